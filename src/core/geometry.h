@@ -1,0 +1,93 @@
+// Cell coordinates: right-handed, z up.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/param.h> // MIN, MAX, howmany, roundup
+
+enum {
+    AXIS_X,
+    AXIS_Y,
+    AXIS_Z,
+    AXES,
+};
+
+typedef union {
+    struct {
+        int32_t x, y, z;
+    };
+    int32_t on[AXES];
+} Vec3;
+
+// For printf: "%d,%d,%d".
+#define XYZ(v) (v).x, (v).y, (v).z
+
+// Both corners are inside.
+typedef struct {
+    Vec3 low, high;
+} Box;
+
+static inline Vec3 vec3(int32_t x, int32_t y, int32_t z)
+{
+    return (Vec3){.x = x, .y = y, .z = z};
+}
+
+static inline Vec3 vec3_add(Vec3 a, Vec3 b)
+{
+    return vec3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static inline Vec3 vec3_subtract(Vec3 a, Vec3 b)
+{
+    return vec3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+static inline bool vec3_equal(Vec3 a, Vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline uint64_t vec3_volume(Vec3 size)
+{
+    return (uint64_t)size.x * (uint64_t)size.y * (uint64_t)size.z;
+}
+
+// Packs coordinates below 2^21 into a key that sorts by z, then y, then x.
+static inline uint64_t vec3_key(Vec3 at)
+{
+    return (uint64_t)at.z << 42 | (uint64_t)at.y << 21 | (uint64_t)at.x;
+}
+
+static inline Box box_empty(void)
+{
+    return (Box){vec3(INT32_MAX, INT32_MAX, INT32_MAX), vec3(INT32_MIN, INT32_MIN, INT32_MIN)};
+}
+
+static inline bool box_is_empty(Box box)
+{
+    return box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z;
+}
+
+static inline Box box_of_size(Vec3 size)
+{
+    return (Box){vec3(0, 0, 0), vec3_subtract(size, vec3(1, 1, 1))};
+}
+
+static inline Vec3 box_size(Box box)
+{
+    return vec3_add(vec3_subtract(box.high, box.low), vec3(1, 1, 1));
+}
+
+static inline bool box_holds(Box box, Vec3 at)
+{
+    return at.x >= box.low.x && at.y >= box.low.y && at.z >= box.low.z && at.x <= box.high.x &&
+           at.y <= box.high.y && at.z <= box.high.z;
+}
+
+static inline void box_include(Box *box, Vec3 at)
+{
+    for (int axis = 0; axis < AXES; axis++) {
+        box->low.on[axis] = MIN(box->low.on[axis], at.on[axis]);
+        box->high.on[axis] = MAX(box->high.on[axis], at.on[axis]);
+    }
+}

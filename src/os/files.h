@@ -1,0 +1,39 @@
+// Reading files and handling paths. "-" is standard input.
+#pragma once
+
+#include "core/text.h"
+
+typedef ARRAY(char) Bytes;
+
+static inline Span bytes_span(const Bytes *bytes)
+{
+    return (Span){bytes->items, bytes->count};
+}
+
+enum {
+    FILE_MOST_BYTES = INT32_MAX
+};
+
+// The error does not name the file.
+bool file_read(const char *path, Bytes *bytes, Error *error);
+
+bool path_is_stream(const char *path);
+bool path_exists(const char *path);
+bool path_is_folder(const char *path);
+// A pipe, terminal or device.
+bool path_is_special(const char *path);
+// Whether both name one file, through whatever links, or would once it is made.
+bool path_same_file(const char *a, const char *b);
+
+// What follows the last slash.
+const char *path_name(const char *path);
+char *path_folder(const char *path) NEVER_NULL;
+char *path_join(const char *folder, const char *name) NEVER_NULL;
+// `path` as seen from the folder that holds `file`.
+char *path_beside(const char *file, const char *path) NEVER_NULL;
+// Ignores letter case.
+bool path_ends_with(const char *path, const char *suffix);
+
+bool folder_create(const char *path, Error *error);
+// Appends the paths of the entries that are not hidden, sorted by name.
+bool folder_list(const char *path, Strings *entries, Error *error);

@@ -1,0 +1,175 @@
+#include "os/pool.h"
+
+#include "core/geometry.h"
+#include "core/memory.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+// An engine forks every few microseconds, which is less than a sleeping thread needs to wake. So a
+// waiting thread polls first, then offers its CPU to others, and only then sleeps.
+enum {
+    POLLS = 2000,
+    YIELDS = 200,
+    CACHE_LINE = 64,
+};
+
+// A counter that one thread raises and another waits on.
+typedef struct {
+    _Alignas(CACHE_LINE) atomic_uint_fast64_t value;
+    atomic_bool sleeping;
+    pthread_mutex_t mutex;
+    pthread_cond_t raised;
+} Signal;
+
+typedef struct {
+    Signal start, done;
+    Pool *pool;
+    size_t index;
+    pthread_t thread;
+} Worker;
+
+struct Pool {
+    int32_t threads;
+    Worker *workers; // threads - 1 of them, or NULL before the first use
+    PoolTask *task;  // NULL tells the workers to leave
+    void *context;
+    size_t count;
+    atomic_size_t next;
+};
+
+static void signal_raise(Signal *signal)
+{
+    signal->value++;
+    if (signal->sleeping) {
+        pthread_mutex_lock(&signal->mutex);
+        pthread_cond_signal(&signal->raised);
+        pthread_mutex_unlock(&signal->mutex);
+    }
+}
+
+static void signal_await(Signal *signal, uint64_t value)
+{
+    for (int32_t i = 0; i < POLLS + YIELDS; i++) {
+        if (signal->value == value)
+            return;
+        if (i >= POLLS)
+            sched_yield();
+    }
+    pthread_mutex_lock(&signal->mutex);
+    signal->sleeping = true;
+    while (signal->value != value)
+        pthread_cond_wait(&signal->raised, &signal->mutex);
+    signal->sleeping = false;
+    pthread_mutex_unlock(&signal->mutex);
+}
+
+static void run_share(Pool *pool, size_t first)
+{
+    pool->task(pool->context, first);
+    if (pool->count > (size_t)pool->threads)
+        for (size_t index; (index = pool->next++) < pool->count;)
+            pool->task(pool->context, index);
+}
+
+static void *work(void *argument)
+{
+    Worker *worker = argument;
+    for (uint64_t round = 1;; round++) {
+        signal_await(&worker->start, round);
+        if (!worker->pool->task)
+            return NULL;
+        run_share(worker->pool, worker->index);
+        signal_raise(&worker->done);
+    }
+}
+
+static void start_workers(Pool *pool)
+{
+    pool->workers = memory_check(aligned_alloc(CACHE_LINE, (size_t)pool->threads * sizeof(Worker)));
+    for (int32_t i = 1; i < pool->threads; i++) {
+        Worker *worker = &pool->workers[i - 1];
+        *worker = (Worker){
+            .start = {.mutex = PTHREAD_MUTEX_INITIALIZER, .raised = PTHREAD_COND_INITIALIZER},
+            .done = {.mutex = PTHREAD_MUTEX_INITIALIZER, .raised = PTHREAD_COND_INITIALIZER},
+            .pool = pool,
+            .index = (size_t)i,
+        };
+        // Fewer threads give the same result, only later.
+        if (pthread_create(&worker->thread, NULL, work, worker) != 0)
+            pool->threads = i;
+    }
+}
+
+static int32_t container_cpus(void)
+{
+    char limit[64] = "";
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    if (!file)
+        return POOL_MOST_THREADS;
+    char *rest = fgets(limit, sizeof limit, file);
+    fclose(file);
+    const long quota = strtol(limit, &rest, 10), period = strtol(rest, NULL, 10);
+    return quota > 0 && period > 0 ? (int32_t)MIN(howmany(quota, period), POOL_MOST_THREADS)
+                                   : POOL_MOST_THREADS;
+}
+
+int32_t pool_available_cpus(void)
+{
+    cpu_set_t allowed;
+    const long cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                          ? CPU_COUNT(&allowed)
+                          : sysconf(_SC_NPROCESSORS_ONLN);
+    const int32_t quota = container_cpus();
+    return (int32_t)MAX(1, MIN(cpus, quota));
+}
+
+Pool *pool_create(int32_t threads)
+{
+    Pool *pool = NEW(Pool);
+    pool->threads = threads ? threads : pool_available_cpus();
+    return pool;
+}
+
+void pool_destroy(Pool *pool)
+{
+    if (!pool)
+        return;
+    pool->task = NULL;
+    for (int32_t i = 0; pool->workers && i < pool->threads - 1; i++) {
+        signal_raise(&pool->workers[i].start);
+        pthread_join(pool->workers[i].thread, NULL);
+    }
+    free(pool->workers);
+    free(pool);
+}
+
+int32_t pool_threads(const Pool *pool)
+{
+    return pool->threads;
+}
+
+void pool_run(Pool *pool, size_t count, PoolTask *task, void *context)
+{
+    if (count <= 1 || pool->threads == 1) {
+        for (size_t i = 0; i < count; i++)
+            task(context, i);
+        return;
+    }
+    if (!pool->workers)
+        start_workers(pool);
+    pool->task = task;
+    pool->context = context;
+    pool->count = count;
+    atomic_store_explicit(&pool->next, (size_t)pool->threads, memory_order_relaxed);
+
+    const size_t helpers = MIN(count, (size_t)pool->threads) - 1;
+    for (size_t i = 0; i < helpers; i++)
+        signal_raise(&pool->workers[i].start);
+    run_share(pool, 0);
+    for (size_t i = 0; i < helpers; i++)
+        signal_await(&pool->workers[i].done, pool->workers[i].start.value);
+}

@@ -1,0 +1,24 @@
+// A fork-join thread pool. Threads start on first use, so a small job never pays for them.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    POOL_MOST_THREADS = 256
+};
+
+typedef struct Pool Pool;
+typedef void PoolTask(void *context, size_t index);
+
+// The CPUs this process may use: its affinity mask, capped by its container's quota.
+int32_t pool_available_cpus(void);
+
+// `threads` counts the caller; 0 means pool_available_cpus().
+Pool *pool_create(int32_t threads);
+void pool_destroy(Pool *pool);
+int32_t pool_threads(const Pool *pool);
+
+// Runs task(context, i) for each i below `count` and waits for all. While count is at most the
+// number of threads, task i runs on the same thread each time, and so finds its data in cache.
+void pool_run(Pool *pool, size_t count, PoolTask *task, void *context);

@@ -1,0 +1,10 @@
+// Colours match exactly, so a circuit drawn a shade off would be misread. These checks say so.
+#pragma once
+
+#include "formats/reader.h"
+
+// Adds warnings and near misses to what the reader has loaded.
+void color_review(Reader *reader);
+void color_review_explain_no_wire(const Loaded *loaded, Error *error);
+// The number that the editor shows for a colour, or 0.
+uint32_t color_palette_number(const Loaded *loaded, Color color);

@@ -1,0 +1,44 @@
+// The table of file formats. A format reads from memory and writes to a stream; files, gzip and
+// everything that formats have in common are left to load.c and save.c.
+#pragma once
+
+#include "formats/reader.h"
+
+typedef enum {
+    KEEPS_GENERATION = 1 << 0,
+    KEEPS_NEIGHBORHOOD = 1 << 1,
+    KEEPS_PORTS = 1 << 2,
+    KEEPS_SCENERY = 1 << 3,
+} Keeps;
+
+typedef struct {
+    const Circuit *circuit;
+    Slicing slicing;         // for pictures
+    const Strings *comments; // for text formats; may be NULL
+    FILE *stream;            // its owner checks it for errors
+    Strings *warnings;
+    Error *error;
+} Writer;
+
+struct Format {
+    const char *name; // also its extension
+    const char *other_extension;
+    uint32_t keeps;
+    bool text;
+
+    bool (*sniff)(Span content);
+    bool (*read)(Reader *reader, Span content);
+    // Whether the circuit's size suits the format. NULL: any size does.
+    bool (*fits)(const Writer *writer);
+    // NULL: the format is only read.
+    bool (*write)(const Writer *writer);
+};
+
+extern const Format format_vox, format_ww, format_rle, format_macrocell, format_mcell,
+    format_drawing, format_png, format_npy;
+
+// These return NULL if no format matches.
+const Format *format_by_content(Span content);
+const Format *format_by_name(Span name);
+// Sees through a final ".gz".
+const Format *format_by_path(const char *path);

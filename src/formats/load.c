@@ -1,0 +1,116 @@
+#include "formats/load.h"
+
+#include "core/limits.h"
+#include "core/parse.h"
+#include "core/ports.h"
+#include "formats/color_review.h"
+#include "formats/gzip.h"
+#include "formats/png_read.h"
+#include "os/files.h"
+
+#include <string.h>
+
+static const char *shown_name(const char *path)
+{
+    return path_is_stream(path) ? "standard input" : path;
+}
+
+static bool read_content(Reader *reader, Span content)
+{
+    if (!content.size)
+        return reader_fail(reader, 0, 0, "the file is empty");
+    if (span_starts(content, "PK\3\4"))
+        return reader_fail(reader, 0, 0, "byte 0: this is a zip archive; unzip it first");
+
+    const Format *format = format_by_content(content);
+    if (!format)
+        format = format_by_path(reader->name);
+    if (!format)
+        return reader_fail(reader, 0, 0,
+                           "byte 0: not a circuit in a format that wwsim reads "
+                           "(vox, ww, rle, mc, mcl, wi, txt, png, npy)");
+    if (format->text && !text_check_plain(content, reader->error))
+        return reader_blame(reader, 0, 0);
+    reader->loaded->format = format;
+    reader->loaded->has_generation = format->keeps & KEEPS_GENERATION;
+    return format->read(reader, content);
+}
+
+static bool add_port(Circuit *circuit, const char *option, Error *error)
+{
+    const char *equals = strrchr(option, '=');
+    Vec3 at;
+    if (!equals || !parse_position(span_of(equals + 1), &at, error))
+        return fail_input(error, "--port: '%s' is not NAME=X,Y,Z", option);
+    char *name = span_copy((Span){option, (size_t)(equals - option)});
+    const bool placed = ports_place(circuit, name, at, error);
+    free(name);
+    return placed;
+}
+
+static bool finish(Reader *reader)
+{
+    const LoadOptions *options = reader->options;
+    Circuit *circuit = reader->loaded->circuit;
+    if (!limits_check_bricks(circuit->bricks.count + circuit->overfull, reader->error))
+        return reader_blame(reader, 0, 0);
+    if (options->layers && reader->loaded->format != &format_png)
+        reader_warn(reader, "--layers is only for a PNG, and was ignored");
+    if (options->neighborhood)
+        circuit->neighborhood = options->neighborhood;
+    for (size_t i = 0; i < options->ports.count; i++)
+        if (!add_port(circuit, options->ports.items[i], reader->error))
+            return reader_blame(reader, 0, 0);
+    color_review(reader);
+    return true;
+}
+
+bool load_memory(const char *name, Span content, const LoadOptions *options, Loaded *loaded,
+                 Error *error)
+{
+    *loaded = (Loaded){0};
+    Reader reader = {name, options, loaded, error};
+    if (!gzip_recognize(content))
+        return read_content(&reader, content) && finish(&reader);
+
+    Bytes plain = {0};
+    const bool read = gzip_inflate(content, &plain, error)
+                          ? read_content(&reader, bytes_span(&plain))
+                          : reader_blame(&reader, 0, 0);
+    ARRAY_FREE(plain);
+    return read && finish(&reader);
+}
+
+bool load_path(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
+{
+    *loaded = (Loaded){0};
+    Reader reader = {shown_name(path), options, loaded, error};
+    if (!path_is_stream(path) && path_is_folder(path)) {
+        loaded->format = &format_png;
+        return png_read_folder(&reader, path) && finish(&reader);
+    }
+    Bytes bytes = {0};
+    const bool read = file_read(path, &bytes, error)
+                          ? load_memory(reader.name, bytes_span(&bytes), options, loaded, error)
+                          : reader_blame(&reader, 0, 0);
+    ARRAY_FREE(bytes);
+    return read;
+}
+
+void loaded_free(Loaded *loaded)
+{
+    circuit_destroy(loaded->circuit);
+    strings_free(&loaded->comments);
+    strings_free(&loaded->warnings);
+    strings_free(&loaded->near_misses);
+    *loaded = (Loaded){0};
+}
+
+bool load_require_wire(const char *path, const Loaded *loaded, Error *error)
+{
+    Cursor cursor = {0};
+    if (circuit_next_wire(loaded->circuit, &cursor))
+        return true;
+    color_review_explain_no_wire(loaded, error);
+    return fail_within(error, "%s: ", shown_name(path));
+}

@@ -1,0 +1,13 @@
+// From a file, a folder of slices or standard input to a circuit.
+#pragma once
+
+#include "formats/format.h"
+
+// A circuit without wire loads too; see load_require_wire. Free `loaded` whatever the result.
+bool load_path(const char *path, const LoadOptions *options, Loaded *loaded, Error *error);
+bool load_memory(const char *name, Span content, const LoadOptions *options, Loaded *loaded,
+                 Error *error);
+void loaded_free(Loaded *loaded);
+
+// The error lists the colours that the file does have, and the options that would make them wire.
+bool load_require_wire(const char *path, const Loaded *loaded, Error *error);

@@ -1,0 +1,51 @@
+#include "formats/load_options.h"
+
+#include "core/limits.h"
+#include "core/parse.h"
+
+static bool option_neighborhood(const char *text, void *field, Error *error)
+{
+    return parse_neighborhood(span_of(text), field, error);
+}
+
+static bool option_scheme(const char *text, void *field, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(named_schemes); i++) {
+        if (span_is_any_case(span_of(text), named_schemes[i].name)) {
+            *(const NamedScheme **)field = &named_schemes[i];
+            return true;
+        }
+    }
+    return fail_input(error, "'%s' is not classic, golly or baker", text);
+}
+
+static bool option_colors(const char *text, void *field, Error *error)
+{
+    return color_list_parse(span_of(text), field, error);
+}
+
+static bool option_layers(const char *text, void *field, Error *error)
+{
+    return parse_count_within(span_of(text), 1, LIMIT_SIDE, field, error);
+}
+
+#define FIELD(name) offsetof(LoadOptions, name)
+
+const Option load_option_table[] = {
+    {"neighborhood", 0, "26|18|6", "which cells touch (default: as the file says, else 26)",
+     option_neighborhood, FIELD(neighborhood)},
+    {"colors", 0, "classic|golly|baker",
+     "the colour scheme (default classic: conductor #ffff00, head #0000ff, tail #ff0000)",
+     option_scheme, FIELD(named_scheme)},
+    {"conductor", 0, "COLORS", "the conductors' colours: a comma list of rrggbb or palette numbers",
+     option_colors, FIELD(colors.of[CELL_CONDUCTOR])},
+    {"head", 0, "COLORS", "the heads' colours", option_colors, FIELD(colors.of[CELL_HEAD])},
+    {"tail", 0, "COLORS", "the tails' colours", option_colors, FIELD(colors.of[CELL_TAIL])},
+    {"scenery", 0, "COLORS", "colours that are meant as scenery, though they look like wire",
+     option_colors, FIELD(colors.of[CELL_EMPTY])},
+    {"layers", 0, "N", "a PNG input is N layers stacked top to bottom, z = 0 first", option_layers,
+     FIELD(layers)},
+    {"port", 0, "NAME=X,Y,Z", "add a port, or move the port of that name; repeatable", option_texts,
+     FIELD(ports)},
+    {0},
+};

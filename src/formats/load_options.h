@@ -1,0 +1,16 @@
+// How to read a circuit: the options of every command, and of a test's `circuit` line.
+#pragma once
+
+#include "core/circuit.h"
+#include "core/options.h"
+
+// Zero leaves a setting to the file.
+typedef struct {
+    Neighborhood neighborhood;
+    const NamedScheme *named_scheme;
+    Scheme colors; // a list that is not empty replaces the scheme's
+    int32_t layers;
+    Strings ports; // NAME=X,Y,Z
+} LoadOptions;
+
+extern const Option load_option_table[];

@@ -1,0 +1,44 @@
+// What a format's reader is given, and what it hands back.
+#pragma once
+
+#include "formats/load_options.h"
+#include "formats/settings.h"
+
+typedef struct Format Format;
+
+enum {
+    PALETTE_SIZE = 256
+};
+
+// A circuit, and what else loading it found out.
+typedef struct {
+    Circuit *circuit;
+    const Format *format;
+    bool has_generation;
+    bool has_settings;           // wwsim wrote it, colours and all
+    Color palette[PALETTE_SIZE]; // of a .vox, by the numbers that its editor shows; else zeroes
+    uint64_t black_as_empty;     // opaque black pixels of a picture that also has transparent ones
+    const char *not_carried;     // what the file holds that the circuit does not, or NULL
+    Strings comments;
+    Strings warnings;
+    Strings near_misses; // scenery that looks like wire: warnings, but errors in a test
+} Loaded;
+
+typedef struct {
+    const char *name; // for messages
+    const LoadOptions *options;
+    Loaded *loaded;
+    Error *error;
+} Reader;
+
+// Makes loaded->circuit once its size is known. The options override `recorded`, which may be NULL.
+bool reader_begin(Reader *reader, const uint64_t size[AXES], const Settings *recorded);
+
+// Puts the file's name and the place before the error. A line or column of 0 is left out.
+void reader_locate(Reader *reader, uint64_t line, uint64_t column);
+#define reader_blame(reader, line, column) (reader_locate(reader, line, column), false)
+#define reader_fail(reader, line, column, ...)                                                     \
+    (error_set((reader)->error, FAULT_INPUT, __VA_ARGS__), reader_blame(reader, line, column))
+
+void reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+void reader_keep_comment(Reader *reader, Span comment);

@@ -1,0 +1,100 @@
+#include "formats/save.h"
+
+#include "formats/gzip.h"
+#include "os/output.h"
+
+#define WRITABLE "vox, ww, rle, png or npy"
+
+bool save_choose_format(const char *path, const char *format_name, SaveOptions *options,
+                        Error *error)
+{
+    options->format = format_by_path(path);
+    options->gzip = path_ends_with(path, ".gz");
+    if (!options->format && format_name) {
+        char *extension = memory_format(".%s", format_name);
+        options->format = format_by_path(extension);
+        options->gzip |= path_ends_with(extension, ".gz");
+        free(extension);
+        if (!options->format)
+            return fail_input(error, "--format: '%s' is not " WRITABLE, format_name);
+    }
+    if (!options->format && (output_is_stdout(path) || path_is_special(path)))
+        options->format = &format_ww;
+    if (!options->format)
+        return fail_input(error, "%s: the extension names no format; use " WRITABLE, path);
+    return options->format->write ||
+           fail_input(error, "%s: wwsim only reads this format; it writes " WRITABLE, path);
+}
+
+static Writer writer_for(const Circuit *circuit, const SaveOptions *options, Error *error)
+{
+    const Slicing whole = {.axis = AXIS_Z, .layers = circuit->size.z, .scale = 1};
+    return (Writer){.circuit = circuit,
+                    .slicing = options->slicing.layers ? options->slicing : whole,
+                    .comments = options->comments,
+                    .error = error};
+}
+
+bool save_fits(const Circuit *circuit, const SaveOptions *options, Error *error)
+{
+    const Writer writer = writer_for(circuit, options, error);
+    return !options->format->fits || options->format->fits(&writer);
+}
+
+char *save_describe_loss(const Circuit *circuit, const Format *format)
+{
+    const char *lost[3];
+    size_t count = 0;
+    if (!(format->keeps & KEEPS_SCENERY) && circuit->sheets.count &&
+        circuit_census(circuit).scenery)
+        lost[count++] = "scenery";
+    if (!(format->keeps & KEEPS_PORTS) && circuit->ports.count)
+        lost[count++] = "ports";
+    if (!(format->keeps & KEEPS_NEIGHBORHOOD) && circuit->neighborhood != NEIGHBORS_26)
+        lost[count++] = "neighborhood";
+    switch (count) {
+    case 1:
+        return memory_format("the %s", lost[0]);
+    case 2:
+        return memory_format("the %s and the %s", lost[0], lost[1]);
+    case 3:
+        return memory_format("the %s, the %s and the %s", lost[0], lost[1], lost[2]);
+    default:
+        return NULL;
+    }
+}
+
+bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *options,
+                 Strings *warnings, Error *error)
+{
+    if (!save_fits(circuit, options, error))
+        return false;
+    Writer writer = writer_for(circuit, options, error);
+    writer.warnings = warnings;
+    writer.stream = stream;
+    if (!options->gzip)
+        return options->format->write(&writer);
+
+    char *plain = NULL;
+    size_t size = 0;
+    writer.stream = memory_check(open_memstream(&plain, &size));
+    bool written = options->format->write(&writer);
+    if (ferror(writer.stream) || fclose(writer.stream) != 0)
+        memory_exhausted();
+    written = written && gzip_deflate((Span){plain, size}, stream, error);
+    free(plain);
+    return written;
+}
+
+bool save_path(const Circuit *circuit, const char *path, const SaveOptions *options,
+               Strings *warnings, Error *error)
+{
+    Output output;
+    if (!output_open(&output, path, error))
+        return false;
+    output.durable = true;
+    if (save_stream(circuit, output.stream, options, warnings, error))
+        return output_finish(&output, error);
+    output_discard(&output);
+    return fail_within(error, "%s: ", path);
+}

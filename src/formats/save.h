@@ -1,0 +1,26 @@
+// From a circuit to a file or standard output.
+#pragma once
+
+#include "formats/format.h"
+
+typedef struct {
+    const Format *format;
+    bool gzip;
+    Slicing slicing;         // for a PNG; with no layers, all of z at one pixel a cell
+    const Strings *comments; // for a text format; may be NULL
+} SaveOptions;
+
+// Picks the format by extension. `format_name`, such as "rle" or "vox.gz", may be NULL; it serves
+// where there is no extension to go by.
+bool save_choose_format(const char *path, const char *format_name, SaveOptions *options,
+                        Error *error);
+// Whether the circuit's size suits the format, to be asked before a long run.
+bool save_fits(const Circuit *circuit, const SaveOptions *options, Error *error);
+// What the circuit has and the format drops, as a phrase to free, or NULL.
+char *save_describe_loss(const Circuit *circuit, const Format *format);
+
+// The caller checks the stream for errors.
+bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *options,
+                 Strings *warnings, Error *error);
+bool save_path(const Circuit *circuit, const char *path, const SaveOptions *options,
+               Strings *warnings, Error *error);

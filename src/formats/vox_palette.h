@@ -1,0 +1,14 @@
+// Fits a circuit's colours into the 255 entries of a .vox palette.
+#pragma once
+
+#include "formats/reader.h"
+
+typedef struct {
+    Color colors[PALETTE_SIZE]; // entry 0 is empty
+    uint32_t count;
+    Map indices;   // every colour of the circuit -> its entry
+    size_t merged; // scenery colours that had to share an entry
+} VoxPalette;
+
+// Conductor, head and tail come first. The caller frees `indices`.
+void vox_palette_build(const Circuit *circuit, VoxPalette *palette);

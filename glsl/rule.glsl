@@ -1,0 +1,96 @@
+// The WireWorld rule on 128 cells at once. A texel holds one bit for each of 128 cells along x.
+//
+// Wire never moves and the tails are the previous heads, so
+//     next = wire & ~heads & ~tails & (the heads around number 1 or 2).
+// The count saturates at 3, which fits two bit planes, and it is separable: along x, y, then z.
+// A cell may count itself, since a head cannot fire.
+//
+// The including shader declares the images `wire`, `heads` and `tails`, and defines store_next.
+// Loads outside an image give 0, which is the empty border.
+
+// Sizes are uniforms and not constants, so that a driver's cache has the shader for any circuit.
+uniform int depth;
+
+struct Count {
+    uvec4 low, high;
+};
+
+const uvec4 NONE = uvec4(0u);
+
+uvec4 majority(uvec4 a, uvec4 b, uvec4 c)
+{
+    return (a & b) | (c & (a ^ b));
+}
+
+Count count_bits(uvec4 a, uvec4 b, uvec4 c)
+{
+    return Count(a ^ b ^ c, majority(a, b, c));
+}
+
+Count add(Count a, Count b, Count c)
+{
+    Count ones = count_bits(a.low, b.low, c.low);
+    uvec4 any_two = a.high | b.high | c.high;
+    uvec4 over_three = majority(a.high, b.high, c.high) | (ones.high & any_two);
+    return Count(ones.low | over_three, ones.high | any_two);
+}
+
+// What one layer adds to the count of a cell in the same layer, and of a cell above or below.
+struct Section {
+    Count same, adjacent;
+    uvec4 heads;
+};
+
+// Loads are the cost, so ROWS rows share theirs.
+void sum_layer(ivec3 texel, out Section sections[ROWS])
+{
+    uvec4 cells[ROWS + 2];
+    Count lines[ROWS + 2];
+    for (int i = 0; i < ROWS + 2; i++) {
+        ivec3 at = texel + ivec3(0, i - 1, 0);
+        uvec4 centre = imageLoad(heads, at);
+        uint before = imageLoad(heads, at - ivec3(1, 0, 0)).w;
+        uint after = imageLoad(heads, at + ivec3(1, 0, 0)).x;
+        cells[i] = centre;
+        lines[i] = count_bits(centre << 1 | uvec4(before, centre.xyz) >> 31, centre,
+                              centre >> 1 | uvec4(centre.yzw, after) << 31);
+    }
+    for (int i = 0; i < ROWS; i++) {
+        Count square = add(lines[i], lines[i + 1], lines[i + 2]);
+        Count plus = add(Count(cells[i], NONE), lines[i + 1], Count(cells[i + 2], NONE));
+#if NEIGHBORS == 26
+        sections[i] = Section(square, square, cells[i + 1]);
+#elif NEIGHBORS == 18
+        sections[i] = Section(square, plus, cells[i + 1]);
+#else
+        sections[i] = Section(plus, Count(cells[i + 1], NONE), cells[i + 1]);
+#endif
+    }
+}
+
+// Steps a column of ROWS texels along y by LAYERS along z, keeping the sums as it climbs.
+// Returns whether the column holds an electron afterwards.
+bool step_column(ivec3 column)
+{
+    ivec3 origin = column * ivec3(1, ROWS, LAYERS);
+    int top = min(origin.z + LAYERS, depth);
+    Section below[ROWS], here[ROWS], above[ROWS];
+    sum_layer(origin - ivec3(0, 0, 1), below);
+    sum_layer(origin, here);
+
+    uvec4 electrons = NONE;
+    for (int z = origin.z; z < top; z++) {
+        sum_layer(ivec3(origin.xy, z + 1), above);
+        for (int i = 0; i < ROWS; i++) {
+            ivec3 texel = ivec3(origin.x, origin.y + i, z);
+            Count count = add(below[i].adjacent, here[i].same, above[i].adjacent);
+            uvec4 conductors = imageLoad(wire, texel) & ~(here[i].heads | imageLoad(tails, texel));
+            uvec4 next = conductors & (count.low ^ count.high);
+            store_next(texel, next);
+            electrons |= next | here[i].heads;
+        }
+        below = here;
+        here = above;
+    }
+    return electrons != NONE;
+}

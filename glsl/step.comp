@@ -1,0 +1,28 @@
+#version 430 core
+// One generation of the listed bricks, one work group each.
+
+layout(local_size_x = GROUP_X, local_size_y = GROUP_Y) in;
+
+layout(binding = 0, rgba32ui) restrict readonly uniform uimage3D wire;
+layout(binding = 1, rgba32ui) restrict readonly uniform uimage3D heads;
+layout(binding = 2, rgba32ui) restrict uniform uimage3D tails;
+
+// The new heads replace the tails, which only this invocation reads. Then the two swap roles.
+void store_next(ivec3 texel, uvec4 next)
+{
+    imageStore(tails, texel, next);
+}
+
+#include "bricks.glsl"
+#include "rule.glsl"
+
+void main()
+{
+    uint slot = folded_group();
+    bool everything = list.overflowed != 0u;
+    if (slot >= (everything ? brick_count() : list.count))
+        return;
+    uint brick = everything ? slot : listed[slot];
+    if (step_column(brick_position(brick) * ivec3(gl_WorkGroupSize) + ivec3(gl_LocalInvocationID)))
+        stamps[brick] = tick;
+}

@@ -1,0 +1,90 @@
+#include "engines/planes.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "GL reads our 64-bit words as 32-bit ones");
+
+const AxisOrder axis_orders[6] = {{{0, 1, 2}}, {{0, 2, 1}}, {{1, 0, 2}},
+                                  {{1, 2, 0}}, {{2, 0, 1}}, {{2, 1, 0}}};
+
+PlaneLayout plane_layout_create(Vec3 size, AxisOrder order, PlaneTerm *term, const void *context)
+{
+    PlaneLayout layout;
+    for (int axis = 0; axis < AXES; axis++) {
+        const size_t side = (size_t)size.on[order.axis[axis]];
+        uint64_t *terms = layout.term[order.axis[axis]] = memory_zeroed(side, sizeof *terms);
+        for (size_t coordinate = 0; coordinate < side; coordinate++)
+            terms[coordinate] = term(context, axis, coordinate);
+    }
+    return layout;
+}
+
+void plane_layout_free(PlaneLayout *layout)
+{
+    for (int axis = 0; axis < AXES; axis++)
+        free(layout->term[axis]);
+    *layout = (PlaneLayout){0};
+}
+
+void plane_pack(const PlaneLayout *layout, const Circuit *circuit, PlaneKind kind, uint64_t *plane)
+{
+    for (size_t i = 0; i < circuit->bricks.count; i++) {
+        const Brick *brick = &circuit->bricks.items[i];
+        for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
+            for (uint64_t bits = brick_plane(brick, layer, kind); bits; bits &= bits - 1) {
+                const uint64_t address =
+                    plane_address(layout, brick_position(brick, layer, __builtin_ctzll(bits)));
+                plane[address / 64] |= UINT64_C(1) << address % 64;
+            }
+        }
+    }
+}
+
+enum {
+    BRICKS_A_TASK = 4096
+};
+
+typedef struct {
+    const PlaneLayout *layout;
+    const uint64_t *heads, *tails;
+    Circuit *circuit;
+} Unpacking;
+
+static void unpack_bricks(void *context, size_t task)
+{
+    const Unpacking *job = context;
+    const size_t end = MIN((task + 1) * BRICKS_A_TASK, job->circuit->bricks.count);
+    for (size_t i = task * BRICKS_A_TASK; i < end; i++) {
+        Brick *brick = &job->circuit->bricks.items[i];
+        for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
+            uint64_t heads = 0, tails = 0;
+            for (uint64_t bits = brick_wire(brick, layer); bits; bits &= bits - 1) {
+                const int32_t bit = __builtin_ctzll(bits);
+                const uint64_t address =
+                    plane_address(job->layout, brick_position(brick, layer, bit));
+                heads |= (uint64_t)plane_bit(job->heads, address) << bit;
+                tails |= (uint64_t)plane_bit(job->tails, address) << bit;
+            }
+            brick_set_electrons(brick, layer, heads, tails);
+        }
+    }
+}
+
+void planes_unpack(const PlaneLayout *layout, const uint64_t *heads, const uint64_t *tails,
+                   Circuit *circuit, Pool *pool)
+{
+    Unpacking job = {layout, heads, tails, circuit};
+    pool_run(pool, howmany(circuit->bricks.count, BRICKS_A_TASK), unpack_bricks, &job);
+}
+
+uint64_t planes_fingerprint(const uint64_t *heads, const uint64_t *tails, size_t first, size_t end)
+{
+    // Odd multipliers keep heads, tails and places apart. A collision costs only a comparison.
+    const uint64_t tail_factor = UINT64_C(0xd6e8feb86659fd93),
+                   place_factor = UINT64_C(0xa0761d6478bd642f);
+    uint64_t sum = 0;
+    for (size_t i = first; i < end; i++) {
+        const uint64_t mixed = hash_mix(heads[i] + tails[i] * tail_factor + i * place_factor);
+        sum += heads[i] | tails[i] ? mixed : 0;
+    }
+    return sum;
+}

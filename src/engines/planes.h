@@ -1,0 +1,69 @@
+// Moves cells between a circuit and dense planes of one bit a cell. Every dense engine lays its
+// planes out so that a cell's bit address is the sum of one term for each axis.
+#pragma once
+
+#include "core/circuit.h"
+#include "os/pool.h"
+
+// An engine's axes, as axes of the circuit. The rule is the same along each, so any order will do.
+typedef struct {
+    uint8_t axis[AXES];
+} AxisOrder;
+
+// The circuit's own order comes first.
+extern const AxisOrder axis_orders[6];
+
+static inline Vec3 axis_order_apply(AxisOrder order, Vec3 v)
+{
+    return vec3(v.on[order.axis[0]], v.on[order.axis[1]], v.on[order.axis[2]]);
+}
+
+typedef struct {
+    uint64_t *term[AXES]; // by the circuit's axis and coordinate
+} PlaneLayout;
+
+// The term of `coordinate` along the engine's `axis`.
+typedef uint64_t PlaneTerm(const void *context, int axis, uint64_t coordinate);
+
+PlaneLayout plane_layout_create(Vec3 size, AxisOrder order, PlaneTerm *term, const void *context);
+void plane_layout_free(PlaneLayout *layout);
+
+static inline uint64_t plane_address(const PlaneLayout *layout, Vec3 at)
+{
+    return layout->term[AXIS_X][at.x] + layout->term[AXIS_Y][at.y] + layout->term[AXIS_Z][at.z];
+}
+
+static inline bool plane_bit(const uint64_t *plane, uint64_t address)
+{
+    return plane[address / 64] >> address % 64 & 1;
+}
+
+typedef enum {
+    PLANE_WIRE,
+    PLANE_HEADS,
+    PLANE_TAILS,
+    PLANES,
+} PlaneKind;
+
+static inline uint64_t brick_plane(const Brick *brick, int32_t layer, PlaneKind kind)
+{
+    const uint64_t low = brick->low[layer], high = brick->high[layer];
+    return kind == PLANE_WIRE ? low | high : kind == PLANE_HEADS ? low & ~high : high & ~low;
+}
+
+// Both must be subsets of the layer's wire.
+static inline void brick_set_electrons(Brick *brick, int32_t layer, uint64_t heads, uint64_t tails)
+{
+    const uint64_t wire = brick_wire(brick, layer);
+    brick->low[layer] = wire & ~tails;
+    brick->high[layer] = wire & ~heads;
+}
+
+// `plane` must be zeroed.
+void plane_pack(const PlaneLayout *layout, const Circuit *circuit, PlaneKind kind, uint64_t *plane);
+void planes_unpack(const PlaneLayout *layout, const uint64_t *heads, const uint64_t *tails,
+                   Circuit *circuit, Pool *pool);
+
+// Covers the words from `first` up to `end`. The fingerprints of disjoint parts add up to that of
+// the whole, and a quiet part adds nothing.
+uint64_t planes_fingerprint(const uint64_t *heads, const uint64_t *tails, size_t first, size_t end);

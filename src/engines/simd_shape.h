@@ -1,0 +1,67 @@
+// How the simd engine lays out a grid.
+//
+// The circuit's axes are reordered into a, b and c so as to waste the least. A plane is an array of
+// 64-bit words [c][strip][b], and cell a is bit a / strips of strip a % strips. A cell's neighbours
+// along a are then the same bit of the next strips, and nothing is shifted but at the two ends.
+// Vectors run along b. Zero words pad each row, and zero layers pad a grid that is not flat.
+//
+// For skipping and threading, the b-c plane is cut into bands along its longer side, and each band
+// into at most 64 tiles, so that one word says which tiles of a band hold a head.
+#pragma once
+
+#include "engines/planes.h"
+
+enum {
+    SIMD_LINE_WORDS = 8, // a cache line, and the widest vector
+    SIMD_LAYERS_AT_ONCE = 2,
+};
+
+typedef struct {
+    AxisOrder order;
+    bool flat;
+    size_t strips, width, layers; // along a, b and c; the last two rounded up to whole steps
+    size_t strip_stride, layer_stride, origin, words; // all in words
+
+    bool bands_along_c;
+    size_t tile_width, tile_layers;
+    size_t bands, tiles_a_band;
+} SimdShape;
+
+// Half-open, and in whole steps.
+typedef struct {
+    size_t b, b_end, c, c_end;
+} SimdTile;
+
+SimdShape simd_shape(Vec3 size);
+PlaneLayout simd_layout(const SimdShape *shape, Vec3 size);
+
+// The word of strip 0 at b, c.
+static inline size_t simd_word(const SimdShape *shape, size_t b, size_t c)
+{
+    return shape->origin + c * shape->layer_stride + b;
+}
+
+static inline SimdTile simd_tile(const SimdShape *shape, size_t band, size_t tile)
+{
+    const size_t b = (shape->bands_along_c ? tile : band) * shape->tile_width;
+    const size_t c = (shape->bands_along_c ? band : tile) * shape->tile_layers;
+    return (SimdTile){b, MIN(b + shape->tile_width, shape->width), c,
+                      MIN(c + shape->tile_layers, shape->layers)};
+}
+
+static inline size_t simd_tile_words(const SimdShape *shape)
+{
+    return shape->strips * MIN(shape->tile_width, shape->width) * shape->tile_layers;
+}
+
+typedef struct {
+    size_t band, tile;
+} SimdPlace;
+
+static inline SimdPlace simd_place(const SimdShape *shape, Vec3 at)
+{
+    const Vec3 turned = axis_order_apply(shape->order, at);
+    const size_t b = (size_t)turned.y / shape->tile_width,
+                 c = (size_t)turned.z / shape->tile_layers;
+    return shape->bands_along_c ? (SimdPlace){c, b} : (SimdPlace){b, c};
+}

@@ -1,0 +1,46 @@
+// What the compute and vertex engines share: the grid as bit-packed 3D images, and its probes.
+#pragma once
+
+#include "engines/engine.h"
+#include "engines/planes.h"
+#include "gl/program.h"
+
+enum {
+    TEXEL_CELLS = 128,
+    // One invocation steps a column of texels, this many along y and z. See docs/performance.md.
+    COLUMN_ROWS = 4,
+    COLUMN_LAYERS = 16,
+    MOST_HEAD_IMAGES = 3,
+};
+
+typedef struct {
+    Engine base;
+    Vec3 texels, columns;
+    PlaneLayout layout;
+    GLuint wire;
+    // The heads now, then those of earlier generations. The last is the next to be written.
+    GLuint heads[MOST_HEAD_IMAGES];
+    int32_t head_images;
+    uint64_t *staging[2]; // heads and tails on the host
+
+    GLuint probes, record; // textures
+    GLuint probe_program;  // the engine builds it, if there are probes
+} Volume;
+
+// How an engine runs its shaders. The images are bound, and each call is followed by a barrier.
+typedef struct {
+    void (*step)(Volume *volume);
+    // Runs the current program once for each probe.
+    void (*probe)(Volume *volume);
+} VolumePasses;
+
+bool volume_create(Volume *volume, int32_t head_images, Error *error);
+// Builds a program with what rule.glsl needs, and leaves it in use.
+bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error);
+void volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch);
+
+// These fit EngineClass.
+void volume_write(Engine *engine);
+void volume_read(Engine *engine);
+uint64_t volume_fingerprint(Engine *engine);
+void volume_destroy(Engine *engine);

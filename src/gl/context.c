@@ -1,0 +1,157 @@
+#include "gl/context.h"
+
+#include "gl/egl.h"
+#include "gl/glfw.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static GlContext *contexts;
+static GlContext *current;
+
+static bool library_loads(const char *name)
+{
+    return dlopen(name, RTLD_LAZY | RTLD_LOCAL) != NULL;
+}
+
+bool gl_libraries_present(bool es, Error *error)
+{
+    if (es)
+        return library_loads("libGLESv2.so.2") ||
+               fail_system(error, "libGLESv2.so.2 cannot be loaded (package libgles2)");
+    return library_loads("libOpenGL.so.0") || library_loads("libGL.so.1") ||
+           fail_system(error,
+                       "neither libOpenGL.so.0 nor libGL.so.1 can be loaded (package libopengl0)");
+}
+
+static void unbind_current(void)
+{
+    if (current)
+        current->backend->unbind(current);
+    current = NULL;
+}
+
+bool gl_use(GlContext *context, Error *error)
+{
+    if (context == current)
+        return true;
+    // EGL refuses a thread that GLX holds, and the other way round.
+    unbind_current();
+    if (!context->backend->bind(context))
+        return fail_system(error, "the GL context cannot be made current");
+    current = context;
+    return true;
+}
+
+static bool is_software(const char *renderer)
+{
+    static const char *const names[] = {
+        "llvmpipe",           "softpipe", "swrast", "SwiftShader", "Software Rasterizer",
+        "Basic Render Driver"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strstr(renderer, names[i]))
+            return true;
+    return false;
+}
+
+static bool inspect(GlContext *context, Error *error)
+{
+    const GlRequest *request = &context->request;
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    snprintf(context->renderer, sizeof context->renderer, "%s", renderer ? renderer : "unknown");
+    context->software = is_software(context->renderer);
+    const int32_t version = epoxy_gl_version();
+    if (version < request->version)
+        return fail_system(error, "%s has only version %d.%d", context->renderer, version / 10,
+                           version % 10);
+    if (context->software && request->hardware_only)
+        return fail_system(error, "%s is not a GPU", context->renderer);
+
+    if (version >= (request->es ? 32 : 45))
+        context->reset_status = glGetGraphicsResetStatus;
+    else if (!request->es && epoxy_has_gl_extension("GL_ARB_robustness"))
+        context->reset_status = glGetGraphicsResetStatusARB;
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glDisable(GL_DITHER);
+    return gl_check(context, "opening the context", error);
+}
+
+GlContext *gl_context_adopt(GlContext *context, Error *error)
+{
+    if (!gl_use(context, error) || !inspect(context, error)) {
+        unbind_current();
+        context->backend->destroy(context);
+        return NULL;
+    }
+    context->next = contexts;
+    contexts = context;
+    return context;
+}
+
+static bool same_request(GlRequest a, GlRequest b)
+{
+    return a.es == b.es && a.version == b.version && a.device == b.device &&
+           a.hardware_only == b.hardware_only;
+}
+
+GlContext *gl_context_get(GlRequest request, Error *error)
+{
+    for (GlContext *known = contexts; known; known = known->next)
+        if (same_request(known->request, request) && !known->failed)
+            return gl_use(known, error) ? known : NULL;
+
+    GlContext *context = NULL;
+    if (gl_libraries_present(request.es, error)) {
+        unbind_current();
+        context = egl_open(request, error);
+        Error window_error;
+        if (!context && request.device == GL_ANY_DEVICE && glfw_has_display())
+            context = glfw_open(request, NULL, &window_error);
+    }
+    if (!context)
+        error_prefix(error, "no OpenGL %s%d.%d context: ", request.es ? "ES " : "",
+                     request.version / 10, request.version % 10);
+    return context;
+}
+
+void gl_shutdown(void)
+{
+    unbind_current();
+    while (contexts) {
+        GlContext *context = contexts;
+        contexts = context->next;
+        context->backend->destroy(context);
+    }
+    glfw_shutdown();
+}
+
+bool gl_check(GlContext *context, const char *doing, Error *error)
+{
+    const GLenum code = glGetError();
+    const bool was_reset = context->reset_status && context->reset_status() != GL_NO_ERROR;
+    context->failed |= code != GL_NO_ERROR || was_reset;
+    if (was_reset)
+        return fail_system(error, "%s was reset while %s", context->renderer, doing);
+    if (code == GL_OUT_OF_MEMORY)
+        return fail_system(error, "%s ran out of memory while %s", context->renderer, doing);
+    if (code != GL_NO_ERROR)
+        return fail_system(error, "GL error 0x%04x on %s while %s", code, context->renderer, doing);
+    return !context->failed || fail_system(error, "%s has failed before", context->renderer);
+}
+
+int32_t gl_limit(GLenum name)
+{
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+bool gl_require(const char *limit_name, int64_t limit, int64_t needed, Error *error)
+{
+    return needed <= limit ||
+           fail_system(error, "it needs %" PRId64 ", and the limit %s is %" PRId64, needed,
+                       limit_name, limit);
+}

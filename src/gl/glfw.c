@@ -1,0 +1,80 @@
+#include "gl/glfw.h"
+
+typedef struct {
+    GlContext base;
+    GLFWwindow *window;
+} WindowContext;
+
+GLFWwindow *glfw_window(const GlContext *context)
+{
+    return ((const WindowContext *)context)->window;
+}
+
+static bool bind(GlContext *context)
+{
+    glfwMakeContextCurrent(glfw_window(context));
+    return glfwGetCurrentContext() == glfw_window(context);
+}
+
+static void unbind(GlContext *context)
+{
+    glfwMakeContextCurrent(NULL);
+}
+
+static void destroy(GlContext *context)
+{
+    glfwDestroyWindow(glfw_window(context));
+    free(context);
+}
+
+static const GlBackend backend = {bind, unbind, destroy};
+
+bool glfw_has_display(void)
+{
+    const char *x11 = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
+    return (x11 && *x11) || (wayland && *wayland);
+}
+
+static GLFWwindow *create_window(GlRequest request, const WindowShape *shape)
+{
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_VISIBLE, shape != NULL);
+    glfwWindowHint(GLFW_CLIENT_API, request.es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, request.version / 10);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, request.version % 10);
+    if (!request.es)
+        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+
+    // A driver reports resets only to a context that asks, but not every driver can be asked.
+    const WindowShape wanted = shape ? *shape : (WindowShape){"wwsim", 1, 1};
+    static const int32_t strategies[] = {GLFW_LOSE_CONTEXT_ON_RESET, GLFW_NO_ROBUSTNESS};
+    GLFWwindow *window = NULL;
+    for (size_t i = 0; i < COUNT_OF(strategies) && !window; i++) {
+        glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, strategies[i]);
+        window = glfwCreateWindow(wanted.width, wanted.height, wanted.title, NULL, NULL);
+    }
+    return window;
+}
+
+GlContext *glfw_open(GlRequest request, const WindowShape *shape, Error *error)
+{
+    if (!gl_libraries_present(request.es, error))
+        return NULL;
+    GLFWwindow *window = glfwInit() ? create_window(request, shape) : NULL;
+    if (!window) {
+        const char *cause = NULL;
+        glfwGetError(&cause);
+        error_set(error, FAULT_SYSTEM, "cannot open a window: %s",
+                  cause ? cause : "GLFW gives no reason");
+        return NULL;
+    }
+    WindowContext *context = NEW(WindowContext);
+    *context =
+        (WindowContext){{.backend = &backend, .request = request, .route = "GLFW window"}, window};
+    return gl_context_adopt(&context->base, error);
+}
+
+void glfw_shutdown(void)
+{
+    glfwTerminate();
+}

@@ -1,0 +1,64 @@
+# make [all | test | bench | fuzz | lint | patterns | pictures | install | uninstall | deb | clean]
+# CC, CPPFLAGS, CFLAGS and LDFLAGS are yours; what the build needs is kept apart from them.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+MODULES := epoxy glfw3 zlib libdeflate spng jansson popt libutf8proc mxml cgif
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wno-unused-parameter -Wno-missing-field-initializers
+# As system headers, the libraries' code is not held to our warnings.
+MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) stb 2>/dev/null))
+REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -iquote src $(MODULE_FLAGS) $(WARNINGS)
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -pthread -ldl -lm
+
+COMPILE = $(CC) $(REQUIRED_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP -c -o $@ $<
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+SHADERS := $(wildcard glsl/*.comp glsl/*.vert glsl/*.frag)
+CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c))
+LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(wildcard src/*/*.c))) $(BUILD)/obj/shaders.o
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
+LIBRARY_OBJECTS += $(BUILD)/obj/simd_avx2.o $(BUILD)/obj/simd_avx512.o
+endif
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/wwsim
+
+$(BUILD)/wwsim: $(CLI_OBJECTS) $(BUILD)/libwwsim.a
+	$(LINK)
+
+$(BUILD)/libwwsim.a: $(LIBRARY_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/obj/%.o: %.c | $(BUILD)/packages-found
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+$(BUILD)/obj/simd_avx2.o: EXTRA_FLAGS := -mavx2 -DKERNEL=simd_kernel_avx2
+$(BUILD)/obj/simd_avx512.o: EXTRA_FLAGS := -mavx512f -DKERNEL=simd_kernel_avx512
+$(BUILD)/obj/simd_avx2.o $(BUILD)/obj/simd_avx512.o: src/engines/simd_kernel.c | $(BUILD)/packages-found
+	$(COMPILE)
+
+$(BUILD)/obj/shaders.o: $(BUILD)/shaders.c
+	$(COMPILE)
+
+$(BUILD)/shaders.c: $(wildcard glsl/*) scripts/embed-shaders.sh | $(BUILD)/packages-found
+	scripts/embed-shaders.sh $(SHADERS) >$@
+
+$(BUILD)/packages-found: scripts/packages.sh
+	@PKG_CONFIG='$(PKG_CONFIG)' scripts/packages.sh check build
+	@mkdir -p $(BUILD)/obj
+	@touch $@
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,97 @@
+#!/bin/sh
+# Usage: packages.sh check|install SET...
+# Names, or installs, the Debian and Ubuntu packages that are missing. The sets are below.
+set -eu
+
+# Each line is: set, package, and how to tell that it is there: a program, a pkg-config module, a
+# shared library, or for the rest dpkg's word.
+table() {
+    cat <<'END'
+build make program make
+build gcc program cc
+build libc6-dev dpkg
+build pkg-config program pkg-config
+build libepoxy-dev module epoxy
+build libegl-dev module egl
+build libglfw3-dev module glfw3
+build libstb-dev module stb
+build zlib1g-dev module zlib
+build libdeflate-dev module libdeflate
+build libspng-dev module spng
+build libjansson-dev module jansson
+build libpopt-dev module popt
+build libutf8proc-dev module libutf8proc
+build libmxml-dev module mxml
+build libcgif-dev module cgif
+gl libegl1 library libEGL.so.1
+gl libopengl0 library libOpenGL.so.0
+gl libgl1 library libGL.so.1
+gl libgles2 library libGLESv2.so.2
+gl libegl-mesa0 library libEGL_mesa.so.0
+gl libglx-mesa0 library libGLX_mesa.so.0
+gl libgl1-mesa-dri dpkg
+test libcmocka-dev module cmocka
+test bats program bats
+test jq program jq
+test xvfb program xvfb-run
+test xauth program xauth
+test xdotool program xdotool
+test gtkwave program vcd2fst
+test libxml2-utils program xmllint
+test perl program prove
+test python3-numpy dpkg
+test python3-pil dpkg
+test time program /usr/bin/time
+test procps program ps
+bench golly program bgolly
+bench python3 program python3
+fuzz clang program clang
+fuzz libclang-rt-dev dpkg
+ci golly program bgolly
+ci goxel program goxel
+ci unzip program unzip
+ci git program git
+ci clang-format program clang-format
+ci clang-tidy program clang-tidy
+ci shellcheck program shellcheck
+ci glslang-tools program glslangValidator
+ci flake8 dpkg
+ci mypy dpkg
+ci dpkg-dev program dpkg-shlibdeps
+ci zsh program zsh
+ci groff-base program groff
+ci ffmpeg program ffmpeg
+ci gcc-aarch64-linux-gnu program aarch64-linux-gnu-gcc
+ci libc6-dev-arm64-cross dpkg
+END
+}
+
+is_present() {
+    case $2 in
+    program) command -v "$3" ;;
+    module) "${PKG_CONFIG:-pkg-config}" --exists "$3" ;;
+    library) PATH=$PATH:/sbin ldconfig -p | grep -F "$3" ;;
+    dpkg) ! command -v dpkg-query || dpkg-query -W -f '${Status}\n' "$1" | grep 'ok installed' ;;
+    esac >/dev/null 2>&1
+}
+
+action=$1
+shift
+missing=$(table | while read -r set package kind name; do
+    case " $* " in
+    *" $set "*) is_present "$package" "$kind" "$name" || printf ' %s' "$package" ;;
+    esac
+done)
+[ -n "$missing" ] || exit 0
+
+if [ "$action" = check ]; then
+    echo "Missing packages:$missing" >&2
+    echo "On Debian or Ubuntu: sudo apt-get install$missing" >&2
+    exit 1
+fi
+echo "Installing:$missing"
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+$as_root apt-get update -qq
+# shellcheck disable=SC2086 # one word a package
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

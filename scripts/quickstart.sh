@@ -1,0 +1,22 @@
+#!/bin/sh
+# Usage: quickstart.sh [test]
+# Installs what is missing, builds wwsim, and runs a bundled circuit or the tests.
+set -eu
+cd "$(dirname "$0")/.."
+
+case ${1:-run} in
+run)
+    scripts/packages.sh install build gl
+    make -j"$(nproc)"
+    set -x
+    build/wwsim patterns/crossing.vox --steps 1000 -o build/out.vox --slices build/out/
+    ;;
+test)
+    scripts/packages.sh install build gl test
+    make -j"$(nproc)" test
+    ;;
+*)
+    echo "usage: $0 [test]" >&2
+    exit 2
+    ;;
+esac

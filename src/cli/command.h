@@ -1,0 +1,39 @@
+// The table of commands.
+#pragma once
+
+#include "core/options.h"
+
+#define WWSIM_VERSION "0.1.0"
+
+typedef enum {
+    EXIT_DONE = 0,
+    EXIT_MISMATCH = 1, // a test failed, or diff found a difference
+    EXIT_BAD_INPUT = 2,
+    EXIT_SYSTEM = 3,
+    EXIT_SIGNAL = 128, // plus the signal's number
+} ExitCode;
+
+typedef struct {
+    const char *command, *explanation;
+} Example;
+
+typedef struct {
+    const char *name;
+    const char *operands; // as the usage line shows them
+    size_t least_operands, most_operands;
+    const char *summary;
+    const OptionGroup *groups;
+    const Example *examples; // ended by a NULL command
+
+    size_t arguments_size; // of the struct that `groups` fill, which starts zeroed
+    int (*run)(void *arguments, const Strings *operands);
+} Command;
+
+extern const Command command_run, command_test, command_diff, command_info, command_render,
+    command_view, command_engines;
+// Ended by NULL.
+extern const Command *const commands[];
+
+const Command *command_find(const char *name);
+// Parses `words` and runs the command, or prints its help. Returns the exit code.
+int command_execute(const Command *command, const char *const *words, size_t count);

@@ -1,0 +1,60 @@
+#include "cli/help.h"
+
+enum {
+    HELP_COLUMN = 28,
+    HELP_WIDTH = 80,
+};
+
+static void print_wrapped(const char *text, int column)
+{
+    if (column >= HELP_COLUMN - 1) {
+        putchar('\n');
+        column = 0;
+    }
+    for (Span rest = span_of(text); rest.size;) {
+        const Span word = span_take_word(&rest);
+        if (column + 1 + (int)word.size > HELP_WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column +=
+            printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", SHOW(word));
+    }
+    putchar('\n');
+}
+
+static void print_option(const Option *option)
+{
+    int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+    column += printf("--%s%s%s", option->name, option->value ? " " : "",
+                     option->value ? option->value : "");
+    print_wrapped(option->help, column);
+}
+
+void help_print_command(const Command *command)
+{
+    printf("Usage: wwsim %s%s%s [OPTION...]\n%s.\n", command->name, *command->operands ? " " : "",
+           command->operands, command->summary);
+    for (const OptionGroup *group = command->groups; group->title; group++) {
+        printf("\n%s:\n", group->title);
+        for (const Option *option = group->options; option->name; option++)
+            print_option(option);
+    }
+    printf("\nExamples:\n");
+    for (const Example *example = command->examples; example->command; example++)
+        printf("  %s\n      %s\n", example->command, example->explanation);
+}
+
+void help_print_overview(FILE *stream)
+{
+    fputs("wwsim simulates WireWorld circuits in three dimensions.\n\n"
+          "Usage: wwsim FILE [OPTION...]    the same as: wwsim run FILE [OPTION...]\n"
+          "       wwsim COMMAND [ARGUMENT...]\n"
+          "       wwsim --version\n\nCommands:\n",
+          stream);
+    for (const Command *const *command = commands; *command; command++)
+        fprintf(stream, "  %-9s%s\n", (*command)->name, (*command)->summary);
+    fputs("\nExample:\n  wwsim circuit.vox --steps 1000 -o out.vox --slices out/\n\n"
+          "'wwsim COMMAND --help' lists a command's options, with examples.\n",
+          stream);
+}

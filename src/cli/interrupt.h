@@ -1,0 +1,12 @@
+// How the process ends when it is stopped or runs out of memory: with one line and no temporary
+// file.
+#pragma once
+
+#include <stdbool.h>
+
+void interrupt_install(void);
+// From now on the first SIGINT, SIGTERM or SIGHUP is only noted, so that the work can be saved.
+void interrupt_defer(void);
+bool interrupt_pending(void);
+// 128 plus the number of the pending signal.
+int interrupt_exit_code(void);

@@ -1,0 +1,14 @@
+// A progress bar, shown on a terminal once a run has taken a second.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    bool enabled;
+    uint64_t first, last; // generations
+    double start, next_drawing;
+} Progress;
+
+Progress progress_start(uint64_t first, uint64_t last, bool quiet);
+void progress_update(Progress *progress, uint64_t generation);

@@ -1,0 +1,48 @@
+#include "cli/summary.h"
+
+#include <inttypes.h>
+
+json_t *summary_json_position(Vec3 at)
+{
+    return memory_check(json_pack("[iii]", XYZ(at)));
+}
+
+json_t *summary_json_text(const char *text)
+{
+    char *printable = text_printable(span_of(text));
+    json_t *json = memory_check(json_string(printable));
+    free(printable);
+    return json;
+}
+
+json_t *summary_json(const Circuit *circuit)
+{
+    const Census census = circuit_census(circuit);
+    return memory_check(json_pack(
+        "{so sI si sI sI sI sI}", "size", summary_json_position(circuit->size), "generation",
+        (json_int_t)circuit->generation, "neighborhood", (int)circuit->neighborhood, "heads",
+        (json_int_t)census.heads, "tails", (json_int_t)census.tails, "conductors",
+        (json_int_t)census.conductors, "scenery", (json_int_t)census.scenery));
+}
+
+void summary_print_json(json_t *json, FILE *stream)
+{
+    json_dumpf(json, stream, JSON_REAL_PRECISION(6));
+    fputc('\n', stream);
+    json_decref(json);
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void summary_print_counts(const Circuit *circuit, FILE *stream)
+{
+    const Census census = circuit_census(circuit);
+    fprintf(stream, "%" PRIu64 " head%s, %" PRIu64 " tail%s, %" PRIu64 " conductor%s", census.heads,
+            plural(census.heads), census.tails, plural(census.tails), census.conductors,
+            plural(census.conductors));
+    if (census.scenery)
+        fprintf(stream, ", %" PRIu64 " scenery", census.scenery);
+}

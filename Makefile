@@ -60,5 +60,5 @@ $(BUILD)/packages-found: scripts/packages.sh
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+include tests/tests.mk scripts/bench/bench.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

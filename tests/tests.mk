@@ -1,0 +1,39 @@
+# The tests. Each `test-*` target can be made alone.
+
+# Nothing may depend on the user's display or shader cache.
+TEST_ENV := env -u DISPLAY -u WAYLAND_DISPLAY MESA_SHADER_CACHE_DIR=$(abspath $(BUILD))/shader-cache
+ONLY_GL_42 := MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420 \
+	MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader
+ONLY_ES_20 := MESA_GLES_VERSION_OVERRIDE=2.0 MESA_EXTENSION_OVERRIDE='-GL_OES_texture_3D -GL_EXT_texture_rg'
+KERNELS := portable $(shell grep -qw avx2 /proc/cpuinfo && echo avx2) \
+	$(shell grep -qw avx512f /proc/cpuinfo && echo avx512)
+
+UNITS := $(filter-out engines,$(basename $(notdir $(wildcard tests/unit/*.c))))
+UNIT_TARGETS := $(UNITS:%=test-%)
+ENGINE_TARGETS := test-compute test-vertex test-fragment test-graph $(KERNELS:%=test-simd-%)
+
+.PHONY: test test-packages test-units test-cli $(UNIT_TARGETS) $(ENGINE_TARGETS)
+
+test: test-units test-cli
+test-units: $(UNIT_TARGETS) $(ENGINE_TARGETS)
+
+test-packages:
+	@scripts/packages.sh check build gl test
+
+$(BUILD)/obj/tests/%.o: EXTRA_FLAGS := -iquote tests/support
+$(call objects,$(wildcard tests/unit/*.c tests/support/*.c)): | test-packages
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/libwwsim.a
+	@mkdir -p $(@D)
+	$(LINK) -lcmocka
+
+$(UNIT_TARGETS): test-%: $(BUILD)/tests/%
+	$(TEST_ENV) $<
+
+test-vertex: GL_LIMIT := $(ONLY_GL_42)
+test-fragment: GL_LIMIT := $(ONLY_ES_20)
+$(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines
+	$(TEST_ENV) $(GL_LIMIT) $< $(subst -, ,$*)
+
+test-cli: $(BUILD)/wwsim | test-packages
+	$(TEST_ENV) BUILD=$(abspath $(BUILD)) bats tests/cli

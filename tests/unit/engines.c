@@ -1,0 +1,262 @@
+// One suite for every engine: each must give exactly the reference's cells.
+// Usage: engines ENGINE [KERNEL]. The Makefile limits the GL version for each run.
+#include "testing.h"
+
+#include "engines/engine.h"
+
+#include <math.h>
+#include <string.h>
+
+static const EngineClass *class;
+static EngineOptions defaults = {.device = GL_ANY_DEVICE};
+
+static Engine *create(Circuit *circuit, const EngineOptions *options)
+{
+    Engine *engine = NULL;
+    assert_succeeds(engine = engine_create(class, circuit, options, &error));
+    return engine;
+}
+
+static void advance(Engine *engine, uint64_t generations, uint8_t *fired)
+{
+    for (uint64_t done = 0; done < generations;) {
+        Batch batch = {generations - done, INFINITY, fired ? fired + done * engine->options.probe_count : NULL, 0};
+        assert_succeeds(engine_advance(engine, &batch, &error));
+        assert_in_range(batch.done, 1, generations - done);
+        done += batch.done;
+    }
+}
+
+static void check_run(Engine *engine, Grid *grid, uint64_t generations)
+{
+    advance(engine, generations, NULL);
+    grid_step(grid, generations);
+    assert_succeeds(engine_read(engine, &error));
+    assert_same_cells(engine->circuit, grid);
+}
+
+// Frees the grid. Odd and even runs leave the ping-pong images either way round.
+static void check_grid(Grid grid, const EngineOptions *options, uint64_t generations)
+{
+    Circuit *circuit = grid_to_circuit(&grid);
+    Engine *engine = create(circuit, options);
+    check_run(engine, &grid, 1);
+    check_run(engine, &grid, generations);
+    engine_destroy(engine);
+    circuit_destroy(circuit);
+    grid_free(&grid);
+}
+
+TEST(sizes_around_every_edge)
+{
+    // Words of 32 and 64, texels of 4 and 128, columns of 4 by 16, vectors of 8, tiles of 16, and
+    // work groups up to 512 wide and 128 high.
+    static const int32_t sizes[][AXES] = {
+        {1, 1, 1},    {2, 1, 1},    {1, 7, 1},    {1, 1, 9},    {3, 3, 3},    {5, 7, 9},     {31, 7, 2},
+        {32, 8, 3},   {33, 9, 1},   {63, 15, 4},  {64, 16, 5},  {65, 17, 3},  {127, 3, 15},  {128, 4, 16},
+        {129, 5, 17}, {17, 129, 5}, {4, 33, 130}, {511, 31, 1}, {512, 32, 2}, {513, 33, 1},  {127, 127, 2},
+        {128, 128, 1}, {128, 129, 3}, {257, 1, 1}, {33, 33, 33},
+    };
+    random_seed(1);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        for (size_t n = 0; n < COUNT_OF(all_neighborhoods); n++)
+            check_grid(random_grid(vec3(sizes[i][0], sizes[i][1], sizes[i][2]), all_neighborhoods[n], 55, 6), &defaults, 6);
+}
+
+TEST(every_count_of_heads)
+{
+    random_seed(2);
+    for (int32_t heads = 5; heads < 100; heads += 15) {
+        for (size_t n = 0; n < COUNT_OF(all_neighborhoods); n++) {
+            Grid grid = grid_create(vec3(70, 9, 9), all_neighborhoods[n]);
+            for (uint64_t i = 0; i < vec3_volume(grid.size); i++)
+                grid.cells[i] = random_below(100) < heads ? CELL_HEAD : CELL_CONDUCTOR;
+            check_grid(grid, &defaults, 2);
+        }
+    }
+}
+
+// A lone electron runs straight through `centre`, into space that has long been asleep.
+static Grid ray_through(Vec3 size, Vec3 centre, Vec3 direction)
+{
+    enum { BEFORE = 4, AFTER = 5 };
+    Grid grid = grid_create(size, NEIGHBORS_26);
+    for (int32_t i = -BEFORE; i <= AFTER; i++)
+        grid_set(&grid, vec3_add(centre, vec3(i * direction.x, i * direction.y, i * direction.z)), i == -BEFORE ? CELL_HEAD : CELL_CONDUCTOR);
+    return grid;
+}
+
+TEST(signals_wake_bricks_through_faces_edges_and_corners)
+{
+    // 128,128,16 is a corner of compute's bricks and of simd's tiles. Three texels across keep a
+    // brick one texel wide.
+    const Vec3 size = vec3(384, 136, 32), corner = vec3(128, 128, 16);
+    for (int32_t i = 0; i < 27; i++) {
+        const Vec3 direction = vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
+        if (i == 13)
+            continue;
+        Grid grid = ray_through(size, corner, direction);
+        Circuit *circuit = grid_to_circuit(&grid);
+        Engine *engine = create(circuit, &defaults);
+        advance(engine, 8, NULL);
+        assert_succeeds(engine_read(engine, &error));
+        // By reasoning: a signal moves one cell a generation.
+        assert_int_equal(circuit_get(circuit, vec3_add(corner, vec3(4 * direction.x, 4 * direction.y, 4 * direction.z))), CELL_HEAD);
+        assert_int_equal(circuit_census(circuit).heads, 1);
+        assert_int_equal(circuit_census(circuit).tails, 1);
+        engine_destroy(engine);
+        circuit_destroy(circuit);
+        grid_free(&grid);
+    }
+}
+
+// One electron in much wire: the active region grows from nothing to everything.
+static Grid spark(Vec3 size, int32_t wire)
+{
+    Grid grid = random_grid(size, NEIGHBORS_26, wire, 0);
+    for (int32_t i = 0; i < 3; i++)
+        grid_set(&grid, vec3(random_below(size.x), random_below(size.y), random_below(size.z)), CELL_HEAD);
+    return grid;
+}
+
+TEST(a_full_brick_list_loses_nothing)
+{
+    random_seed(3);
+    for (uint32_t capacity = 1; capacity <= 4; capacity += 3) {
+        EngineOptions options = defaults;
+        options.brick_capacity = capacity;
+        check_grid(spark(vec3(100, 8, 96), 22), &options, 50);
+    }
+}
+
+TEST(threads_share_long_rounds)
+{
+    random_seed(4);
+    for (int32_t threads = 1; threads <= 5; threads += 2) {
+        EngineOptions options = defaults;
+        options.pool = pool_create(threads);
+        check_grid(random_grid(vec3(64, 64, 150), NEIGHBORS_26, 12, 3), &options, 19);
+        check_grid(random_grid(vec3(900, 900, 1), NEIGHBORS_18, 12, 3), &options, 19);
+        pool_destroy(options.pool);
+    }
+}
+
+TEST(probes_record_every_head)
+{
+    enum { PROBES = 70, GENERATIONS = 40 };
+    random_seed(5);
+    Grid grid = random_grid(vec3(140, 20, 19), NEIGHBORS_26, 40, 3);
+    Vec3 probes[PROBES];
+    for (size_t i = 0; i < PROBES; i++)
+        probes[i] = grid_position(&grid, (uint64_t)random_below((int32_t)vec3_volume(grid.size)));
+    EngineOptions options = defaults;
+    options.probes = probes;
+    options.probe_count = PROBES;
+    Circuit *circuit = grid_to_circuit(&grid);
+    Engine *engine = create(circuit, &options);
+
+    uint8_t fired[GENERATIONS][PROBES] = {0};
+    int32_t heads = 0;
+    advance(engine, 7, (uint8_t *)fired);
+    advance(engine, GENERATIONS - 7, (uint8_t *)fired + sizeof fired[0] * 7);
+    for (size_t generation = 0; generation < GENERATIONS; generation++) {
+        grid_step(&grid, 1);
+        for (size_t i = 0; i < PROBES; i++) {
+            assert_int_equal(fired[generation][i], grid_get(&grid, probes[i]) == CELL_HEAD);
+            heads += fired[generation][i];
+        }
+    }
+    assert_true(heads > GENERATIONS);
+    engine_destroy(engine);
+    circuit_destroy(circuit);
+    grid_free(&grid);
+}
+
+TEST(written_electrons_replace_the_old_ones)
+{
+    random_seed(6);
+    Grid grid = spark(vec3(130, 40, 40), 20);
+    Circuit *circuit = grid_to_circuit(&grid);
+    Engine *engine = create(circuit, &defaults);
+    for (int32_t round = 0; round < 4; round++) {
+        check_run(engine, &grid, 5);
+        for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
+            const Cell cell = random_below(20000) ? CELL_CONDUCTOR : (Cell)(CELL_HEAD + random_below(2));
+            grid_set(&grid, cursor.at, cell);
+            circuit_set(circuit, cursor.at, cell);
+        }
+        assert_succeeds(engine_write(engine, &error));
+    }
+    check_run(engine, &grid, 1);
+    engine_destroy(engine);
+    circuit_destroy(circuit);
+    grid_free(&grid);
+}
+
+TEST(fingerprints_follow_the_state)
+{
+    Grid grid = grid_from_text(".~@#.|#...#|.###."); // a ring of eight
+    Circuit *circuit = grid_to_circuit(&grid);
+    Engine *engine = create(circuit, &defaults);
+    uint64_t prints[17];
+    for (size_t i = 0; i < COUNT_OF(prints); i++) {
+        assert_succeeds(engine_fingerprint(engine, &prints[i], &error));
+        for (size_t earlier = 0; earlier < i; earlier++)
+            assert_int_equal(prints[i] == prints[earlier], (i - earlier) % 8 == 0);
+        advance(engine, 1, NULL);
+    }
+    engine_destroy(engine);
+    circuit_destroy(circuit);
+    grid_free(&grid);
+}
+
+TEST(a_huge_box_runs_or_is_refused_with_the_limit)
+{
+    Circuit *circuit = circuit_create(vec3(1 << 20, 1 << 20, 1 << 20));
+    circuit_set(circuit, vec3(5, 5, 5), CELL_HEAD);
+    circuit_set(circuit, vec3(6, 6, 6), CELL_CONDUCTOR);
+    if (class == &engine_graph) {
+        Engine *engine = create(circuit, &defaults);
+        advance(engine, 1, NULL);
+        assert_succeeds(engine_read(engine, &error));
+        assert_int_equal(circuit_get(circuit, vec3(6, 6, 6)), CELL_HEAD);
+        engine_destroy(engine);
+    } else {
+        assert_refused(engine_create(class, circuit, &defaults, &error), "limit");
+    }
+    circuit_destroy(circuit);
+}
+
+TEST(the_context_is_as_old_as_asked)
+{
+    const char *limit = getenv(class->needs.es ? "MESA_GLES_VERSION_OVERRIDE" : "MESA_GL_VERSION_OVERRIDE");
+    char device[256];
+    assert_succeeds(engine_is_usable(class, &defaults, device, &error));
+    if (limit && class->needs.version && strstr(device, "llvmpipe"))
+        assert_int_equal(epoxy_gl_version(), class->needs.version);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_context_is_as_old_as_asked),
+        cmocka_unit_test(sizes_around_every_edge),
+        cmocka_unit_test(every_count_of_heads),
+        cmocka_unit_test(signals_wake_bricks_through_faces_edges_and_corners),
+        cmocka_unit_test(a_full_brick_list_loses_nothing),
+        cmocka_unit_test(threads_share_long_rounds),
+        cmocka_unit_test(probes_record_every_head),
+        cmocka_unit_test(written_electrons_replace_the_old_ones),
+        cmocka_unit_test(fingerprints_follow_the_state),
+        cmocka_unit_test(a_huge_box_runs_or_is_refused_with_the_limit),
+    };
+    class = argc > 1 ? engine_find(argv[1]) : NULL;
+    if (!class)
+        return 2;
+    defaults.simd_kernel = argc > 2 ? argv[2] : NULL;
+    defaults.pool = pool_create(2);
+    const int failures = cmocka_run_group_tests_name(class->name, tests, NULL, NULL);
+    pool_destroy(defaults.pool);
+    gl_shutdown();
+    return failures != 0;
+}

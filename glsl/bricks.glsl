@@ -3,7 +3,8 @@
 // A brick is the cells of one work group. The step stamps each brick that it leaves with a head or
 // a tail. Compaction then lists each brick that has a fresh stamp among the 27 around it; it has
 // one invocation a brick, so no brick is listed twice. An unlisted brick is thus quiet in both
-// textures and stays so. If the list overflows, the next step takes every brick instead.
+// textures, with a whole brick between it and any electron, so one list serves several
+// generations. If the list overflows, those generations take every brick instead.
 
 // The host passes the first three fields to glDispatchComputeIndirect.
 struct ListHeader {

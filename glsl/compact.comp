@@ -1,5 +1,5 @@
 #version 430 core
-// Appends each brick that the next generation can change to an empty list.
+// Appends each brick that the next few generations can change to an empty list.
 
 layout(local_size_x = LINEAR_GROUP) in;
 

@@ -27,7 +27,8 @@ int main(int argc, char **argv)
         return 1;
     Pool *pool = pool_create(0);
     const size_t threads = (size_t)pool_threads(pool);
-    Traffic traffic = {.lines_a_thread = (strtoul(argv[1], NULL, 10) << 20) / 3 / sizeof(Line) / threads};
+    Traffic traffic = {.lines_a_thread =
+                           (strtoul(argv[1], NULL, 10) << 20) / 3 / sizeof(Line) / threads};
     const size_t bytes = traffic.lines_a_thread * threads * sizeof(Line);
     for (size_t i = 0; i < 3; i++)
         traffic.arrays[i] = memset(memory_zeroed(bytes, 1), 1, bytes);

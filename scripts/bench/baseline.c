@@ -18,13 +18,15 @@ static double step(Vec3 size, uint8_t *cells, long generations)
     GLuint textures[2];
     for (size_t i = 0; i < COUNT_OF(textures); i++) {
         textures[i] = gl_texture_create(GL_TEXTURE_3D);
-        glTexImage3D(GL_TEXTURE_3D, 0, GL_R8UI, XYZ(size), 0, GL_RED_INTEGER, GL_UNSIGNED_BYTE, cells);
+        glTexImage3D(GL_TEXTURE_3D, 0, GL_R8UI, XYZ(size), 0, GL_RED_INTEGER, GL_UNSIGNED_BYTE,
+                     cells);
     }
     double start = 0;
     for (long generation = 0; generation < generations; generation++) {
         glBindImageTexture(0, textures[generation % 2], 0, GL_TRUE, 0, GL_READ_ONLY, GL_R8UI);
         glBindImageTexture(1, textures[1 - generation % 2], 0, GL_TRUE, 0, GL_WRITE_ONLY, GL_R8UI);
-        glDispatchCompute((GLuint)howmany(size.x, 8), (GLuint)howmany(size.y, 8), (GLuint)howmany(size.z, 8));
+        glDispatchCompute((GLuint)howmany(size.x, 8), (GLuint)howmany(size.y, 8),
+                          (GLuint)howmany(size.z, 8));
         glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
         glFinish();
         if (generation == 0)
@@ -40,7 +42,8 @@ static bool run(Circuit *circuit, long generations, Error *error)
 {
     GlContext *context = gl_context_get((GlRequest){.version = 43, .device = GL_ANY_DEVICE}, error);
     GLuint program;
-    if (!context || !gl_build_program(&(ProgramSource){.compute = glsl_baseline_comp}, &program, error))
+    if (!context ||
+        !gl_build_program(&(ProgramSource){.compute = glsl_baseline_comp}, &program, error))
         return false;
     glUseProgram(program);
 
@@ -60,8 +63,10 @@ int main(int argc, char **argv)
     Loaded loaded = {0};
     SaveOptions options = {0};
     const long generations = argc == 4 ? strtol(argv[2], NULL, 10) : 0;
-    const bool done = generations > 1 && load_path(argv[1], &(LoadOptions){0}, &loaded, &error) && run(loaded.circuit, generations, &error) &&
-                      save_choose_format(argv[3], NULL, &options, &error) && save_path(loaded.circuit, argv[3], &options, &loaded.warnings, &error);
+    const bool done = generations > 1 && load_path(argv[1], &(LoadOptions){0}, &loaded, &error) &&
+                      run(loaded.circuit, generations, &error) &&
+                      save_choose_format(argv[3], NULL, &options, &error) &&
+                      save_path(loaded.circuit, argv[3], &options, &loaded.warnings, &error);
     if (!done)
         fprintf(stderr, "%s\n", error.message);
     loaded_free(&loaded);

@@ -1,4 +1,4 @@
-# make bench [ONLY='soup primes']: see docs/performance.md.
+# make bench [ONLY='soup golly']: see docs/performance.md.
 
 BENCH := $(BUILD)/bench
 WORKLOADS := $(patsubst %,$(BENCH)/%.vox,soup soup10 idle sparse sparse10)

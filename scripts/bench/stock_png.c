@@ -16,11 +16,13 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    Image image = slice_draw(loaded.circuit, &(Slicing){.axis = AXIS_Z, .layers = 1, .scale = 1}, false);
+    Image image =
+        slice_draw(loaded.circuit, &(Slicing){.axis = AXIS_Z, .layers = 1, .scale = 1}, false);
     bool written = true;
     const double start = clock_seconds();
     for (long frames = strtol(argv[2], NULL, 10); frames > 0 && written; frames--)
-        written = stbi_write_png(argv[3], image.width, image.height, image.channels, image.pixels, 0);
+        written =
+            stbi_write_png(argv[3], image.width, image.height, image.channels, image.pixels, 0);
     printf("%g\n", clock_seconds() - start);
     image_free(&image);
     loaded_free(&loaded);

@@ -18,7 +18,10 @@ static Circuit *fill(Vec3 size, int32_t conductors, int32_t electrons, int32_t c
             for (int32_t x = 0; x < size.x; x++) {
                 const int32_t roll = random_below(100) - conductors;
                 if (roll < 2 * electrons && MAX(MAX(x, y), z) >= clear)
-                    circuit_set(circuit, vec3(x, y, z), roll < 0 ? CELL_CONDUCTOR : roll < electrons ? CELL_HEAD : CELL_TAIL);
+                    circuit_set(circuit, vec3(x, y, z),
+                                roll < 0           ? CELL_CONDUCTOR
+                                : roll < electrons ? CELL_HEAD
+                                                   : CELL_TAIL);
             }
         }
     }
@@ -40,7 +43,8 @@ static int32_t loop_length(const Loop *loop)
 static Vec3 loop_cell(const Loop *loop, int32_t index)
 {
     const int32_t half = loop_length(loop) / 2, along = index % half;
-    int32_t u = along < loop->width ? along + 1 : loop->width + 1, v = MAX(along - loop->width + 1, 0);
+    int32_t u = along < loop->width ? along + 1 : loop->width + 1,
+            v = MAX(along - loop->width + 1, 0);
     if (index >= half) {
         u = loop->width + 1 - u;
         v = loop->height + 1 - v;
@@ -55,7 +59,8 @@ static bool loop_is_clear(const Circuit *circuit, const Loop *loop)
 {
     for (int32_t index = 0; index < loop_length(loop); index++)
         for (int32_t i = 0; i < 27; i++)
-            if (circuit_get(circuit, vec3_add(loop_cell(loop, index), vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1))))
+            if (circuit_get(circuit, vec3_add(loop_cell(loop, index),
+                                              vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1))))
                 return false;
     return true;
 }
@@ -63,18 +68,24 @@ static bool loop_is_clear(const Circuit *circuit, const Loop *loop)
 static void add_loop(Circuit *circuit, const Loop *loop)
 {
     for (int32_t index = 0; index < loop_length(loop); index++)
-        circuit_set(circuit, loop_cell(loop, index), index == 0 ? CELL_TAIL : index == 1 ? CELL_HEAD : CELL_CONDUCTOR);
+        circuit_set(circuit, loop_cell(loop, index),
+                    index == 0   ? CELL_TAIL
+                    : index == 1 ? CELL_HEAD
+                                 : CELL_CONDUCTOR);
 }
 
 static Circuit *scatter_loops(int32_t scale)
 {
-    enum { LOOPS = 250 };
+    enum {
+        LOOPS = 250
+    };
     const Vec3 size = vec3(2000 * scale, 2000 * scale, 1000 * scale);
     Circuit *circuit = circuit_create(size);
     for (int32_t placed = 0; placed < LOOPS;) {
         Loop loop = {.normal = placed % AXES};
         const int u = (loop.normal + 1) % AXES, v = (loop.normal + 2) % AXES;
-        const int32_t shorter = (600 + random_below(390)) * scale, longer = (1875 + placed) * scale - shorter;
+        const int32_t shorter = (600 + random_below(390)) * scale,
+                      longer = (1875 + placed) * scale - shorter;
         loop.width = u == AXIS_Z ? shorter : longer;
         loop.height = u == AXIS_Z ? longer : shorter;
         loop.corner.on[loop.normal] = random_below(size.on[loop.normal]);
@@ -112,7 +123,8 @@ int main(int argc, char **argv)
     Error error = {.message = "usage: workload soup|soup10|idle|sparse|sparse10 OUTPUT"};
     SaveOptions options = {0};
     Strings warnings = {0};
-    const bool saved = circuit && save_choose_format(argv[2], NULL, &options, &error) && save_path(circuit, argv[2], &options, &warnings, &error);
+    const bool saved = circuit && save_choose_format(argv[2], NULL, &options, &error) &&
+                       save_path(circuit, argv[2], &options, &warnings, &error);
     if (!saved)
         fprintf(stderr, "%s\n", error.message);
     strings_free(&warnings);

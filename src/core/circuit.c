@@ -65,7 +65,7 @@ Color circuit_color(const Circuit *circuit, Vec3 at)
 }
 
 // Returns NULL when the circuit is full.
-static Brick *brick_for_writing(Circuit *circuit, Vec3 at)
+static inline Brick *brick_for_writing(Circuit *circuit, Vec3 at)
 {
     assert(box_holds(box_of_size(circuit->size), at));
     const Vec3 origin = brick_origin(at);
@@ -94,7 +94,7 @@ static void set_bits(Brick *brick, int32_t layer, uint64_t mask, Cell cell)
     brick->high[layer] = (brick->high[layer] & ~mask) | (cell & 2 ? mask : 0);
 }
 
-static void set_painted(Circuit *circuit, Brick *brick, Vec3 at, Cell cell, Color paint)
+static inline void set_painted(Circuit *circuit, Brick *brick, Vec3 at, Cell cell, Color paint)
 {
     set_bits(brick, brick_layer(at), UINT64_C(1) << brick_bit(at), cell);
     uint32_t *sheet = &brick->sheet[brick_layer(at)];

@@ -3,13 +3,21 @@
 #include "engines/volume.h"
 
 enum {
-    GROUP_SIZE = 32, // columns a brick
+    // Columns a brick: as many as run in lockstep, since smaller bricks sleep more.
+    GPU_GROUP = 32,
+    SOFTWARE_GROUP = 8,
     MOST_GROUP_X = 4,
+    // No brick that has a neighbour is thinner than this, so no signal crosses one sooner.
+    GENERATIONS_A_LIST = 8,
     LINEAR_GROUP = 64,     // bricks or probes a work group
     FOLD = 1 << 15,        // work groups a row of a dispatch
     LIST_HEADER_WORDS = 5, // ListHeader
     TICK_LOCATION = 0,
 };
+
+_Static_assert(GENERATIONS_A_LIST <= SOFTWARE_GROUP / MOST_GROUP_X * COLUMN_ROWS &&
+                   GENERATIONS_A_LIST <= (int)COLUMN_LAYERS,
+               "a signal could outrun the list");
 
 // The buffer bindings, as the shaders have them.
 enum {
@@ -64,12 +72,12 @@ static bool build_programs(Compute *compute, Vec3 group, Vec3 grid, Error *error
 }
 
 // A brick is as wide as divides the grid evenly, so that no invocation idles along x.
-static Vec3 choose_group(Vec3 columns)
+static Vec3 choose_group(Vec3 columns, int32_t size)
 {
     Vec3 group = vec3(MOST_GROUP_X, 1, 1);
     while (columns.x % group.x)
         group.x /= 2;
-    while (group.x * group.y < GROUP_SIZE && group.y < columns.y)
+    while (group.x * group.y < size && group.y < columns.y)
         group.y *= 2;
     return group;
 }
@@ -80,7 +88,8 @@ static bool create(Engine *engine, Error *error)
     Volume *volume = &compute->volume;
     if (!volume_create(volume, 2, error))
         return false;
-    const Vec3 group = choose_group(volume->columns);
+    const Vec3 group =
+        choose_group(volume->columns, engine->gl->software ? SOFTWARE_GROUP : GPU_GROUP);
     const Vec3 grid =
         vec3(volume->columns.x / group.x, howmany(volume->columns.y, group.y), volume->columns.z);
     compute->bricks = (uint32_t)vec3_volume(grid);
@@ -129,7 +138,7 @@ static void write_electrons(Engine *engine)
 {
     Compute *compute = (Compute *)engine;
     volume_write(engine);
-    // Every brick wakes for one generation; the idle ones then drop out.
+    // Every brick wakes; the idle ones drop out of the next list.
     compute->tick++;
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, compute->stamps);
@@ -145,7 +154,8 @@ static void step(Volume *volume)
     glUniform1ui(TICK_LOCATION, ++compute->tick);
     glDispatchComputeIndirect(0);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-    list_bricks(compute);
+    if (compute->tick % GENERATIONS_A_LIST == 0)
+        list_bricks(compute);
 }
 
 static void probe(Volume *volume)

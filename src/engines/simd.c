@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    SimdKernel *kernel;
+    const SimdKernel *kernel;
     bool supported;
 } KernelChoice;
 
@@ -26,10 +26,10 @@ static bool choose_kernel(Simd *simd, Error *error)
 {
     const KernelChoice choices[] = {
 #if defined(__x86_64__)
-        {"avx512", simd_kernel_avx512, __builtin_cpu_supports("avx512f")},
-        {"avx2", simd_kernel_avx2, __builtin_cpu_supports("avx2")},
+        {"avx512", &simd_kernel_avx512, __builtin_cpu_supports("avx512f")},
+        {"avx2", &simd_kernel_avx2, __builtin_cpu_supports("avx2")},
 #endif
-        {"portable", simd_kernel_portable, true},
+        {"portable", &simd_kernel_portable, true},
     };
     const char *forced = simd->base.options.simd_kernel;
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
@@ -49,7 +49,7 @@ static bool allocate_planes(Simd *simd, Error *error)
 {
     enum {
         PAGE_WORDS = 512,
-        STAGGER_WORDS = 21 * SIMD_LINE_WORDS,
+        STAGGER_WORDS = 176,
         HUGE_PAGE = 2 << 20,
         BRICK_PLANE_WORDS = 8
     };
@@ -132,7 +132,7 @@ static bool create(Engine *engine, Error *error)
                             .pool = engine->options.pool};
     if (!choose_kernel(simd, error) || !allocate_planes(simd, error))
         return false;
-    simd->layout = simd_layout(&simd->grid.shape, engine->circuit->size);
+    simd->layout = simd_layout(&simd->grid.shape, simd->grid.kernel->lanes, engine->circuit->size);
     pack(simd, PLANE_WIRE, simd->grid.wire, simd->grid.wired);
     create_probes(simd);
     return true;
@@ -149,9 +149,8 @@ static uint64_t visit_live_rows(const SimdGrid *grid, RowVisitor *visit)
         for (uint64_t tiles = grid->live[0][band] | grid->live[1][band]; tiles;
              tiles &= tiles - 1) {
             const SimdTile tile = simd_tile(shape, band, (size_t)__builtin_ctzll(tiles));
-            for (size_t row = simd_word(shape, 0, tile.c); row < simd_word(shape, 0, tile.c_end);
-                 row += shape->strip_stride)
-                sum += visit(grid, row + tile.b, row + tile.b_end);
+            for (size_t c = tile.c; c < tile.c_end; c++)
+                sum += visit(grid, simd_word(shape, tile.b, c), simd_word(shape, tile.b_end, c));
         }
     }
     return sum;

@@ -1,75 +1,33 @@
-// The WireWorld rule on a vector of cells; glsl/rule.glsl explains the counting. The build names
-// the function in KERNEL, and enables the instruction set.
+// The WireWorld rule on vectors of cells; glsl/rule.glsl explains the counting. The build enables
+// an instruction set and names the kernel in KERNEL. Everything is inlined into one loop for each
+// neighbourhood, where the sums that it does not use disappear.
 #include "engines/simd_kernel.h"
 
-#include <string.h>
+#include "engines/simd_bits.h"
 
 #ifndef KERNEL
 #define KERNEL simd_kernel_portable
 #endif
 
-// A vector wider than the hardware's is split badly, so each set has its own width.
-#if defined(__AVX512F__)
-#include <immintrin.h>
-enum {
-    LANES = 8
-};
-#elif defined(__AVX2__)
-#include <immintrin.h>
-enum {
-    LANES = 4
-};
-#else
-enum {
-    LANES = 2
-};
-#endif
-
-typedef uint64_t Bits __attribute__((vector_size(LANES * sizeof(uint64_t))));
-
-// Any bitwise function of three inputs is one AVX-512 instruction, but compilers seldom find the
-// best grouping. Applying the function to three magic bytes gives the instruction its truth table.
-#if defined(__AVX512F__)
-#define TERNARY(f, a, b, c)                                                                        \
-    ((Bits)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c),                     \
-                                     f(0xf0, 0xcc, 0xaa) & 0xff))
-#else
-#define TERNARY(f, a, b, c) f(a, b, c)
-#endif
-
-#define ODD(a, b, c) ((a) ^ (b) ^ (c))
-#define ANY(a, b, c) ((a) | (b) | (c))
-#define MAJORITY(a, b, c) (((a) & (b)) | ((c) & ((a) ^ (b))))
-#define EXACTLY_ONE(a, b, c) ((((a) ^ (b)) & ~(c)) | (~((a) | (b)) & (c)))
+#define ODD(a, b, c) ((a) ^ ((b) ^ (c)))
+#define ANY(a, b, c) ((a) | ((b) | (c)))
+#define MAJORITY(a, b, c) (((b) & (c)) | ((a) & ((b) ^ (c))))
+#define EXACTLY_ONE(a, b, c) (((a) ^ ((b) | (c))) & ~((b) & (c)))
 #define FIRST_ONLY(a, b, c) ((a) & ~((b) | (c)))
 #define FIRST_OR_BOTH(a, b, c) ((a) | ((b) & (c)))
 #define BOTH_UNLESS_THIRD(a, b, c) ((a) & (b) & ~(c))
 
-// Everything is inlined into one loop for each neighbourhood, where unused sums disappear.
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 4")
+// A loop of one or two turns that is always unrolled, so that the arrays it indexes stay in
+// registers.
+#define EACH(i, count) _Pragma("GCC unroll 2") for (ptrdiff_t i = 0; i < 2; i++) if (i < (count))
+
+enum {
+    PARITIES = 2
+};
 
 typedef struct {
     Bits low, high; // saturates at 3
 } Count;
-
-INLINE Bits load(const uint64_t *words)
-{
-    Bits bits;
-    memcpy(&bits, words, sizeof bits);
-    return bits;
-}
-
-INLINE bool is_zero(Bits bits)
-{
-#if defined(__AVX512F__)
-    return !_mm512_test_epi64_mask((__m512i)bits, (__m512i)bits);
-#elif defined(__AVX2__)
-    return _mm256_testz_si256((__m256i)bits, (__m256i)bits);
-#else
-    return !(bits[0] | bits[1]);
-#endif
-}
 
 INLINE Count count_bits(Bits a, Bits b, Bits c)
 {
@@ -81,6 +39,7 @@ INLINE Count single(Bits bits)
     return (Count){.low = bits};
 }
 
+// Two sums that share `b` and `c` share some of their work.
 INLINE Count add(Count a, Count b, Count c)
 {
     const Count ones = count_bits(a.low, b.low, c.low);
@@ -99,91 +58,126 @@ INLINE Bits fire(Bits conductors, Count a, Count b, Count c)
     return TERNARY(BOTH_UNLESS_THIRD, conductors, one_term, four);
 }
 
-// What one strip adds to the counts of cells in the same strip, and in the strips beside it.
+// The planes at one group, with strides in vectors, and the constants that the loop is built for.
 typedef struct {
-    Count same[SIMD_LAYERS_AT_ONCE], adjacent[SIMD_LAYERS_AT_ONCE];
-} Section;
+    const Bits *wire, *heads;
+    Bits *tails;
+    ptrdiff_t group_stride, layer_stride;
+    Neighborhood neighborhood;
+    ptrdiff_t layers; // stepped at once
+} Walk;
 
-INLINE Count sum_line(const uint64_t *heads)
+typedef struct {
+    Bits cells[PARITIES];
+    Count sums[PARITIES]; // along b
+} Line;
+
+INLINE Line sum_line(const Walk *walk, ptrdiff_t at)
 {
-    return count_bits(load(heads - 1), load(heads), load(heads + 1));
+    const Bits even = walk->heads[at], odd = walk->heads[at + 1];
+    const Bits before = shift_in_before(walk->heads[at + 1 - walk->group_stride], odd);
+    const Bits after = shift_in_after(even, walk->heads[at + walk->group_stride]);
+    return (Line){{even, odd}, {count_bits(before, even, odd), count_bits(after, even, odd)}};
 }
 
-INLINE Section sum_strip(const uint64_t *heads, size_t layer_stride, Neighborhood neighborhood,
-                         size_t layers)
+// What one strip adds to the counts of cells in the same strip, and in the strips beside it.
+typedef struct {
+    Count same[SIMD_LAYERS_AT_ONCE][PARITIES], adjacent[SIMD_LAYERS_AT_ONCE][PARITIES];
+} Section;
+
+INLINE Section sum_strip(const Walk *walk, ptrdiff_t at)
 {
+    const bool flat = walk->layers == 1;
+    const Line inner[] = {sum_line(walk, at), sum_line(walk, flat ? at : at + walk->layer_stride)};
     Section section = {0};
-    UNROLL for (size_t i = 0; i < layers; i++)
-    {
-        const uint64_t *centre = heads + i * layer_stride;
-        Count square = sum_line(centre), plus = square;
-        if (layers > 1) {
-            plus = add(single(load(centre - layer_stride)), square,
-                       single(load(centre + layer_stride)));
-            square = add(sum_line(centre - layer_stride), square, sum_line(centre + layer_stride));
+    EACH (layer, walk->layers) {
+        const Line *own = &inner[layer], *other = &inner[1 - layer];
+        const Line outer = flat ? *own : sum_line(walk, at + (layer ? 2 : -1) * walk->layer_stride);
+        EACH (i, PARITIES) {
+            const Count square =
+                flat ? own->sums[i] : add(outer.sums[i], inner[0].sums[i], inner[1].sums[i]);
+            const Count plus =
+                flat ? own->sums[i]
+                     : add(own->sums[i], single(outer.cells[i]), single(other->cells[i]));
+            section.same[layer][i] = walk->neighborhood == NEIGHBORS_6 ? plus : square;
+            section.adjacent[layer][i] = walk->neighborhood == NEIGHBORS_26 ? square
+                                         : walk->neighborhood == NEIGHBORS_18
+                                             ? plus
+                                             : single(own->cells[i]);
         }
-        section.same[i] = neighborhood == NEIGHBORS_6 ? plus : square;
-        section.adjacent[i] = neighborhood == NEIGHBORS_26   ? square
-                              : neighborhood == NEIGHBORS_18 ? plus
-                                                             : single(load(centre));
     }
     return section;
 }
 
-// Steps every strip of one vector. Returns the union of the new heads.
-INLINE Bits step_strips(const SimdStep *step, const SimdShape *shape, size_t word,
-                        Neighborhood neighborhood, size_t layers)
+// Returns the union of `any` and the new heads.
+INLINE Bits step_strip(const Walk *walk, ptrdiff_t strip, const Section *before,
+                       const Section *here, const Section *after, Bits any)
 {
-    const size_t last = word + (shape->strips - 1) * shape->strip_stride;
-    Section here = sum_strip(step->heads + word, shape->layer_stride, neighborhood, layers);
-    // Past either end lies the strip at the other end, one bit along.
-    Section before = sum_strip(step->heads + last, shape->layer_stride, neighborhood, layers),
-            beyond = here;
-    UNROLL for (size_t i = 0; i < layers; i++)
-    {
-        before.adjacent[i] = (Count){before.adjacent[i].low << 1, before.adjacent[i].high << 1};
-        beyond.adjacent[i] = (Count){beyond.adjacent[i].low >> 1, beyond.adjacent[i].high >> 1};
-    }
-
-    Bits any = {0};
-    for (; word <= last; word += shape->strip_stride) {
-        const Section after = word == last ? beyond
-                                           : sum_strip(step->heads + word + shape->strip_stride,
-                                                       shape->layer_stride, neighborhood, layers);
-        UNROLL for (size_t i = 0; i < layers; i++)
-        {
-            const size_t at = word + i * shape->layer_stride;
-            const Bits conductors = TERNARY(FIRST_ONLY, load(step->wire + at),
-                                            load(step->heads + at), load(step->tails + at));
-            const Bits next = fire(conductors, before.adjacent[i], here.same[i], after.adjacent[i]);
-            memcpy(step->tails + at, &next, sizeof next);
-            any |= next;
+    EACH (layer, walk->layers) {
+        Bits next[PARITIES];
+        EACH (i, PARITIES) {
+            const ptrdiff_t at = strip + layer * walk->layer_stride + i;
+            const Bits conductors =
+                TERNARY(FIRST_ONLY, walk->wire[at], walk->heads[at], walk->tails[at]);
+            next[i] = fire(conductors, before->adjacent[layer][i], here->same[layer][i],
+                           after->adjacent[layer][i]);
+            walk->tails[at] = next[i];
         }
-        before = here;
-        here = after;
+        any = TERNARY(ANY, any, next[0], next[1]);
     }
     return any;
 }
 
-INLINE uint64_t step_tiles(const SimdStep *shared, size_t band, uint64_t tiles,
-                           Neighborhood neighborhood, size_t layers)
+INLINE Bits step_group(const Walk *walk, ptrdiff_t first)
 {
-    // Local copies stay in registers; the originals might alias the planes.
-    const SimdStep step = *shared;
-    const SimdShape shape = *step.shape;
+    const ptrdiff_t last = first + walk->group_stride - PARITIES;
+    const Section final = sum_strip(walk, last);
+    // Past either end lies the strip at the other end, one bit along.
+    Section here = sum_strip(walk, first), before = final, beyond = here;
+    EACH (layer, walk->layers) {
+        EACH (i, PARITIES) {
+            Count *low_end = &before.adjacent[layer][i], *high_end = &beyond.adjacent[layer][i];
+            *low_end = (Count){low_end->low << 1, low_end->high << 1};
+            *high_end = (Count){high_end->low >> 1, high_end->high >> 1};
+        }
+    }
+    Bits any = {0};
+    for (ptrdiff_t strip = first; strip < last; strip += PARITIES) {
+        const Section after = strip + PARITIES == last ? final : sum_strip(walk, strip + PARITIES);
+        any = step_strip(walk, strip, &before, &here, &after, any);
+        before = here;
+        here = after;
+    }
+    return step_strip(walk, last, &before, &here, &beyond, any);
+}
+
+INLINE uint64_t step_tiles(const SimdStep *step, size_t band, uint64_t tiles,
+                           Neighborhood neighborhood, ptrdiff_t layers)
+{
+    const SimdShape *shape = step->shape;
+    const Walk walk = {(const Bits *)step->wire,
+                       (const Bits *)step->heads,
+                       (Bits *)step->tails,
+                       (ptrdiff_t)shape->strips * PARITIES,
+                       (ptrdiff_t)shape->layer_stride / LANES,
+                       neighborhood,
+                       layers};
     uint64_t live = 0;
     for (; tiles; tiles &= tiles - 1) {
-        const SimdTile tile = simd_tile(&shape, band, (size_t)__builtin_ctzll(tiles));
+        const SimdTile tile = simd_tile(shape, band, (size_t)__builtin_ctzll(tiles));
         Bits any = {0};
-        for (size_t c = tile.c; c < tile.c_end; c += layers)
-            for (size_t b = tile.b; b < tile.b_end; b += LANES)
-                any |= step_strips(&step, &shape, simd_word(&shape, b, c), neighborhood, layers);
+        for (size_t c = tile.c; c < tile.c_end; c += (size_t)layers) {
+            const ptrdiff_t end = (ptrdiff_t)(simd_word(shape, tile.b_end, c) / LANES);
+            for (ptrdiff_t group = (ptrdiff_t)(simd_word(shape, tile.b, c) / LANES); group < end;
+                 group += walk.group_stride)
+                any |= step_group(&walk, group);
+        }
         live |= is_zero(any) ? 0 : tiles & -tiles;
     }
     return live;
 }
 
-uint64_t KERNEL(const SimdStep *step, size_t band, uint64_t tiles)
+static uint64_t step_band(const SimdStep *step, size_t band, uint64_t tiles)
 {
     if (step->shape->flat)
         return step->neighborhood == NEIGHBORS_6 ? step_tiles(step, band, tiles, NEIGHBORS_6, 1)
@@ -194,3 +188,5 @@ uint64_t KERNEL(const SimdStep *step, size_t band, uint64_t tiles)
         return step_tiles(step, band, tiles, NEIGHBORS_18, SIMD_LAYERS_AT_ONCE);
     return step_tiles(step, band, tiles, NEIGHBORS_26, SIMD_LAYERS_AT_ONCE);
 }
+
+const SimdKernel KERNEL = {LANES, step_band};

@@ -10,7 +10,10 @@ typedef struct {
     uint64_t *tails; // replaced by the new heads
 } SimdStep;
 
-// Steps the tiles of `band` whose bits are set in `tiles`. Returns those that hold a new head.
-typedef uint64_t SimdKernel(const SimdStep *step, size_t band, uint64_t tiles);
+typedef struct {
+    size_t lanes;
+    // Steps the tiles of `band` whose bits are set in `tiles`. Returns those that hold a new head.
+    uint64_t (*step)(const SimdStep *step, size_t band, uint64_t tiles);
+} SimdKernel;
 
-SimdKernel simd_kernel_portable, simd_kernel_avx2, simd_kernel_avx512;
+extern const SimdKernel simd_kernel_portable, simd_kernel_avx2, simd_kernel_avx512;

@@ -2,7 +2,7 @@
 
 enum {
     MOST_TILES = 64,
-    TILE_WIDTH = 2 * SIMD_LINE_WORDS, // large enough to hide the bookkeeping
+    TILE_WIDTH = SIMD_WIDEST_GROUP,
 };
 
 static SimdShape shape_in_order(Vec3 size, AxisOrder order)
@@ -11,13 +11,13 @@ static SimdShape shape_in_order(Vec3 size, AxisOrder order)
     SimdShape shape = {.order = order, .flat = cells.z == 1};
     const size_t layers_at_once = shape.flat ? 1 : SIMD_LAYERS_AT_ONCE;
     shape.strips = howmany((size_t)cells.x, 64);
-    shape.width = roundup((size_t)cells.y, (size_t)SIMD_LINE_WORDS);
+    shape.width = roundup((size_t)cells.y, (size_t)TILE_WIDTH);
     shape.layers = roundup((size_t)cells.z, layers_at_once);
 
-    // An odd number of lines a row spreads the strips over the cache's sets.
-    shape.strip_stride = ((shape.width / SIMD_LINE_WORDS + 1) | 1) * SIMD_LINE_WORDS;
-    shape.layer_stride = shape.strips * shape.strip_stride;
-    shape.origin = SIMD_LINE_WORDS + (shape.flat ? 0 : shape.layer_stride);
+    // An odd number of groups spreads the layers over the cache's sets.
+    const size_t group_words = SIMD_WIDEST_GROUP * shape.strips;
+    shape.layer_stride = ((shape.width / SIMD_WIDEST_GROUP + 1) | 1) * group_words;
+    shape.origin = group_words + (shape.flat ? 0 : shape.layer_stride);
     shape.words = 2 * shape.origin + shape.layers * shape.layer_stride;
 
     const size_t along_b = howmany(shape.width, TILE_WIDTH),
@@ -48,15 +48,23 @@ SimdShape simd_shape(Vec3 size)
     return best;
 }
 
-static uint64_t address_term(const void *context, int axis, uint64_t coordinate)
+typedef struct {
+    const SimdShape *shape;
+    size_t lanes;
+} Dealing;
+
+static uint64_t address_term(const void *context, int axis, uint64_t at)
 {
-    const SimdShape *shape = context;
+    const SimdShape *shape = ((const Dealing *)context)->shape;
+    const size_t lanes = ((const Dealing *)context)->lanes, group = 2 * lanes;
     if (axis == AXIS_X)
-        return coordinate % shape->strips * shape->strip_stride * 64 + coordinate / shape->strips;
-    return (axis == AXIS_Y ? coordinate : simd_word(shape, 0, coordinate)) * 64;
+        return at % shape->strips * group * 64 + at / shape->strips;
+    if (axis == AXIS_Y)
+        return ((at - at % group) * shape->strips + at % 2 * lanes + at % group / 2) * 64;
+    return simd_word(shape, 0, at) * 64;
 }
 
-PlaneLayout simd_layout(const SimdShape *shape, Vec3 size)
+PlaneLayout simd_layout(const SimdShape *shape, size_t lanes, Vec3 size)
 {
-    return plane_layout_create(size, shape->order, address_term, shape);
+    return plane_layout_create(size, shape->order, address_term, &(Dealing){shape, lanes});
 }

@@ -1,9 +1,14 @@
 // How the simd engine lays out a grid.
 //
-// The circuit's axes are reordered into a, b and c so as to waste the least. A plane is an array of
-// 64-bit words [c][strip][b], and cell a is bit a / strips of strip a % strips. A cell's neighbours
-// along a are then the same bit of the next strips, and nothing is shifted but at the two ends.
-// Vectors run along b. Zero words pad each row, and zero layers pad a grid that is not flat.
+// The circuit's axes are reordered into a, b and c so as to waste the least. A word's bits run
+// along a and a vector's lanes along b, but both are dealt out like cards, so that most neighbours
+// are the same bit and lane of another vector and need no shift:
+//
+//   - cell a is bit a / strips of strip a % strips;
+//   - a group is 2 * lanes places along b: a vector of the even ones, then one of the odd.
+//
+// A plane is an array [c][group][strip][parity][lane] of words, which a step reads straight
+// through. Zeroes pad each layer, and zero layers pad a grid that is not flat.
 //
 // For skipping and threading, the b-c plane is cut into bands along its longer side, and each band
 // into at most 64 tiles, so that one word says which tiles of a band hold a head.
@@ -12,15 +17,15 @@
 #include "engines/planes.h"
 
 enum {
-    SIMD_LINE_WORDS = 8, // a cache line, and the widest vector
+    SIMD_WIDEST_GROUP = 16,
     SIMD_LAYERS_AT_ONCE = 2,
 };
 
 typedef struct {
     AxisOrder order;
     bool flat;
-    size_t strips, width, layers; // along a, b and c; the last two rounded up to whole steps
-    size_t strip_stride, layer_stride, origin, words; // all in words
+    size_t strips, width, layers;       // along a, b and c; the last two rounded up to whole steps
+    size_t layer_stride, origin, words; // all in words
 
     bool bands_along_c;
     size_t tile_width, tile_layers;
@@ -33,12 +38,12 @@ typedef struct {
 } SimdTile;
 
 SimdShape simd_shape(Vec3 size);
-PlaneLayout simd_layout(const SimdShape *shape, Vec3 size);
+PlaneLayout simd_layout(const SimdShape *shape, size_t lanes, Vec3 size);
 
-// The word of strip 0 at b, c.
+// The first word of the group that starts at b, c.
 static inline size_t simd_word(const SimdShape *shape, size_t b, size_t c)
 {
-    return shape->origin + c * shape->layer_stride + b;
+    return shape->origin + c * shape->layer_stride + b * shape->strips;
 }
 
 static inline SimdTile simd_tile(const SimdShape *shape, size_t band, size_t tile)

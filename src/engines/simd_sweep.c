@@ -30,7 +30,7 @@ static void step_band(const Round *round, size_t band, size_t generation)
 
     const SimdStep step = {&grid->shape, grid->neighborhood, grid->wire, grid->heads[now],
                            grid->heads[next]};
-    grid->live[next][band] = grid->kernel(&step, band, tiles);
+    grid->live[next][band] = grid->kernel->step(&step, band, tiles);
     for (size_t i = grid->first_probe[band]; i < grid->first_probe[band + 1]; i++)
         round->fired[generation * grid->probe_count + grid->probes[i].number] =
             plane_bit(grid->heads[next], grid->probes[i].address);

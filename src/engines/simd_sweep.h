@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     SimdShape shape;
     Neighborhood neighborhood;
-    SimdKernel *kernel;
+    const SimdKernel *kernel;
     Pool *pool;
 
     uint64_t *wire;

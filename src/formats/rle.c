@@ -22,12 +22,13 @@ static bool is_size_line(Span line)
 
 static bool sniff(Span content)
 {
+    // Digits, dots and spaces could begin a drawing too, so they decide nothing.
     for (Lines lines = lines_of(content); lines_next(&lines);) {
         const Span line = span_trim(lines.line);
         if (span_starts(line, "#CXRLE") || is_size_line(line))
             return true;
-        if (line.size && !span_starts(line, "#"))
-            return span_only(line, "0123456789.boABC$/! ") && !span_only(line, "0123456789./ ");
+        if (!span_starts(line, "#") && !span_only(line, "0123456789./ "))
+            return span_only(line, "0123456789.boABC$/! ");
     }
     return false;
 }

@@ -37,12 +37,12 @@ static bool read_settings(Reader *reader, const VoxFile *file, Settings *setting
     return !*found || settings_parse(text, settings, reader->error) || reader_blame(reader, 0, 0);
 }
 
-static Vec3 cell_of(const VoxScene *scene, const VoxInstance *instance, const uint8_t *voxel)
+static inline Vec3 cell_of(const VoxScene *scene, const VoxInstance *instance, const uint8_t *voxel)
 {
-    const Vec3 local = vec3(voxel[0], voxel[1], voxel[2]);
-    return vec3((int32_t)(vox_apply(&instance->transform, local, AXIS_X) - scene->low[AXIS_X]),
-                (int32_t)(vox_apply(&instance->transform, local, AXIS_Y) - scene->low[AXIS_Y]),
-                (int32_t)(vox_apply(&instance->transform, local, AXIS_Z) - scene->low[AXIS_Z]));
+    const VoxTransform *to = &instance->transform;
+    return vec3((int32_t)(vox_apply(to, AXIS_X, voxel[to->source[AXIS_X]]) - scene->low[AXIS_X]),
+                (int32_t)(vox_apply(to, AXIS_Y, voxel[to->source[AXIS_Y]]) - scene->low[AXIS_Y]),
+                (int32_t)(vox_apply(to, AXIS_Z, voxel[to->source[AXIS_Z]]) - scene->low[AXIS_Z]));
 }
 
 static void paint_instance(Painter *painter, const VoxInstance *instance)

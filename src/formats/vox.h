@@ -74,10 +74,10 @@ typedef struct {
 // Checks the limits on what is placed. The caller frees `instances`.
 bool vox_build_scene(const VoxFile *file, VoxScene *scene, Error *error);
 
-static inline int64_t vox_apply(const VoxTransform *transform, Vec3 voxel, int axis)
+// `input` is the coordinate along source[axis].
+static inline int64_t vox_apply(const VoxTransform *transform, int axis, int64_t input)
 {
-    return (int64_t)transform->sign[axis] * voxel.on[transform->source[axis]] +
-           transform->shift[axis];
+    return transform->sign[axis] * input + transform->shift[axis];
 }
 
 bool vox_write(const Writer *writer);

@@ -21,7 +21,7 @@ static VoxTransform compose(const VoxTransform *outer, const VoxTransform *inner
         const uint8_t from = outer->source[axis];
         both.source[axis] = inner->source[from];
         both.sign[axis] = (int8_t)(outer->sign[axis] * inner->sign[from]);
-        both.shift[axis] = outer->sign[axis] * inner->shift[from] + outer->shift[axis];
+        both.shift[axis] = vox_apply(outer, axis, inner->shift[from]);
     }
     return both;
 }
@@ -42,7 +42,7 @@ static bool place_model(Walk *walk, const VoxModel *model, VoxTransform transfor
         transform.shift[axis] += transform.sign[axis] > 0 ? -pivot : pivot - 1;
 
         const int64_t a = transform.shift[axis],
-                      b = vox_apply(&transform, box_of_size(model->size).high, axis);
+                      b = vox_apply(&transform, axis, model->size.on[transform.source[axis]] - 1);
         const bool first = !scene->instances.count;
         scene->low[axis] = first ? MIN(a, b) : MIN(scene->low[axis], MIN(a, b));
         scene->high[axis] = first ? MAX(a, b) : MAX(scene->high[axis], MAX(a, b));

@@ -9,7 +9,8 @@ Grid grid_create(Vec3 size, Neighborhood neighborhood)
 
 Grid grid_copy(const Grid *grid)
 {
-    return (Grid){grid->size, grid->neighborhood, memory_copy(grid->cells, vec3_volume(grid->size), 1)};
+    return (Grid){grid->size, grid->neighborhood,
+                  memory_copy(grid->cells, vec3_volume(grid->size), 1)};
 }
 
 void grid_free(Grid *grid)
@@ -53,8 +54,10 @@ static int heads_around(const Grid *grid, Vec3 at)
         for (int dy = -1; dy <= 1; dy++) {
             for (int dx = -1; dx <= 1; dx++) {
                 const int distance = abs(dx) + abs(dy) + abs(dz);
-                const bool counts = distance == 1 || (distance == 2 && grid->neighborhood != 6) || (distance == 3 && grid->neighborhood == 26);
-                heads += counts && grid_get(grid, vec3(at.x + dx, at.y + dy, at.z + dz)) == CELL_HEAD;
+                const bool counts = distance == 1 || (distance == 2 && grid->neighborhood != 6) ||
+                                    (distance == 3 && grid->neighborhood == 26);
+                heads +=
+                    counts && grid_get(grid, vec3(at.x + dx, at.y + dy, at.z + dz)) == CELL_HEAD;
             }
         }
     }

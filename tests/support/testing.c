@@ -17,8 +17,9 @@ void assert_same_cells(const Circuit *circuit, const Grid *expected)
     for (uint64_t i = 0; i < vec3_volume(expected->size); i++) {
         const Vec3 at = grid_position(expected, i);
         if (circuit_get(circuit, at) != expected->cells[i])
-            fail_msg("in %dx%dx%d with %u neighbours, %d,%d,%d is %s, not %s", XYZ(expected->size), expected->neighborhood, XYZ(at),
-                     cell_name(circuit_get(circuit, at)), cell_name(expected->cells[i]));
+            fail_msg("in %dx%dx%d with %u neighbours, %d,%d,%d is %s, not %s", XYZ(expected->size),
+                     expected->neighborhood, XYZ(at), cell_name(circuit_get(circuit, at)),
+                     cell_name(expected->cells[i]));
     }
 }
 
@@ -40,7 +41,9 @@ Grid random_grid(Vec3 size, Neighborhood neighborhood, int32_t wire, int32_t ele
     for (uint64_t i = 0; i < vec3_volume(size); i++) {
         const int32_t roll = random_below(100);
         if (random_below(100) < wire)
-            grid.cells[i] = roll < electrons ? CELL_HEAD : roll < 2 * electrons ? CELL_TAIL : CELL_CONDUCTOR;
+            grid.cells[i] = roll < electrons       ? CELL_HEAD
+                            : roll < 2 * electrons ? CELL_TAIL
+                                                   : CELL_CONDUCTOR;
     }
     return grid;
 }
@@ -49,10 +52,12 @@ Grid grid_from_text(const char *text)
 {
     static const char symbols[] = ".@~#";
     const int32_t row = (int32_t)strcspn(text, "|/") + 1, layer = (int32_t)strcspn(text, "/") + 1;
-    Grid grid = grid_create(vec3(row - 1, layer / row, ((int32_t)strlen(text) + 1) / layer), NEIGHBORS_26);
+    Grid grid =
+        grid_create(vec3(row - 1, layer / row, ((int32_t)strlen(text) + 1) / layer), NEIGHBORS_26);
     for (int32_t i = 0; text[i]; i++)
         if (i % row < row - 1)
-            grid_set(&grid, vec3(i % row, grid.size.y - 1 - i % layer / row, i / layer), (Cell)(strchr(symbols, text[i]) - symbols));
+            grid_set(&grid, vec3(i % row, grid.size.y - 1 - i % layer / row, i / layer),
+                     (Cell)(strchr(symbols, text[i]) - symbols));
     return grid;
 }
 

@@ -14,18 +14,18 @@
 #define TEST(name) static void name(void **state)
 
 // Runs `call`, which takes `&error`.
-#define assert_succeeds(call) \
-    do { \
-        Error error = {0}; \
-        if (!(call)) \
-            fail_msg("%s", error.message); \
+#define assert_succeeds(call)                                                                      \
+    do {                                                                                           \
+        Error error = {0};                                                                         \
+        if (!(call))                                                                               \
+            fail_msg("%s", error.message);                                                         \
     } while (0)
 
-#define assert_refused(call, fragment) \
-    do { \
-        Error error = {0}; \
-        assert_false(call); \
-        assert_contains(error.message, fragment); \
+#define assert_refused(call, fragment)                                                             \
+    do {                                                                                           \
+        Error error = {0};                                                                         \
+        assert_false(call);                                                                        \
+        assert_contains(error.message, fragment);                                                  \
     } while (0)
 
 void assert_contains(const char *text, const char *fragment);

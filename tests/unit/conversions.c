@@ -32,7 +32,8 @@ static Circuit *convert(Circuit *circuit, const SaveOptions *options)
 
 TEST(any_chain_keeps_size_and_cells)
 {
-    static const Format *const formats[] = {&format_vox, &format_ww, &format_rle, &format_png, &format_npy};
+    static const Format *const formats[] = {&format_vox, &format_ww, &format_rle, &format_png,
+                                            &format_npy};
     random_seed(9);
     for (int32_t i = 0; i < 150; i++) {
         Vec3 size = vec3(1 + random_below(12), 1 + random_below(12), 1 + random_below(12));
@@ -42,7 +43,9 @@ TEST(any_chain_keeps_size_and_cells)
         circuit->scheme = scheme_from(&named_schemes[i % 3]);
         for (int32_t link = 0; link < 5; link++) {
             const int32_t axis = random_below(AXES);
-            const SaveOptions options = {formats[random_below(COUNT_OF(formats))], random_below(4) == 0, {axis, 0, size.on[axis], 1 + random_below(3)}};
+            const SaveOptions options = {formats[random_below(COUNT_OF(formats))],
+                                         random_below(4) == 0,
+                                         {axis, 0, size.on[axis], 1 + random_below(3)}};
             circuit = convert(circuit, &options);
             assert_same_cells(circuit, &grid);
         }
@@ -54,7 +57,8 @@ TEST(any_chain_keeps_size_and_cells)
 TEST(a_vast_sparse_world_keeps_its_corners)
 {
     static const Format *const formats[] = {&format_vox, &format_ww, &format_rle};
-    const Vec3 size = vec3(2000, 2000, 1000), cells[] = {vec3(300, 1, 700), vec3(1999, 0, 2), vec3(0, 1999, 998)};
+    const Vec3 size = vec3(2000, 2000, 1000),
+               cells[] = {vec3(300, 1, 700), vec3(1999, 0, 2), vec3(0, 1999, 998)};
     Circuit *circuit = circuit_create(size);
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         circuit_set(circuit, cells[i], (Cell)(i + 1));
@@ -88,7 +92,8 @@ TEST(settings_and_ports_survive)
 
 TEST(scenery_and_second_wire_colours_survive)
 {
-    static const Color colors[] = {0xffffff00, 0xff00ff00, COLOR_BLACK, 0x05123456, 0x80ffff00, 0xff0000ff};
+    static const Color colors[] = {0xffffff00, 0xff00ff00, COLOR_BLACK,
+                                   0x05123456, 0x80ffff00, 0xff0000ff};
     Circuit *circuit = circuit_create(vec3(7, 1, 1));
     assert_succeeds(color_list_add(&circuit->scheme.of[CELL_CONDUCTOR], 0xff00ff00, &error));
     for (int32_t x = 0; x < 6; x++)
@@ -109,7 +114,9 @@ TEST(a_crowded_palette_changes_no_wire)
     // Thousands of shades, all close to the wire's own colours.
     for (uint64_t i = 0; i < vec3_volume(grid.size); i++)
         if (!grid.cells[i])
-            circuit_set_color(circuit, grid_position(&grid, i), named_schemes[0].of[1 + i % 3] ^ ((Color)random_below(1 << 24) & 0x1f1f1f) ^ 0x20);
+            circuit_set_color(circuit, grid_position(&grid, i),
+                              named_schemes[0].of[1 + i % 3] ^
+                                  ((Color)random_below(1 << 24) & 0x1f1f1f) ^ 0x20);
     const uint64_t scenery = circuit_census(circuit).scenery;
     circuit = convert(circuit, &(SaveOptions){&format_vox});
     assert_same_cells(circuit, &grid);
@@ -120,7 +127,8 @@ TEST(a_crowded_palette_changes_no_wire)
 
 TEST(every_truncation_of_a_binary_file_is_refused)
 {
-    const SaveOptions cases[] = {{&format_vox}, {&format_npy}, {&format_png}, {&format_ww, .gzip = true}};
+    const SaveOptions cases[] = {
+        {&format_vox}, {&format_npy}, {&format_png}, {&format_ww, .gzip = true}};
     Grid grid = grid_from_text("~@#|..#/...|###");
     Circuit *circuit = grid_to_circuit(&grid);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

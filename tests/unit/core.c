@@ -9,8 +9,11 @@ TEST(counts_are_exact)
     static const struct {
         const char *text;
         uint64_t value;
-    } good[] = {{"0", 0}, {"1_000", 1000}, {"1e15", 1000000000000000}, {"2.5E3", 2500}, {"2^20", 1048576}, {"1e+06", 1000000}, {"9223372036854775807", INT64_MAX}};
-    static const char *const bad[] = {"", "-1", "1.5", "1.000", "1,000", "1e", "_1", "1_", "0x10", "1e-3", "ten", "2^"};
+    } good[] = {
+        {"0", 0},          {"1_000", 1000},    {"1e15", 1000000000000000},        {"2.5E3", 2500},
+        {"2^20", 1048576}, {"1e+06", 1000000}, {"9223372036854775807", INT64_MAX}};
+    static const char *const bad[] = {"",   "-1", "1.5",  "1.000", "1,000", "1e",
+                                      "_1", "1_", "0x10", "1e-3",  "ten",   "2^"};
     static const char *const huge[] = {"2^63", "1e19", "18446744073709551616", "9^999999999999"};
     uint64_t value;
     for (size_t i = 0; i < COUNT_OF(good); i++) {
@@ -26,7 +29,8 @@ TEST(counts_are_exact)
 TEST(words_may_be_quoted)
 {
     Strings words = {0};
-    assert_succeeds(text_split(span_of(" a//b\t\"c // d\" \"e\"\"f\" \"\" // rest"), &words, &error));
+    assert_succeeds(
+        text_split(span_of(" a//b\t\"c // d\" \"e\"\"f\" \"\" // rest"), &words, &error));
     assert_int_equal(words.count, 4);
     assert_string_equal(words.items[0], "a//b");
     assert_string_equal(words.items[1], "c // d");

@@ -20,7 +20,8 @@ static Engine *create(Circuit *circuit, const EngineOptions *options)
 static void advance(Engine *engine, uint64_t generations, uint8_t *fired)
 {
     for (uint64_t done = 0; done < generations;) {
-        Batch batch = {generations - done, INFINITY, fired ? fired + done * engine->options.probe_count : NULL, 0};
+        Batch batch = {generations - done, INFINITY,
+                       fired ? fired + done * engine->options.probe_count : NULL, 0};
         assert_succeeds(engine_advance(engine, &batch, &error));
         assert_in_range(batch.done, 1, generations - done);
         done += batch.done;
@@ -52,15 +53,18 @@ TEST(sizes_around_every_edge)
     // Words of 32 and 64, texels of 4 and 128, columns of 4 by 16, vectors of 8, tiles of 16, and
     // work groups up to 512 wide and 128 high.
     static const int32_t sizes[][AXES] = {
-        {1, 1, 1},    {2, 1, 1},    {1, 7, 1},    {1, 1, 9},    {3, 3, 3},    {5, 7, 9},     {31, 7, 2},
-        {32, 8, 3},   {33, 9, 1},   {63, 15, 4},  {64, 16, 5},  {65, 17, 3},  {127, 3, 15},  {128, 4, 16},
-        {129, 5, 17}, {17, 129, 5}, {4, 33, 130}, {511, 31, 1}, {512, 32, 2}, {513, 33, 1},  {127, 127, 2},
-        {128, 128, 1}, {128, 129, 3}, {257, 1, 1}, {33, 33, 33},
+        {1, 1, 1},     {2, 1, 1},     {1, 7, 1},     {1, 1, 9},    {3, 3, 3},
+        {5, 7, 9},     {31, 7, 2},    {32, 8, 3},    {33, 9, 1},   {63, 15, 4},
+        {64, 16, 5},   {65, 17, 3},   {127, 3, 15},  {128, 4, 16}, {129, 5, 17},
+        {17, 129, 5},  {4, 33, 130},  {511, 31, 1},  {512, 32, 2}, {513, 33, 1},
+        {127, 127, 2}, {128, 128, 1}, {128, 129, 3}, {257, 1, 1},  {33, 33, 33},
     };
     random_seed(1);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         for (size_t n = 0; n < COUNT_OF(all_neighborhoods); n++)
-            check_grid(random_grid(vec3(sizes[i][0], sizes[i][1], sizes[i][2]), all_neighborhoods[n], 55, 6), &defaults, 6);
+            check_grid(random_grid(vec3(sizes[i][0], sizes[i][1], sizes[i][2]),
+                                   all_neighborhoods[n], 55, 6),
+                       &defaults, 6);
 }
 
 TEST(every_count_of_heads)
@@ -79,29 +83,36 @@ TEST(every_count_of_heads)
 // A lone electron runs straight through `centre`, into space that has long been asleep.
 static Grid ray_through(Vec3 size, Vec3 centre, Vec3 direction)
 {
-    enum { BEFORE = 4, AFTER = 5 };
+    enum {
+        BEFORE = 12,
+        AFTER = 12
+    };
     Grid grid = grid_create(size, NEIGHBORS_26);
     for (int32_t i = -BEFORE; i <= AFTER; i++)
-        grid_set(&grid, vec3_add(centre, vec3(i * direction.x, i * direction.y, i * direction.z)), i == -BEFORE ? CELL_HEAD : CELL_CONDUCTOR);
+        grid_set(&grid, vec3_add(centre, vec3(i * direction.x, i * direction.y, i * direction.z)),
+                 i == -BEFORE ? CELL_HEAD : CELL_CONDUCTOR);
     return grid;
 }
 
 TEST(signals_wake_bricks_through_faces_edges_and_corners)
 {
-    // 128,128,16 is a corner of compute's bricks and of simd's tiles. Three texels across keep a
+    // 128,128,32 is a corner of compute's bricks and of simd's tiles. Three texels across keep a
     // brick one texel wide.
-    const Vec3 size = vec3(384, 136, 32), corner = vec3(128, 128, 16);
+    const Vec3 size = vec3(384, 144, 64), corner = vec3(128, 128, 32);
     for (int32_t i = 0; i < 27; i++) {
         const Vec3 direction = vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
-        if (i == 13)
+        if (i == 13 || (class == &engine_fragment && i % 13))
             continue;
         Grid grid = ray_through(size, corner, direction);
         Circuit *circuit = grid_to_circuit(&grid);
         Engine *engine = create(circuit, &defaults);
-        advance(engine, 8, NULL);
+        advance(engine, 22, NULL);
         assert_succeeds(engine_read(engine, &error));
         // By reasoning: a signal moves one cell a generation.
-        assert_int_equal(circuit_get(circuit, vec3_add(corner, vec3(4 * direction.x, 4 * direction.y, 4 * direction.z))), CELL_HEAD);
+        assert_int_equal(
+            circuit_get(circuit, vec3_add(corner, vec3(10 * direction.x, 10 * direction.y,
+                                                       10 * direction.z))),
+            CELL_HEAD);
         assert_int_equal(circuit_census(circuit).heads, 1);
         assert_int_equal(circuit_census(circuit).tails, 1);
         engine_destroy(engine);
@@ -115,8 +126,31 @@ static Grid spark(Vec3 size, int32_t wire)
 {
     Grid grid = random_grid(size, NEIGHBORS_26, wire, 0);
     for (int32_t i = 0; i < 3; i++)
-        grid_set(&grid, vec3(random_below(size.x), random_below(size.y), random_below(size.z)), CELL_HEAD);
+        grid_set(&grid, vec3(random_below(size.x), random_below(size.y), random_below(size.z)),
+                 CELL_HEAD);
     return grid;
+}
+
+TEST(a_signal_never_outruns_the_awake_region)
+{
+    // Along each axis in turn, from every phase of the schedule that wakes bricks.
+    // The fragment engine has no such region, and is slow on so large a box.
+    const Vec3 size = class == &engine_fragment ? vec3(200, 4, 4) : vec3(512, 100, 100);
+    for (int32_t i = 0; i < 8 * AXES; i += size.y < 100 ? AXES : 1) {
+        Circuit *circuit = circuit_create(size);
+        Vec3 at = vec3(100, 1, 1), end = at;
+        at.on[i % AXES] += i / AXES;
+        end.on[i % AXES] += i / AXES + 85;
+        circuit_set(circuit, at, CELL_HEAD);
+        while (at.on[i % AXES]++ < end.on[i % AXES])
+            circuit_set(circuit, at, CELL_CONDUCTOR);
+        Engine *engine = create(circuit, &defaults);
+        advance(engine, 85, NULL);
+        assert_succeeds(engine_read(engine, &error));
+        assert_int_equal(circuit_get(circuit, end), CELL_HEAD);
+        engine_destroy(engine);
+        circuit_destroy(circuit);
+    }
 }
 
 TEST(a_full_brick_list_loses_nothing)
@@ -143,7 +177,10 @@ TEST(threads_share_long_rounds)
 
 TEST(probes_record_every_head)
 {
-    enum { PROBES = 70, GENERATIONS = 40 };
+    enum {
+        PROBES = 70,
+        GENERATIONS = 40
+    };
     random_seed(5);
     Grid grid = random_grid(vec3(140, 20, 19), NEIGHBORS_26, 40, 3);
     Vec3 probes[PROBES];
@@ -181,7 +218,8 @@ TEST(written_electrons_replace_the_old_ones)
     for (int32_t round = 0; round < 4; round++) {
         check_run(engine, &grid, 5);
         for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
-            const Cell cell = random_below(20000) ? CELL_CONDUCTOR : (Cell)(CELL_HEAD + random_below(2));
+            const Cell cell =
+                random_below(20000) ? CELL_CONDUCTOR : (Cell)(CELL_HEAD + random_below(2));
             grid_set(&grid, cursor.at, cell);
             circuit_set(circuit, cursor.at, cell);
         }
@@ -229,7 +267,8 @@ TEST(a_huge_box_runs_or_is_refused_with_the_limit)
 
 TEST(the_context_is_as_old_as_asked)
 {
-    const char *limit = getenv(class->needs.es ? "MESA_GLES_VERSION_OVERRIDE" : "MESA_GL_VERSION_OVERRIDE");
+    const char *limit =
+        getenv(class->needs.es ? "MESA_GLES_VERSION_OVERRIDE" : "MESA_GL_VERSION_OVERRIDE");
     char device[256];
     assert_succeeds(engine_is_usable(class, &defaults, device, &error));
     if (limit && class->needs.version && strstr(device, "llvmpipe"))
@@ -243,6 +282,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(sizes_around_every_edge),
         cmocka_unit_test(every_count_of_heads),
         cmocka_unit_test(signals_wake_bricks_through_faces_edges_and_corners),
+        cmocka_unit_test(a_signal_never_outruns_the_awake_region),
         cmocka_unit_test(a_full_brick_list_loses_nothing),
         cmocka_unit_test(threads_share_long_rounds),
         cmocka_unit_test(probes_record_every_head),

@@ -7,7 +7,9 @@ static Pool *pool;
 
 static Sim *start(const Grid *grid, const EngineClass *engine, const Vec3 *probe)
 {
-    const SimOptions options = {.engine = engine, .engine_options = {pool, GL_ANY_DEVICE, .probes = probe, .probe_count = probe != NULL}};
+    const SimOptions options = {
+        .engine = engine,
+        .engine_options = {pool, GL_ANY_DEVICE, .probes = probe, .probe_count = probe != NULL}};
     return sim_create(grid_to_circuit(grid), &options);
 }
 
@@ -44,7 +46,8 @@ TEST(skipping_finds_the_smallest_period_and_the_right_cells)
 {
     random_seed(7);
     for (int32_t i = 0; i < 120; i++) {
-        Grid grid = random_grid(vec3(3 + random_below(9), 3 + random_below(9), 1 + random_below(3)), all_neighborhoods[i % 3], 50, 8);
+        Grid grid = random_grid(vec3(3 + random_below(9), 3 + random_below(9), 1 + random_below(3)),
+                                all_neighborhoods[i % 3], 50, 8);
         const uint64_t target = UINT64_C(1000000000000000) + (uint64_t)random_below(1000);
         Sim *sim = start(&grid, i % 2 ? &engine_simd : &engine_graph, NULL);
         assert_succeeds(sim_advance(sim, target, &error) && sim_sync(sim, &error));
@@ -141,7 +144,9 @@ TEST(auto_follows_the_circuit_and_the_run)
     circuit_set_run(sparse, vec3(1, 0, 0), 1999, CELL_CONDUCTOR);
     circuit_set(sparse, vec3(0, 0, 0), CELL_HEAD);
 
-    const Forecast short_run = auto_forecast(busy, 100, 2), long_run = auto_forecast(busy, 1000000, 2), thin = auto_forecast(sparse, 1000000, 2);
+    const Forecast short_run = auto_forecast(busy, 100, 2),
+                   long_run = auto_forecast(busy, 1000000, 2),
+                   thin = auto_forecast(sparse, 1000000, 2);
     assert_true(short_run.simd_seconds < short_run.graph_seconds);
     assert_true(thin.graph_seconds < thin.simd_seconds);
     assert_false(auto_wants_gpu(&short_run));
@@ -150,7 +155,8 @@ TEST(auto_follows_the_circuit_and_the_run)
 
     Reason reason;
     Engine *engine = NULL;
-    assert_succeeds(engine = auto_create(busy, 1000000, &(EngineOptions){pool, GL_ANY_DEVICE}, true, &reason, &error));
+    assert_succeeds(engine = auto_create(busy, 1000000, &(EngineOptions){pool, GL_ANY_DEVICE}, true,
+                                         &reason, &error));
     assert_true(engine && (engine->gl ? !engine->gl->software : engine->class == &engine_simd));
     engine_destroy(engine);
     assert_succeeds(engine = engine_create(&engine_graph, busy, &(EngineOptions){pool}, &error));

@@ -1,15 +1,20 @@
 // The text formats, as their specifications and as people write them.
 #include "testing.h"
 
-#define MCELL_RULE "#MCell 4.00\n#GAME Rules table\n#RULE 1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,\n#RULE 0,3,1,1,3,3,3,3,3,3\n"
+#define MCELL_RULE                                                                                 \
+    "#MCell 4.00\n#GAME Rules table\n#RULE "                                                       \
+    "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,\n#RULE "                     \
+    "0,3,1,1,3,3,3,3,3,3\n"
 
 static const struct {
     const char *text, *cells;
 } readable[] = {
-    {"wwsim 1\n// é\nsize 4 2 2\nport out 3,0,1\n\nlayer 0\n~@#\nlayer 1\n\n...#\n", "~@#.|..../....|...#"},
+    {"wwsim 1\n// é\nsize 4 2 2\nport out 3,0,1\n\nlayer 0\n~@#\nlayer 1\n\n...#\n",
+     "~@#.|..../....|...#"},
     {"wwsim 1\n\n\n @\n// not a row\n\n#..\n\n\n", ".@.|...|#.."},
     {"wwsim 1\nlayer 2\n#\n#\nlayer 0 // a remark\n@ // another\n", "@|./.|./#|#"},
-    {"#CXRLE Pos=-3,4 Gen=7\n#C é\nx = 4, y = 3, rule = WireWorld\nBAC2$\n3.C!\ntext\n", "~@#.|....|...#"},
+    {"#CXRLE Pos=-3,4 Gen=7\n#C é\nx = 4, y = 3, rule = WireWorld\nBAC2$\n3.C!\ntext\n",
+     "~@#.|....|...#"},
     {"x=1,y=1,rule=Wireworld\n2C$bo\n", "##|.@"},
     {"#r WireWorld\n1\n1C$A\n", "###########|@.........."},
     {"x = 2, y = 2, z = 3\nA2/$.C!\n", "..|.#/..|../@.|.."},
@@ -38,7 +43,8 @@ TEST(line_endings_marks_and_names_change_nothing)
             // The last line gets no ending at all.
             for (Span rest = span_of(readable[i].text); rest.size;) {
                 const Span line = span_take_until(&rest, "\n");
-                char *longer = memory_format("%s%.*s%s", text, (int)line.size, line.at, rest.size ? endings[e] : "");
+                char *longer = memory_format("%s%.*s%s", text, (int)line.size, line.at,
+                                             rest.size ? endings[e] : "");
                 free(text);
                 text = longer;
             }
@@ -96,7 +102,8 @@ TEST(nothing_is_dropped_in_silence)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Loaded loaded;
-        assert_succeeds(load_memory("file", span_of(cases[i][0]), &(LoadOptions){0}, &loaded, &error));
+        assert_succeeds(
+            load_memory("a.txt", span_of(cases[i][0]), &(LoadOptions){0}, &loaded, &error));
         assert_int_equal(loaded.warnings.count, 1);
         assert_contains(loaded.warnings.items[0], cases[i][1]);
         loaded_free(&loaded);
@@ -105,7 +112,8 @@ TEST(nothing_is_dropped_in_silence)
 
 TEST(generations_are_read)
 {
-    static const char *const texts[] = {"wwsim 1\ngeneration 77\n#", "#CXRLE Pos=0,0 Gen=77\nC!", "[M2]\n#G 77\n1 3 0 0 0", MCELL_RULE "#GEN 77\n#L C"};
+    static const char *const texts[] = {"wwsim 1\ngeneration 77\n#", "#CXRLE Pos=0,0 Gen=77\nC!",
+                                        "[M2]\n#G 77\n1 3 0 0 0", MCELL_RULE "#GEN 77\n#L C"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Loaded loaded;
         assert_succeeds(load_memory("file", span_of(texts[i]), &(LoadOptions){0}, &loaded, &error));

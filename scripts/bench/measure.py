@@ -1,0 +1,121 @@
+"""Runs programs for the benchmark, and checks what they compute."""
+
+import json
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+REPEATS = 5
+GOLLY = Path("/usr/share/golly")
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_megabytes: float
+    output: str
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return dict(json.loads(self.output))
+
+
+def run(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Run:
+    words = [str(word) for word in command]
+    start = time.perf_counter()
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
+                          env={**os.environ, **(environment or {})}) as process:
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"exit {process.returncode}: {' '.join(words)}\n{output}")
+    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
+
+
+def interleave(sides: Mapping[str, Callable[[], float]],
+               repeats: int = REPEATS) -> dict[str, float]:
+    """The median of each side. They take turns, so that the machine's load hits all alike."""
+    rounds = [{name: side() for name, side in sides.items()} for _ in range(repeats)]
+    return {name: statistics.median(result[name] for result in rounds) for name in sides}
+
+
+class Bench:
+    def __init__(self, build: Path) -> None:
+        self.wwsim = build / "wwsim"
+        self.folder = build / "bench"
+        self.peaks: dict[tuple[str, str], float] = {}
+        self.devices: dict[str, str] = {}
+        self.expected: dict[tuple[str, int], tuple[Path, dict[str, Any]]] = {}
+
+    def circuit(self, name: str) -> Path:
+        from_golly = {"primes": "primes.mc", "gate": "gate-XOR.mcl"}
+        if name in from_golly:
+            return GOLLY / "Patterns/WireWorld" / from_golly[name]
+        return self.folder / f"{name}.vox"
+
+    def golly(self, name: str, generations: int, step: int, *more: object) -> Run:
+        return run(["bgolly", "-q", "-q", "-a", "RuleLoader", "-s", f"{GOLLY}/Rules/",
+                    "-m", generations, "-i", step, *more, self.circuit(name)])
+
+    def baseline(self) -> float:
+        """Seconds a generation on soup."""
+        state = self.folder / "baseline.vox"
+        seconds = float(run([self.folder / "baseline", self.circuit("soup"), 3, state]).output)
+        run([self.wwsim, "diff", state, self.truth("soup", 3, "baseline")[0]])
+        return seconds
+
+    def truth(self, name: str, generations: int, engine: str) -> tuple[Path, dict[str, Any]]:
+        """The state and its counts, from Golly if it can tell, else from another engine."""
+        if (name, generations) not in self.expected:
+            state = self.folder / f"expected-{name}-{generations}.vox"
+            if name in ("primes", "gate"):
+                state = state.with_suffix(".rle")
+                self.golly(name, generations, generations, "-o", state)
+                summary = run([self.wwsim, state, "--json"]).summary
+            else:
+                summary = run([self.wwsim, self.circuit(name), "-n", generations, "-o", state,
+                               "--json", "--engine", self.witness(name, engine)],
+                              {"WWSIM_SIMD": "portable"}).summary
+            self.expected[name, generations] = state, summary
+        return self.expected[name, generations]
+
+    @staticmethod
+    def witness(name: str, engine: str) -> str:
+        if name.startswith("soup"):
+            return "compute" if engine in ("simd", "auto") else "simd"
+        return "graph" if name != "sparse" or engine == "simd" else "simd"
+
+    def simulate(self, name: str, engine: str, generations: int, *more: object,
+                 kernel: str = "") -> Run:
+        """One whole process, whose counts are checked."""
+        result = run([self.wwsim, self.circuit(name), "-n", generations, "--engine", engine,
+                      "--json", *more], {"WWSIM_SIMD": kernel})
+        expected = self.truth(name, generations, engine)[1]
+        if any(result.summary[key] != expected[key] for key in ("heads", "tails", "conductors")):
+            raise SystemExit(f"{engine} is wrong on {name}: {result.summary} is not {expected}")
+        if "-o" not in more:
+            self.peaks[name, engine] = result.peak_megabytes
+        if not kernel:
+            self.devices[result.summary["engine"]] = result.summary["device"]
+        return result
+
+    def verify(self, name: str, engine: str, generations: int, kernel: str = "") -> None:
+        """Compares every cell. Also warms the shader cache."""
+        state = self.folder / "actual.vox"
+        self.simulate(name, engine, generations, "--no-skip", "-o", state, kernel=kernel)
+        run([self.wwsim, "diff", "--align", state, self.truth(name, generations, engine)[0]])
+
+    def a_generation(self, name: str, engine: str, generations: int,
+                     kernel: str = "") -> Callable[[], float]:
+        self.verify(name, engine, generations, kernel)
+        return lambda: float(self.simulate(name, engine, generations, "--no-skip", kernel=kernel)
+                             .summary["seconds"]["step"]) / generations
+
+    def whole(self, name: str, engine: str, generations: int) -> Callable[[], float]:
+        return lambda: self.simulate(name, engine, generations).seconds

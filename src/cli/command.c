@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-const Command *const commands[] = {&command_run, &command_diff, &command_info, &command_engines,
-                                   NULL};
+const Command *const commands[] = {&command_run,  &command_test,    &command_diff,
+                                   &command_info, &command_engines, NULL};
 
 const Command *command_find(const char *name)
 {
@@ -40,7 +40,7 @@ static bool asks_for_help(const char *const *words, size_t count)
     return false;
 }
 
-int command_execute(const Command *command, const char *const *words, size_t count)
+ExitCode command_execute(const Command *command, const char *const *words, size_t count)
 {
     if (asks_for_help(words, count)) {
         help_print_command(command);
@@ -52,7 +52,7 @@ int command_execute(const Command *command, const char *const *words, size_t cou
     const bool parsed =
         options_parse(command->groups, words, count, arguments, &operands, &error) &&
         check_operands(command, &operands, &error);
-    const int code = parsed ? command->run(arguments, &operands) : console_fail(&error);
+    const ExitCode code = parsed ? command->run(arguments, &operands) : console_fail(&error);
     options_release(command->groups, arguments);
     strings_free(&operands);
     free(arguments);

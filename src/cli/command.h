@@ -26,7 +26,7 @@ typedef struct {
     const Example *examples; // ended by a NULL command
 
     size_t arguments_size; // of the struct that `groups` fill, which starts zeroed
-    int (*run)(void *arguments, const Strings *operands);
+    ExitCode (*run)(void *arguments, const Strings *operands);
 } Command;
 
 extern const Command command_run, command_test, command_diff, command_info, command_render,
@@ -36,4 +36,4 @@ extern const Command *const commands[];
 
 const Command *command_find(const char *name);
 // Parses `words` and runs the command, or prints its help. Returns the exit code.
-int command_execute(const Command *command, const char *const *words, size_t count);
+ExitCode command_execute(const Command *command, const char *const *words, size_t count);

@@ -1,7 +1,5 @@
 #include "cli/console.h"
 
-#include "cli/command.h"
-
 #include <unistd.h>
 
 void console_print_tinted(FILE *stream, Tint tint, const char *text)
@@ -67,7 +65,7 @@ void console_warn_all(const Strings *messages)
         console_warn(messages->items[i]);
 }
 
-int console_fail(const Error *error)
+ExitCode console_fail(const Error *error)
 {
     begin_message();
     console_print_tinted(stderr, TINT_RED, "error:");

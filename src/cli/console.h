@@ -1,7 +1,7 @@
 // Messages for people, on standard error.
 #pragma once
 
-#include "core/text.h"
+#include "cli/command.h"
 
 typedef enum {
     TINT_RED = 31,
@@ -18,7 +18,7 @@ void console_note(const char *format, ...) PRINTF_LIKE(1, 2);
 void console_warn(const char *message);
 void console_warn_all(const Strings *messages);
 // Returns the exit code for the error.
-int console_fail(const Error *error);
+ExitCode console_fail(const Error *error);
 
 // Shows a line that the next status or message replaces. NULL only clears it.
 void console_status(const char *line);

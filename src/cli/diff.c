@@ -26,7 +26,7 @@ static bool check_arguments(const DiffArguments *arguments, char *const paths[2]
                         input_protect(paths[1], picture, error) && output_probe(picture, error));
 }
 
-static int compare(const DiffArguments *arguments, const Loaded loaded[2])
+static ExitCode compare(const DiffArguments *arguments, const Loaded loaded[2])
 {
     const Diff diff = diff_circuits(loaded[0].circuit, loaded[1].circuit, arguments->align);
     FILE *stream = arguments->picture && output_is_stdout(arguments->picture) ? stderr : stdout;
@@ -45,7 +45,7 @@ static int compare(const DiffArguments *arguments, const Loaded loaded[2])
     return !saved ? console_fail(&error) : diff.count ? EXIT_MISMATCH : EXIT_DONE;
 }
 
-static int execute(void *context, const Strings *operands)
+static ExitCode execute(void *context, const Strings *operands)
 {
     const DiffArguments *arguments = context;
     Loaded loaded[2] = {0};
@@ -53,7 +53,7 @@ static int execute(void *context, const Strings *operands)
     const bool ready = check_arguments(arguments, operands->items, &error) &&
                        input_load(operands->items[0], &arguments->loading, &loaded[0], &error) &&
                        input_load(operands->items[1], &arguments->loading, &loaded[1], &error);
-    const int code = ready ? compare(arguments, loaded) : console_fail(&error);
+    const ExitCode code = ready ? compare(arguments, loaded) : console_fail(&error);
     loaded_free(&loaded[0]);
     loaded_free(&loaded[1]);
     return code;

@@ -78,7 +78,7 @@ static void print_text(const json_t *engines, const json_t *devices)
     }
 }
 
-static int execute(void *context, const Strings *operands)
+static ExitCode execute(void *context, const Strings *operands)
 {
     const EnginesArguments *arguments = context;
     Pool *pool = pool_create(arguments->engine.threads);

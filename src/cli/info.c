@@ -93,7 +93,7 @@ static void print_text(const Loaded *loaded, const ColorCensus *colors, const To
     print_ends(topology);
 }
 
-static int execute(void *context, const Strings *operands)
+static ExitCode execute(void *context, const Strings *operands)
 {
     const InfoArguments *arguments = context;
     Loaded loaded;

@@ -1,6 +1,5 @@
 #include "cli/interrupt.h"
 
-#include "cli/command.h"
 #include "os/output.h"
 
 #include <signal.h>
@@ -61,7 +60,7 @@ bool interrupt_pending(void)
     return pending_signal != 0;
 }
 
-int interrupt_exit_code(void)
+ExitCode interrupt_exit_code(void)
 {
-    return EXIT_SIGNAL + pending_signal;
+    return (ExitCode)(EXIT_SIGNAL + pending_signal);
 }

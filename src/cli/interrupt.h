@@ -2,11 +2,11 @@
 // file.
 #pragma once
 
-#include <stdbool.h>
+#include "cli/command.h"
 
 void interrupt_install(void);
 // From now on the first SIGINT, SIGTERM or SIGHUP is only noted, so that the work can be saved.
 void interrupt_defer(void);
 bool interrupt_pending(void);
 // 128 plus the number of the pending signal.
-int interrupt_exit_code(void);
+ExitCode interrupt_exit_code(void);

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-static int dispatch(const char *const *words, size_t count)
+static ExitCode dispatch(const char *const *words, size_t count)
 {
     if (!count) {
         help_print_overview(stderr);
@@ -34,11 +34,11 @@ static int dispatch(const char *const *words, size_t count)
 int main(int argc, char **argv)
 {
     interrupt_install();
-    const int code = dispatch((const char *const *)argv + 1, (size_t)argc - 1);
+    const ExitCode code = dispatch((const char *const *)argv + 1, (size_t)argc - 1);
     gl_shutdown();
     if (fflush(stdout) == 0 && !ferror(stdout))
-        return code;
+        return (int)code;
     Error error;
     error_set(&error, FAULT_SYSTEM, "standard output: cannot write: %s", strerror(errno));
-    return console_fail(&error);
+    return (int)console_fail(&error);
 }

@@ -153,15 +153,15 @@ static bool finish(Run *run, bool stopped, Error *error)
     return true;
 }
 
-static int execute(void *arguments, const Strings *operands)
+static ExitCode execute(void *arguments, const Strings *operands)
 {
     Run run = {.arguments = arguments, .path = operands->items[0], .start = clock_seconds()};
     Error error;
     const bool stepped = prepare(&run, &error) && step_and_write(&run, &error);
     const bool stopped = interrupt_pending();
-    const int code = !stepped || !finish(&run, stopped, &error) ? console_fail(&error)
-                     : stopped                                  ? interrupt_exit_code()
-                                                                : EXIT_DONE;
+    const ExitCode code = !stepped || !finish(&run, stopped, &error) ? console_fail(&error)
+                          : stopped                                  ? interrupt_exit_code()
+                                                                     : EXIT_DONE;
     outputs_free(&run.outputs);
     sim_destroy(run.sim);
     pool_destroy(run.pool);

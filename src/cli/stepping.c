@@ -21,7 +21,7 @@ bool option_engine(const char *text, void *field, Error *error)
     return fail_input(error, "'%s' is not one of " ENGINE_NAMES "%s", text, suggestion.hint);
 }
 
-static bool option_threads(const char *text, void *field, Error *error)
+bool option_threads(const char *text, void *field, Error *error)
 {
     return parse_count_within(span_of(text), 1, POOL_MOST_THREADS, field, error);
 }

@@ -177,6 +177,23 @@ Box circuit_wire_bounds(const Circuit *circuit)
     return bounds;
 }
 
+bool circuit_nearest_wire(const Circuit *circuit, Vec3 at, Vec3 *nearest)
+{
+    double least = -1;
+    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
+        double distance = 0;
+        for (int axis = 0; axis < AXES; axis++) {
+            const double offset = (double)cursor.at.on[axis] - at.on[axis];
+            distance += offset * offset;
+        }
+        if (least < 0 || distance < least) {
+            least = distance;
+            *nearest = cursor.at;
+        }
+    }
+    return least >= 0;
+}
+
 static bool bricks_match(const Circuit *circuit, const Circuit *other)
 {
     static const Brick empty;

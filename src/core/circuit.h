@@ -70,6 +70,8 @@ typedef struct {
 Census circuit_census(const Circuit *circuit);
 // Empty if there is no wire.
 Box circuit_wire_bounds(const Circuit *circuit);
+// Fails if there is no wire.
+bool circuit_nearest_wire(const Circuit *circuit, Vec3 at, Vec3 *nearest);
 // Whether every cell has the same state in both.
 bool circuit_same_cells(const Circuit *a, const Circuit *b);
 // Takes the electrons and generation of an earlier copy. Gives up halfway if the wire differs.

@@ -14,20 +14,8 @@ const Port *ports_find(const Circuit *circuit, const char *name)
 
 static bool fail_off_wire(const Circuit *circuit, const char *name, Vec3 at, Error *error)
 {
-    double least = -1;
-    Vec3 nearest = at;
-    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
-        double distance = 0;
-        for (int axis = 0; axis < AXES; axis++) {
-            const double offset = (double)cursor.at.on[axis] - at.on[axis];
-            distance += offset * offset;
-        }
-        if (least < 0 || distance < least) {
-            least = distance;
-            nearest = cursor.at;
-        }
-    }
-    if (least < 0)
+    Vec3 nearest;
+    if (!circuit_nearest_wire(circuit, at, &nearest))
         return fail_input(error, "port '%s' at %d,%d,%d is not on wire: there is none", name,
                           XYZ(at));
     return fail_input(error,

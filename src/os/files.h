@@ -20,6 +20,7 @@ bool file_read(const char *path, Bytes *bytes, Error *error);
 bool path_is_stream(const char *path);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
+bool path_is_link(const char *path);
 // A pipe, terminal or device.
 bool path_is_special(const char *path);
 // Whether both name one file, through whatever links, or would once it is made.

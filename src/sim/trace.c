@@ -54,11 +54,14 @@ uint64_t trace_count(const Trace *trace, size_t probe, uint64_t since)
     return count;
 }
 
-uint64_t trace_next(const Trace *trace, size_t probe, uint64_t since)
+// Looks at the listed firings only up to generation `until`.
+static uint64_t find_next(const Trace *trace, size_t probe, uint64_t since, uint64_t until)
 {
     uint64_t next = UINT64_MAX;
     for (size_t i = first_firing_since(trace, since);
-         i < trace->firings.count && next == UINT64_MAX; i++)
+         i < trace->firings.count && trace->firings.items[i].generation <= until &&
+         next == UINT64_MAX;
+         i++)
         if (trace->firings.items[i].probe == probe)
             next = trace->firings.items[i].generation;
     for (size_t r = 0; r < trace->repeats.count; r++) {
@@ -71,4 +74,14 @@ uint64_t trace_next(const Trace *trace, size_t probe, uint64_t since)
         }
     }
     return next;
+}
+
+uint64_t trace_next(const Trace *trace, size_t probe, uint64_t since)
+{
+    return find_next(trace, probe, since, UINT64_MAX);
+}
+
+bool trace_fired(const Trace *trace, size_t probe, uint64_t first, uint64_t last)
+{
+    return find_next(trace, probe, first, last) <= last;
 }

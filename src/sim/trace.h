@@ -32,3 +32,5 @@ void trace_free(Trace *trace);
 uint64_t trace_count(const Trace *trace, size_t probe, uint64_t since);
 // The first generation from `since` on at which `probe` fired, or UINT64_MAX.
 uint64_t trace_next(const Trace *trace, size_t probe, uint64_t since);
+// Whether it fired at any generation from `first` to `last`.
+bool trace_fired(const Trace *trace, size_t probe, uint64_t first, uint64_t last);

@@ -24,7 +24,7 @@ ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 LIBRARY_OBJECTS += $(BUILD)/obj/simd_avx2.o $(BUILD)/obj/simd_avx512.o
 endif
 
-.PHONY: all clean
+.PHONY: all patterns clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -56,6 +56,9 @@ $(BUILD)/packages-found: scripts/packages.sh
 	@PKG_CONFIG='$(PKG_CONFIG)' scripts/packages.sh check build
 	@mkdir -p $(BUILD)/obj
 	@touch $@
+
+patterns: $(BUILD)/wwsim
+	python3 -B scripts/patterns/generate.py $< patterns
 
 clean:
 	rm -rf $(BUILD)

@@ -71,25 +71,19 @@ class Bench:
         return seconds
 
     def truth(self, name: str, generations: int, engine: str) -> tuple[Path, dict[str, Any]]:
-        """The state and its counts, from Golly if it can tell, else from another engine."""
+        """The state and its counts, from anything but the engine that is timed."""
         if (name, generations) not in self.expected:
             state = self.folder / f"expected-{name}-{generations}.vox"
             if name in ("primes", "gate"):
                 state = state.with_suffix(".rle")
                 self.golly(name, generations, generations, "-o", state)
-                summary = run([self.wwsim, state, "--json"]).summary
+            elif name.startswith("soup"):
+                run([self.wwsim, self.circuit(name), "-n", generations, "-o", state, "--engine",
+                     "compute" if engine in ("simd", "auto") else "simd"])
             else:
-                summary = run([self.wwsim, self.circuit(name), "-n", generations, "-o", state,
-                               "--json", "--engine", self.witness(name, engine)],
-                              {"WWSIM_SIMD": "portable"}).summary
-            self.expected[name, generations] = state, summary
+                run([self.folder / "workload", name, state, generations])
+            self.expected[name, generations] = state, run([self.wwsim, state, "--json"]).summary
         return self.expected[name, generations]
-
-    @staticmethod
-    def witness(name: str, engine: str) -> str:
-        if name.startswith("soup"):
-            return "compute" if engine in ("simd", "auto") else "simd"
-        return "graph" if name != "sparse" or engine == "simd" else "simd"
 
     def simulate(self, name: str, engine: str, generations: int, *more: object,
                  kernel: str = "") -> Run:

@@ -144,7 +144,16 @@ def scaling(bench: Bench) -> None:
                 f"{ours / 1e9:.0f} GB/s against {plain / 1e9:.0f} GB/s for a bare sweep", None)
 
 
-SECTIONS: list[Callable[[Bench], None]] = [soup, golly, slices, auto, scaling]
+def tests(bench: Bench) -> None:
+    times = interleave({
+        "ours": lambda: run([bench.wwsim, "test", "patterns/adder4.wwtest"]).seconds,
+        "golly": lambda: sum(bench.golly("gate", 1000, 1000).seconds for _ in range(10)),
+    }, 11)
+    faster("adder4", "`wwsim test`", "512 rows before 10 runs of `bgolly` on `gate`", 1,
+           times["ours"], times["golly"])
+
+
+SECTIONS: list[Callable[[Bench], None]] = [soup, golly, slices, auto, scaling, tests]
 
 
 def main() -> None:

@@ -1,7 +1,11 @@
-// Usage: workload NAME OUTPUT. Generates a benchmark circuit; see docs/performance.md.
+// Usage: workload NAME OUTPUT [GENERATION]. Generates a benchmark circuit; see docs/performance.md.
+// An electron in a loop moves one cell a generation, so the later states of `idle` and `sparse` are
+// known without a simulator.
 #include "formats/save.h"
 
 #include <string.h>
+
+static int32_t generation;
 
 static int32_t random_below(int32_t bound)
 {
@@ -68,7 +72,7 @@ static bool loop_is_clear(const Circuit *circuit, const Loop *loop)
 static void add_loop(Circuit *circuit, const Loop *loop)
 {
     for (int32_t index = 0; index < loop_length(loop); index++)
-        circuit_set(circuit, loop_cell(loop, index),
+        circuit_set(circuit, loop_cell(loop, (index + generation) % loop_length(loop)),
                     index == 0   ? CELL_TAIL
                     : index == 1 ? CELL_HEAD
                                  : CELL_CONDUCTOR);
@@ -119,8 +123,10 @@ static Circuit *generate(const char *name)
 
 int main(int argc, char **argv)
 {
-    Circuit *circuit = argc == 3 ? generate(argv[1]) : NULL;
-    Error error = {.message = "usage: workload soup|soup10|idle|sparse|sparse10 OUTPUT"};
+    generation = argc > 3 ? (int32_t)strtol(argv[3], NULL, 10) : 0;
+    Circuit *circuit = argc >= 3 ? generate(argv[1]) : NULL;
+    Error error = {.message =
+                       "usage: workload soup|soup10|idle|sparse|sparse10 OUTPUT [GENERATION]"};
     SaveOptions options = {0};
     Strings warnings = {0};
     const bool saved = circuit && save_choose_format(argv[2], NULL, &options, &error) &&

@@ -1,0 +1,42 @@
+"""Usage: generate.py WWSIM FOLDER. Remakes the circuits of patterns/ that are not drawn by hand."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import arithmetic
+import rover
+from wavefront import Board
+
+MADE_BY = "Made by scripts/patterns/generate.py."
+
+
+def main() -> None:
+    wwsim, folder = sys.argv[1], Path(sys.argv[2])
+
+    def save_vox(name: str, content: bytes, *options: str) -> None:
+        subprocess.run([wwsim, "-", "-q", "-o", folder / name, *options], input=content, check=True)
+
+    def save(name: str, about: str, design: tuple[Board, str]) -> None:
+        board, test = design
+        text = board.to_ww(f"{about}\n{MADE_BY}")
+        if name.endswith(".ww"):
+            (folder / name).write_text(text)
+        else:
+            save_vox(name, text.encode())
+        (folder / name).with_suffix(".wwtest").write_text(
+            f"// {MADE_BY} The rows are plain arithmetic.\ncircuit {name}\n{test}")
+
+    save("full-adder.ww", "Adds three bits, with three XOR and two AND-NOT gates.",
+         arithmetic.adder(1))
+    save("adder4.vox", "", arithmetic.adder(4))
+    save("counter.vox", "", arithmetic.counter(4))
+    save("multiplier.vox", "", arithmetic.multiplier(8))
+    save_vox("rover.vox", rover.to_vox(),
+             *(f"--port={name}={x},{y},{z}" for name, (x, y, z) in rover.PORTS.items()))
+    for drawing in sorted(Path(__file__).parent.glob("*.ww")):
+        save_vox(drawing.with_suffix(".vox").name, drawing.read_bytes())
+
+
+if __name__ == "__main__":
+    main()

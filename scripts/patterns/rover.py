@@ -1,0 +1,72 @@
+"""A rover of scenery, whose lamp is fed by two looms, one along each side."""
+
+import struct
+from itertools import product
+
+from wavefront import SHAPES, Board, Cell
+
+SIZE = (44, 23, 19)
+MIDDLE, DECK = 11, 8  # the y and z of the harness
+PALETTE = {
+    "conductor": "ffff00ff", "head": "0000ffff", "tail": "ff0000ff", "chassis": "4a525cff",
+    "tyre": "25272bff", "hub": "b8bec6ff", "hull": "9fc4dc28", "glass": "58c8e850",
+    "lens": "fff2c0ff", "trim": "d0763cff",
+}
+PORTS = {"dynamo": (7, MIDDLE, DECK), "lamp": (40, MIDDLE, DECK)}
+
+
+def box(low: Cell, high: Cell) -> set[Cell]:
+    return set(product(range(low[0], high[0] + 1), range(low[1], high[1] + 1),
+                       range(low[2], high[2] + 1)))
+
+
+def shell(low: Cell, high: Cell) -> set[Cell]:
+    """A box with no inside and no floor."""
+    return box(low, high) - box((low[0] + 1, low[1] + 1, low[2]),
+                                (high[0] - 1, high[1] - 1, high[2] - 1))
+
+
+def body() -> dict[Cell, str]:
+    parts = [
+        ("hull", shell((1, 3, 7), (41, 19, 11))),
+        ("glass", shell((14, 5, 12), (30, 17, 16))),
+        ("trim", box((13, 4, 17), (29, 18, 17)) | box((42, 3, 5), (43, 19, 6))),
+        ("chassis", box((1, 3, 5), (41, 19, 6))),
+        ("lens", box((41, MIDDLE - 2, DECK), (42, MIDDLE + 2, DECK + 2))),
+    ]
+    for axle, side in product((8, 21, 34), (0, 20)):
+        for name, radius in (("tyre", 4.5), ("hub", 1.5)):
+            parts.append((name, {(x, y, z) for x, y, z in box((0, side, 0), (43, side + 2, 8))
+                                 if (x - axle)**2 + (z - 4)**2 <= radius**2}))
+    return {cell: name for name, cells in parts for cell in cells}
+
+
+def harness() -> dict[Cell, str]:
+    """A clock of period 8, a fork, and an OR gate that joins the two looms again."""
+    board = Board()
+    ring = [(3, 1), (4, 1), (5, 1), (6, 0), (5, -1), (4, -1), (3, -1), (2, 0)]
+    board.cells |= {(x, MIDDLE + y, DECK) for x, y in ring}
+    board.line(PORTS["dynamo"], (9, MIDDLE, DECK))
+    for side in (-1, 1):
+        board.line((9, MIDDLE, DECK), (27, MIDDLE + 6 * side, DECK))
+        board.line((27, MIDDLE + 6 * side, DECK), (33, MIDDLE + side, DECK))
+    board.cells |= {(34 + step, MIDDLE + y, DECK + z)
+                    for step, plane in enumerate(SHAPES["or"]) for y, z in plane}
+    board.cells.add(PORTS["lamp"])
+    return {**dict.fromkeys(board.cells, "conductor"),
+            (3, MIDDLE + 1, DECK): "tail", (4, MIDDLE + 1, DECK): "head"}
+
+
+def chunk(name: bytes, content: bytes, children: bytes = b"") -> bytes:
+    return name + struct.pack("<2i", len(content), len(children)) + content + children
+
+
+def to_vox() -> bytes:
+    """One bare model; wwsim adds the ports."""
+    voxels = sorted({**body(), **harness()}.items())
+    numbers = {name: number for number, name in enumerate(PALETTE, 1)}
+    return b"VOX " + struct.pack("<i", 150) + chunk(b"MAIN", b"", (
+        chunk(b"SIZE", struct.pack("<3i", *SIZE))
+        + chunk(b"XYZI", struct.pack("<i", len(voxels))
+                + b"".join(bytes([*cell, numbers[name]]) for cell, name in voxels))
+        + chunk(b"RGBA", bytes.fromhex("".join(PALETTE.values())).ljust(1024, b"\0"))))

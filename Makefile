@@ -5,7 +5,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-MODULES := epoxy glfw3 zlib libdeflate spng jansson popt libutf8proc mxml cgif
+MODULES := epoxy glfw3 zlib libdeflate spng jansson popt libutf8proc mxml cgif imagequant
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wno-unused-parameter -Wno-missing-field-initializers
 # As system headers, the libraries' code is not held to our warnings.

@@ -22,8 +22,8 @@ static bool check_arguments(const DiffArguments *arguments, char *const paths[2]
     if (picture && !path_ends_with(picture, ".png") && !output_is_stdout(picture) &&
         !path_is_special(picture))
         return fail_input(error, "%s: the picture of a difference is a .png", picture);
-    return !picture || (input_protect(paths[0], picture, error) &&
-                        input_protect(paths[1], picture, error) && output_probe(picture, error));
+    return !picture || (path_protect(paths[0], picture, error) &&
+                        path_protect(paths[1], picture, error) && output_probe(picture, error));
 }
 
 static ExitCode compare(const DiffArguments *arguments, const Loaded loaded[2])

@@ -1,7 +1,6 @@
 #include "cli/input.h"
 
 #include "cli/console.h"
-#include "os/files.h"
 
 bool input_load_any(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
 {
@@ -15,11 +14,4 @@ bool input_load_any(const char *path, const LoadOptions *options, Loaded *loaded
 bool input_load(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
 {
     return input_load_any(path, options, loaded, error) && load_require_wire(path, loaded, error);
-}
-
-bool input_protect(const char *input, const char *output, Error *error)
-{
-    return !path_same_file(input, output) ||
-           fail_input(error, "%s is also an input, and would be lost; write to another file",
-                      output);
 }

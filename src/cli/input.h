@@ -12,5 +12,3 @@
 bool input_load_any(const char *path, const LoadOptions *options, Loaded *loaded, Error *error);
 // Also fails if there is no wire.
 bool input_load(const char *path, const LoadOptions *options, Loaded *loaded, Error *error);
-// Fails if writing `output` would replace the input with something that is not a circuit.
-bool input_protect(const char *input, const char *output, Error *error);

@@ -6,9 +6,10 @@
 
 typedef struct {
     bool enabled;
-    uint64_t first, last; // generations
+    const char *unit;
+    uint64_t first, last;
     double start, next_drawing;
 } Progress;
 
-Progress progress_start(uint64_t first, uint64_t last, bool quiet);
-void progress_update(Progress *progress, uint64_t generation);
+Progress progress_start(const char *unit, uint64_t first, uint64_t last, bool quiet);
+void progress_update(Progress *progress, uint64_t reached);

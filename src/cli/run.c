@@ -86,7 +86,7 @@ static bool step_and_write(Run *run, Error *error)
         stepping_announce(&run->arguments->engine, sim, &run->announced);
     }
     run->progress =
-        progress_start(sim->circuit->generation, run->last, run->arguments->output.quiet);
+        progress_start("gen", sim->circuit->generation, run->last, run->arguments->output.quiet);
     while (!interrupt_pending()) {
         if (!sim_advance(sim, sim_next_output(sim->circuit->generation, every, run->last), error))
             return false;

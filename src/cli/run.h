@@ -2,12 +2,6 @@
 #pragma once
 
 #include "cli/stepping.h"
-#include "core/parse.h"
-
-typedef struct {
-    bool given;
-    Range range;
-} OptionalRange;
 
 typedef struct {
     Strings states; // -o

@@ -1,7 +1,6 @@
 #include "cli/run_outputs.h"
 
 #include "cli/console.h"
-#include "cli/input.h"
 #include "cli/interrupt.h"
 #include "os/files.h"
 
@@ -49,6 +48,11 @@ const Option output_options[] = {
     {0},
 };
 
+static bool is_sequence(const char *pattern)
+{
+    return strstr(pattern, GENERATION_MARK) != NULL;
+}
+
 static bool claim_stdout(RunOutputs *outputs, const char *path, Error *error)
 {
     if (!output_is_stdout(path))
@@ -70,7 +74,7 @@ static bool plan_state(RunOutputs *outputs, const char *path, SaveOptions *optio
         return fail_input(error, "%s is named by both -o and --vcd", path);
     const bool can_checkpoint = (options->format == &format_vox || options->format == &format_ww) &&
                                 !output_is_stdout(path);
-    return !arguments->span.every.given || stepping_is_sequence(path) || can_checkpoint ||
+    return !arguments->span.every.given || is_sequence(path) || can_checkpoint ||
            fail_input(error,
                       "%s: with --every, an output needs {gen} in its name, or is a checkpoint and "
                       "must be a .vox or .ww file",
@@ -94,7 +98,7 @@ bool outputs_plan(RunOutputs *outputs, const RunArguments *arguments, const char
     if (!has_pictures && (wanted->axis.given || wanted->layers.given || wanted->scale))
         return fail_input(error, "--axis, --slice and --scale need --slices DIR or -o FILE.png");
     return !wanted->vcd ||
-           (claim_stdout(outputs, wanted->vcd, error) && input_protect(input, wanted->vcd, error));
+           (claim_stdout(outputs, wanted->vcd, error) && path_protect(input, wanted->vcd, error));
 }
 
 static bool plan_slicing(const OutputArguments *wanted, Vec3 size, Slicing *slicing, Error *error)
@@ -161,9 +165,9 @@ static bool prepare_state(RunOutputs *outputs, size_t index, const Circuit *circ
     const SaveOptions *options = &outputs->states[index];
     if (!save_fits(circuit, options, error))
         return fail_within(error, "%s: ", pattern);
-    char *path = stepping_expand(pattern, last);
+    char *path = path_number(pattern, GENERATION_MARK, last);
     const bool ready = check_overwrite(outputs, path, circuit, options, error) &&
-                       stepping_prepare_path(pattern, last, error);
+                       folder_create_for(pattern, path, error) && output_probe(path, error);
     free(path);
     if (ready)
         warn_of_loss(outputs, circuit, options->format);
@@ -209,17 +213,16 @@ bool outputs_any_state(const RunOutputs *outputs)
 static bool write_state(RunOutputs *outputs, const char *pattern, SaveOptions options,
                         const Circuit *circuit, Error *error)
 {
-    char *path = stepping_expand(pattern, circuit->generation), *folder = path_folder(path);
+    char *path = path_number(pattern, GENERATION_MARK, circuit->generation);
     Strings warnings = {0};
     if (path_same_file(outputs->input, path))
         options.comments = &outputs->loaded->comments;
     const bool written = check_overwrite(outputs, path, circuit, &options, error) &&
-                         (!stepping_is_sequence(pattern) || folder_create(folder, error)) &&
+                         folder_create_for(pattern, path, error) &&
                          save_path(circuit, path, &options, &warnings, error);
     for (size_t i = 0; i < warnings.count; i++)
         warn_once(outputs, warnings.items[i]);
     strings_free(&warnings);
-    free(folder);
     free(path);
     return written;
 }
@@ -230,7 +233,7 @@ bool outputs_write(RunOutputs *outputs, const Circuit *circuit, Due due, Error *
     if (outputs->slices.folder && !slices_add(&outputs->slices, circuit, error))
         return false;
     for (size_t i = 0; i < patterns->count; i++) {
-        if (due == DUE_AT_START && !stepping_is_sequence(patterns->items[i]))
+        if (due == DUE_AT_START && !is_sequence(patterns->items[i]))
             continue;
         // A run that resumes from this state must find every earlier slice on disk.
         if (!slices_flush(&outputs->slices, error) ||

@@ -22,7 +22,7 @@ static void drop_suffix(char *path, const char *suffix)
 // `path` without its extension. The caller frees it.
 static char *stem_of(const char *path, uint64_t generation)
 {
-    char *stem = stepping_expand(path, generation);
+    char *stem = path_number(path, GENERATION_MARK, generation);
     drop_suffix(stem, "/");
     drop_suffix(stem, ".gz");
     char *dot = strrchr(stem, '.');

@@ -3,8 +3,6 @@
 #include "cli/console.h"
 #include "core/limits.h"
 #include "core/parse.h"
-#include "os/files.h"
-#include "os/output.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -101,33 +99,4 @@ void stepping_announce(const EngineArguments *arguments, const Sim *sim,
     console_note("engine %s on %s%s%s: %s", engine->class->name, engine->device,
                  engine->gl ? " through " : "", engine->gl ? engine->gl->route : "",
                  arguments->engine ? "--engine names it" : sim->reason.text);
-}
-
-#define GENERATION_MARK "{gen}"
-
-bool stepping_is_sequence(const char *pattern)
-{
-    return strstr(pattern, GENERATION_MARK) != NULL;
-}
-
-char *stepping_expand(const char *pattern, uint64_t generation)
-{
-    char *path = span_copy(span_of(pattern));
-    for (const char *mark; (mark = strstr(path, GENERATION_MARK));) {
-        char *longer = memory_format("%.*s%08" PRIu64 "%s", (int)(mark - path), path, generation,
-                                     mark + strlen(GENERATION_MARK));
-        free(path);
-        path = longer;
-    }
-    return path;
-}
-
-bool stepping_prepare_path(const char *pattern, uint64_t generation, Error *error)
-{
-    char *path = stepping_expand(pattern, generation), *folder = path_folder(path);
-    const bool ready = (!stepping_is_sequence(pattern) || folder_create(folder, error)) &&
-                       output_probe(path, error);
-    free(folder);
-    free(path);
-    return ready;
 }

@@ -38,9 +38,3 @@ SimOptions stepping_sim_options(const EngineArguments *arguments, Pool *pool);
 // With --verbose, says which engine runs and why, whenever that has changed since `*announced`.
 void stepping_announce(const EngineArguments *arguments, const Sim *sim,
                        const EngineClass **announced);
-
-// Replaces each {gen}. The caller frees the result.
-char *stepping_expand(const char *pattern, uint64_t generation);
-bool stepping_is_sequence(const char *pattern);
-// Makes the folder of a sequence's file, and checks that the file can be written.
-bool stepping_prepare_path(const char *pattern, uint64_t generation, Error *error);

@@ -66,7 +66,7 @@ static bool prepare(Testing *testing, const TestArguments *arguments, const Stri
         if (arguments->update)
             script_list_circuits(testing->files.items[i], &testing->options.circuits);
         if (arguments->junit && (path_ends_with(arguments->junit, ".wwtest") ||
-                                 !input_protect(testing->files.items[i], arguments->junit, error)))
+                                 !path_protect(testing->files.items[i], arguments->junit, error)))
             return fail_input(error, "--junit: %s would replace a test; name an .xml file",
                               arguments->junit);
     }

@@ -169,12 +169,48 @@ Census circuit_census(const Circuit *circuit)
     return census;
 }
 
-Box circuit_wire_bounds(const Circuit *circuit)
+Box brick_bounds(const Circuit *circuit, const Brick *brick, bool with_scenery)
 {
     Box bounds = box_empty();
-    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);)
-        box_include(&bounds, cursor.at);
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
+        const uint64_t cells =
+            with_scenery ? brick_voxels(circuit, brick, layer) : brick_wire(brick, layer);
+        if (!cells)
+            continue;
+        uint64_t columns = cells | cells >> 32;
+        columns |= columns >> 16;
+        columns = (columns | columns >> 8) & 0xff;
+        box_include(&bounds,
+                    vec3_add(brick->origin, vec3(__builtin_ctzll(columns),
+                                                 __builtin_ctzll(cells) / BRICK_SIDE, layer)));
+        box_include(&bounds, vec3_add(brick->origin,
+                                      vec3(63 - __builtin_clzll(columns),
+                                           (63 - __builtin_clzll(cells)) / BRICK_SIDE, layer)));
+    }
     return bounds;
+}
+
+static Box find_bounds(const Circuit *circuit, bool with_scenery)
+{
+    Box bounds = box_empty();
+    for (size_t i = 0; i < circuit->bricks.count; i++) {
+        const Box part = brick_bounds(circuit, &circuit->bricks.items[i], with_scenery);
+        if (!box_is_empty(part)) {
+            box_include(&bounds, part.low);
+            box_include(&bounds, part.high);
+        }
+    }
+    return bounds;
+}
+
+Box circuit_wire_bounds(const Circuit *circuit)
+{
+    return find_bounds(circuit, false);
+}
+
+Box circuit_voxel_bounds(const Circuit *circuit)
+{
+    return find_bounds(circuit, true);
 }
 
 bool circuit_nearest_wire(const Circuit *circuit, Vec3 at, Vec3 *nearest)

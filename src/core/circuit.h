@@ -70,6 +70,8 @@ typedef struct {
 Census circuit_census(const Circuit *circuit);
 // Empty if there is no wire.
 Box circuit_wire_bounds(const Circuit *circuit);
+// Of wire and scenery.
+Box circuit_voxel_bounds(const Circuit *circuit);
 // Fails if there is no wire.
 bool circuit_nearest_wire(const Circuit *circuit, Vec3 at, Vec3 *nearest);
 // Whether every cell has the same state in both.
@@ -120,6 +122,8 @@ static inline Color brick_color(const Circuit *circuit, const Brick *brick, int3
 
 // The cells of a layer that are wire or scenery.
 uint64_t brick_voxels(const Circuit *circuit, const Brick *brick, int32_t layer);
+// Empty if the brick holds nothing of the kind.
+Box brick_bounds(const Circuit *circuit, const Brick *brick, bool with_scenery);
 
 // Walks the cells brick by brick: `for (Cursor c = {0}; circuit_next_wire(circuit, &c);)`.
 typedef struct {

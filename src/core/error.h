@@ -21,6 +21,7 @@ typedef struct {
 void error_set(Error *error, Fault fault, const char *format, ...) PRINTF_LIKE(3, 4);
 // Puts context in front of the message.
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+void error_append(Error *error, const char *text);
 
 // For `return fail_input(...)`. They are macros so that analysers see the `false`.
 #define fail_input(error, ...) (error_set(error, FAULT_INPUT, __VA_ARGS__), false)
@@ -31,4 +32,5 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 typedef ARRAY(char *) Strings;
 
 void strings_add(Strings *strings, const char *format, ...) PRINTF_LIKE(2, 3);
+void strings_append(Strings *strings, const Strings *more);
 void strings_free(Strings *strings);

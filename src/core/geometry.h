@@ -84,6 +84,15 @@ static inline bool box_holds(Box box, Vec3 at)
            at.y <= box.high.y && at.z <= box.high.z;
 }
 
+static inline Box box_overlap(Box a, Box b)
+{
+    for (int axis = 0; axis < AXES; axis++) {
+        a.low.on[axis] = MAX(a.low.on[axis], b.low.on[axis]);
+        a.high.on[axis] = MIN(a.high.on[axis], b.high.on[axis]);
+    }
+    return a;
+}
+
 static inline void box_include(Box *box, Vec3 at)
 {
     for (int axis = 0; axis < AXES; axis++) {

@@ -1,7 +1,5 @@
 #include "core/options.h"
 
-#include "core/parse.h"
-
 #include <popt.h>
 #include <string.h>
 

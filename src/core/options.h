@@ -1,7 +1,7 @@
 // Option tables. One table drives the parser, the help, the man page and the shell completions.
 #pragma once
 
-#include "core/text.h"
+#include "core/parse.h"
 
 // Stores an option's value in its field. `text` is NULL for a flag.
 typedef bool OptionParser(const char *text, void *field, Error *error);
@@ -32,6 +32,11 @@ typedef struct {
     bool given;
     uint64_t value;
 } OptionalCount;
+
+typedef struct {
+    bool given;
+    Range range;
+} OptionalRange;
 
 OptionParser option_flag;  // bool
 OptionParser option_text;  // char *, owned

@@ -109,6 +109,16 @@ static void split_range(Span text, Span *first, Span *last)
         *last = text;
 }
 
+bool parse_real_within(Span text, double least, double most, double *value, Error *error)
+{
+    char *copy = span_copy(text), *end;
+    *value = strtod(copy, &end);
+    const bool valid = end != copy && !*end && *value >= least && *value <= most;
+    free(copy);
+    return valid ||
+           fail_input(error, "'%.*s' is not a number from %.7g to %.7g", SHOW(text), least, most);
+}
+
 bool parse_range(Span text, Range *range, Error *error)
 {
     Span first, last;

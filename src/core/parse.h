@@ -13,6 +13,7 @@ bool parse_int32(Span text, int32_t *value);
 // A whole number up to LIMIT_GENERATION: 1000, 1_000, 1e9, 2.5e6 or 2^20.
 bool parse_count(Span text, uint64_t *count, Error *error);
 bool parse_count_within(Span text, int32_t least, int32_t most, int32_t *count, Error *error);
+bool parse_real_within(Span text, double least, double most, double *value, Error *error);
 
 typedef struct {
     uint64_t first, last;

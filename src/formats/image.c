@@ -33,8 +33,8 @@ void image_fill(Image *image, int32_t left, int32_t top, int32_t width, int32_t 
 {
     uint8_t rgba[4];
     color_to_rgba(color, rgba);
-    for (int64_t y = top; y < top + height; y++) {
-        uint8_t *pixel = image->pixels + (y * image->width + left) * image->channels;
+    for (int32_t y = top; y < top + height; y++) {
+        uint8_t *pixel = image_pixel(image, left, y);
         for (int32_t x = 0; x < width; x++, pixel += image->channels) {
             memcpy(pixel, rgba, 3);
             if (image->channels == 4)

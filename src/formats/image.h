@@ -25,6 +25,11 @@ static inline size_t image_bytes(const Image *image)
     return (size_t)image->width * (size_t)image->height * (size_t)image->channels;
 }
 
+static inline uint8_t *image_pixel(const Image *image, int32_t x, int32_t y)
+{
+    return image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * (size_t)image->channels;
+}
+
 #define IMAGE_TEXT_KEY "wwsim"
 
 // `text` goes into a text chunk under IMAGE_TEXT_KEY, unless it is NULL. Threads may encode at

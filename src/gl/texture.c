@@ -20,5 +20,5 @@ bool gl_framebuffer_create(GLuint texture, GLuint *framebuffer, Error *error)
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
     return status == GL_FRAMEBUFFER_COMPLETE ||
-           fail_system(error, "the driver cannot draw to an RGBA8 texture (status 0x%04x)", status);
+           fail_system(error, "the driver cannot draw to a texture (status 0x%04x)", status);
 }

@@ -1,10 +1,13 @@
 #include "os/files.h"
 
+#include "core/map.h"
+
 #include "core/geometry.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -35,6 +38,16 @@ bool file_read(const char *path, Bytes *bytes, Error *error)
     const bool done = read_all(descriptor, bytes, error);
     close(descriptor);
     return done;
+}
+
+FileStamp file_stamp(const char *path)
+{
+    struct stat status;
+    if (path_is_stream(path) || path_is_special(path) || stat(path, &status) != 0)
+        return 0;
+    const uint64_t written =
+        hash_mix((uint64_t)status.st_ctim.tv_sec) + (uint64_t)status.st_ctim.tv_nsec;
+    return hash_mix(hash_mix(hash_mix(written) + (uint64_t)status.st_size) + status.st_ino);
 }
 
 bool path_is_stream(const char *path)
@@ -116,6 +129,33 @@ bool path_ends_with(const char *path, const char *suffix)
     const Span whole = span_of(path);
     return whole.size >= strlen(suffix) &&
            span_is_any_case(span_from(whole, whole.size - strlen(suffix)), suffix);
+}
+
+char *path_number(const char *pattern, const char *mark, uint64_t number)
+{
+    char *path = span_copy(span_of(pattern));
+    for (const char *found; (found = strstr(path, mark));) {
+        char *longer = memory_format("%.*s%08" PRIu64 "%s", (int)(found - path), path, number,
+                                     found + strlen(mark));
+        free(path);
+        path = longer;
+    }
+    return path;
+}
+
+bool path_protect(const char *input, const char *output, Error *error)
+{
+    return !path_same_file(input, output) ||
+           fail_input(error, "%s is also an input, and would be lost; write to another file",
+                      output);
+}
+
+bool folder_create_for(const char *pattern, const char *path, Error *error)
+{
+    char *folder = path_folder(path);
+    const bool made = strcmp(pattern, path) == 0 || folder_create(folder, error);
+    free(folder);
+    return made;
 }
 
 bool folder_create(const char *path, Error *error)

@@ -17,6 +17,11 @@ enum {
 // The error does not name the file.
 bool file_read(const char *path, Bytes *bytes, Error *error);
 
+// Changes whenever the file is written or replaced. 0 if it is missing, or is no regular file or
+// folder.
+typedef uint64_t FileStamp;
+FileStamp file_stamp(const char *path);
+
 bool path_is_stream(const char *path);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
@@ -35,6 +40,16 @@ char *path_beside(const char *file, const char *path) NEVER_NULL;
 // Ignores letter case.
 bool path_ends_with(const char *path, const char *suffix);
 
+#define GENERATION_MARK "{gen}"
+#define FRAME_MARK "{frame}"
+
+// Replaces each `mark` with the number, in 8 digits or more.
+char *path_number(const char *pattern, const char *mark, uint64_t number) NEVER_NULL;
+// Fails if writing `output` would replace `input`.
+bool path_protect(const char *input, const char *output, Error *error);
+
 bool folder_create(const char *path, Error *error);
+// Makes the folder that holds `path`, if it is one of a sequence: if numbering changed `pattern`.
+bool folder_create_for(const char *pattern, const char *path, Error *error);
 // Appends the paths of the entries that are not hidden, sorted by name.
 bool folder_list(const char *path, Strings *entries, Error *error);

@@ -1,0 +1,82 @@
+// What a ray meets: the first wire, and the scenery in front of it. Needs walk.glsl.
+
+uniform usamplerBuffer wire_nodes, electrons, scenery_nodes, scenery_colors;
+uniform int wire_root, scenery_root; // -1 if nothing of that tree shows
+// Wire is drawn in blocks of 2^grain cells, about a pixel wide, so that it shows from any distance.
+uniform int grain;
+
+const int NOTHING = -1, SCENERY = 0, HEAD = 1, TAIL = 2, CONDUCTOR = 3;
+
+struct Hit {
+    int what;
+    float t;
+    vec3 face;
+    ivec3 cell;
+    vec3 color; // of scenery
+};
+
+// The translucent scenery in front of a hit.
+struct Veil {
+    mat3 faces; // the colour that it adds, for light on its x, y and z faces
+    float clarity;
+};
+
+Hit trace_wire(Ray ray, float reach, int most_turns)
+{
+    Walk walk = walk_begin(ray, reach, wire_root);
+    uvec2 found = uvec2(0);
+    for (int turn = 0; wire_root >= 0 && turn < most_turns && walk_goes_on(walk); turn++) {
+        uvec4 node = texelFetch(wire_nodes, walk.node);
+        if (walk_climbs(walk, node))
+            continue;
+        Child child = walk_child(walk);
+        uvec2 drawn = walk.shift < grain ? child.block : child.self;
+        if (!holds(node.xy, drawn)) {
+            walk_cross(walk, node, holds(node.xy, child.block) ? walk.shift : walk.shift + 1);
+        } else if (walk.shift > grain) {
+            walk_descend(walk, node, child);
+        } else {
+            found = drawn;
+            break;
+        }
+    }
+    if (found == uvec2(0))
+        return Hit(NOTHING, reach, vec3(0), ivec3(0), vec3(0));
+    uvec4 live = texelFetch(electrons, walk.node);
+    int what = holds(live.xy, found) ? HEAD : holds(live.zw, found) ? TAIL : CONDUCTOR;
+    return Hit(what, walk.t, walk.face, walk.cell, vec3(0));
+}
+
+// Replaces `hit` if opaque scenery comes first. Touching cells of one colour are one body, which
+// is blended once, where the ray enters it.
+Veil trace_scenery(Ray ray, inout Hit hit, int most_turns)
+{
+    Veil veil = Veil(mat3(0), 1.0);
+    Walk walk = walk_begin(ray, hit.t, scenery_root);
+    uint body = 0u;
+    for (int turn = 0; scenery_root >= 0 && turn < most_turns && walk_goes_on(walk); turn++) {
+        uvec4 node = texelFetch(scenery_nodes, walk.node);
+        if (walk_climbs(walk, node))
+            continue;
+        Child child = walk_child(walk);
+        bool solid = node.xy == uvec2(0), present = holds(node.xy, child.self);
+        if (present && walk.shift > 0) {
+            walk_descend(walk, node, child);
+            continue;
+        }
+        uint paint = present ? texelFetch(scenery_colors, child_index(node, child)).r
+                     : solid ? node.z
+                             : 0u;
+        vec4 color = unpackUnorm4x8(paint == body ? 0u : paint).bgra;
+        color.rgb *= color.rgb; // near enough to linear light
+        body = paint;
+        if (color.a == 1.0 || veil.clarity * (1.0 - color.a) < 0.01) {
+            hit = Hit(SCENERY, walk.t, walk.face, walk.cell, color.rgb);
+            break;
+        }
+        veil.faces += outerProduct(color.rgb * color.a * veil.clarity, walk.face);
+        veil.clarity *= 1.0 - color.a;
+        walk_cross(walk, node, walk.shift + (solid ? 2 : holds(node.xy, child.block) ? 0 : 1));
+    }
+    return veil;
+}

@@ -1,0 +1,29 @@
+// The ray caster: draws a circuit onto a film, one sample a pixel at a time.
+#pragma once
+
+#include "core/circuit.h"
+#include "render/film.h"
+
+typedef struct Caster Caster;
+
+// What the caster's context must offer.
+#define CASTER_NEEDS(on_device) ((GlRequest){.version = 40, .device = (on_device)})
+
+// Every call makes `gl` current itself, so an engine may use another context in between.
+Caster *caster_create(GlContext *gl, Error *error);
+void caster_destroy(Caster *caster);
+
+// Uploads all of a circuit, which must have wire.
+bool caster_load(Caster *caster, const Circuit *circuit, Error *error);
+// Uploads the electrons of a later state of that circuit.
+bool caster_update(Caster *caster, const Circuit *circuit, Error *error);
+// Of the loaded circuit's wire and scenery.
+Box caster_bounds(const Caster *caster);
+
+// Sample 0 starts a picture, and each later one smooths its edges.
+bool caster_sample(Caster *caster, const Shot *shot, int32_t sample, Error *error);
+// Draws the samples so far into the context's window. `overlay` may be NULL.
+bool caster_show(Caster *caster, const Shot *shot, const Image *overlay, Error *error);
+// Takes a whole picture, with its labels. Free `image` whatever the result.
+bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const Ports *ports,
+                       Image *image, Error *error);

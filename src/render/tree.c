@@ -1,0 +1,193 @@
+#include "render/tree.h"
+
+#include <string.h>
+
+enum {
+    CHILDREN = 64,
+    LEAVES_A_BRICK = 8,
+};
+
+typedef ARRAY(uint64_t) Keys;
+
+static uint64_t morton_key(Vec3 at)
+{
+    uint64_t key = 0;
+    for (int32_t bit = 0; (at.x | at.y | at.z) >> bit; bit++)
+        for (int axis = 0; axis < AXES; axis++)
+            key |= (uint64_t)(at.on[axis] >> bit & 1) << (AXES * bit + axis);
+    return key;
+}
+
+// morton_key within a brick, where it is needed for every cell.
+static uint32_t place_in_brick(int32_t layer, int32_t bit)
+{
+    static const uint32_t spread[BRICK_SIDE] = {0, 1, 8, 9, 64, 65, 72, 73};
+    return spread[bit % BRICK_SIDE] | spread[bit / BRICK_SIDE] << 1 | spread[layer] << 2;
+}
+
+static void scatter_layer(uint64_t cells, int32_t layer, uint64_t masks[LEAVES_A_BRICK])
+{
+    for (; cells; cells &= cells - 1) {
+        const uint32_t place = place_in_brick(layer, __builtin_ctzll(cells));
+        masks[place / CHILDREN] |= UINT64_C(1) << place % CHILDREN;
+    }
+}
+
+static int compare_bricks(const void *a, const void *b)
+{
+    const uint64_t first = ((const TreeBrick *)a)->key, second = ((const TreeBrick *)b)->key;
+    return (first > second) - (first < second);
+}
+
+static void place_bricks(Trees *trees, const Circuit *circuit)
+{
+    trees->bounds = circuit_voxel_bounds(circuit);
+    for (int axis = 0; axis < AXES; axis++) {
+        trees->origin.on[axis] = trees->bounds.low.on[axis] / BRICK_SIDE * BRICK_SIDE;
+        const int32_t last = MAX(trees->bounds.high.on[axis] - trees->origin.on[axis], BRICK_SIDE);
+        while (last >> trees->root_shift >= 4)
+            trees->root_shift += 2;
+    }
+    for (uint32_t number = 0; number < circuit->bricks.count; number++) {
+        const Vec3 at = vec3_subtract(circuit->bricks.items[number].origin, trees->origin);
+        // A brick out there was emptied after it was made.
+        if (at.x >= 0 && at.y >= 0 && at.z >= 0)
+            ARRAY_PUSH(trees->bricks, (TreeBrick){morton_key(at) / CHILDREN, number, 0});
+    }
+    qsort(trees->bricks.items, trees->bricks.count, sizeof(TreeBrick), compare_bricks);
+}
+
+static void add_wire_leaves(Trees *trees, Keys *keys, TreeBrick *placed, const Brick *brick)
+{
+    uint64_t masks[LEAVES_A_BRICK] = {0};
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+        scatter_layer(brick_wire(brick, layer), layer, masks);
+    for (uint32_t leaf = 0; leaf < LEAVES_A_BRICK; leaf++) {
+        if (!masks[leaf])
+            continue;
+        placed->leaves |= (uint8_t)(1 << leaf);
+        ARRAY_PUSH(trees->wire, (TreeNode){.mask = masks[leaf]});
+        ARRAY_PUSH(*keys, placed->key + leaf);
+    }
+}
+
+static TreeNode scenery_leaf(Trees *trees, const Color colors[CHILDREN])
+{
+    if (memcmp(colors, colors + 1, (CHILDREN - 1) * sizeof *colors) == 0)
+        return (TreeNode){.first = colors[0]};
+    TreeNode leaf = {.first = (uint32_t)trees->colors.count};
+    for (int32_t child = 0; child < CHILDREN; child++) {
+        if (colors[child]) {
+            leaf.mask |= UINT64_C(1) << child;
+            ARRAY_PUSH(trees->colors, colors[child]);
+        }
+    }
+    return leaf;
+}
+
+static void add_scenery_leaves(Trees *trees, Keys *keys, uint64_t key, const Circuit *circuit,
+                               const Brick *brick)
+{
+    Color colors[LEAVES_A_BRICK * CHILDREN] = {0};
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
+        uint64_t cells = brick_voxels(circuit, brick, layer) & ~brick_wire(brick, layer);
+        for (; cells; cells &= cells - 1) {
+            const int32_t bit = __builtin_ctzll(cells);
+            colors[place_in_brick(layer, bit)] = brick_color(circuit, brick, layer, bit);
+        }
+    }
+    for (size_t leaf = 0; leaf < LEAVES_A_BRICK; leaf++) {
+        const TreeNode node = scenery_leaf(trees, colors + leaf * CHILDREN);
+        if (node.mask || node.first) {
+            ARRAY_PUSH(trees->scenery, node);
+            ARRAY_PUSH(*keys, key + leaf);
+        }
+    }
+}
+
+static TreeNode merged_if_solid(const TreeNodes *nodes, TreeNode node)
+{
+    const TreeNode *children = &nodes->items[node.first];
+    bool solid = node.mask == UINT64_MAX;
+    for (int32_t child = 0; child < CHILDREN && solid; child++)
+        solid = !children[child].mask && children[child].first == children[0].first;
+    return solid ? (TreeNode){.first = children[0].first} : node;
+}
+
+// `keys` has a key for each node, in rising order within a level.
+static void add_upper_levels(TreeNodes *nodes, Keys *keys, int32_t root_shift)
+{
+    size_t child = 0;
+    for (int32_t shift = 2; shift <= root_shift; shift += 2) {
+        for (const size_t level_end = nodes->count; child < level_end;) {
+            const uint64_t key = keys->items[child] / CHILDREN;
+            TreeNode parent = {.first = (uint32_t)child};
+            for (; child < level_end && keys->items[child] / CHILDREN == key; child++) {
+                parent.mask |= UINT64_C(1) << keys->items[child] % CHILDREN;
+                nodes->items[child].parent = (uint32_t)nodes->count;
+            }
+            parent = merged_if_solid(nodes, parent);
+            ARRAY_PUSH(*nodes, parent);
+            ARRAY_PUSH(*keys, key);
+        }
+    }
+    ARRAY_FREE(*keys);
+}
+
+Trees trees_build(const Circuit *circuit)
+{
+    Trees trees = {0};
+    place_bricks(&trees, circuit);
+    Keys wire_keys = {0}, scenery_keys = {0};
+    for (size_t i = 0; i < trees.bricks.count; i++) {
+        TreeBrick *placed = &trees.bricks.items[i];
+        const Brick *brick = &circuit->bricks.items[placed->number];
+        add_wire_leaves(&trees, &wire_keys, placed, brick);
+        if (circuit->sheets.count)
+            add_scenery_leaves(&trees, &scenery_keys, placed->key, circuit, brick);
+    }
+    add_upper_levels(&trees.wire, &wire_keys, trees.root_shift);
+    add_upper_levels(&trees.scenery, &scenery_keys, trees.root_shift);
+    trees.electrons = memory_zeroed(trees.wire.count, sizeof *trees.electrons);
+    return trees;
+}
+
+static TreeElectrons gather_electrons(const TreeNode *node, const TreeElectrons *electrons)
+{
+    TreeElectrons gathered = {0};
+    const TreeElectrons *child = &electrons[node->first];
+    for (uint64_t rest = node->mask; rest; rest &= rest - 1, child++) {
+        gathered.heads |= child->heads ? rest & -rest : 0;
+        gathered.tails |= child->tails ? rest & -rest : 0;
+    }
+    return gathered;
+}
+
+void trees_read_electrons(Trees *trees, const Circuit *circuit)
+{
+    size_t node = 0;
+    for (size_t i = 0; i < trees->bricks.count; i++) {
+        const TreeBrick *placed = &trees->bricks.items[i];
+        const Brick *brick = &circuit->bricks.items[placed->number];
+        uint64_t heads[LEAVES_A_BRICK] = {0}, tails[LEAVES_A_BRICK] = {0};
+        for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
+            scatter_layer(brick->low[layer] & ~brick->high[layer], layer, heads);
+            scatter_layer(brick->high[layer] & ~brick->low[layer], layer, tails);
+        }
+        for (int32_t leaf = 0; leaf < LEAVES_A_BRICK; leaf++)
+            if (placed->leaves >> leaf & 1)
+                trees->electrons[node++] = (TreeElectrons){heads[leaf], tails[leaf]};
+    }
+    for (; node < trees->wire.count; node++)
+        trees->electrons[node] = gather_electrons(&trees->wire.items[node], trees->electrons);
+}
+
+void trees_free(Trees *trees)
+{
+    ARRAY_FREE(trees->wire);
+    ARRAY_FREE(trees->scenery);
+    ARRAY_FREE(trees->colors);
+    ARRAY_FREE(trees->bricks);
+    free(trees->electrons);
+    *trees = (Trees){0};
+}

@@ -1,0 +1,145 @@
+// The keyboard. One table drives both the keys and the help on screen.
+#include "viewer/state.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static void play(Viewer *viewer, char key)
+{
+    playback_toggle(&viewer->playback);
+}
+
+static void step(Viewer *viewer, char key)
+{
+    playback_step(&viewer->playback);
+    viewer_catch_up(viewer);
+}
+
+static void change_speed(Viewer *viewer, char key)
+{
+    playback_change_speed(&viewer->playback, key == '-' ? -1 : 1);
+}
+
+static void reset(Viewer *viewer, char key)
+{
+    playback_reset(&viewer->playback);
+    viewer_catch_up(viewer);
+}
+
+static void choose_cut(Viewer *viewer, char key)
+{
+    viewer->cut_axis = key - 'x';
+}
+
+// A brace moves it a twentieth of the way.
+static void move_cut(Viewer *viewer, char key)
+{
+    const Box bounds = caster_bounds(viewer->caster);
+    const int32_t axis = viewer->cut_axis, top = bounds.high.on[axis];
+    const int32_t bottom = MAX(bounds.low.on[axis], viewer->shot.clip.low.on[axis]);
+    const int32_t stride = key == '{' || key == '}' ? howmany(box_size(bounds).on[axis], 20) : 1;
+    int32_t *cut = &viewer->shot.clip.high.on[axis];
+    *cut = MAX(MIN(*cut, top) + (key == '[' || key == '{' ? -stride : stride), bottom);
+    if (*cut >= top)
+        *cut = shot_no_clip().high.on[axis];
+    viewer_recast(viewer);
+}
+
+static void uncut(Viewer *viewer, char key)
+{
+    viewer->shot.clip = shot_no_clip();
+    viewer_recast(viewer);
+}
+
+static void toggle(Viewer *viewer, char key)
+{
+    Shot *shot = &viewer->shot;
+    *(key == 'g' ? &shot->no_scenery : key == 'l' ? &shot->labels : &shot->camera.ortho) ^= true;
+    viewer_recast(viewer);
+}
+
+static void frame(Viewer *viewer, char key)
+{
+    viewer->shot.camera.zoom = 1;
+    camera_frame(&viewer->shot.camera, viewer->playback.sim->circuit, 0);
+    viewer_recast(viewer);
+}
+
+static void save(Viewer *viewer, char key)
+{
+    if (viewer_catch_up(viewer))
+        (key == 's' ? snapshot_state : snapshot_picture)(viewer);
+}
+
+static void toggle_help(Viewer *viewer, char key)
+{
+    viewer->hides_help = !viewer->hides_help;
+}
+
+static void quit(Viewer *viewer, char key)
+{
+    glfwSetWindowShouldClose(viewer->window, GLFW_TRUE);
+}
+
+static const struct {
+    const char *keys, *shown, *help;
+    void (*act)(Viewer *viewer, char key);
+} bindings[] = {
+    {" ", "Space", "play, pause", play},
+    {"n", "N", "next generation", step},
+    {"+=-", "+ -", "speed", change_speed},
+    {"r", "R", "reset", reset},
+    {"[]{}", "[ ]", "move the cut; { } faster", move_cut},
+    {"xyz", "X Y Z", "axis of the cut", choose_cut},
+    {"c", "C", "clear the cut", uncut},
+    {"g", "G", "scenery", toggle},
+    {"l", "L", "labels", toggle},
+    {"o", "O", "orthographic", toggle},
+    {"f", "F", "frame it all", frame},
+    {"s", "S", "save the state", save},
+    {"p", "P", "save a picture", save},
+    {"h?", "H", "help", toggle_help},
+    {"q", "Q", "quit", quit},
+};
+
+char *keys_describe(void)
+{
+    char *text = memory_format("%s", "");
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        char *longer = memory_format("%s%s\t%s\n", text, bindings[i].shown, bindings[i].help);
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+// Characters follow the user's keyboard layout, as key codes do not.
+static void on_character(GLFWwindow *window, unsigned int character)
+{
+    Viewer *viewer = glfwGetWindowUserPointer(window);
+    const char key = (char)(character > 0 && character < 128 ? tolower((int)character) : '\n');
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        if (strchr(bindings[i].keys, key)) {
+            bindings[i].act(viewer, key);
+            viewer->needs_showing = true;
+        }
+    }
+}
+
+static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
+{
+    static const struct {
+        int key;
+        uint8_t same_as;
+    } aliases[] = {{GLFW_KEY_RIGHT, 'n'},     {GLFW_KEY_DOWN, '['},    {GLFW_KEY_UP, ']'},
+                   {GLFW_KEY_PAGE_DOWN, '{'}, {GLFW_KEY_PAGE_UP, '}'}, {GLFW_KEY_ESCAPE, 'q'}};
+    for (size_t i = 0; i < COUNT_OF(aliases) && action != GLFW_RELEASE; i++)
+        if (aliases[i].key == key)
+            on_character(window, aliases[i].same_as);
+}
+
+void keys_install(Viewer *viewer)
+{
+    glfwSetCharCallback(viewer->window, on_character);
+    glfwSetKeyCallback(viewer->window, on_key);
+}

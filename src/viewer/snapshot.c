@@ -1,0 +1,77 @@
+// Saving what the viewer shows.
+#include "formats/save.h"
+#include "viewer/state.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    PICTURE_SAMPLES = 8
+};
+
+static char *unused_path(const char *input, uint64_t generation, const char *extension)
+{
+    const char *name = path_is_stream(input) ? "wwsim" : path_name(input);
+    const int stem = (int)strcspn(name, ".");
+    char *path = memory_format("%.*s-g%08" PRIu64 ".%s", stem, name, generation, extension);
+    for (int32_t copy = 2; path_exists(path); copy++) {
+        free(path);
+        path = memory_format("%.*s-g%08" PRIu64 "-%d.%s", stem, name, generation, copy, extension);
+    }
+    return path;
+}
+
+// The caller frees `path` whatever the result.
+static bool choose_path(const Viewer *viewer, const char *pattern, const char *extension,
+                        char **path, Error *error)
+{
+    const char *input = viewer->playback.options.path;
+    const uint64_t generation = viewer->playback.sim->circuit->generation;
+    *path = pattern ? path_number(pattern, GENERATION_MARK, generation)
+                    : unused_path(input, generation, extension);
+    return path_protect(input, *path, error) &&
+           (!pattern || folder_create_for(pattern, *path, error));
+}
+
+static void report(Viewer *viewer, bool saved, char *path, const Error *error)
+{
+    if (saved)
+        viewer_notify(viewer, NOTICE_DONE, "saved %s", path);
+    else
+        viewer_notify(viewer, NOTICE_ERROR, "%s", error->message);
+    free(path);
+}
+
+void snapshot_state(Viewer *viewer)
+{
+    const Circuit *circuit = viewer->playback.sim->circuit;
+    char *path;
+    SaveOptions options = {0};
+    Strings warnings = {0};
+    Error error;
+    const bool saved = choose_path(viewer, viewer->options->state_pattern, "vox", &path, &error) &&
+                       save_choose_format(path, NULL, &options, &error) &&
+                       save_path(circuit, path, &options, &warnings, &error);
+    report(viewer, saved, path, &error);
+    char *dropped = saved ? save_describe_loss(circuit, options.format) : NULL;
+    if (dropped)
+        strings_add(&warnings, ".%s does not keep %s", options.format->name, dropped);
+    for (size_t i = 0; i < warnings.count; i++)
+        viewer_notify(viewer, NOTICE_WARNING, "%s", warnings.items[i]);
+    strings_free(&warnings);
+    free(dropped);
+}
+
+void snapshot_picture(Viewer *viewer)
+{
+    char *path;
+    Image image = {0};
+    Error error;
+    const bool saved =
+        choose_path(viewer, viewer->options->picture_pattern, "png", &path, &error) &&
+        caster_photograph(viewer->caster, &viewer->shot, PICTURE_SAMPLES,
+                          &viewer->playback.sim->circuit->ports, &image, &error) &&
+        image_save_png(&image, NULL, path, &error);
+    report(viewer, saved, path, &error);
+    image_free(&image);
+}

@@ -1,5 +1,6 @@
 """Usage: targets.py BUILD [SECTION...]. Prints the table of docs/performance.md."""
 
+import re
 import shutil
 import sys
 from collections.abc import Callable
@@ -153,7 +154,27 @@ def tests(bench: Bench) -> None:
            times["ours"], times["golly"])
 
 
-SECTIONS: list[Callable[[Bench], None]] = [soup, golly, slices, auto, scaling, tests]
+def render(bench: Bench) -> None:
+    text = run([bench.wwsim, "patterns/adder4.vox", "-o", "-"]).output
+    sides = run([bench.wwsim, "info", "patterns/adder4.vox", "--json"]).summary["size"]
+
+    def a_frame(scale: int) -> Callable[[], float]:
+        # Rows hang from the top of the box, so the ports would be left behind.
+        lines = [line for line in text.splitlines() if not line.startswith(("size", "port"))]
+        lines.insert(1, "size " + " ".join(str(scale * side) for side in sides))
+        circuit = bench.folder / f"box{scale}.ww"
+        circuit.write_text("\n".join(lines))
+        command = [bench.wwsim, "render", circuit, "-o", circuit.with_suffix(".png")]
+        run(command)
+        return lambda: float(re.findall(r"drawn in (\S+) s", run(command).output)[0])
+
+    times = interleave({"tight": a_frame(1), "roomy": a_frame(4)}, 3)
+    row("adder4", "`render`", "at most 2x the time in a box of 64x the volume",
+        f"{times['roomy'] / times['tight']:.1f}x ({duration(times['roomy'])} a frame)",
+        times["roomy"] <= 2 * times["tight"])
+
+
+SECTIONS: list[Callable[[Bench], None]] = [soup, golly, slices, auto, scaling, tests, render]
 
 
 def main() -> None:

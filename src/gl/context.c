@@ -128,18 +128,23 @@ void gl_shutdown(void)
     glfw_shutdown();
 }
 
-bool gl_check(GlContext *context, const char *doing, Error *error)
+static bool is_sound(const GlContext *context, const char *doing, Error *error)
 {
     const GLenum code = glGetError();
-    const bool was_reset = context->reset_status && context->reset_status() != GL_NO_ERROR;
-    context->failed |= code != GL_NO_ERROR || was_reset;
-    if (was_reset)
+    if (context->reset_status && context->reset_status() != GL_NO_ERROR)
         return fail_system(error, "%s was reset while %s", context->renderer, doing);
     if (code == GL_OUT_OF_MEMORY)
         return fail_system(error, "%s ran out of memory while %s", context->renderer, doing);
-    if (code != GL_NO_ERROR)
-        return fail_system(error, "GL error 0x%04x on %s while %s", code, context->renderer, doing);
-    return !context->failed || fail_system(error, "%s has failed before", context->renderer);
+    return code == GL_NO_ERROR ||
+           fail_system(error, "GL error 0x%04x on %s while %s", code, context->renderer, doing);
+}
+
+bool gl_check(GlContext *context, const char *doing, Error *error)
+{
+    context->failed = context->failed || !is_sound(context, doing, &context->failure);
+    if (context->failed)
+        *error = context->failure;
+    return !context->failed;
 }
 
 int32_t gl_limit(GLenum name)

@@ -33,6 +33,7 @@ struct GlContext {
     const char *route; // how it was opened
     bool software;
     bool failed;                  // lasts: after an error, no result can be trusted
+    Error failure;                // the first, which is the cause of any others
     GLenum (*reset_status)(void); // NULL if the driver does not report resets
     GlContext *next;
 };

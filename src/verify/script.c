@@ -162,6 +162,11 @@ static bool parse_test_line(const Line *line)
                                                    "latency", "every", NULL});
 }
 
+static bool fail_for_no_circuit(Span word, Error *error)
+{
+    return fail_input(error, "'%.*s' needs a line 'circuit FILE' above it", SHOW(word));
+}
+
 static bool parse_words(Parser *parser, const Lines *lines, const Strings *words, Error *error)
 {
     const Line line = {
@@ -173,8 +178,10 @@ static bool parse_words(Parser *parser, const Lines *lines, const Strings *words
     if (parser->test && parser->test->is_table && memmem(line.text.at, line.text.size, "->", 2))
         return line_arrow(&line);
     if (span_is(first, "port"))
-        return declare_port(parser->rig, &line);
-    return span_is(first, "bus") ? declare_bus(parser->rig, &line) : parse_test_line(&line);
+        return parser->rig ? declare_port(parser->rig, &line) : fail_for_no_circuit(first, error);
+    if (span_is(first, "bus"))
+        return parser->rig ? declare_bus(parser->rig, &line) : fail_for_no_circuit(first, error);
+    return parse_test_line(&line);
 }
 
 static bool parse_line(Parser *parser, const Lines *lines, Error *error)
@@ -183,11 +190,9 @@ static bool parse_line(Parser *parser, const Lines *lines, Error *error)
     const Span first = span_take_word(&rest);
     if (!first.size)
         return true;
-    const bool begins_test = span_is(first, "test") || span_is(first, "table");
-    if (!parser->rig && (begins_test || span_is(first, "port") || span_is(first, "bus")))
-        return fail_input(error, "'%.*s' needs a line 'circuit FILE' above it", SHOW(first));
-    if (begins_test)
-        return begin_test(parser, span_is(first, "table"), rest, error);
+    if (span_is(first, "test") || span_is(first, "table"))
+        return parser->rig ? begin_test(parser, span_is(first, "table"), rest, error)
+                           : fail_for_no_circuit(first, error);
     Strings words = {0};
     const bool parsed =
         text_split(lines->line, &words, error) && parse_words(parser, lines, &words, error);

@@ -48,22 +48,23 @@ bench golly program bgolly
 bench python3 program python3
 fuzz clang program clang
 fuzz libclang-rt-dev dpkg
+deb dpkg-dev program dpkg-shlibdeps
+lint clang program clang
+lint clang-format program clang-format
+lint clang-tidy program clang-tidy
+lint shellcheck program shellcheck
+lint glslang-tools program glslangValidator
+lint flake8 program flake8
+lint mypy program mypy
+lint gcc-aarch64-linux-gnu program aarch64-linux-gnu-gcc
+lint libc6-dev-arm64-cross dpkg
 ci golly program bgolly
 ci goxel program goxel
 ci unzip program unzip
 ci git program git
-ci clang-format program clang-format
-ci clang-tidy program clang-tidy
-ci shellcheck program shellcheck
-ci glslang-tools program glslangValidator
-ci flake8 dpkg
-ci mypy dpkg
-ci dpkg-dev program dpkg-shlibdeps
 ci zsh program zsh
 ci groff-base program groff
 ci ffmpeg program ffmpeg
-ci gcc-aarch64-linux-gnu program aarch64-linux-gnu-gcc
-ci libc6-dev-arm64-cross dpkg
 END
 }
 
@@ -80,9 +81,9 @@ action=$1
 shift
 missing=$(table | while read -r set package kind name; do
     case " $* " in
-    *" $set "*) is_present "$package" "$kind" "$name" || printf ' %s' "$package" ;;
+    *" $set "*) is_present "$package" "$kind" "$name" || echo " $package" ;;
     esac
-done)
+done | sort -u | tr -d '\n')
 [ -n "$missing" ] || exit 0
 
 if [ "$action" = check ]; then

@@ -33,11 +33,11 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < 3; i++)
         traffic.arrays[i] = memset(memory_zeroed(bytes, 1), 1, bytes);
 
-    double sweeps = 0;
+    size_t sweeps = 0;
     const double start = clock_seconds();
     for (; clock_seconds() - start < 0.5; sweeps++)
         pool_run(pool, threads, sweep, &traffic);
-    printf("%g\n", sweeps * 4 * (double)bytes / (clock_seconds() - start));
+    printf("%g\n", (double)(sweeps * 4 * bytes) / (clock_seconds() - start));
     for (size_t i = 0; i < 3; i++)
         free(traffic.arrays[i]);
     pool_destroy(pool);

@@ -36,7 +36,8 @@ def table(title: str, latency: int, every: int, header: str,
           rows: Iterable[tuple[int, ...]]) -> str:
     widths = [max(len(name), 3) for name in header.split()]
     arrow = header.split().index("->")
-    lines = [header.split(), *([*row[:arrow], "->", *row[arrow:]] for row in rows)]
+    lines: list[Iterable[object]] = [header.split()]
+    lines += ([*row[:arrow], "->", *row[arrow:]] for row in rows)
     return f"\ntable {title}\n  latency {latency}\n  every {every}\n" + "".join(
         "  " + " ".join(f"{word!s:<{width}}" for word, width in zip(line, widths)).rstrip() + "\n"
         for line in lines)
@@ -124,7 +125,8 @@ def multiplier_netlist(bits: int) -> tuple[Netlist, list[str]]:
 
 def multiplier(bits: int) -> tuple[Board, str]:
     netlist, results = multiplier_netlist(bits)
-    inputs = {f"{name}{bit}": 8 * bit + y for bit in range(bits) for name, y in (("a", 0), ("b", 4))}
+    inputs = {f"{name}{bit}": 8 * bit + y
+              for bit in range(bits) for name, y in (("a", 0), ("b", 4))}
     board = Board(ports={name: (0, y, 0) for name, y in inputs.items()})
     for at in board.ports.values():
         board.cells.add(at)

@@ -109,7 +109,7 @@ void wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context)
     Halo halo = {0};
     uint32_t node = 0;
     for (Cursor cursor = {0}; circuit_next_wire(wiring->circuit, &cursor); node++) {
-        if (cursor.brick != current) {
+        if (!current || cursor.brick != current) {
             current = cursor.brick;
             memset(halo.wire, 0, sizeof halo.wire);
             for (int32_t i = 0; i < 27; i++)

@@ -57,9 +57,10 @@ PlaneLayout atlas_layout(const Atlas *atlas, Vec3 size)
 // Bit 0 of `corner` is the right edge, and bit 1 the top.
 static void tile_corner(const Atlas *atlas, int64_t layer, int64_t corner, float point[2])
 {
-    point[0] = (float)(tile_left(atlas, layer) + corner % 2 * atlas->tile.x) / (float)atlas->width;
-    point[1] =
-        (float)(tile_bottom(atlas, layer) + corner / 2 * atlas->tile.y) / (float)atlas->height;
+    const int64_t x = tile_left(atlas, layer) + (corner & 1) * atlas->tile.x,
+                  y = tile_bottom(atlas, layer) + (corner >> 1) * atlas->tile.y;
+    point[0] = (float)x / (float)atlas->width;
+    point[1] = (float)y / (float)atlas->height;
 }
 
 void atlas_add_layers(const Atlas *atlas, AtlasVertices *vertices)

@@ -230,8 +230,9 @@ static void advance(Engine *engine, Batch *batch)
     glBindBuffer(GL_ARRAY_BUFFER, fragment->vertices);
     for (GLuint location = 0; location < COUNT_OF(offsets); location++) {
         glEnableVertexAttribArray(location);
-        glVertexAttribPointer(location, 2, GL_FLOAT, GL_FALSE, sizeof(AtlasVertex),
-                              (const void *)offsets[location]);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer.
+        const void *offset = (const void *)offsets[location];
+        glVertexAttribPointer(location, 2, GL_FLOAT, GL_FALSE, sizeof(AtlasVertex), offset);
     }
     if (fragment->record_rows)
         batch->generations =

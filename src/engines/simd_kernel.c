@@ -19,6 +19,7 @@
 
 // A loop of one or two turns that is always unrolled, so that the arrays it indexes stay in
 // registers.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is being declared.
 #define EACH(i, count) _Pragma("GCC unroll 2") for (ptrdiff_t i = 0; i < 2; i++) if (i < (count))
 
 enum {

@@ -102,7 +102,7 @@ size_t simd_sweep(SimdGrid *grid, uint64_t most, uint8_t *fired)
     round.shares = MIN(MIN(words / LEAST_SHARE_WORDS, bands / LEAST_SHARE_BANDS),
                        (size_t)pool_threads(grid->pool));
     round.shares = MAX(round.shares, 1);
-    const size_t cached_bands = CACHE_BYTES * bands / (words * PLANES * sizeof(uint64_t));
+    const size_t cached_bands = CACHE_BYTES * bands / MAX(words * PLANES * sizeof(uint64_t), 1);
     round.generations = MIN(MIN(MAX(cached_bands, SHALLOWEST_ROUND), DEEPEST_ROUND), most);
     if (round.shares > 1)
         round.generations = MIN(round.generations, bands / (2 * round.shares));

@@ -11,12 +11,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char *_Atomic temporaries[2 * POOL_MOST_THREADS];
+static const char *_Atomic temporaries[2 * POOL_MOST_THREADS];
 
-static void replace_registered(char *old, char *replacement)
+static void replace_registered(const char *old, const char *replacement)
 {
     for (size_t i = 0; i < COUNT_OF(temporaries); i++) {
-        char *expected = old;
+        const char *expected = old;
         if (atomic_compare_exchange_strong(&temporaries[i], &expected, replacement))
             return;
     }

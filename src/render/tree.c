@@ -48,6 +48,7 @@ static void place_bricks(Trees *trees, const Circuit *circuit)
         while (last >> trees->root_shift >= 4)
             trees->root_shift += 2;
     }
+    ARRAY_RESERVE(trees->bricks, circuit->bricks.count);
     for (uint32_t number = 0; number < circuit->bricks.count; number++) {
         const Vec3 at = vec3_subtract(circuit->bricks.items[number].origin, trees->origin);
         // A brick out there was emptied after it was made.
@@ -117,6 +118,7 @@ static TreeNode merged_if_solid(const TreeNodes *nodes, TreeNode node)
 // `keys` has a key for each node, in rising order within a level.
 static void add_upper_levels(TreeNodes *nodes, Keys *keys, int32_t root_shift)
 {
+    ARRAY_RESERVE(*keys, nodes->count);
     size_t child = 0;
     for (int32_t shift = 2; shift <= root_shift; shift += 2) {
         for (const size_t level_end = nodes->count; child < level_end;) {

@@ -20,8 +20,8 @@ static Engine *create(Circuit *circuit, const EngineOptions *options)
 static void advance(Engine *engine, uint64_t generations, uint8_t *fired)
 {
     for (uint64_t done = 0; done < generations;) {
-        Batch batch = {generations - done, INFINITY,
-                       fired ? fired + done * engine->options.probe_count : NULL, 0};
+        uint8_t *rows = fired ? fired + done * engine->options.probe_count : NULL;
+        Batch batch = {generations - done, INFINITY, rows, 0};
         assert_succeeds(engine_advance(engine, &batch, &error));
         assert_in_range(batch.done, 1, generations - done);
         done += batch.done;

@@ -76,7 +76,7 @@ static const uint8_t *pixel_at(const Image *image, Pixel pixel)
 }
 
 // 'r', 'g', '.' for nothing, or '?'.
-static char hue_at(const Image *image, Pixel pixel)
+static int hue_at(const Image *image, Pixel pixel)
 {
     const uint8_t *rgba = pixel_at(image, pixel);
     if (rgba[3] == 0)
@@ -84,10 +84,10 @@ static char hue_at(const Image *image, Pixel pixel)
     return rgba[0] > rgba[1] + 40 ? 'r' : rgba[1] > rgba[0] + 40 ? 'g' : '?';
 }
 
-static char hue_of_place(const Circuit *circuit, const Shot *shot, Point place)
+static int hue_of_place(const Circuit *circuit, const Shot *shot, Point place)
 {
     Image image = photograph(circuit, shot);
-    const char hue = hue_at(&image, predict(shot, place));
+    const int hue = hue_at(&image, predict(shot, place));
     image_free(&image);
     return hue;
 }
@@ -224,7 +224,7 @@ TEST(every_pixel_shows_the_cell_that_a_plain_walk_finds)
             for (int32_t x = 0; x < SIDE; x++) {
                 Vec3 cell;
                 const bool hit = pick_cell(circuit, &shot, x + 0.5, y + 0.5, &cell);
-                const char hue = !hit ? '.' : circuit_color(circuit, cell) == RED ? 'r' : 'g';
+                const int hue = !hit ? '.' : circuit_color(circuit, cell) == RED ? 'r' : 'g';
                 wrong += hue_at(&image, (Pixel){x, y}) != hue;
             }
         // A ray that grazes an edge may fall either way in single precision.

@@ -1,0 +1,31 @@
+# make lint: the linters, on all code. make typecheck: compilers and mypy, on all but the tests.
+
+find_code = $(shell find $(1) -name '$(2)' | sort)
+C_SOURCES := $(call find_code,src scripts tests,*.c)
+TIDY_TARGETS := $(C_SOURCES:%=tidy/%)
+STRICT_COMPILERS := gcc clang
+
+.PHONY: lint lint-packages typecheck $(TIDY_TARGETS) $(STRICT_COMPILERS:%=strict-%)
+
+lint-packages:
+	@scripts/packages.sh check build test lint
+
+lint: $(TIDY_TARGETS)
+	clang-format --dry-run --Werror $(C_SOURCES) $(call find_code,src scripts tests,*.h)
+	shellcheck .ci/run $(call find_code,scripts,*.sh) $(call find_code,tests,*.ba*s*)
+	flake8 scripts tests
+	scripts/check/shaders.sh $(SHADERS) scripts/bench/baseline.comp
+	scripts/check/includes.sh
+
+$(TIDY_TARGETS): tidy/%: | lint-packages
+	@clang-tidy --quiet $* -- $(REQUIRED_FLAGS) -iquote tests/support 2>/dev/null
+
+typecheck: $(STRICT_COMPILERS:%=strict-%)
+	$(foreach folder,scripts/bench scripts/patterns,mypy --strict --cache-dir $(BUILD)/mypy $(folder) &&) true
+	@mkdir -p $(BUILD)/arm64
+	for file in src/engines/simd*.c; do \
+		aarch64-linux-gnu-gcc $(REQUIRED_FLAGS) -idirafter /usr/include -O2 -Werror -c $$file \
+		-o $(BUILD)/arm64/simd.o || exit; done
+
+$(STRICT_COMPILERS:%=strict-%): strict-%: | lint-packages
+	$(MAKE) BUILD=$(BUILD)/$@ CC=$* CFLAGS='-O2 -Werror' all bench-tools

@@ -1,0 +1,15 @@
+#!/bin/sh
+# Usage: shaders.sh SHADER...
+# Validates each shader with every setting that selects other code.
+set -eu
+
+sizes='-DROWS=4 -DLAYERS=16 -DGROUP_X=4 -DGROUP_Y=8 -DLINEAR_GROUP=64 -DFOLD=32768'
+for shader; do
+    for settings in '-DNEIGHBORS=26 -DREACH=3 -DFLAT=0' '-DNEIGHBORS=18 -DREACH=2 -DFLAT=1' \
+        '-DNEIGHBORS=6 -DREACH=1 -DFLAT=0'; do
+        # shellcheck disable=SC2086 # one word a definition
+        "$(dirname "$0")/../embed-shaders.sh" --expand "$shader" |
+            glslangValidator -l --stdin -S "${shader##*.}" --quiet $sizes $settings ||
+            { echo "$shader is not valid with $settings" >&2 && exit 1; }
+    done
+done

@@ -12,7 +12,10 @@ UNITS := $(filter-out engines,$(basename $(notdir $(wildcard tests/unit/*.c))))
 UNIT_TARGETS := $(UNITS:%=test-%)
 ENGINE_TARGETS := test-compute test-vertex test-fragment test-graph $(KERNELS:%=test-simd-%)
 
-.PHONY: test test-packages test-units test-cli $(UNIT_TARGETS) $(ENGINE_TARGETS)
+CLI_TESTS ?= tests/cli
+ADDRESS_BUILD := BUILD=$(BUILD)/address CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+.PHONY: test test-packages test-units test-cli test-address test-thread $(UNIT_TARGETS) $(ENGINE_TARGETS)
 
 test: test-units test-cli
 test-units: $(UNIT_TARGETS) $(ENGINE_TARGETS)
@@ -36,4 +39,15 @@ $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines
 	$(TEST_ENV) $(GL_LIMIT) $< $(subst -, ,$*)
 
 test-cli: $(BUILD)/wwsim | test-packages
-	$(TEST_ENV) BUILD=$(abspath $(BUILD)) bats tests/cli
+	$(TEST_ENV) BUILD=$(abspath $(BUILD)) bats --tap $(CLI_TESTS)
+
+# Mesa leaks and races by these tools' lights, so only the runs that open no GL are held to that.
+test-address:
+	ASAN_OPTIONS=detect_leaks=0 $(MAKE) $(ADDRESS_BUILD) test \
+		CLI_TESTS='$(filter-out %/limits.bats,$(wildcard tests/cli/*.bats))'
+	$(MAKE) $(ADDRESS_BUILD) test-core test-conversions test-text_formats test-graph test-simd-portable \
+		test-cli CLI_TESTS='tests/cli/vox.bats tests/cli/inspect.bats tests/cli/outputs.bats'
+
+test-thread:
+	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O2 -g -fsanitize=thread' $(KERNELS:%=test-simd-%) \
+		test-cli CLI_TESTS=tests/cli/threads.bats

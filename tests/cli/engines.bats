@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# Finding GL, doing without it, and choosing an engine.
+load ../support/cli
+
+only_gl_42() {
+    MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420 \
+        MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader "$@"
+}
+
+# The loader gives up on a library that it finds and cannot read.
+without_gl() {
+    mkdir -p "$SCRATCH/broken"
+    (cd "$SCRATCH/broken" && touch libEGL.so.1 libGL.so.1 libOpenGL.so.0 libGLESv2.so.2)
+    LD_LIBRARY_PATH=$SCRATCH/broken "$@"
+}
+
+usable='[.engines[] | select(.usable) | .name] | join(" ")'
+
+@test "all five engines are usable with no display" {
+    is_equal "$(summary "$usable" engines)" "$ENGINES"
+    exits 0 wwsim engines
+    prints 'GL devices, for --device'
+}
+
+@test "on GL 4.2, auto falls back to vertex and a named compute is an error" {
+    is_equal "$(only_gl_42 summary .engine "$PATTERNS/clock6.ww" -n 9 --device 0)" vertex
+    only_gl_42 refuses 3 'no OpenGL 4.3 context' wwsim "$PATTERNS/clock6.ww" -n 9 --engine compute
+}
+
+@test "without GL libraries the CPU engines work, and the rest say why not" {
+    is_equal "$(without_gl summary "$usable" engines)" 'simd graph'
+    without_gl succeeds_silently wwsim "$PATTERNS/clock6.ww" -n 1000 -o out.vox
+    without_gl succeeds_silently wwsim "$PATTERNS/clock6.ww" --engine compute -o converted.vox
+    without_gl refuses 3 'be loaded (package lib' wwsim "$PATTERNS/clock6.ww" -n 1 --engine compute
+    without_gl refuses 3 'be loaded (package lib' wwsim "$PATTERNS/clock6.ww" -n 1 --engine fragment
+    without_gl refuses 3 'be loaded (package lib' wwsim render "$PATTERNS/clock6.ww" -o clock.png
+}
+
+@test "where EGL has no driver, a hidden window serves" {
+    wwsim "$PATTERNS/rover.vox" -n 50 -o expected.vox
+    __EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent exits 0 \
+        xvfb-run -a wwsim "$PATTERNS/rover.vox" -n 50 --engine compute -v -o actual.vox
+    cat "$OUT" "$ERR" | grep 'through GLFW window'
+    cmp actual.vox expected.vox
+}
+
+@test "a device or kernel that is not there is an error" {
+    refuses 3 'no device 99' wwsim "$PATTERNS/or.ww" -n 1 --device 99
+    WWSIM_SIMD=mmx refuses 3 "no kernel 'mmx'" wwsim "$PATTERNS/or.ww" -n 1 --engine simd
+}
+
+@test "an oversized grid is refused with the limit and both numbers, and auto runs it" {
+    draw vast.ww 'size 1000000 1000000 1000000' '~@#'
+    refuses 3 'GL_MAX_3D_TEXTURE_SIZE is' wwsim vast.ww -n 1 --engine compute
+    complains 'needs 1000000'
+    is_equal "$(summary '[.engine, .heads]' vast.ww -n 1)" '["graph",1]'
+}
+
+@test "-v says why auto chose" {
+    soup soup.npy 64 64 64
+    exits 0 wwsim soup.npy -n 100 -v --threads 3
+    complains 'engine simd on CPU'
+    complains '3 threads'
+    complains 'simd would take about'
+}

@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+# The circuits of patterns/.
+load ../support/cli
+
+@test "every circuit passes, and has a test, a picture and a line in the list" {
+    succeeds_silently wwsim test "$PATTERNS"
+    for circuit in "$PATTERNS"/*.{ww,vox}; do
+        name=$(basename "${circuit%.*}")
+        prints "$name.wwtest"
+        contains "$PATTERNS/README.md" "[$name]($(basename "$circuit"))"
+        contains "$PATTERNS/README.md" "$(summary '.size | join("x")' info "$circuit")"
+        [ -s "$ROOT/docs/pictures/$name.png" ]
+    done
+}
+
+@test "all engines agree on them" {
+    cp "$PATTERNS"/*.* .
+    rm multiplier.*
+    succeeds_silently wwsim test --engine all
+    for engine in simd graph; do wwsim test "$PATTERNS/multiplier.wwtest" --engine $engine; done
+}
+
+@test "cutting the wire beside a port turns each circuit's test red" {
+    for script in "$PATTERNS"/*.wwtest; do
+        circuit=$(awk '$1 == "circuit" { print $2 }' "$script")
+        ports=$(summary '.ports | to_entries | map("--port \(.key)=\(.value | join(","))") | join(" ")' \
+            info "$PATTERNS/$circuit")
+        wwsim "$PATTERNS/$circuit" -q -o whole.npy 2>/dev/null
+        sed "s/^circuit .*/circuit cut.npy $ports/" "$script" >cut.wwtest
+        cp whole.npy cut.npy
+        exits 0 wwsim test cut.wwtest
+        python -c "
+import numpy
+cells = numpy.load('whole.npy')
+x, y, z = ${ports##*=}
+state = cells[z, y, x]
+cells[max(z - 1, 0):z + 2, max(y - 1, 0):y + 2, max(x - 1, 0):x + 2] = 0
+cells[z, y, x] = state
+numpy.save('cut.npy', cells)"
+        exits 1 wwsim test cut.wwtest
+    done
+}
+
+@test "the generated circuits are what their generator makes" {
+    python "$ROOT/scripts/patterns/generate.py" "$(command -v wwsim)" .
+    for file in *; do cmp "$file" "$PATTERNS/$file"; done
+    [ -e multiplier.vox ]
+}

@@ -1,0 +1,109 @@
+#!/usr/bin/env bats
+# The real window, driven by xdotool.
+load ../support/cli
+
+setup_file() { start_display; }
+teardown_file() { stop_display; }
+
+open_viewer() {
+    wwsim view "$@" --size 200x150 -o state.vox --picture picture.png 2>"$SCRATCH/viewer" 3>&- &
+    VIEWER=$!
+    eventually xdotool search --onlyvisible --name ', generation [0-9]+ - wwsim'
+    WINDOW=$(xdotool search --onlyvisible --name ' - wwsim')
+    xdotool windowfocus --sync "$WINDOW" mousemove --window "$WINDOW" 100 75
+}
+
+close_viewer() {
+    xdotool key q
+    wait "$VIEWER"
+}
+
+# press_for FILE KEY...: the last key saves FILE.
+press_for() {
+    rm -f "$1"
+    xdotool key "${@:2}"
+    eventually test -e "$1"
+}
+
+title_matches() {
+    xdotool getwindowname "$WINDOW" | grep -E "$1"
+}
+
+@test "N key presses and a save equal --steps N, on every engine" {
+    wwsim "$PATTERNS/crossing.vox" -n 7 -o expected.vox
+    for engine in $ENGINES; do
+        open_viewer "$PATTERNS/crossing.vox" --engine "$engine"
+        press_for state.vox n n n n n n n s
+        close_viewer
+        cmp state.vox expected.vox
+    done
+}
+
+@test "it plays, pauses and resets" {
+    open_viewer "$PATTERNS/clock7.ww"
+    xdotool key plus plus space
+    eventually title_matches 'generation [0-9]{2,}'
+    press_for state.vox space s
+    wwsim "$PATTERNS/clock7.ww" -n "$(summary .generation state.vox)" -o - --format vox | cmp - state.vox
+    press_for state.vox r s
+    wwsim "$PATTERNS/clock7.ww" -o - --format vox | cmp - state.vox
+    close_viewer
+}
+
+@test "a click puts an electron on the cell under the pointer, and a cut uncovers another" {
+    draw wire.ww 'layer 0' '#####' 'layer 1' '..#..'
+    open_viewer wire.ww --camera 0,90 --ortho
+    xdotool click 1
+    press_for state.vox s
+    draw expected.ww 'layer 0' '#####' 'layer 1' '..@..'
+    wwsim diff state.vox expected.ww
+    xdotool key r bracketleft click 1
+    press_for state.vox s
+    draw expected.ww 'layer 0' '##@##' 'layer 1' '..#..'
+    wwsim diff state.vox expected.ww
+    close_viewer
+}
+
+@test "it reloads a changed file with the camera kept, and keeps the circuit if the file is broken" {
+    cp "$PATTERNS/crossing.vox" live.vox
+    open_viewer live.vox
+    press_for picture.png p
+    mv picture.png unmoved.png
+    xdotool mousedown 1 mousemove_relative 40 10 mouseup 1 click 4
+    press_for picture.png p
+    exits 1 cmp picture.png unmoved.png
+    mv picture.png moved.png
+
+    head -c 90 "$PATTERNS/crossing.vox" >live.vox
+    eventually grep truncated "$SCRATCH/viewer"
+    press_for state.vox s
+    wwsim diff state.vox "$PATTERNS/crossing.vox"
+
+    wwsim "$PATTERNS/crossing.vox" -o - | sed 's/^generation 0/generation 77/' | wwsim - -o live.vox
+    eventually title_matches 'generation 77 '
+    press_for picture.png p
+    cmp picture.png moved.png
+    close_viewer
+}
+
+ticks_used() {
+    awk '{ print $14 + $15 }' "/proc/$VIEWER/stat"
+}
+
+rests_for_a_second() {
+    local before
+    before=$(ticks_used)
+    sleep 1
+    (($(ticks_used) - before <= 1))
+}
+
+@test "it uses no processor time while paused" {
+    open_viewer "$PATTERNS/rover.vox"
+    eventually rests_for_a_second
+    close_viewer
+}
+
+@test "with no display it points to render" {
+    refuses 3 "'wwsim render'" env -u DISPLAY wwsim view "$PATTERNS/or.ww"
+    DISPLAY=:9876 refuses 3 "'wwsim render'" wwsim view "$PATTERNS/or.ww"
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env bats
+# Against Golly, as Debian's package installs it.
+load ../support/cli
+
+GOLLY=/usr/share/golly
+
+# golly GENERATIONS INPUT OUTPUT
+golly() {
+    bgolly -q -q -a RuleLoader -s $GOLLY/Rules/ -m "$1" -i "$1" -o "$3" "$2" >/dev/null
+}
+
+@test "Golly's 13 circuits have bgolly's cells after 1, 100 and 5,000 generations" {
+    mkdir circuits
+    cp $GOLLY/Patterns/WireWorld/* circuits
+    unzip -qj circuits/*.zip '*.rle' '*.mc' -d circuits || true
+    rm circuits/*.zip
+    is_equal "$(find circuits -type f | wc -l)" 13
+    for circuit in circuits/*; do
+        start=$(summary .generation "$circuit")
+        for generations in 1 100 5000; do
+            golly $((start + generations)) "$circuit" expected.rle
+            for engine in simd graph; do
+                succeeds_silently wwsim "$circuit" -n $generations --engine $engine -o actual.vox.gz
+                wwsim diff --align actual.vox.gz expected.rle
+            done
+        done
+    done
+}
+
+@test "the GL engines have bgolly's cells on the Quinapalus computer after 5,000 generations" {
+    golly 5000 $GOLLY/Patterns/WireWorld/primes.mc expected.rle
+    for engine in compute vertex fragment; do
+        wwsim $GOLLY/Patterns/WireWorld/primes.mc -n 5000 --engine $engine -o actual.rle
+        wwsim diff --align actual.rle expected.rle
+    done
+}
+
+@test "bgolly reads the RLE that wwsim writes" {
+    soup start.npy 1 200 300
+    wwsim start.npy -o start.rle
+    golly 50 start.rle expected.rle
+    wwsim start.npy -n 50 -o actual.ww
+    wwsim diff --align actual.ww expected.rle
+}

@@ -1,0 +1,27 @@
+# make fuzz [FUZZ_SECONDS=60]: fuzzes each reader in turn. make fuzz-seeds only replays the seeds.
+# What a run finds is kept in $(BUILD)/fuzz/, and the next run starts from there.
+
+FUZZ_SECONDS ?= 60
+FUZZ_READERS := $(notdir $(wildcard tests/fuzz/seeds/*))
+FUZZ := $(BUILD)/fuzz
+FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+fuzzer_for = $(FUZZ)/$(if $(filter wwtest,$(1)),script,reader)
+
+.PHONY: fuzz fuzz-build fuzz-seeds $(FUZZ_READERS:%=fuzz-%)
+
+fuzz: $(FUZZ_READERS:%=fuzz-%)
+
+fuzz-build:
+	@scripts/packages.sh check fuzz
+	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ)/reader $(FUZZ)/script
+
+$(BUILD)/reader $(BUILD)/script: $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libwwsim.a
+	$(LINK) -fsanitize=fuzzer
+
+$(FUZZ_READERS:%=fuzz-%): fuzz-%: fuzz-build
+	@mkdir -p $(FUZZ)/corpus/$*
+	FUZZ_FORMAT=$* $(call fuzzer_for,$*) -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=60 \
+		-artifact_prefix=$(FUZZ)/$*- $(FUZZ)/corpus/$* tests/fuzz/seeds/$*
+
+fuzz-seeds: fuzz-build
+	$(foreach name,$(FUZZ_READERS),FUZZ_FORMAT=$(name) $(call fuzzer_for,$(name)) tests/fuzz/seeds/$(name)/* &&) true

@@ -1,4 +1,4 @@
-# make [all | test | bench | fuzz | lint | patterns | pictures | install | uninstall | deb | clean]
+# make [all | install | uninstall | deb | test | lint | typecheck | fuzz | bench | patterns | pictures | clean]
 # CC, CPPFLAGS, CFLAGS and LDFLAGS are yours; what the build needs is kept apart from them.
 
 BUILD ?= build
@@ -24,7 +24,7 @@ ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 LIBRARY_OBJECTS += $(BUILD)/obj/simd_avx2.o $(BUILD)/obj/simd_avx512.o
 endif
 
-.PHONY: all patterns clean
+.PHONY: all patterns pictures clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -60,8 +60,11 @@ $(BUILD)/packages-found: scripts/packages.sh
 patterns: $(BUILD)/wwsim
 	python3 -B scripts/patterns/generate.py $< patterns
 
+pictures: $(BUILD)/wwsim
+	scripts/patterns/pictures.sh $< docs/pictures
+
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk scripts/bench/bench.mk
+include tests/tests.mk tests/fuzz/fuzz.mk $(wildcard scripts/*/*.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,96 @@
+#!/usr/bin/env bats
+# Installs a fresh clone, deletes the clone, and uses what is left.
+load ../support/cli
+
+setup_file() {
+    INSTALLED=$(mktemp -d)
+    export INSTALLED
+    unset MAKEFLAGS MAKELEVEL BUILD
+    git clone -q "file://$ROOT" "$INSTALLED/clone"
+    make -C "$INSTALLED/clone" -sj"$(nproc)" install PREFIX="$INSTALLED/my prefix"
+    make -C "$INSTALLED/clone" -s deb
+    for target in install uninstall; do
+        make -C "$INSTALLED/clone" -s $target DESTDIR="$INSTALLED/staged"
+        find "$INSTALLED/staged" -ipath '*staged*wwsim*' >"$INSTALLED/after-$target"
+    done
+    mv "$INSTALLED"/clone/build/*.deb "$INSTALLED/wwsim.deb"
+    rm -rf "$INSTALLED/clone"
+}
+
+teardown_file() { rm -rf "$INSTALLED"; }
+
+runs_the_main_job() {
+    "$1/bin/wwsim" "$1/share/wwsim/patterns/crossing.vox" --steps 1000 -o out.vox --slices out/ --engine compute
+    wwsim "$PATTERNS/crossing.vox" --steps 1000 -o - | wwsim diff - out
+    "$1/bin/wwsim" test "$1/share/wwsim/patterns"
+}
+
+# Each command and long option that --help lists.
+options_of_commands() {
+    for command in $(wwsim --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\).*/\1/p'); do
+        wwsim "$command" --help | sed -n "s/^ \{2,6\}\(-., \)\?\(--[a-z-]*\).*/$command \2/p"
+    done
+}
+
+# offers WORD...: what bash would offer for the last word.
+offers() (
+    # shellcheck source=/dev/null
+    . "$INSTALLED/my prefix/share/bash-completion/completions/wwsim"
+    COMP_WORDS=(wwsim "$@") COMP_CWORD=$#
+    _wwsim || true
+    echo "${COMPREPLY[*]}"
+)
+
+@test "an installed prefix runs the main job" {
+    runs_the_main_job "$INSTALLED/my prefix"
+}
+
+@test "the unpacked package runs the main job, and names what it needs" {
+    dpkg-deb -x "$INSTALLED/wwsim.deb" root
+    runs_the_main_job root/usr
+    exits 0 dpkg-deb -f "$INSTALLED/wwsim.deb" Depends Version
+    for package in libepoxy0 libglfw3 libspng0 libegl1; do prints $package; done
+    prints "Version: $(wwsim --version | cut -d' ' -f2)"
+}
+
+@test "uninstall removes what install put under DESTDIR" {
+    contains "$INSTALLED/after-install" staged/usr/local/bin/wwsim
+    is_equal "$(cat "$INSTALLED/after-uninstall")" ''
+}
+
+@test "the man page formats cleanly and has every option" {
+    succeeds_silently groff -man -ww -Tascii -P-cbou "$INSTALLED/my prefix/share/man/man1/wwsim.1"
+    options_of_commands >options.txt
+    contains options.txt 'render --orbit'
+    while read -r _ option; do prints "$option"; done <options.txt
+}
+
+@test "bash completes commands, every option, values and files" {
+    touch circuit.vox
+    is_equal "$(offers ren), $(offers ci), $(offers test --engine a), $(offers circuit.vox --axis = '')" \
+        'render, circuit.vox, auto all, x y z'
+    while read -r command option; do
+        offers "$command" -- | grep -qw -- "$option"
+    done < <(options_of_commands)
+}
+
+@test "zsh completes commands, options and values" {
+    python -c "
+import os, pty, signal
+process, terminal = pty.fork()
+if not process:
+    os.execvpe('zsh', ['zsh', '-f'], {**os.environ, 'TERM': 'dumb'})
+signal.alarm(60)
+os.write(terminal, b'''fpath=('$INSTALLED/my prefix/share/zsh/site-functions' \$fpath)
+autoload compinit; compinit -uD; wwsim() { echo \$@ >>typed }
+wwsim ren\t--orb\t9 --engine gr\t
+wwsim a.vox --neig\t1\t
+exit
+''')
+try:
+    while os.read(terminal, 999):
+        pass
+except OSError:
+    pass"
+    is_equal "$(cat typed)" $'render --orbit=9 --engine graph\na.vox --neighborhood=18'
+}

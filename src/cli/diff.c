@@ -81,8 +81,8 @@ const Command command_diff = {
         (const Example[]){
             {"wwsim diff or.ww xor.ww -o diff.png",
              "List and draw the differences; exit 1 if there are any."},
-            {"wwsim clock6.ww -n 6 -o - | wwsim diff - clock6.ww",
-             "Check that a state comes back."},
+            {"wwsim crossing.vox -o - | wwsim diff - crossing.vox",
+             "Check that a conversion keeps every cell."},
             {0},
         },
     .arguments_size = sizeof(DiffArguments),

@@ -211,7 +211,7 @@ static void print_summary(const Render *render)
     console_status(NULL);
     console_print(output_is_stdout(render->output.pattern) ? stderr : stdout,
                   "%s: %" PRIu64 " frame%s of %dx%d from --camera %g,%g, drawn in %.3f s on %s\n",
-                  render->output.pattern, render->frames, render->frames == 1 ? "" : "s",
+                  render->output.pattern, render->frames, text_plural(render->frames),
                   camera->width, camera->height, camera->angles.azimuth, camera->angles.elevation,
                   render->draw_seconds, render->device);
 }

@@ -32,17 +32,12 @@ void summary_print_json(json_t *json, FILE *stream)
     json_decref(json);
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 void summary_print_counts(const Circuit *circuit, FILE *stream)
 {
     const Census census = circuit_census(circuit);
     fprintf(stream, "%" PRIu64 " head%s, %" PRIu64 " tail%s, %" PRIu64 " conductor%s", census.heads,
-            plural(census.heads), census.tails, plural(census.tails), census.conductors,
-            plural(census.conductors));
+            text_plural(census.heads), census.tails, text_plural(census.tails), census.conductors,
+            text_plural(census.conductors));
     if (census.scenery)
         fprintf(stream, ", %" PRIu64 " scenery", census.scenery);
 }

@@ -69,3 +69,9 @@ typedef struct {
     char hint[128]; // "; did you mean 'x'?", or empty while nothing is close
 } Suggestion;
 void suggestion_consider(Suggestion *suggestion, const char *candidate);
+
+// The ending of a noun that follows `count`.
+static inline const char *text_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -38,7 +38,7 @@ static bool choose_kernel(Simd *simd, Error *error)
         const int32_t threads = pool_threads(simd->grid.pool);
         simd->grid.kernel = choices[i].kernel;
         snprintf(simd->base.device, sizeof simd->base.device, "CPU (%s, %d thread%s)",
-                 choices[i].name, threads, threads > 1 ? "s" : "");
+                 choices[i].name, threads, text_plural((uint64_t)threads));
         return true;
     }
     return fail_system(error, "this CPU has no kernel '%s'; there are avx512, avx2 and portable",

@@ -10,8 +10,9 @@ static void report_actual_firings(Trial *trial, const Step *step, uint64_t focus
     const uint64_t now = trial->sim->circuit->generation;
     if (step->since)
         fprintf(trial->report, " since %" PRIu64, step->since);
-    fprintf(trial->report, "\n  actual: %" PRIu64 " times by generation %" PRIu64 "; ",
-            trace_count(trace, step->signal.ports[0], step->since), now);
+    const uint64_t count = trace_count(trace, step->signal.ports[0], step->since);
+    fprintf(trial->report, "\n  actual: %" PRIu64 " time%s by generation %" PRIu64 "; ", count,
+            text_plural(count), now);
     waveform_list(trial->report, trace, step->signal.ports[0], step->since);
     fputc('\n', trial->report);
     const Waveform waveform = waveform_begin(trial->report, focus, now);
@@ -46,7 +47,8 @@ static bool expect_firings(Trial *trial, const Step *step)
     if (trace_count(trace, step->signal.ports[0], step->since) == step->number)
         return true;
     if (step->number)
-        trial_report(trial, "expected %s fires %" PRIu64 " times", step->signal.name, step->number);
+        trial_report(trial, "expected %s fires %" PRIu64 " time%s", step->signal.name, step->number,
+                     text_plural(step->number));
     else
         trial_report(trial, "expected %s silent", step->signal.name);
     report_actual_firings(trial, step, trace_next(trace, step->signal.ports[0], step->since));

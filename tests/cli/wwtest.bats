@@ -38,7 +38,7 @@ is_invalid() {
     prints 'fires at 5'
     prints 'expected     ____|_____'
     prints 'actual       _____|____'
-    fails 'actual: 1 times' 'test t' 'pulse in' 'run 9' 'expect out fires 2 times'
+    fails 'actual: 1 time by' 'test t' 'pulse in' 'run 9' 'expect out fires 2 times'
     fails 'expected in silent' 'test t' 'pulse in' 'expect in silent'
     fails 'actual: tail' 'test t' 'pulse in' 'run 1' 'expect in is head'
     fails 'actual: 0' 'test t' 'expect heads 3'

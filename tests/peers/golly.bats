@@ -12,7 +12,7 @@ golly() {
 @test "Golly's 13 circuits have bgolly's cells after 1, 100 and 5,000 generations" {
     mkdir circuits
     cp $GOLLY/Patterns/WireWorld/* circuits
-    unzip -qj circuits/*.zip '*.rle' '*.mc' -d circuits || true
+    unzip -qj circuits/*.zip '*.mc' -d circuits
     rm circuits/*.zip
     is_equal "$(find circuits -type f | wc -l)" 13
     for circuit in circuits/*; do
@@ -20,8 +20,8 @@ golly() {
         for generations in 1 100 5000; do
             golly $((start + generations)) "$circuit" expected.rle
             for engine in simd graph; do
-                succeeds_silently wwsim "$circuit" -n $generations --engine $engine -o actual.vox.gz
-                wwsim diff --align actual.vox.gz expected.rle
+                succeeds_silently wwsim "$circuit" -n $generations --engine $engine -o actual.rle.gz
+                wwsim diff --align actual.rle.gz expected.rle
             done
         done
     done

@@ -11,11 +11,13 @@
 
 #define ODD(a, b, c) ((a) ^ ((b) ^ (c)))
 #define ANY(a, b, c) ((a) | ((b) | (c)))
-#define MAJORITY(a, b, c) (((b) & (c)) | ((a) & ((b) ^ (c))))
-#define EXACTLY_ONE(a, b, c) (((a) ^ ((b) | (c))) & ~((b) & (c)))
+#define ALL(a, b, c) ((a) & (b) & (c))
+#define MAJORITY(a, b, c) (((b) & (c)) | ((a) & ((b) | (c))))
+#define CARRY(a, b, c) (((b) & (c)) | ((a) & ((b) ^ (c)))) // MAJORITY, sharing work with ODD
 #define FIRST_ONLY(a, b, c) ((a) & ~((b) | (c)))
 #define FIRST_OR_BOTH(a, b, c) ((a) | ((b) & (c)))
-#define BOTH_UNLESS_THIRD(a, b, c) ((a) & (b) & ~(c))
+#define FIRST_OR_ONE(a, b, c) ((a) | ((b) ^ (c)))
+#define FIRST_AND_ONE(a, b, c) ((a) & ((b) ^ (c)))
 
 // A loop of one or two turns that is always unrolled, so that the arrays it indexes stay in
 // registers.
@@ -32,7 +34,7 @@ typedef struct {
 
 INLINE Count count_bits(Bits a, Bits b, Bits c)
 {
-    return (Count){TERNARY(ODD, a, b, c), TERNARY(MAJORITY, a, b, c)};
+    return (Count){TERNARY(ODD, a, b, c), TERNARY(CARRY, a, b, c)};
 }
 
 INLINE Count single(Bits bits)
@@ -40,23 +42,25 @@ INLINE Count single(Bits bits)
     return (Count){.low = bits};
 }
 
-// Two sums that share `b` and `c` share some of their work.
+// Half of the work is on `b` and `c` alone, and two sums that share them do it once.
 INLINE Count add(Count a, Count b, Count c)
 {
-    const Count ones = count_bits(a.low, b.low, c.low);
-    const Bits any_two = TERNARY(ANY, a.high, b.high, c.high);
-    const Bits odd_or_four = ones.low | TERNARY(MAJORITY, a.high, b.high, c.high);
-    return (Count){TERNARY(FIRST_OR_BOTH, odd_or_four, ones.high, any_two), ones.high | any_two};
+    const Bits odd = b.low ^ c.low, any_high = b.high | c.high;
+    const Bits two = TERNARY(FIRST_OR_BOTH, any_high, b.low, c.low);
+    const Bits three = any_high & TERNARY(FIRST_OR_BOTH, b.low | c.low, b.high, c.high);
+    const Bits carry = TERNARY(FIRST_OR_BOTH, two, a.low, odd);
+    const Bits full = TERNARY(FIRST_OR_BOTH, three, a.high, carry);
+    return (Count){TERNARY(FIRST_OR_ONE, full, a.low, odd), a.high | carry};
 }
 
-// The conductors where the three counts add up to 1 or 2.
+// The conductors where the three counts add up to 1 or 2: there are ones or twos but not both, and
+// neither three ones nor two twos.
 INLINE Bits fire(Bits conductors, Count a, Count b, Count c)
 {
-    const Count ones = count_bits(a.low, b.low, c.low);
-    const Bits any_two = TERNARY(ANY, a.high, b.high, c.high);
-    const Bits one_term = TERNARY(EXACTLY_ONE, ones.low, ones.high, any_two);
-    const Bits four = TERNARY(MAJORITY, a.high, b.high, c.high);
-    return TERNARY(BOTH_UNLESS_THIRD, conductors, one_term, four);
+    const Bits few = TERNARY(FIRST_ONLY, conductors, TERNARY(ALL, a.low, b.low, c.low),
+                             TERNARY(MAJORITY, a.high, b.high, c.high));
+    return TERNARY(FIRST_AND_ONE, few, TERNARY(ANY, a.low, b.low, c.low),
+                   TERNARY(ANY, a.high, b.high, c.high));
 }
 
 // The planes at one group, with strides in vectors, and the constants that the loop is built for.

@@ -40,24 +40,28 @@ static void sweep_share(void *context, size_t share)
 {
     const Round *round = context;
     const size_t first = round->edge[share], end = round->edge[share + 1];
-    const bool narrows_low = share > 0, narrows_high = share + 1 < round->shares;
+    const bool narrows = round->shares > 1;
     for (size_t front = first; front < end + round->generations - 1; front++) {
         for (size_t generation = 0; generation < round->generations; generation++) {
-            if (front < first + generation + (narrows_low ? generation : 0))
+            if (front < first + generation + (narrows ? generation : 0))
                 break;
-            if (front < end + (narrows_high ? 0 : generation))
+            if (front < end + (narrows ? 0 : generation))
                 step_band(round, front - generation, generation);
         }
     }
 }
 
+// The wedge after the last share has its other half before the first.
 static void fill_wedge(void *context, size_t share)
 {
     const Round *round = context;
-    const size_t edge = round->edge[share + 1];
-    for (size_t generation = 1; generation < round->generations; generation++)
-        for (size_t band = edge - generation; band < edge + generation; band++)
+    const size_t end = round->edge[share + 1], next = round->edge[(share + 1) % round->shares];
+    for (size_t generation = 1; generation < round->generations; generation++) {
+        for (size_t band = end - generation; band < end; band++)
             step_band(round, band, generation);
+        for (size_t band = next; band < next + generation; band++)
+            step_band(round, band, generation);
+    }
 }
 
 static size_t live_tiles(const SimdGrid *grid, size_t band)
@@ -113,7 +117,8 @@ size_t simd_sweep(SimdGrid *grid, uint64_t most, uint8_t *fired)
     grid->end = MIN(grid->end + spread, grid->shape.bands);
     place_edges(&round, tiles);
     pool_run(grid->pool, round.shares, sweep_share, &round);
-    pool_run(grid->pool, round.shares - 1, fill_wedge, &round);
+    if (round.shares > 1)
+        pool_run(grid->pool, round.shares, fill_wedge, &round);
     grid->now = (grid->now + round.generations) % 2;
     return round.generations;
 }

@@ -2,9 +2,9 @@
 //
 // A band may take its next step as soon as both neighbours have caught up with it. So a thread
 // sweeps a slanted front through its share of the bands, taking each through the whole round while
-// it is in cache. Its share narrows by one band a generation at each inner edge; the wedges left
-// between the shares are filled in afterwards. No cell is computed twice, and threads meet twice a
-// round.
+// it is in cache. Its share narrows by one band a generation at each edge, and each thread then
+// fills in one of the wedges left between the shares. No cell is computed twice, and threads meet
+// twice a round.
 #pragma once
 
 #include "engines/simd_kernel.h"

@@ -2,12 +2,12 @@
 
 #include "engines/simd_shape.h"
 
-// Nanoseconds, as measured for docs/performance.md. Only their ratios matter.
-#define GRAPH_SETUP_A_CELL 50.0
-#define GRAPH_STEP_A_HEAD 10.0
-#define SIMD_SETUP_A_CELL 4.0
-#define SIMD_SETUP_A_WORD 4.0
-#define SIMD_STEP_A_WORD 0.4
+// Nanoseconds on one core with AVX2, rounded from the workloads of docs/performance.md.
+#define GRAPH_SETUP_A_CELL 100.0
+#define GRAPH_STEP_A_HEAD 16.0
+#define SIMD_SETUP_A_CELL 12.0
+#define SIMD_SETUP_A_WORD 10.0
+#define SIMD_STEP_A_WORD 0.8
 
 #define GPU_WORTH_SECONDS 2.0
 

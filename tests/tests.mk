@@ -10,7 +10,7 @@ KERNELS := portable $(shell grep -qw avx2 /proc/cpuinfo && echo avx2) \
 
 UNITS := $(filter-out engines,$(basename $(notdir $(wildcard tests/unit/*.c))))
 UNIT_TARGETS := $(UNITS:%=test-%)
-ENGINE_TARGETS := test-compute test-vertex test-fragment test-graph $(KERNELS:%=test-simd-%)
+ENGINE_TARGETS := test-compute test-compute-gpu test-vertex test-fragment test-graph $(KERNELS:%=test-simd-%)
 
 CLI_TESTS ?= tests/cli
 ADDRESS_BUILD := BUILD=$(BUILD)/address CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
@@ -33,6 +33,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/su
 $(UNIT_TARGETS): test-%: $(BUILD)/tests/%
 	$(TEST_ENV) $<
 
+# Under another name llvmpipe passes for a GPU, and gets a GPU's work groups.
+test-compute-gpu: GL_LIMIT := force_gl_renderer=GPU
 test-vertex: GL_LIMIT := $(ONLY_GL_42)
 test-fragment: GL_LIMIT := $(ONLY_ES_20)
 $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines

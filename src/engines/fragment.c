@@ -5,6 +5,8 @@
 #include "gl/program.h"
 #include "gl/texture.h"
 
+#include <string.h>
+
 enum {
     RECORD_WIDTH = 64,       // the least texture size that ES 2.0 promises
     MOST_MEDIUMP_SIDE = 256, // where ten bits of precision still find a texel with room to spare
@@ -56,17 +58,28 @@ static void draw_to(const Target *target)
     glViewport(0, 0, target->width, target->height);
 }
 
-static int64_t longest_usable_side(const char **limit_name)
+static bool has_highp(const GlContext *gl)
 {
-    GLint viewport[2] = {0}, range[2], precision = 0;
+    enum {
+        LEAST_HIGHP_BITS = 16
+    };
+    GLint range[2], bits = 0;
+    glGetShaderPrecisionFormat(GL_FRAGMENT_SHADER, GL_HIGH_FLOAT, range, &bits);
+    // On a Mali-400 or 450, Mesa accepts highp and still computes in half floats.
+    return bits >= LEAST_HIGHP_BITS && !strstr(gl->renderer, "Mali4");
+}
+
+static int64_t longest_usable_side(const GlContext *gl, const char **limit_name)
+{
+    const bool precise = has_highp(gl);
+    GLint viewport[2] = {0};
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
-    glGetShaderPrecisionFormat(GL_FRAGMENT_SHADER, GL_HIGH_FLOAT, range, &precision);
     const int32_t texture = gl_limit(GL_MAX_TEXTURE_SIZE),
                   side = MIN(texture, MIN(viewport[0], viewport[1]));
-    *limit_name = !precision        ? "on an atlas without highp"
+    *limit_name = !precise          ? "on an atlas without highp"
                   : side == texture ? "GL_MAX_TEXTURE_SIZE"
                                     : "GL_MAX_VIEWPORT_DIMS";
-    return precision ? side : MIN(side, MOST_MEDIUMP_SIDE);
+    return precise ? side : MIN(side, MOST_MEDIUMP_SIDE);
 }
 
 static void create_vertices(Fragment *fragment)
@@ -110,7 +123,7 @@ static bool create(Engine *engine, Error *error)
     fragment->atlas = atlas_plan(engine->circuit->size);
     fragment->record_rows = howmany(engine->options.probe_count, RECORD_WIDTH);
     const char *limit_name;
-    const int64_t limit = longest_usable_side(&limit_name);
+    const int64_t limit = longest_usable_side(engine->gl, &limit_name);
     if (!gl_require(limit_name, limit,
                     MAX(MAX(atlas->width, atlas->height), (int64_t)fragment->record_rows), error))
         return fail_within(error,

@@ -73,6 +73,8 @@ static bool inspect(GlContext *context, Error *error)
         context->reset_status = glGetGraphicsResetStatus;
     else if (!request->es && epoxy_has_gl_extension("GL_ARB_robustness"))
         context->reset_status = glGetGraphicsResetStatusARB;
+    else if (request->es && epoxy_has_gl_extension("GL_EXT_robustness"))
+        context->reset_status = glGetGraphicsResetStatusEXT;
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glDisable(GL_DITHER);

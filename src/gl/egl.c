@@ -69,28 +69,32 @@ static bool is_software_device(EGLDeviceEXT device)
     return extensions && epoxy_extension_in_string(extensions, "EGL_MESA_device_software");
 }
 
+static EGLContext try_context(EGLDisplay display, EGLConfig config, const GlRequest *request,
+                              bool report_resets)
+{
+    const EGLint es[][2] = {
+        {EGL_CONTEXT_CLIENT_VERSION, request->version / 10},
+        {report_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT : EGL_NONE,
+         EGL_LOSE_CONTEXT_ON_RESET_EXT},
+        {EGL_NONE},
+    };
+    const EGLint desktop[][2] = {
+        {EGL_CONTEXT_MAJOR_VERSION_KHR, request->version / 10},
+        {EGL_CONTEXT_MINOR_VERSION_KHR, request->version % 10},
+        {EGL_CONTEXT_OPENGL_PROFILE_MASK_KHR, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT_KHR},
+        {report_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR : EGL_NONE,
+         EGL_LOSE_CONTEXT_ON_RESET_KHR},
+        {EGL_NONE},
+    };
+    return eglCreateContext(display, config, EGL_NO_CONTEXT,
+                            (const EGLint *)(request->es ? es : desktop));
+}
+
+// A driver reports resets only to a context that asks, but not every driver can be asked.
 static EGLContext create_context(EGLDisplay display, EGLConfig config, const GlRequest *request)
 {
-    if (request->es)
-        return eglCreateContext(
-            display, config, EGL_NO_CONTEXT,
-            (const EGLint[]){EGL_CONTEXT_CLIENT_VERSION, request->version / 10, EGL_NONE});
-
-    // A driver reports resets only to a context that asks, but not every driver can be asked.
-    static const EGLint strategies[] = {EGL_LOSE_CONTEXT_ON_RESET_KHR,
-                                        EGL_NO_RESET_NOTIFICATION_KHR};
-    EGLContext context = EGL_NO_CONTEXT;
-    for (size_t i = 0; i < COUNT_OF(strategies) && context == EGL_NO_CONTEXT; i++) {
-        const EGLint attributes[][2] = {
-            {EGL_CONTEXT_MAJOR_VERSION_KHR, request->version / 10},
-            {EGL_CONTEXT_MINOR_VERSION_KHR, request->version % 10},
-            {EGL_CONTEXT_OPENGL_PROFILE_MASK_KHR, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT_KHR},
-            {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR, strategies[i]},
-            {EGL_NONE},
-        };
-        context = eglCreateContext(display, config, EGL_NO_CONTEXT, (const EGLint *)attributes);
-    }
-    return context;
+    EGLContext context = try_context(display, config, request, true);
+    return context != EGL_NO_CONTEXT ? context : try_context(display, config, request, false);
 }
 
 static GlContext *open_display(EGLDisplay display, const char *route, GlRequest request,

@@ -56,6 +56,12 @@ usable='[.engines[] | select(.usable) | .name] | join(" ")'
     is_equal "$(summary '[.engine, .heads]' vast.ww -n 1)" '["graph",1]'
 }
 
+@test "fragment refuses a grid that half floats cannot address" {
+    draw long.ww 'size 2000 2000 1' '~@#'
+    force_gl_renderer=Mali400 exits 3 wwsim long.ww -n 1 --engine fragment
+    complains 'without highp'
+}
+
 @test "-v says why auto chose" {
     soup soup.npy 64 64 64
     exits 0 wwsim soup.npy -n 100 -v --threads 3

@@ -5,7 +5,9 @@
 #include "gl/context.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 static ExitCode dispatch(const char *const *words, size_t count)
 {
@@ -31,8 +33,18 @@ static ExitCode dispatch(const char *const *words, size_t count)
                    : command_execute(&command_run, words, count);
 }
 
+// A file would otherwise take the number of a closed stream, and receive what is printed to it.
+// Each stand-in is opened the wrong way round, so that using it still fails.
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv)
 {
+    occupy_closed_streams();
     interrupt_install();
     const ExitCode code = dispatch((const char *const *)argv + 1, (size_t)argc - 1);
     gl_shutdown();

@@ -97,6 +97,8 @@ bool outputs_plan(RunOutputs *outputs, const RunArguments *arguments, const char
     }
     if (!has_pictures && (wanted->axis.given || wanted->layers.given || wanted->scale))
         return fail_input(error, "--axis, --slice and --scale need --slices DIR or -o FILE.png");
+    if (wanted->slices && !path_protect(input, wanted->slices, error))
+        return false;
     return !wanted->vcd ||
            (claim_stdout(outputs, wanted->vcd, error) && path_protect(input, wanted->vcd, error));
 }
@@ -120,7 +122,7 @@ static bool check_overwrite(const RunOutputs *outputs, const char *path, const C
                             const SaveOptions *options, Error *error)
 {
     if (!path_same_file(outputs->input, path))
-        return true;
+        return path_protect_slices(outputs->input, path, error);
     const Loaded *loaded = outputs->loaded;
     char *dropped = save_describe_loss(circuit, options->format);
     const bool partial = options->format == &format_png &&
@@ -200,6 +202,7 @@ bool outputs_prepare(RunOutputs *outputs, const Loaded *loaded, const Sim *sim, 
         return true;
     if (!output_open(&outputs->vcd_file, wanted->vcd, error))
         return false;
+    outputs->vcd_file.durable = true;
     vcd_begin(&outputs->vcd, outputs->vcd_file.stream, &circuit->ports, circuit->generation,
               &sim->trace);
     return true;

@@ -5,6 +5,7 @@
 #include "os/files.h"
 #include "os/output.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -109,6 +110,23 @@ static void print_resume_command(const RunArguments *arguments, const char *save
             output->quiet ? " --quiet" : "");
 }
 
+// An earlier partial state may be all that is left of another long run.
+static bool set_aside(const char *path, const char *input, Strings *warnings, Error *error)
+{
+    if (!path_exists(path) || path_same_file(input, path))
+        return true;
+    char *stem = span_copy(span_of(path));
+    drop_suffix(stem, ".vox");
+    char *aside = path_unused(stem, "vox");
+    const bool moved = rename(path, aside) == 0 ||
+                       fail_system(error, "%s: cannot rename: %s", path, strerror(errno));
+    if (moved)
+        strings_add(warnings, "the earlier %s is now %s", path, aside);
+    free(aside);
+    free(stem);
+    return moved;
+}
+
 bool run_save_partial(const RunArguments *arguments, const char *input, const Circuit *circuit,
                       uint64_t last, Error *error)
 {
@@ -116,6 +134,7 @@ bool run_save_partial(const RunArguments *arguments, const char *input, const Ci
     char *path = memory_format("%s%s.partial.vox", stem[0] == '-' ? "./" : "", stem);
     Strings warnings = {0};
     const bool saved =
+        set_aside(path, input, &warnings, error) &&
         save_path(circuit, path, &(SaveOptions){.format = &format_vox}, &warnings, error);
     console_warn_all(&warnings);
     if (saved) {

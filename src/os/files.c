@@ -143,11 +143,33 @@ char *path_number(const char *pattern, const char *mark, uint64_t number)
     return path;
 }
 
+char *path_unused(const char *stem, const char *extension)
+{
+    char *path = memory_format("%s.%s", stem, extension);
+    for (int32_t copy = 2; path_exists(path); copy++) {
+        free(path);
+        path = memory_format("%s-%d.%s", stem, copy, extension);
+    }
+    return path;
+}
+
+bool path_protect_slices(const char *input, const char *output, Error *error)
+{
+    char *folder = path_folder(output);
+    const bool joins = path_ends_with(output, ".png") && path_same_file(input, folder);
+    free(folder);
+    return !joins ||
+           fail_input(error,
+                      "%s would be mixed with the slices of the input; write to another folder",
+                      output);
+}
+
 bool path_protect(const char *input, const char *output, Error *error)
 {
-    return !path_same_file(input, output) ||
-           fail_input(error, "%s is also an input, and would be lost; write to another file",
-                      output);
+    if (path_same_file(input, output))
+        return fail_input(error, "%s is also an input, and would be lost; write to another file",
+                          output);
+    return path_protect_slices(input, output, error);
 }
 
 bool folder_create_for(const char *pattern, const char *path, Error *error)

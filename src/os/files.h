@@ -45,7 +45,11 @@ bool path_ends_with(const char *path, const char *suffix);
 
 // Replaces each `mark` with the number, in 8 digits or more.
 char *path_number(const char *pattern, const char *mark, uint64_t number) NEVER_NULL;
-// Fails if writing `output` would replace `input`.
+// STEM.EXTENSION, or the first of STEM-2.EXTENSION, STEM-3.EXTENSION... that does not exist.
+char *path_unused(const char *stem, const char *extension) NEVER_NULL;
+// Fails if `output` is a PNG in the folder `input`, where each one is read as a layer.
+bool path_protect_slices(const char *input, const char *output, Error *error);
+// Fails then too, or if writing `output` would replace `input`.
 bool path_protect(const char *input, const char *output, Error *error);
 
 bool folder_create(const char *path, Error *error);

@@ -13,19 +13,20 @@
 
 static const char *_Atomic temporaries[2 * POOL_MOST_THREADS];
 
-static void replace_registered(const char *old, const char *replacement)
+static bool replace_registered(const char *old, const char *replacement)
 {
     for (size_t i = 0; i < COUNT_OF(temporaries); i++) {
         const char *expected = old;
         if (atomic_compare_exchange_strong(&temporaries[i], &expected, replacement))
-            return;
+            return true;
     }
+    return false;
 }
 
 void output_remove_temporaries(void)
 {
     for (size_t i = 0; i < COUNT_OF(temporaries); i++) {
-        const char *path = temporaries[i];
+        const char *path = atomic_exchange(&temporaries[i], NULL);
         if (path)
             unlink(path);
     }
@@ -161,11 +162,12 @@ void output_discard(Output *output)
     }
     if (output->temporary) {
         unlink(output->temporary);
-        replace_registered(output->temporary, NULL);
+        // If a signal handler has taken the name, it may still be reading it.
+        if (replace_registered(output->temporary, NULL))
+            free(output->temporary);
     }
     free(output->name);
     free(output->target);
-    free(output->temporary);
     *output = (Output){0};
 }
 

@@ -12,12 +12,9 @@ enum {
 static char *unused_path(const char *input, uint64_t generation, const char *extension)
 {
     const char *name = path_is_stream(input) ? "wwsim" : path_name(input);
-    const int stem = (int)strcspn(name, ".");
-    char *path = memory_format("%.*s-g%08" PRIu64 ".%s", stem, name, generation, extension);
-    for (int32_t copy = 2; path_exists(path); copy++) {
-        free(path);
-        path = memory_format("%.*s-g%08" PRIu64 "-%d.%s", stem, name, generation, copy, extension);
-    }
+    char *stem = memory_format("%.*s-g%08" PRIu64, (int)strcspn(name, "."), name, generation);
+    char *path = path_unused(stem, extension);
+    free(stem);
     return path;
 }
 
@@ -74,4 +71,5 @@ void snapshot_picture(Viewer *viewer)
         image_save_png(&image, NULL, path, &error);
     report(viewer, saved, path, &error);
     image_free(&image);
+    viewer_recast(viewer); // the photograph has used the window's film
 }

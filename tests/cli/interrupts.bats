@@ -24,6 +24,15 @@ stop_with() {
     done
 }
 
+@test "another run's partial state is set aside, and a resumed one is replaced" {
+    echo earlier >out.partial.vox
+    exits 143 stop_with TERM "$PATTERNS/clock6.ww" -n 1e15 --no-skip -o out.vox
+    complains 'the earlier out.partial.vox is now out.partial-2.vox'
+    exits 143 stop_with TERM out.partial.vox --until 1e15 --no-skip -o out.vox
+    is_equal "$(cat out.partial-2.vox)" earlier
+    folder_holds out.partial-2.vox out.partial.vox
+}
+
 @test "the printed command finishes the run" {
     exits 143 stop_with TERM "$PATTERNS/rover.vox" -n 1e15 --no-skip -o "it's done.vox" --slices 'my slices'
     eval "$(tail -1 "$ERR" | sed 's/ --no-skip//')"

@@ -71,3 +71,19 @@ into_closed_pipe() {
     refuses 2 'also an input' wwsim rover.rle --vcd rover.rle
     cmp rover.rle "$PATTERNS/rover.vox"
 }
+
+@test "no picture is written among the slices that are the input" {
+    wwsim "$PATTERNS/via.ww" --slices layers
+    cp -r layers before
+    refuses 2 'slices of the input' wwsim layers -o layers/z0000-g00000000.png
+    refuses 2 'slices of the input' wwsim render layers/ -o layers/view.png
+    refuses 2 'also an input' wwsim layers -n 1 --slices ./layers
+    diff -r layers before
+}
+
+@test "what is printed to a closed stream does not land in an output" {
+    wwsim "$PATTERNS/clock6.ww" -n 9 --vcd open.vcd
+    wwsim "$PATTERNS/clock6.ww" -n 9 --vcd closed.vcd -v 2>&-
+    cmp closed.vcd open.vcd
+    refuses 3 'standard output: cannot write' sh -c "wwsim '$PATTERNS/or.ww' -o - >&-"
+}

@@ -130,8 +130,9 @@ static void print_text(const Run *run, FILE *stream)
         fprintf(stream, ", period %" PRIu64, sim->cycle.period);
     fputc('\n', stream);
     if (sim->engine)
-        fprintf(stream, "%" PRIu64 " generations computed in %.3f s by %s on %s\n", sim->computed,
-                sim->step_seconds, sim->engine->class->name, sim->engine->device);
+        fprintf(stream, "%" PRIu64 " generation%s computed in %.3f s by %s on %s\n", sim->computed,
+                text_plural(sim->computed), sim->step_seconds, sim->engine->class->name,
+                sim->engine->device);
 }
 
 static bool finish(Run *run, bool stopped, Error *error)

@@ -97,6 +97,8 @@ bool outputs_plan(RunOutputs *outputs, const RunArguments *arguments, const char
     }
     if (!has_pictures && (wanted->axis.given || wanted->layers.given || wanted->scale))
         return fail_input(error, "--axis, --slice and --scale need --slices DIR or -o FILE.png");
+    if (wanted->vcd && path_ends_with(wanted->vcd, ".gz"))
+        return fail_input(error, "--vcd does not compress; use --vcd - | gzip");
     if (wanted->slices && !path_protect(input, wanted->slices, error))
         return false;
     return !wanted->vcd ||
@@ -121,7 +123,7 @@ static bool plan_slicing(const OutputArguments *wanted, Vec3 size, Slicing *slic
 static bool check_overwrite(const RunOutputs *outputs, const char *path, const Circuit *circuit,
                             const SaveOptions *options, Error *error)
 {
-    if (!path_same_file(outputs->input, path))
+    if (!path_replaces(path, outputs->input))
         return path_protect_slices(outputs->input, path, error);
     const Loaded *loaded = outputs->loaded;
     char *dropped = save_describe_loss(circuit, options->format);
@@ -218,7 +220,7 @@ static bool write_state(RunOutputs *outputs, const char *pattern, SaveOptions op
 {
     char *path = path_number(pattern, GENERATION_MARK, circuit->generation);
     Strings warnings = {0};
-    if (path_same_file(outputs->input, path))
+    if (path_replaces(path, outputs->input))
         options.comments = &outputs->loaded->comments;
     const bool written = check_overwrite(outputs, path, circuit, &options, error) &&
                          folder_create_for(pattern, path, error) &&

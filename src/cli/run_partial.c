@@ -113,7 +113,7 @@ static void print_resume_command(const RunArguments *arguments, const char *save
 // An earlier partial state may be all that is left of another long run.
 static bool set_aside(const char *path, const char *input, Strings *warnings, Error *error)
 {
-    if (!path_exists(path) || path_same_file(input, path))
+    if (!path_exists(path) || path_replaces(path, input))
         return true;
     char *stem = span_copy(span_of(path));
     drop_suffix(stem, ".vox");

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     SuiteOptions options;
     int32_t threads_a_job;
-    Strings files;
+    Strings files, settled;
     FileResult *results; // `path` is set once a file is done
 
     pthread_mutex_t printing;
@@ -102,7 +102,9 @@ static void run_files(Testing *testing, const TestArguments *arguments, int32_t 
     const EngineClass *first = testing->options.engines[0];
     const bool uses_gl = first ? first->needs.version : arguments->engine.device.given;
     const int32_t wanted = arguments->jobs ? arguments->jobs : threads;
-    const int32_t jobs = uses_gl ? 1 : (int32_t)MIN((size_t)wanted, testing->files.count);
+    // Files may share a golden file, and must then take turns to update it.
+    const int32_t jobs =
+        uses_gl || arguments->update ? 1 : (int32_t)MIN((size_t)wanted, testing->files.count);
     testing->threads_a_job = MAX(threads / jobs, 1);
     testing->options.sim.cpu_only = jobs > 1;
 
@@ -138,7 +140,8 @@ static ExitCode execute(void *context, const Strings *paths)
         .options = {.sim = stepping_sim_options(&arguments->engine, pool),
                     .filter = arguments->filter,
                     .artifacts = arguments->artifacts,
-                    .update = arguments->update},
+                    .update = arguments->update,
+                    .settled = &testing.settled},
         .printing = PTHREAD_MUTEX_INITIALIZER,
         .report = {arguments->junit && output_is_stdout(arguments->junit) ? stderr : stdout,
                    arguments->tap, arguments->quiet},
@@ -153,6 +156,7 @@ static ExitCode execute(void *context, const Strings *paths)
         file_result_free(&testing.results[i]);
     free(testing.results);
     strings_free(&testing.files);
+    strings_free(&testing.settled);
     strings_free(&testing.options.circuits);
     pool_destroy(pool);
     return code;

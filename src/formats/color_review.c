@@ -111,8 +111,8 @@ static void list_colors(FILE *stream, const Loaded *loaded, const ColorCensus *c
     for (size_t i = 0; i < MIN(census->count, MOST_COLORS_LISTED); i++) {
         const ColorCount *entry = &census->items[i];
         const uint32_t number = color_palette_number(loaded, entry->color);
-        fprintf(stream, "\n  #%-8s %10" PRIu64 " voxels", color_name(entry->color).text,
-                entry->voxels);
+        fprintf(stream, "\n  #%-8s %10" PRIu64 " voxel%s", color_name(entry->color).text,
+                entry->voxels, text_plural(entry->voxels));
         if (number)
             fprintf(stream, "  (palette number %u)", number);
     }

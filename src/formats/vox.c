@@ -72,9 +72,9 @@ static void paint_scene(Painter *painter)
     if (painter->conflicts)
         reader_warn(painter->reader,
                     "objects overlap with different states in %" PRIu64
-                    " cells, as at %d,%d,%d; the %s object wins",
-                    painter->conflicts, XYZ(painter->first_conflict),
-                    first_wins ? "first" : "last");
+                    " cell%s, as at %d,%d,%d; the %s object wins",
+                    painter->conflicts, text_plural(painter->conflicts),
+                    XYZ(painter->first_conflict), first_wins ? "first" : "last");
 }
 
 // Cells are told apart by colour, so choosing a palette number also chooses its twins.

@@ -47,7 +47,8 @@ FileStamp file_stamp(const char *path)
         return 0;
     const uint64_t written =
         hash_mix((uint64_t)status.st_ctim.tv_sec) + (uint64_t)status.st_ctim.tv_nsec;
-    return hash_mix(hash_mix(hash_mix(written) + (uint64_t)status.st_size) + status.st_ino);
+    const uint64_t identity = hash_mix(status.st_dev) + status.st_ino;
+    return hash_mix(hash_mix(hash_mix(written) + (uint64_t)status.st_size) + identity);
 }
 
 bool path_is_stream(const char *path)
@@ -64,12 +65,6 @@ bool path_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool path_is_link(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
 bool path_is_special(const char *path)
@@ -95,6 +90,12 @@ bool path_same_file(const char *a, const char *b)
     free(folder_a);
     free(folder_b);
     return same;
+}
+
+bool path_replaces(const char *output, const char *input)
+{
+    return !path_is_special(output) &&
+           path_same_file(path_is_stream(input) ? "/dev/stdin" : input, output);
 }
 
 const char *path_name(const char *path)
@@ -166,7 +167,7 @@ bool path_protect_slices(const char *input, const char *output, Error *error)
 
 bool path_protect(const char *input, const char *output, Error *error)
 {
-    if (path_same_file(input, output))
+    if (path_replaces(output, input))
         return fail_input(error, "%s is also an input, and would be lost; write to another file",
                           output);
     return path_protect_slices(input, output, error);

@@ -17,19 +17,20 @@ enum {
 // The error does not name the file.
 bool file_read(const char *path, Bytes *bytes, Error *error);
 
-// Changes whenever the file is written or replaced. 0 if it is missing, or is no regular file or
-// folder.
+// Tells files apart, and changes whenever one is written. 0 if it is missing, or is no regular file
+// or folder.
 typedef uint64_t FileStamp;
 FileStamp file_stamp(const char *path);
 
 bool path_is_stream(const char *path);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
-bool path_is_link(const char *path);
 // A pipe, terminal or device.
 bool path_is_special(const char *path);
 // Whether both name one file, through whatever links, or would once it is made.
 bool path_same_file(const char *a, const char *b);
+// Whether writing `output` replaces `input`, even if that is a file read as standard input.
+bool path_replaces(const char *output, const char *input);
 
 // What follows the last slash.
 const char *path_name(const char *path);

@@ -57,13 +57,12 @@ static bool write_picture(const char *path, const Circuit *expected, const Circu
 
 static bool write_waveform(const char *path, const Sim *sim, Error *error)
 {
-    const Trace *trace = &sim->trace;
     Output output;
     Vcd vcd;
     if (!output_open(&output, path, error))
         return false;
-    vcd_begin(&vcd, output.stream, &sim->circuit->ports, 0, trace);
-    vcd_end(&vcd, trace->repeats.count ? vcd.time + 1 : sim->circuit->generation);
+    vcd_begin(&vcd, output.stream, &sim->circuit->ports, 0, &sim->trace);
+    vcd_end(&vcd, sim->circuit->generation);
     return output_finish(&output, error);
 }
 

@@ -12,21 +12,33 @@ enum {
     CYCLE_PATIENCE = 4096
 };
 
-bool suite_find(const char *path, Strings *files, Error *error)
+static bool search(const char *path, Map *visited, Strings *files, Error *error)
 {
     if (!path_is_folder(path)) {
         strings_add(files, "%s", path);
         return true;
     }
+    // A link may lead back up.
+    const FileStamp folder = file_stamp(path);
+    if (map_get(visited, folder))
+        return true;
+    map_put(visited, folder, true);
     Strings entries = {0};
     bool listed = folder_list(path, &entries, error);
     for (size_t i = 0; i < entries.count && listed; i++) {
         const char *entry = entries.items[i];
-        // A link to a folder is not followed, since it may lead back up.
-        if (path_is_folder(entry) ? !path_is_link(entry) : path_ends_with(entry, ".wwtest"))
-            listed = suite_find(entry, files, error);
+        if (path_is_folder(entry) || path_ends_with(entry, ".wwtest"))
+            listed = search(entry, visited, files, error);
     }
     strings_free(&entries);
+    return listed;
+}
+
+bool suite_find(const char *path, Strings *files, Error *error)
+{
+    Map visited = {0};
+    const bool listed = search(path, &visited, files, error);
+    map_free(&visited);
     return listed;
 }
 
@@ -70,9 +82,10 @@ static TestResult run_test(const RigRun *run, const Test *test)
     const double start = clock_seconds();
     char *report = NULL;
     size_t report_size;
-    Trial trial = {run->result->path, test,
-                   .golden = {options->update, &options->circuits, &run->result->updated},
-                   .report = memory_check(open_memstream(&report, &report_size))};
+    Trial trial = {
+        run->result->path, test,
+        .golden = {options->update, &options->circuits, options->settled, &run->result->updated},
+        .report = memory_check(open_memstream(&report, &report_size))};
     bool passed = true;
     for (size_t i = 0; i < run->sim_count && passed; i++) {
         trial.sim = run->sims[i];
@@ -160,7 +173,7 @@ FileResult suite_run_file(const char *path, size_t number, const SuiteOptions *o
     result.warnings = script.warnings;
     script.warnings = (Strings){0};
     if (!loaded)
-        ARRAY_PUSH(result.tests, (TestResult){span_copy(span_of("the file is valid")), 1, 0,
+        ARRAY_PUSH(result.tests, (TestResult){span_copy(span_of("cannot be run")), 1, 0,
                                               text_printable(span_of(error.message)), error.fault});
     for (size_t i = 0; loaded && i < script.rigs.count; i++)
         run_rig(&(RigRun){options, number, &result, &script.rigs.items[i]});

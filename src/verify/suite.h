@@ -26,10 +26,11 @@ typedef struct {
     const char *artifacts; // a folder, or NULL
     bool update;
     Strings circuits; // named by any script of the run
+    Strings *settled; // with `update`: the golden files that the run has matched or written
 } SuiteOptions;
 
 // Appends `path`, or if it is a folder the .wwtest files below it.
 bool suite_find(const char *path, Strings *files, Error *error);
-// Threads may run different files at once, as long as no engine uses GL.
+// Threads may run different files at once, unless an engine uses GL or `update` is set.
 FileResult suite_run_file(const char *path, size_t number, const SuiteOptions *options);
 void file_result_free(FileResult *result);

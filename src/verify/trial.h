@@ -8,6 +8,7 @@
 typedef struct {
     bool update;
     const Strings *circuits; // files that --update must never write
+    Strings *settled;        // nor these, which an earlier expectation needs as they are
     Strings *updated;
 } GoldenPolicy;
 

@@ -80,13 +80,16 @@ static bool expect_heads(Trial *trial, const Step *step)
                                                step->number, circuit->generation, heads);
 }
 
-// Sets `*period` to the first divisor of `multiple` after which the present state recurs, or to 0.
+// Sets `*period` to the first divisor of `multiple` after which the present state recurs. Leaves 0
+// if there is none, or once `sim` has found another period.
 static bool find_recurrence(Sim *sim, uint64_t multiple, uint64_t *period, Error *error)
 {
     Circuit *anchor = circuit_copy(sim->circuit);
     bool stepped = true;
     *period = 0;
     for (uint64_t divisor = 0; divisor < multiple && stepped && !*period;) {
+        if (sim->cycle.period && sim->cycle.period != multiple)
+            break;
         divisor = next_divisor(multiple, divisor);
         stepped = sim_advance(sim, anchor->generation + divisor, error) && sim_sync(sim, error);
         if (stepped && circuit_same_cells(sim->circuit, anchor))

@@ -20,13 +20,25 @@ static bool load_golden(const char *path, const Circuit *circuit, Loaded *loaded
     return load_path(path, &(LoadOptions){.colors = circuit->scheme}, loaded, error);
 }
 
+static bool is_among(const char *path, const Strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (path_same_file(path, paths->items[i]))
+            return true;
+    return false;
+}
+
 static bool update_golden(Trial *trial, const char *path, const Loaded *old)
 {
     Error *error = &trial->error;
-    for (size_t i = 0; i < trial->golden.circuits->count; i++)
-        if (path_same_file(path, trial->golden.circuits->items[i]))
-            return trial_fail(
-                trial, "--update does not write %s, because a circuit line names it\n", path);
+    if (is_among(path, trial->golden.circuits))
+        return trial_fail(trial, "--update does not write %s, because a circuit line names it\n",
+                          path);
+    if (is_among(path, trial->golden.settled))
+        return trial_fail(
+            trial,
+            "--update does not write %s, because an earlier line expects another state of it\n",
+            path);
     if (old->not_carried)
         return trial_fail(trial, "--update does not write %s, because that would lose its %s\n",
                           path, old->not_carried);
@@ -56,12 +68,14 @@ static bool compare_golden(Trial *trial, const char *path, Loaded *golden)
     trial_report(trial, "at generation %" PRIu64 ", %" PRIu64 " cell%s from %s\n",
                  actual->generation, diff.count, diff.count == 1 ? " differs" : "s differ", path);
     diff_list(&diff, (const char *const[]){"expected", "actual"}, trial->report);
+    for (size_t i = 0; i < golden->warnings.count; i++)
+        fprintf(trial->report, "%s\n", golden->warnings.items[i]);
     trial->expected = golden->circuit;
     golden->circuit = NULL;
     return false;
 }
 
-bool trial_expect_state(Trial *trial, const char *path)
+static bool match_golden(Trial *trial, const char *path)
 {
     Loaded golden = {0};
     if (!path_exists(path))
@@ -72,4 +86,12 @@ bool trial_expect_state(Trial *trial, const char *path)
                       compare_golden(trial, path, &golden);
     loaded_free(&golden);
     return same;
+}
+
+bool trial_expect_state(Trial *trial, const char *path)
+{
+    const bool matched = match_golden(trial, path);
+    if (matched && trial->golden.update)
+        strings_add(trial->golden.settled, "%s", path);
+    return matched;
 }

@@ -68,6 +68,7 @@ into_closed_pipe() {
     contains wire.ww '#~@'
     cp "$PATTERNS/rover.vox" rover.rle
     refuses 2 'would lose the scenery and the ports' wwsim rover.rle -o rover.rle
+    refuses 2 'would lose the scenery' sh -c 'wwsim - -o rover.rle <rover.rle'
     refuses 2 'also an input' wwsim rover.rle --vcd rover.rle
     cmp rover.rle "$PATTERNS/rover.vox"
 }

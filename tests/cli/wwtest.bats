@@ -101,6 +101,18 @@ is_invalid() {
     complains "matches --filter 'nothing'"
 }
 
+@test "the search follows links to folders, and visits each once" {
+    script 'test t' 'expect heads 1'
+    mkdir real suite && mv a.wwtest wire.ww real
+    ln -s ../real suite/link && ln -s . suite/loop
+    exits 1 wwsim test suite
+    prints '0 passed, 1 failed'
+}
+
+@test "a wrong period is reported at once, however long" {
+    fails 'actual: period 6' "circuit \"$PATTERNS/clock6.ww\"" 'test t' 'expect period 1e15'
+}
+
 @test "a broken file does not hide the others, and results keep their order" {
     script 'test good' 'expect heads 0' 'test bad' 'expect heads 1'
     echo nonsense >b.wwtest
@@ -123,6 +135,27 @@ is_invalid() {
     script 'test t' 'pulse in' 'expect state wire.ww'
     exits 1 wwsim test --update
     is_equal "$(counts wire.ww)" '[0,0,12]'
+}
+
+@test "--update fails where two lines want different states of one golden file" {
+    script 'test a' 'expect state s.ww' 'test b' 'pulse in' 'expect state ./s.ww'
+    exits 1 wwsim test --update
+    prints 'a.wwtest:6: --update does not write'
+    wwsim diff s.ww wire.ww
+}
+
+@test "a failure's waveform reaches the failure through skipped cycles" {
+    script "circuit \"$PATTERNS/clock6.ww\"" 'test t' 'run 9000' 'run 9000' 'expect heads 99'
+    exits 1 wwsim test --artifacts short
+    wwsim "$PATTERNS/clock6.ww" -n 18000 --no-skip --vcd stepped.vcd
+    cmp short/*.vcd stepped.vcd
+
+    sed -i 's/run 9000/run 3e12/' a.wwtest
+    exits 1 wwsim test --artifacts long
+    contains long/*.vcd xa
+    # Both runs end after a whole number of periods.
+    is_equal "$(tail -4 long/*.vcd | sed 's/#5999999999/#17/; s/#6000000000/#18/')" "$(tail -4 stepped.vcd)"
+    vcd2fst long/*.vcd long.fst
 }
 
 @test "--artifacts keeps the state, a picture and a waveform of each failure" {

@@ -75,7 +75,7 @@ follow() {
         [ -s "$SCRATCH/examples" ]
         while read -r example; do
             [[ $example == 'wwsim diff or.ww xor.ww'* ]] && code=1 || code=0
-            exits $code bash -o pipefail -c "$example" </dev/null
+            exits "$code" bash -o pipefail -c "$example" </dev/null
         done <"$SCRATCH/examples"
     done
 }

@@ -1,5 +1,5 @@
 // Prints the man page, from the command and option tables.
-#include "cli/command.h"
+#include "cli/help.h"
 
 #include <stdio.h>
 
@@ -26,9 +26,7 @@ static void print_entry(const char *term, const char *meaning)
 
 static void print_option(const Option *option)
 {
-    const char letter[] = {'-', option->letter, ',', ' ', '\0'};
-    char *term = memory_format("%s--%s%s%s", option->letter ? letter : "", option->name,
-                               option->value ? " " : "", option->value ? option->value : "");
+    char *term = help_option_term(option);
     print_entry(term, option->help);
     free(term);
 }

@@ -23,12 +23,18 @@ static void print_wrapped(const char *text, int column)
     putchar('\n');
 }
 
+char *help_option_term(const Option *option)
+{
+    const char letter[] = {'-', option->letter, ',', ' ', '\0'};
+    return memory_format("%s--%s%s%s", option->letter ? letter : "", option->name,
+                         option->value ? " " : "", option->value ? option->value : "");
+}
+
 static void print_option(const Option *option)
 {
-    int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
-    column += printf("--%s%s%s", option->name, option->value ? " " : "",
-                     option->value ? option->value : "");
-    print_wrapped(option->help, column);
+    char *term = help_option_term(option);
+    print_wrapped(option->help, printf("  %s%s", option->letter ? "" : "    ", term));
+    free(term);
 }
 
 void help_print_command(const Command *command)

@@ -61,7 +61,7 @@ bool line_parse_value(const Line *line, const char *word, const Signal *signal, 
                           "'%s' is not a value of at most 64 bits, such as 6, 0x6 or 0b110", word);
     return signal->width == BUS_MOST_PORTS || *value >> signal->width == 0 ||
            fail_input(line->error, "%s is too wide for '%s', which has %u bit%s", word,
-                      signal->name, signal->width, signal->width > 1 ? "s" : "");
+                      signal->name, signal->width, text_plural(signal->width));
 }
 
 // The step is filled in where it lies, so that the test frees it whatever happens.

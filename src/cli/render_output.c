@@ -42,10 +42,8 @@ bool frames_prepare(FrameOutput *output, uint64_t generation, double frames_a_se
         make_path(output, 0, generation, &path, error) &&
         (output->is_gif ? output_open(&output->file, path, error) : output_probe(path, error));
     free(path);
-    if (ready && output->is_gif) {
-        output->file.durable = true;
+    if (ready && output->is_gif)
         output->gif = gif_begin(output->file.stream, frames_a_second);
-    }
     return ready;
 }
 

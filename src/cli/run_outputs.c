@@ -204,7 +204,6 @@ bool outputs_prepare(RunOutputs *outputs, const Loaded *loaded, const Sim *sim, 
         return true;
     if (!output_open(&outputs->vcd_file, wanted->vcd, error))
         return false;
-    outputs->vcd_file.durable = true;
     vcd_begin(&outputs->vcd, outputs->vcd_file.stream, &circuit->ports, circuit->generation,
               &sim->trace);
     return true;

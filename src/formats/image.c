@@ -88,6 +88,7 @@ bool image_save_png(const Image *image, const char *text, const char *path, Erro
     Output output;
     if (!output_open(&output, path, error))
         return false;
+    output.hasty = true; // waiting would be too slow for a flood of slices or frames
     image_write_png(image, text, output.stream);
     return output_finish(&output, error);
 }

@@ -92,7 +92,6 @@ bool save_path(const Circuit *circuit, const char *path, const SaveOptions *opti
     Output output;
     if (!output_open(&output, path, error))
         return false;
-    output.durable = true;
     if (save_stream(circuit, output.stream, options, warnings, error))
         return output_finish(&output, error);
     output_discard(&output);

@@ -143,7 +143,7 @@ bool output_finish(Output *output, Error *error)
         return true;
     fclose(output->stream);
     output->stream = NULL;
-    if (output->temporary && output->durable)
+    if (output->temporary && !output->hasty)
         note_result(output, fsync(output->descriptor));
     note_result(output, close(output->descriptor));
     if (output->temporary && !output->first_errno)

@@ -6,7 +6,7 @@
 
 typedef struct {
     FILE *stream;
-    bool durable; // reach the disk before replacing the old file; too slow for a flood of slices
+    bool hasty; // replace the old file without waiting for the disk
 
     char *name;      // for messages
     char *target;    // NULL when writing in place

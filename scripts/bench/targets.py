@@ -111,7 +111,7 @@ def slices(bench: Bench) -> None:
 
 
 def auto(bench: Bench) -> None:
-    # An engine is left out where the table above shows that it would take minutes.
+    # An engine is left out where it refuses the workload, or needs over 5 s for it.
     for name, generations, engines in (
             ("soup", 100, ("compute", "vertex", "simd")),
             ("idle", 2000, ("compute", "simd", "graph")),

@@ -118,6 +118,7 @@ print(grids.picture_as_text('large.png'))")" '@..|~## ..#|... ..#|@.. ..|~@ .#|#
     refuses 2 'names no format' wwsim or.ww -o a.vox -o a.doc
     refuses 2 'only reads' wwsim or.ww -o a.mc
     refuses 2 'checkpoint' wwsim or.ww -n 9 --every 3 -o a.rle
+    refuses 2 'does not compress' wwsim or.ww --vcd a.vcd.gz
     refuses 2 'no layer 4' wwsim or.ww --slices out --slice 4
     refuses 2 'the nearest wire cell is 8,2,0' wwsim or.ww --port p=20,2,0
     refuses 2 'missing.ww: cannot open' wwsim missing.ww -o a.vox

@@ -82,6 +82,14 @@ drawing() {
     exits 0 wwsim test
 }
 
+@test "a golden file that differs by a shade says so" {
+    vox "save('golden.vox', model((2, 1, 1), (0, 0, 0, 1), (1, 0, 0, 2)), palette('ffff00', '0000ee'))"
+    draw a.ww '#@'
+    printf 'circuit a.ww\ntest same\nexpect state golden.vox\n' >a.wwtest
+    exits 1 wwsim test
+    prints 'nearly the head colour'
+}
+
 @test "a scheme that finds more wire is pointed out" {
     vox "save('a.vox', model((5, 1, 1), (0, 0, 0, 1), (3, 0, 0, 2), (4, 0, 0, 2)), palette('ffff00', 'ff8000'))"
     exits 0 wwsim a.vox

@@ -68,6 +68,11 @@ follow() {
     [ -s turn/00000007.png ]
 }
 
+@test "the example of performance.md runs" {
+    exits 0 follow docs/performance.md
+    prints 'generation 1000000000000000'
+}
+
 @test "the examples of --help run" {
     as_a_reader
     for command in $COMMANDS; do

@@ -59,6 +59,12 @@ static bool update_golden(Trial *trial, const char *path, const Loaded *old)
     return saved;
 }
 
+static void report_lines(Trial *trial, const Strings *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        fprintf(trial->report, "%s\n", lines->items[i]);
+}
+
 static bool compare_golden(Trial *trial, const char *path, Loaded *golden)
 {
     const Circuit *actual = trial->sim->circuit;
@@ -68,8 +74,8 @@ static bool compare_golden(Trial *trial, const char *path, Loaded *golden)
     trial_report(trial, "at generation %" PRIu64 ", %" PRIu64 " cell%s from %s\n",
                  actual->generation, diff.count, diff.count == 1 ? " differs" : "s differ", path);
     diff_list(&diff, (const char *const[]){"expected", "actual"}, trial->report);
-    for (size_t i = 0; i < golden->warnings.count; i++)
-        fprintf(trial->report, "%s\n", golden->warnings.items[i]);
+    report_lines(trial, &golden->warnings);
+    report_lines(trial, &golden->near_misses);
     trial->expected = golden->circuit;
     golden->circuit = NULL;
     return false;

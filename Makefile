@@ -17,11 +17,18 @@ COMPILE = $(CC) $(REQUIRED_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP 
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-SHADERS := $(wildcard glsl/*.comp glsl/*.vert glsl/*.frag)
-CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c))
-LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(wildcard src/*/*.c))) $(BUILD)/obj/shaders.o
+find_code = $(sort $(shell find $(1) -type f -name '$(2)'))
+
+SOURCES := $(call find_code,src,*.c)
+SHADER_FILES := $(call find_code,glsl,*)
+SHADERS := $(filter %.comp %.vert %.frag,$(SHADER_FILES))
+CLI_OBJECTS := $(call objects,$(filter src/cli/%,$(SOURCES)))
+LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(SOURCES))) $(BUILD)/obj/shaders.o
+
+# A kernel.c is built again for each wider instruction set, and one is chosen at run time.
+KERNEL_SOURCES := $(filter %kernel.c,$(SOURCES))
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
-LIBRARY_OBJECTS += $(BUILD)/obj/simd_avx2.o $(BUILD)/obj/simd_avx512.o
+LIBRARY_OBJECTS += $(foreach set,avx2 avx512,$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(set).o))
 endif
 
 .PHONY: all patterns pictures clean
@@ -41,15 +48,18 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(BUILD)/obj/simd_avx2.o: EXTRA_FLAGS := -mavx2 -DKERNEL=simd_kernel_avx2
-$(BUILD)/obj/simd_avx512.o: EXTRA_FLAGS := -mavx512f -DKERNEL=simd_kernel_avx512
-$(BUILD)/obj/simd_avx2.o $(BUILD)/obj/simd_avx512.o: src/engines/simd_kernel.c | $(BUILD)/packages-found
-	$(COMPILE)
+$(BUILD)/obj/%.avx2.o: %.c | $(BUILD)/packages-found
+	@mkdir -p $(@D)
+	$(COMPILE) -mavx2 -DINSTRUCTION_SET=avx2
+
+$(BUILD)/obj/%.avx512.o: %.c | $(BUILD)/packages-found
+	@mkdir -p $(@D)
+	$(COMPILE) -mavx512f -DINSTRUCTION_SET=avx512
 
 $(BUILD)/obj/shaders.o: $(BUILD)/shaders.c
 	$(COMPILE)
 
-$(BUILD)/shaders.c: $(wildcard glsl/*) scripts/embed-shaders.sh | $(BUILD)/packages-found
+$(BUILD)/shaders.c: $(SHADER_FILES) scripts/embed-shaders.sh | $(BUILD)/packages-found
 	scripts/embed-shaders.sh $(SHADERS) >$@
 
 $(BUILD)/packages-found: scripts/packages.sh

@@ -1,6 +1,5 @@
 # make lint: the linters, on all code. make typecheck: compilers and mypy, on all but the tests.
 
-find_code = $(shell find $(1) -name '$(2)' | sort)
 C_SOURCES := $(call find_code,src scripts tests,*.c)
 TIDY_TARGETS := $(C_SOURCES:%=tidy/%)
 STRICT_COMPILERS := gcc clang
@@ -23,7 +22,7 @@ $(TIDY_TARGETS): tidy/%: | lint-packages
 typecheck: $(STRICT_COMPILERS:%=strict-%)
 	$(foreach folder,scripts/bench scripts/patterns,mypy --strict --cache-dir $(BUILD)/mypy $(folder) &&) true
 	@mkdir -p $(BUILD)/arm64
-	for file in src/engines/simd*.c; do \
+	for file in $(KERNEL_SOURCES); do \
 		aarch64-linux-gnu-gcc $(REQUIRED_FLAGS) -idirafter /usr/include -O2 -Werror -c $$file \
 		-o $(BUILD)/arm64/simd.o || exit; done
 

@@ -8,6 +8,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#ifndef INSTRUCTION_SET
+#define INSTRUCTION_SET portable
+#endif
+
+// `name` with the suffix _portable, _avx2 or _avx512.
+#define KERNEL_NAME(name) KERNEL_NAME_IN(name, INSTRUCTION_SET)
+#define KERNEL_NAME_IN(name, set) KERNEL_NAME_JOINED(name, set)
+#define KERNEL_NAME_JOINED(name, set) name##_##set
+
 #define INLINE static inline __attribute__((always_inline))
 
 #if defined(__AVX512F__)

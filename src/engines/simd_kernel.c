@@ -1,13 +1,9 @@
 // The WireWorld rule on vectors of cells; glsl/rule.glsl explains the counting. The build enables
-// an instruction set and names the kernel in KERNEL. Everything is inlined into one loop for each
+// an instruction set and names it in INSTRUCTION_SET. Everything is inlined into one loop for each
 // neighbourhood, where the sums that it does not use disappear.
 #include "engines/simd_kernel.h"
 
 #include "engines/simd_bits.h"
-
-#ifndef KERNEL
-#define KERNEL simd_kernel_portable
-#endif
 
 #define ODD(a, b, c) ((a) ^ ((b) ^ (c)))
 #define ANY(a, b, c) ((a) | ((b) | (c)))
@@ -194,4 +190,4 @@ static uint64_t step_band(const SimdStep *step, size_t band, uint64_t tiles)
     return step_tiles(step, band, tiles, NEIGHBORS_26, SIMD_LAYERS_AT_ONCE);
 }
 
-const SimdKernel KERNEL = {LANES, step_band};
+const SimdKernel KERNEL_NAME(simd_kernel) = {LANES, step_band};

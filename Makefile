@@ -42,7 +42,7 @@ $(BUILD)/wwsim: $(CLI_OBJECTS) $(BUILD)/libwwsim.a
 
 $(BUILD)/libwwsim.a: $(LIBRARY_OBJECTS)
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/packages-found
 	@mkdir -p $(@D)

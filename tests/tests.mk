@@ -47,7 +47,7 @@ test-cli: $(BUILD)/wwsim | test-packages
 test-address:
 	ASAN_OPTIONS=detect_leaks=0 $(MAKE) $(ADDRESS_BUILD) test \
 		CLI_TESTS='$(filter-out %/limits.bats,$(wildcard tests/cli/*.bats))'
-	$(MAKE) $(ADDRESS_BUILD) test-core test-conversions test-text_formats test-graph test-simd-portable \
+	$(MAKE) $(ADDRESS_BUILD) test-base test-conversions test-text_formats test-graph test-simd-portable \
 		test-cli CLI_TESTS='tests/cli/vox.bats tests/cli/inspect.bats tests/cli/outputs.bats'
 
 test-thread:

@@ -1,6 +1,6 @@
 // Usage: bandwidth MIB. Prints the bytes a second that all threads move when they read three arrays
 // of that total size and write one back: the traffic of a generation, with none of its work.
-#include "core/memory.h"
+#include "base/memory.h"
 #include "os/clock.h"
 #include "os/pool.h"
 

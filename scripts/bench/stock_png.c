@@ -1,7 +1,7 @@
 // Usage: stock_png INPUT FRAMES OUTPUT. Prints the seconds that stb_image_write, as it comes and on
 // one thread, needs to write the input's first layer so many times.
 #include "formats/load.h"
-#include "formats/slice.h"
+#include "image/slice.h"
 #include "os/clock.h"
 
 #define STB_IMAGE_WRITE_STATIC

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/../../src"
 
 # A folder may include itself and those of earlier levels.
-levels='core os formats,gl engines sim verify,render viewer cli'
+levels='base os circuit image formats,gl engines sim verify,render viewer cli'
 
 grep -rE '^#include "[a-z]+/' . | awk -F '[/"]' -v levels="$levels" '
     BEGIN {

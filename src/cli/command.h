@@ -1,7 +1,7 @@
 // The table of commands.
 #pragma once
 
-#include "core/options.h"
+#include "base/options.h"
 
 #define WWSIM_VERSION "0.1.0"
 

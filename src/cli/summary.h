@@ -1,7 +1,7 @@
 // A circuit's size and counts, as `run` and `info` report them.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 
 #include <jansson.h>
 

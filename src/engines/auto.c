@@ -1,6 +1,6 @@
 #include "engines/auto.h"
 
-#include "engines/simd_shape.h"
+#include "engines/simd/shape.h"
 
 // Nanoseconds on one core with AVX2, rounded from the workloads of docs/performance.md.
 #define GRAPH_SETUP_A_CELL 100.0

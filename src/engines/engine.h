@@ -1,7 +1,7 @@
 // The table of engines. Each builds its own layout from the circuit, and all give the same cells.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 #include "gl/context.h"
 #include "os/pool.h"
 

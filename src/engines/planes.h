@@ -2,7 +2,7 @@
 // planes out so that a cell's bit address is the sum of one term for each axis.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 #include "os/pool.h"
 
 // An engine's axes, as axes of the circuit. The rule is the same along each, so any order will do.

@@ -1,6 +1,6 @@
 #include "formats/color_review.h"
 
-#include "core/color_census.h"
+#include "circuit/color_census.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,5 @@
 #include "formats/gzip.h"
 
-#include "core/geometry.h"
-
 #define ZLIB_CONST
 #include <zlib.h>
 

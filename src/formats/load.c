@@ -1,11 +1,11 @@
 #include "formats/load.h"
 
-#include "core/limits.h"
-#include "core/parse.h"
-#include "core/ports.h"
+#include "circuit/coordinates.h"
+#include "circuit/limits.h"
+#include "circuit/ports.h"
 #include "formats/color_review.h"
 #include "formats/gzip.h"
-#include "formats/png_read.h"
+#include "formats/png/read.h"
 #include "os/files.h"
 
 #include <string.h>

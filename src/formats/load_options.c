@@ -1,7 +1,7 @@
 #include "formats/load_options.h"
 
-#include "core/limits.h"
-#include "core/parse.h"
+#include "circuit/coordinates.h"
+#include "circuit/limits.h"
 
 static bool option_neighborhood(const char *text, void *field, Error *error)
 {

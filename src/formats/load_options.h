@@ -1,8 +1,8 @@
 // How to read a circuit: the options of every command, and of a test's `circuit` line.
 #pragma once
 
-#include "core/circuit.h"
-#include "core/options.h"
+#include "base/options.h"
+#include "circuit/circuit.h"
 
 // Zero leaves a setting to the file.
 typedef struct {

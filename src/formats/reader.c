@@ -1,6 +1,6 @@
 #include "formats/reader.h"
 
-#include "core/limits.h"
+#include "circuit/limits.h"
 
 #include <inttypes.h>
 

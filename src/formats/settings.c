@@ -1,7 +1,7 @@
 #include "formats/settings.h"
 
-#include "core/limits.h"
-#include "core/parse.h"
+#include "circuit/coordinates.h"
+#include "circuit/limits.h"
 
 #include <inttypes.h>
 

@@ -2,15 +2,7 @@
 // format has no field for: "wwsim 1 generation=40 neighborhood=26 conductor=ffff00 ...".
 #pragma once
 
-#include "core/circuit.h"
-
-// Which layers a picture shows, and how.
-typedef struct {
-    int32_t axis;
-    int32_t first, layers;
-    int32_t scale;    // pixels a cell
-    bool transparent; // empty cells are transparent, because black means something else
-} Slicing;
+#include "image/slice.h"
 
 typedef struct {
     uint64_t generation;

@@ -1,7 +1,7 @@
 // OpenGL contexts, with or without a display. All of gl/ belongs to the main thread.
 #pragma once
 
-#include "core/error.h"
+#include "base/error.h"
 
 #include <epoxy/gl.h>
 #include <stdint.h>

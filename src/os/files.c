@@ -1,8 +1,6 @@
 #include "os/files.h"
 
-#include "core/map.h"
-
-#include "core/geometry.h"
+#include "base/map.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 // Reading files and handling paths. "-" is standard input.
 #pragma once
 
-#include "core/text.h"
+#include "base/text.h"
 
 typedef ARRAY(char) Bytes;
 

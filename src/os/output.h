@@ -2,7 +2,7 @@
 // renamed. A symbolic link is followed, and a pipe, a device or "-" is written in place.
 #pragma once
 
-#include "core/text.h"
+#include "base/text.h"
 
 typedef struct {
     FILE *stream;

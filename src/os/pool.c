@@ -1,7 +1,6 @@
 #include "os/pool.h"
 
-#include "core/geometry.h"
-#include "core/memory.h"
+#include "base/memory.h"
 
 #include <pthread.h>
 #include <sched.h>

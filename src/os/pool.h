@@ -1,6 +1,7 @@
 // A fork-join thread pool. Threads start on first use, so a small job never pays for them.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 // Where a picture is taken from. Pixels count from the top left corner of the picture.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 #include "render/point.h"
 
 #define CAMERA_LEAST_ZOOM 0.01

@@ -1,7 +1,7 @@
 // The ray caster: draws a circuit onto a film, one sample a pixel at a time.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 #include "render/film.h"
 
 typedef struct Caster Caster;

@@ -1,8 +1,8 @@
 // What the ray caster draws on, and how that becomes a picture. The context must be current.
 #pragma once
 
-#include "formats/image.h"
 #include "gl/context.h"
+#include "image/image.h"
 #include "render/shot.h"
 
 typedef enum {

@@ -1,6 +1,6 @@
 #include "render/labels.h"
 
-#include "render/lettering.h"
+#include "image/lettering.h"
 
 #define LABEL_COLOR UINT32_C(0xfff0f4ff)
 

@@ -1,8 +1,8 @@
 // The ports' names, pinned to their cells.
 #pragma once
 
-#include "core/circuit.h"
-#include "formats/image.h"
+#include "circuit/circuit.h"
+#include "image/image.h"
 #include "render/shot.h"
 
 // Labels never cover each other: one that finds no room near its port is left out.

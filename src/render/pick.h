@@ -1,7 +1,7 @@
 // Which cell a pixel shows.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 #include "render/shot.h"
 
 // The first wire or opaque scenery on the pixel's ray, or else the first translucent scenery.

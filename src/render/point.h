@@ -2,7 +2,7 @@
 // x+1,y+1,z+1.
 #pragma once
 
-#include "core/geometry.h"
+#include "circuit/geometry.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // Everything that decides a picture, apart from the circuit.
 #pragma once
 
-#include "core/colors.h"
-#include "core/limits.h"
+#include "circuit/colors.h"
+#include "circuit/limits.h"
 #include "render/camera.h"
 
 enum {

@@ -6,9 +6,9 @@
 // byte of a mask, and the eight leaves of a brick neighbours in the array.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 
-// As glsl/walk.glsl reads it. Leaves come first, then each level above; the root is last.
+// As glsl/render/walk.glsl reads it. Leaves come first, then each level above; the root is last.
 typedef struct {
     uint64_t mask;  // which children exist; 0 in scenery that is solid in one colour
     uint32_t first; // the first child; in scenery, a leaf's first colour or a solid node's colour

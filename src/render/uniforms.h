@@ -1,4 +1,4 @@
-// Tells glsl/cast.frag, which must be in use, what to draw.
+// Tells glsl/render/cast.frag, which must be in use, what to draw.
 #pragma once
 
 #include "gl/context.h"

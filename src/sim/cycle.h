@@ -8,7 +8,7 @@
 // at each divisor of D in turn; the first that is equal is the exact smallest period.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 
 typedef struct {
     uint64_t period; // 0 until it is known

@@ -1,7 +1,7 @@
 // When each probe was a head. Skipped cycles are kept as a note to repeat, not written out.
 #pragma once
 
-#include "core/array.h"
+#include "base/array.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 // Compares the states of two circuits, cell by cell.
 #pragma once
 
-#include "core/circuit.h"
-#include "formats/image.h"
+#include "circuit/circuit.h"
+#include "image/image.h"
 
 enum {
     DIFF_MOST_LISTED = 10

@@ -1,9 +1,9 @@
 #include "verify/suite.h"
 
-#include "core/ports.h"
+#include "circuit/ports.h"
 #include "os/clock.h"
 #include "os/files.h"
-#include "verify/artifacts.h"
+#include "verify/report/artifacts.h"
 
 #include <string.h>
 

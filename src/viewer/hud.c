@@ -1,6 +1,6 @@
 // The text over the viewer's picture.
+#include "image/lettering.h"
 #include "render/labels.h"
-#include "render/lettering.h"
 #include "viewer/state.h"
 
 #include <inttypes.h>

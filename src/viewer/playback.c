@@ -1,6 +1,6 @@
 #include "viewer/playback.h"
 
-#include "core/limits.h"
+#include "circuit/limits.h"
 #include "formats/load.h"
 #include "os/clock.h"
 

@@ -1,6 +1,6 @@
 // Feeds the .wwtest parser, from the repository's root. The circuit is fixed, so that the input
 // chooses no file to open.
-#include "verify/script.h"
+#include "verify/script/script.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // with the engines.
 #pragma once
 
-#include "core/circuit.h"
+#include "circuit/circuit.h"
 
 typedef struct {
     Vec3 size;

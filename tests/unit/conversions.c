@@ -1,7 +1,7 @@
 // Whatever wwsim writes, it reads back.
 #include "testing.h"
 
-#include "core/ports.h"
+#include "circuit/ports.h"
 #include "formats/save.h"
 
 static Span save(const Circuit *circuit, const SaveOptions *options)

@@ -1,0 +1,27 @@
+// Errors and warnings travel as text to the command line, the only place that prints them.
+#pragma once
+
+#include "base/array.h"
+
+#include <stdbool.h>
+
+typedef enum {
+    FAULT_NONE,
+    FAULT_INPUT,  // the user can mend it: a bad option or file
+    FAULT_SYSTEM, // the machine let us down: GL, memory, a write
+} Fault;
+
+typedef struct {
+    Fault fault;
+    char message[2048];
+} Error;
+
+void error_set(Error *error, Fault fault, const char *format, ...) PRINTF_LIKE(3, 4);
+// Puts context in front of the message.
+void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+void error_append(Error *error, const char *text);
+
+// For `return fail_input(...)`. They are macros so that analysers see the `false`.
+#define fail_input(error, ...) (error_set(error, FAULT_INPUT, __VA_ARGS__), false)
+#define fail_system(error, ...) (error_set(error, FAULT_SYSTEM, __VA_ARGS__), false)
+#define fail_within(error, ...) (error_prefix(error, __VA_ARGS__), false)

@@ -1,0 +1,127 @@
+#include "base/parse.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+bool parse_digits(Span text, uint32_t base, uint64_t *value)
+{
+    *value = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const int c = tolower((uint8_t)text.at[i]);
+        const uint32_t digit = (uint32_t)(isdigit(c) ? c - '0' : c - 'a' + 10);
+        if (!isxdigit(c) || digit >= base || __builtin_mul_overflow(*value, base, value) ||
+            __builtin_add_overflow(*value, digit, value))
+            return false;
+    }
+    return text.size > 0;
+}
+
+bool parse_int32(Span text, int32_t *value)
+{
+    const bool negative = span_take_prefix(&text, "-");
+    uint64_t magnitude;
+    if (!parse_digits(text, 10, &magnitude) || magnitude > INT32_MAX)
+        return false;
+    *value = negative ? -(int32_t)magnitude : (int32_t)magnitude;
+    return true;
+}
+
+static uint64_t saturating_product(uint64_t a, uint64_t b)
+{
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+static uint64_t saturating_power(uint64_t base, uint64_t exponent)
+{
+    uint64_t power = 1;
+    for (uint64_t i = 0; i < MIN(exponent, 64); i++)
+        power = saturating_product(power, base);
+    return power;
+}
+
+// Appends digits, which '_' may group, to `value`. Returns how many.
+static uint64_t take_digits(Span *rest, uint64_t *value)
+{
+    uint64_t digits = 0;
+    for (; rest->size && isdigit((uint8_t)rest->at[0]); digits++) {
+        if (__builtin_add_overflow(saturating_product(*value, 10), rest->at[0] - '0', value))
+            *value = UINT64_MAX;
+        *rest = span_from(*rest, 1);
+        if (rest->size > 1 && isdigit((uint8_t)rest->at[1]))
+            span_take_prefix(rest, "_");
+    }
+    return digits;
+}
+
+static bool evaluate_count(Span rest, uint64_t *count)
+{
+    uint64_t exponent = 0;
+    *count = 0;
+    if (!take_digits(&rest, count))
+        return false;
+    if (span_take_prefix(&rest, "^")) {
+        if (!take_digits(&rest, &exponent))
+            return false;
+        *count = saturating_power(*count, exponent);
+        return !rest.size;
+    }
+    const uint64_t decimals = span_take_prefix(&rest, ".") ? take_digits(&rest, count) : 0;
+    if (span_take_prefix(&rest, "e") || span_take_prefix(&rest, "E")) {
+        span_take_prefix(&rest, "+");
+        if (!take_digits(&rest, &exponent))
+            return false;
+    }
+    // This also refuses 1.000, which is one to some and a thousand to others.
+    if (rest.size || decimals > exponent)
+        return false;
+    *count = saturating_product(*count, saturating_power(10, exponent - decimals));
+    return true;
+}
+
+bool parse_count(Span text, uint64_t *count, Error *error)
+{
+    if (!evaluate_count(text, count))
+        return fail_input(error, "'%.*s' is not a whole number such as 1000, 1_000, 1e9 or 2^20",
+                          SHOW(text));
+    return *count <= PARSE_MOST_COUNT ||
+           fail_input(error, "%.*s is over the limit of %" PRIu64, SHOW(text), PARSE_MOST_COUNT);
+}
+
+bool parse_count_within(Span text, int32_t least, int32_t most, int32_t *count, Error *error)
+{
+    uint64_t value;
+    if (!evaluate_count(text, &value) || value < (uint64_t)least || value > (uint64_t)most)
+        return fail_input(error, "'%.*s' is not a whole number from %d to %d", SHOW(text), least,
+                          most);
+    *count = (int32_t)value;
+    return true;
+}
+
+void parse_split_range(Span text, Span *first, Span *last)
+{
+    *last = text;
+    *first = span_take_until(last, "..");
+    if (first->size == text.size)
+        *last = text;
+}
+
+bool parse_real_within(Span text, double least, double most, double *value, Error *error)
+{
+    char *copy = span_copy(text), *end;
+    *value = strtod(copy, &end);
+    const bool valid = end != copy && !*end && *value >= least && *value <= most;
+    free(copy);
+    return valid ||
+           fail_input(error, "'%.*s' is not a number from %.7g to %.7g", SHOW(text), least, most);
+}
+
+bool parse_range(Span text, Range *range, Error *error)
+{
+    Span first, last;
+    parse_split_range(text, &first, &last);
+    if (!parse_count(first, &range->first, error) || !parse_count(last, &range->last, error))
+        return fail_input(error, "'%.*s' is not a number A or a range A..B", SHOW(text));
+    return range->first <= range->last ||
+           fail_input(error, "the range %.*s runs backwards", SHOW(text));
+}

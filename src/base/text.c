@@ -1,0 +1,248 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+#include <utf8proc.h>
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+Span span_of(const char *text)
+{
+    return (Span){text, strlen(text)};
+}
+
+Span span_from(Span span, size_t offset)
+{
+    offset = MIN(offset, span.size);
+    return (Span){span.at + offset, span.size - offset};
+}
+
+Span span_trim_end(Span span)
+{
+    while (span.size && is_blank(span.at[span.size - 1]))
+        span.size--;
+    return span;
+}
+
+Span span_trim(Span span)
+{
+    while (span.size && is_blank(span.at[0]))
+        span = span_from(span, 1);
+    return span_trim_end(span);
+}
+
+bool span_is(Span span, const char *text)
+{
+    return span.size == strlen(text) && span_starts(span, text);
+}
+
+bool span_is_any_case(Span span, const char *text)
+{
+    return span.size == strlen(text) && strncasecmp(span.at, text, span.size) == 0;
+}
+
+bool span_starts(Span span, const char *prefix)
+{
+    const size_t size = strlen(prefix);
+    return span.size >= size && memcmp(span.at, prefix, size) == 0;
+}
+
+bool span_only(Span span, const char *alphabet)
+{
+    bool allowed[UINT8_MAX + 1] = {0};
+    for (; *alphabet; alphabet++)
+        allowed[(uint8_t)*alphabet] = true;
+    for (size_t i = 0; i < span.size; i++)
+        if (!allowed[(uint8_t)span.at[i]])
+            return false;
+    return true;
+}
+
+char *span_copy(Span span)
+{
+    return memory_check(strndup(span.size ? span.at : "", span.size));
+}
+
+bool span_take_prefix(Span *rest, const char *prefix)
+{
+    if (!span_starts(*rest, prefix))
+        return false;
+    *rest = span_from(*rest, strlen(prefix));
+    return true;
+}
+
+Span span_take_until(Span *rest, const char *separator)
+{
+    const char *found = memmem(rest->at, rest->size, separator, strlen(separator));
+    const Span head = {rest->at, found ? (size_t)(found - rest->at) : rest->size};
+    *rest = span_from(*rest, head.size + strlen(separator));
+    return head;
+}
+
+Span span_take_word(Span *rest)
+{
+    *rest = span_trim(*rest);
+    Span word = {rest->at, 0};
+    while (word.size < rest->size && !is_blank(word.at[word.size]))
+        word.size++;
+    *rest = span_trim(span_from(*rest, word.size));
+    return word;
+}
+
+Lines lines_of(Span text)
+{
+    span_take_prefix(&text, "\xef\xbb\xbf");
+    return (Lines){.rest = text, .line = {text.at, 0}};
+}
+
+bool lines_next(Lines *lines)
+{
+    if (!lines->rest.size)
+        return false;
+    Span line = {lines->rest.at, 0};
+    while (line.size < lines->rest.size && line.at[line.size] != '\n' && line.at[line.size] != '\r')
+        line.size++;
+    lines->rest = span_from(lines->rest, line.size);
+    // Windows makes CR CR LF of a CRLF that it converts again.
+    if (!span_take_prefix(&lines->rest, "\r\r\n") && !span_take_prefix(&lines->rest, "\r\n"))
+        lines->rest = span_from(lines->rest, 1);
+    lines->line = span_trim_end(line);
+    lines->number++;
+    return true;
+}
+
+Span text_before_comment(Span line)
+{
+    for (size_t i = 0; i + 1 < line.size; i++)
+        if (line.at[i] == '/' && line.at[i + 1] == '/' && (i == 0 || is_blank(line.at[i - 1])))
+            return span_trim_end((Span){line.at, i});
+    return line;
+}
+
+bool text_split(Span line, Strings *words, Error *error)
+{
+    while (line = span_trim(line), line.size && !span_starts(line, "//")) {
+        char *word = memory_zeroed(line.size + 1, 1);
+        size_t size = 0;
+        bool quoted = false;
+        for (; line.size && (quoted || !is_blank(line.at[0])); line = span_from(line, 1)) {
+            if (line.at[0] != '"' || (quoted && span_starts(span_from(line, 1), "\""))) {
+                word[size++] = line.at[0];
+                line = span_from(line, line.at[0] == '"');
+            } else {
+                quoted = !quoted;
+            }
+        }
+        ARRAY_PUSH(*words, memory_resize(word, size + 1, 1));
+        if (quoted)
+            return fail_input(error, "a quote is never closed");
+    }
+    return true;
+}
+
+void text_write_word(FILE *stream, const char *word)
+{
+    if (*word && !strpbrk(word, " \t\"/")) {
+        fputs(word, stream);
+        return;
+    }
+    fputc('"', stream);
+    for (; *word; word++) {
+        if (*word == '"')
+            fputc('"', stream);
+        fputc(*word, stream);
+    }
+    fputc('"', stream);
+}
+
+bool text_check_plain(Span text, Error *error)
+{
+    if (span_starts(text, "\xff\xfe") || span_starts(text, "\xfe\xff"))
+        return fail_input(error, "the text is UTF-16 or UTF-32; save it as UTF-8");
+    const char *zero = memchr(text.at, 0, text.size);
+    return !zero ||
+           fail_input(error, "byte %td: a zero byte, so this is not UTF-8 text", zero - text.at);
+}
+
+// Returns the size of the first character. A stray byte has size 1 and code -1.
+static size_t decode(Span text, int32_t *code)
+{
+    const utf8proc_ssize_t size =
+        utf8proc_iterate((const uint8_t *)text.at, (utf8proc_ssize_t)text.size, code);
+    return size > 0 ? (size_t)size : 1;
+}
+
+char *text_printable(Span text)
+{
+    enum {
+        REPLACEMENT = 0xfffd,
+        REPLACEMENT_SIZE = 3
+    };
+    char *result = memory_zeroed(text.size + 1, REPLACEMENT_SIZE);
+    for (char *end = result; text.size;) {
+        int32_t code;
+        text = span_from(text, decode(text, &code));
+        if (code == '\t')
+            code = ' ';
+        if (code < 0 || code == 0xfffe || code == 0xffff ||
+            (code != '\n' && utf8proc_category(code) == UTF8PROC_CATEGORY_CC))
+            code = REPLACEMENT;
+        end += utf8proc_encode_char(code, (uint8_t *)end);
+    }
+    return result;
+}
+
+CharacterName text_name_character(Span text)
+{
+    CharacterName name;
+    int32_t code;
+    const int size = (int)decode(text, &code);
+    if (code == '\t')
+        snprintf(name.text, sizeof name.text, "tab");
+    else if (code < ' ')
+        snprintf(name.text, sizeof name.text, "byte 0x%02x", (uint8_t)text.at[0]);
+    else if (size == 1)
+        snprintf(name.text, sizeof name.text, "'%c'", code);
+    else
+        snprintf(name.text, sizeof name.text, "'%.*s' (U+%04X)", size, text.at, (uint32_t)code);
+    return name;
+}
+
+enum {
+    LONGEST_SUGGESTION = 64
+};
+
+// Insertions, deletions, replacements and swaps, ignoring case.
+static size_t edit_distance(Span a, Span b)
+{
+    size_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];
+    for (size_t i = 0; i <= a.size; i++) {
+        for (size_t j = 0; j <= b.size; j++) {
+            size_t best = i + j;
+            if (i && j) {
+                const bool differ = tolower((uint8_t)a.at[i - 1]) != tolower((uint8_t)b.at[j - 1]);
+                best = MIN(cost[i - 1][j - 1] + differ, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
+            }
+            if (i > 1 && j > 1 && a.at[i - 1] == b.at[j - 2] && a.at[i - 2] == b.at[j - 1])
+                best = MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[a.size][b.size];
+}
+
+void suggestion_consider(Suggestion *suggestion, const char *candidate)
+{
+    const Span typed = span_of(suggestion->word), meant = span_of(candidate);
+    if (MAX(typed.size, meant.size) > LONGEST_SUGGESTION)
+        return;
+    const size_t distance = edit_distance(typed, meant);
+    if (distance > 1 + typed.size / 4 || (suggestion->hint[0] && distance >= suggestion->distance))
+        return;
+    suggestion->distance = distance;
+    snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean '%s'?", candidate);
+}

@@ -1,0 +1,78 @@
+// Lines and words of text held in memory.
+#pragma once
+
+#include "base/error.h"
+#include "base/strings.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+// Bytes that someone else owns, with no terminator.
+typedef struct {
+    const char *at;
+    size_t size;
+} Span;
+
+// For printf: "%.*s". Shows at most a screen line, since the span may be a whole file.
+#define SHOW(span) (int)((span).size < 80 ? (span).size : 80), (span).at
+
+Span span_of(const char *text);
+Span span_from(Span span, size_t offset);
+Span span_trim(Span span);
+Span span_trim_end(Span span);
+bool span_is(Span span, const char *text);
+bool span_is_any_case(Span span, const char *text);
+bool span_starts(Span span, const char *prefix);
+// Whether every byte is one of `alphabet`.
+bool span_only(Span span, const char *alphabet);
+char *span_copy(Span span) NEVER_NULL;
+
+// These remove what they match from the front of `rest`.
+bool span_take_prefix(Span *rest, const char *prefix);
+// Up to the first `separator`, which is dropped too, or all that is left.
+Span span_take_until(Span *rest, const char *separator);
+// Up to the next blank; empty at the end.
+Span span_take_word(Span *rest);
+
+typedef struct {
+    Span rest;
+    Span line;       // without its ending and trailing blanks
+    uint64_t number; // of `line`, from 1
+} Lines;
+
+// Drops a byte-order mark. Lines end in LF, CRLF or CR.
+Lines lines_of(Span text);
+bool lines_next(Lines *lines);
+
+// The part of a line before a `//` that stands first or after a blank.
+Span text_before_comment(Span line);
+// Appends the words before any comment. A word may be in double quotes, with "" for a quote.
+bool text_split(Span line, Strings *words, Error *error);
+// Writes a word so that text_split reads it back.
+void text_write_word(FILE *stream, const char *word);
+
+// Fails, naming the cause, on UTF-16 and on binary data.
+bool text_check_plain(Span text, Error *error);
+// Valid UTF-8 that is safe in JSON, XML and a terminal: stray bytes and control characters other
+// than newline become U+FFFD.
+char *text_printable(Span text) NEVER_NULL;
+
+typedef struct {
+    char text[32];
+} CharacterName;
+// Names the first character of `text` for a message.
+CharacterName text_name_character(Span text);
+
+// Finds the candidate that a mistyped word most likely meant.
+typedef struct {
+    const char *word;
+    size_t distance;
+    char hint[128]; // "; did you mean 'x'?", or empty while nothing is close
+} Suggestion;
+void suggestion_consider(Suggestion *suggestion, const char *candidate);
+
+// The ending of a noun that follows `count`.
+static inline const char *text_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

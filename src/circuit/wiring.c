@@ -1,0 +1,166 @@
+#include "circuit/wiring.h"
+
+#include <assert.h>
+#include <string.h>
+
+Wiring wiring_create(const Circuit *circuit)
+{
+    Wiring wiring = {circuit, memory_zeroed(circuit->bricks.count * BRICK_SIDE, sizeof(uint32_t)),
+                     0};
+    for (size_t i = 0; i < circuit->bricks.count; i++) {
+        for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
+            wiring.first_node[i * BRICK_SIDE + (size_t)layer] = wiring.nodes;
+            wiring.nodes +=
+                (uint32_t)__builtin_popcountll(brick_wire(&circuit->bricks.items[i], layer));
+        }
+    }
+    return wiring;
+}
+
+void wiring_free(Wiring *wiring)
+{
+    free(wiring->first_node);
+    *wiring = (Wiring){0};
+}
+
+uint32_t wiring_node_in(const Wiring *wiring, const Brick *brick, int32_t layer, int32_t bit)
+{
+    const uint64_t before = brick_wire(brick, layer) & ((UINT64_C(1) << bit) - 1);
+    return wiring->first_node[(brick - wiring->circuit->bricks.items) * BRICK_SIDE + layer] +
+           (uint32_t)__builtin_popcountll(before);
+}
+
+uint32_t wiring_node(const Wiring *wiring, Vec3 at)
+{
+    const Brick *brick = circuit_find_brick(wiring->circuit, at);
+    assert(brick);
+    return wiring_node_in(wiring, brick, brick_layer(at), brick_bit(at));
+}
+
+enum {
+    HALO_SIDE = BRICK_SIDE + 2
+};
+
+// A brick and the shell of cells around it. Index 0 is one cell before the brick.
+typedef struct {
+    uint16_t wire[HALO_SIDE][HALO_SIDE];            // [z][y], a bit for each x
+    uint32_t node[HALO_SIDE][HALO_SIDE][HALO_SIDE]; // valid where there is wire
+} Halo;
+
+// In a layer of the brick that lies `dx`, `dy` from another, the cells that touch that other.
+static uint64_t facing_cells(int32_t dx, int32_t dy)
+{
+    static const uint64_t columns[] = {0x8080808080808080, UINT64_MAX, 0x0101010101010101};
+    static const uint64_t rows[] = {0xff00000000000000, UINT64_MAX, 0xff};
+    return columns[dx + 1] & rows[dy + 1];
+}
+
+static void halo_add(Halo *halo, const Wiring *wiring, const Brick *centre, Vec3 side)
+{
+    const int32_t first = side.z < 0 ? BRICK_SIDE - 1 : 0, last = side.z > 0 ? 0 : BRICK_SIDE - 1;
+    // Thin wire touches few sides, and the others need no look-up.
+    uint64_t touching = 0;
+    for (int32_t layer = first; layer <= last; layer++)
+        touching |= brick_wire(centre, BRICK_SIDE - 1 - layer) & facing_cells(-side.x, -side.y);
+    const Vec3 shift = vec3(side.x * BRICK_SIDE, side.y * BRICK_SIDE, side.z * BRICK_SIDE);
+    const Brick *brick =
+        touching ? circuit_find_brick(wiring->circuit, vec3_add(centre->origin, shift)) : NULL;
+
+    for (int32_t layer = first; brick && layer <= last; layer++) {
+        for (uint64_t bits = brick_wire(brick, layer) & facing_cells(side.x, side.y); bits;
+             bits &= bits - 1) {
+            const int32_t bit = __builtin_ctzll(bits);
+            const Vec3 at = vec3_subtract(brick_position(brick, layer, bit), centre->origin);
+            halo->wire[at.z + 1][at.y + 1] |= (uint16_t)(1 << (at.x + 1));
+            halo->node[at.z + 1][at.y + 1][at.x + 1] = wiring_node_in(wiring, brick, layer, bit);
+        }
+    }
+}
+
+// Of the 27 cells around a cell, numbered z * 9 + y * 3 + x, those that are its neighbours.
+static uint32_t neighbor_mask(Neighborhood neighborhood)
+{
+    uint32_t mask = 0;
+    for (int32_t i = 0; i < 27; i++) {
+        const int32_t axes = (i % 3 != 1) + (i / 3 % 3 != 1) + (i / 9 != 1);
+        mask |= (uint32_t)(axes > 0 && axes <= neighborhood_reach(neighborhood)) << i;
+    }
+    return mask;
+}
+
+static uint32_t halo_neighbors(const Halo *halo, Vec3 local, uint32_t mask, uint32_t *neighbors)
+{
+    uint32_t around = 0, count = 0;
+    for (int32_t z = 0; z < 3; z++)
+        for (int32_t y = 0; y < 3; y++)
+            around |= (uint32_t)(halo->wire[local.z + z][local.y + y] >> local.x & 7)
+                      << (z * 9 + y * 3);
+    for (around &= mask; around; around &= around - 1) {
+        const int32_t i = __builtin_ctz(around);
+        neighbors[count++] = halo->node[local.z + i / 9][local.y + i / 3 % 3][local.x + i % 3];
+    }
+    return count;
+}
+
+void wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context)
+{
+    const uint32_t mask = neighbor_mask(wiring->circuit->neighborhood);
+    const Brick *current = NULL;
+    Halo halo = {0};
+    uint32_t node = 0;
+    for (Cursor cursor = {0}; circuit_next_wire(wiring->circuit, &cursor); node++) {
+        if (!current || cursor.brick != current) {
+            current = cursor.brick;
+            memset(halo.wire, 0, sizeof halo.wire);
+            for (int32_t i = 0; i < 27; i++)
+                halo_add(&halo, wiring, current, vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1));
+        }
+        uint32_t neighbors[NEIGHBORS_26];
+        const Vec3 local = vec3_subtract(cursor.at, cursor.brick->origin);
+        visit(context, node, cursor.at, neighbors, halo_neighbors(&halo, local, mask, neighbors));
+    }
+}
+
+typedef struct {
+    Topology topology;
+    size_t most_ends;
+    uint32_t *parent; // a union-find forest
+} Survey;
+
+static uint32_t find_root(uint32_t *parent, uint32_t node)
+{
+    while (parent[node] != node) {
+        parent[node] = parent[parent[node]];
+        node = parent[node];
+    }
+    return node;
+}
+
+static void survey_node(void *context, uint32_t node, Vec3 at, const uint32_t *neighbors,
+                        uint32_t count)
+{
+    Survey *survey = context;
+    survey->parent[node] = node;
+    survey->topology.pieces++;
+    for (uint32_t i = 0; i < count; i++) {
+        if (neighbors[i] > node)
+            continue;
+        const uint32_t a = find_root(survey->parent, node),
+                       b = find_root(survey->parent, neighbors[i]);
+        survey->parent[MAX(a, b)] = MIN(a, b);
+        survey->topology.pieces -= a != b;
+    }
+    if (count <= 1 && survey->topology.end_count++ < survey->most_ends)
+        ARRAY_PUSH(survey->topology.ends, at);
+}
+
+Topology wiring_topology(const Circuit *circuit, size_t most_ends)
+{
+    Wiring wiring = wiring_create(circuit);
+    Survey survey = {.most_ends = most_ends,
+                     .parent = memory_zeroed(wiring.nodes, sizeof(uint32_t))};
+    wiring_visit(&wiring, survey_node, &survey);
+    free(survey.parent);
+    wiring_free(&wiring);
+    return survey.topology;
+}

@@ -1,0 +1,137 @@
+#include "circuit/color_census.h"
+#include "circuit/wiring.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/options/input.h"
+#include "cli/summary.h"
+#include "formats/color_review.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_IN_TEXT = 40, // colours, and wire ends
+    MOST_IN_JSON = 10000,
+    ENDS_A_LINE = 5,
+};
+
+typedef struct {
+    LoadOptions loading;
+    bool json;
+} InfoArguments;
+
+static const char *meaning(const Circuit *circuit, Color color)
+{
+    return scheme_role(scheme_state(&circuit->scheme, color));
+}
+
+static void print_json(const Loaded *loaded, const ColorCensus *colors, const Topology *topology)
+{
+    const Circuit *circuit = loaded->circuit;
+    json_t *color_list = json_array(), *ports = json_object(), *ends = json_array();
+    for (size_t i = 0; i < MIN(colors->count, MOST_IN_JSON); i++) {
+        const ColorCount entry = colors->items[i];
+        json_array_append_new(color_list,
+                              json_pack("{ss+ ss sI}", "color", "#", color_name(entry.color).text,
+                                        "meaning", meaning(circuit, entry.color), "voxels",
+                                        (json_int_t)entry.voxels));
+    }
+    for (size_t i = 0; i < circuit->ports.count; i++)
+        json_object_set_new(ports, circuit->ports.items[i].name,
+                            summary_json_position(circuit->ports.items[i].at));
+    for (size_t i = 0; i < topology->ends.count; i++)
+        json_array_append_new(ends, summary_json_position(topology->ends.items[i]));
+
+    json_t *json = summary_json(circuit);
+    json_object_update_new(
+        json,
+        memory_check(json_pack("{ss so so sI sI so}", "format", loaded->format->name, "colors",
+                               color_list, "ports", ports, "pieces", (json_int_t)topology->pieces,
+                               "end_count", (json_int_t)topology->end_count, "ends", ends)));
+    summary_print_json(json, stdout);
+}
+
+static void print_colors(const Loaded *loaded, const ColorCensus *colors)
+{
+    printf("colours       %zu\n", colors->count);
+    for (size_t i = 0, scenery_shown = 0; i < colors->count; i++) {
+        const ColorCount entry = colors->items[i];
+        const uint32_t number = color_palette_number(loaded, entry.color);
+        if (!scheme_state(&loaded->circuit->scheme, entry.color) && scenery_shown++ >= MOST_IN_TEXT)
+            continue;
+        printf("  #%-9s  %-9s %10" PRIu64, color_name(entry.color).text,
+               meaning(loaded->circuit, entry.color), entry.voxels);
+        if (number)
+            printf("  palette number %u", number);
+        putchar('\n');
+    }
+}
+
+static void print_ends(const Topology *topology)
+{
+    printf("wire ends     %" PRIu64 "\n", topology->end_count);
+    for (size_t i = 0; i < topology->ends.count; i++)
+        printf("  %d,%d,%d%s", XYZ(topology->ends.items[i]),
+               (i + 1) % ENDS_A_LINE == 0 || i + 1 == topology->ends.count ? "\n" : "");
+    if (topology->end_count > topology->ends.count)
+        printf("  and %" PRIu64 " more; --json lists up to %d\n",
+               topology->end_count - topology->ends.count, MOST_IN_JSON);
+}
+
+static void print_text(const Loaded *loaded, const ColorCensus *colors, const Topology *topology)
+{
+    const Circuit *circuit = loaded->circuit;
+    printf("format        %s\nsize          %dx%dx%d\ngeneration    %" PRIu64
+           "\nneighborhood  %u\ncells         ",
+           loaded->format->name, XYZ(circuit->size), circuit->generation, circuit->neighborhood);
+    summary_print_counts(circuit, stdout);
+    putchar('\n');
+    print_colors(loaded, colors);
+    printf("ports         %zu\n", circuit->ports.count);
+    for (size_t i = 0; i < circuit->ports.count; i++)
+        printf("  %-11s %d,%d,%d\n", circuit->ports.items[i].name, XYZ(circuit->ports.items[i].at));
+    printf("pieces        %" PRIu64 "\n", topology->pieces);
+    print_ends(topology);
+}
+
+static ExitCode execute(void *context, const Strings *operands)
+{
+    const InfoArguments *arguments = context;
+    Loaded loaded;
+    Error error;
+    if (!input_load_any(operands->items[0], &arguments->loading, &loaded, &error)) {
+        loaded_free(&loaded);
+        return console_fail(&error);
+    }
+    ColorCensus colors = color_census(loaded.circuit);
+    Topology topology =
+        wiring_topology(loaded.circuit, arguments->json ? MOST_IN_JSON : MOST_IN_TEXT);
+    (arguments->json ? print_json : print_text)(&loaded, &colors, &topology);
+    if (!load_require_wire(operands->items[0], &loaded, &error))
+        console_print(arguments->json ? stderr : stdout, "\n%s\n", error.message);
+    ARRAY_FREE(topology.ends);
+    ARRAY_FREE(colors);
+    loaded_free(&loaded);
+    return EXIT_DONE;
+}
+
+static const Option options[] = {
+    {"json", 0, NULL, "print one JSON object", option_flag, offsetof(InfoArguments, json)},
+    {0},
+};
+
+const Command command_info = {
+    .name = "info",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Show a circuit's size, colours, ports, pieces and wire ends",
+    .groups = (const OptionGroup[]){{"Output", options, 0}, LOADING_OPTIONS(InfoArguments), {0}},
+    .examples =
+        (const Example[]){
+            {"wwsim info crossing.vox", "See what each colour means, and where ports could go."},
+            {"wwsim info crossing.vox --json", "The same for a script."},
+            {0},
+        },
+    .arguments_size = sizeof(InfoArguments),
+    .run = execute,
+};

@@ -1,0 +1,261 @@
+#include "cli/commands/render/frames.h"
+#include "cli/console.h"
+#include "cli/options/input.h"
+#include "cli/options/shot.h"
+#include "cli/options/stepping.h"
+#include "cli/progress.h"
+#include "os/clock.h"
+#include "render/caster.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    DEFAULT_SAMPLES = 8,
+    DEFAULT_FRAMES_A_SECOND = 10,
+    DEFAULT_ORBIT_FRAMES = 60,
+    MOST_FRAMES = 100 * 1000,
+};
+
+typedef struct {
+    char *path, *format;
+    double orbit, frames_a_second;
+    int32_t frames, samples;
+    bool quiet;
+} FilmArguments;
+
+typedef struct {
+    LoadOptions loading;
+    SpanArguments span;
+    EngineArguments engine;
+    ShotArguments shot;
+    FilmArguments film;
+} RenderArguments;
+
+typedef struct {
+    const RenderArguments *arguments;
+    Loaded loaded;
+    FrameOutput output;
+    Pool *pool;
+    Sim *sim;
+    Caster *caster;
+    const char *device;
+    Shot shot;
+
+    uint64_t first, last, every; // generations; `every` is 0 if all frames show the last
+    uint64_t frames;
+    Progress progress;
+    const EngineClass *announced;
+    double draw_seconds;
+} Render;
+
+static bool option_orbit(const char *text, void *field, Error *error)
+{
+    return parse_real_within(span_of(text), -36000, 36000, field, error);
+}
+
+static bool option_frames(const char *text, void *field, Error *error)
+{
+    return parse_count_within(span_of(text), 1, MOST_FRAMES, field, error);
+}
+
+// Browsers slow a GIF right down if its frames last less than 20 ms.
+static bool option_fps(const char *text, void *field, Error *error)
+{
+    return parse_real_within(span_of(text), 0.1, 50, field, error);
+}
+
+static bool option_samples(const char *text, void *field, Error *error)
+{
+    return parse_count_within(span_of(text), 1, SHOT_MOST_SAMPLES, field, error);
+}
+
+#define FIELD(name) offsetof(FilmArguments, name)
+
+static const Option film_options[] = {
+    {"output", 'o', "FILE",
+     "a .png, a looping .gif, or a sequence of .png with {gen} or {frame} in the name", option_text,
+     FIELD(path)},
+    {"format", 0, "png|gif", "the format of an output that has no extension (default png)",
+     option_text, FIELD(format)},
+    {"orbit", 0, "DEGREES", "turn the camera this far during the animation", option_orbit,
+     FIELD(orbit)},
+    {"frames", 0, "N", "the length of an orbit around one generation (default 60)", option_frames,
+     FIELD(frames)},
+    {"fps", 0, "N", "frames a second in a GIF (default 10)", option_fps, FIELD(frames_a_second)},
+    {"samples", 0, "N", "rays a pixel, for smooth edges (default 8)", option_samples,
+     FIELD(samples)},
+    {"quiet", 'q', NULL, "print no summary or progress", option_flag, FIELD(quiet)},
+    {0},
+};
+
+static bool plan_frames(Render *render, Error *error)
+{
+    const FilmArguments *film = &render->arguments->film;
+    const OptionalCount every = render->arguments->span.every;
+    const char *pattern = render->output.pattern;
+    const bool animated = render->output.is_gif || render->output.is_sequence;
+    if (!animated && (every.given || film->orbit != 0 || film->frames))
+        return fail_input(error,
+                          "%s holds one picture; --every, --orbit and --frames need a .gif, or "
+                          "{gen} or {frame} in the name",
+                          pattern);
+    if (film->frames && (every.given || film->orbit == 0))
+        return fail_input(error, "--frames needs --orbit, and shows one generation: drop --every");
+
+    render->frames = 1;
+    if (animated && !film->frames && render->last > render->first) {
+        render->every = every.given ? every.value : 1;
+        render->frames = 2 + (render->last - 1) / render->every - render->first / render->every;
+    } else if (film->orbit != 0) {
+        render->frames = (uint64_t)(film->frames ? film->frames : DEFAULT_ORBIT_FRAMES);
+        if (render->output.is_sequence && !strstr(pattern, FRAME_MARK))
+            return fail_input(error, "%s: all frames show one generation; name them by {frame}",
+                              pattern);
+    }
+    return render->frames <= MOST_FRAMES ||
+           fail_input(error, "%" PRIu64 " frames are over the limit of %d; raise --every",
+                      render->frames, MOST_FRAMES);
+}
+
+static bool between_batches(void *context, Sim *sim)
+{
+    Render *render = context;
+    stepping_announce(&render->arguments->engine, sim, &render->announced);
+    progress_update(&render->progress, sim->circuit->generation);
+    return true;
+}
+
+static bool open_caster(Render *render, Error *error)
+{
+    GlContext *gl = gl_context_get(CASTER_NEEDS(render->sim->options.engine_options.device), error);
+    render->device = gl ? gl->renderer : NULL;
+    render->caster = gl ? caster_create(gl, error) : NULL;
+    return render->caster && caster_load(render->caster, render->sim->circuit, error);
+}
+
+static bool prepare(Render *render, const char *path, Error *error)
+{
+    const RenderArguments *arguments = render->arguments;
+    const FilmArguments *film = &arguments->film;
+    if (!stepping_check_span(&arguments->span, error) ||
+        !frames_plan(&render->output, film->path, film->format, path, error))
+        return false;
+    if (render->output.is_gif && background_is_translucent(arguments->shot.background))
+        return fail_input(error, "--background: a GIF needs an opaque colour");
+    if (!input_load(path, &arguments->loading, &render->loaded, error) ||
+        !stepping_last_generation(&arguments->span, path, &render->loaded, &render->last, error))
+        return false;
+
+    render->first = render->loaded.circuit->generation;
+    render->pool = pool_create(arguments->engine.threads);
+    SimOptions options = stepping_sim_options(&arguments->engine, render->pool);
+    options.expected_generations = render->last - render->first;
+    options.observer = between_batches;
+    options.observer_context = render;
+    render->sim = sim_create(render->loaded.circuit, &options);
+    render->loaded.circuit = NULL;
+
+    return plan_frames(render, error) &&
+           shot_compose(&arguments->shot, render->sim->circuit, film->orbit, &render->shot,
+                        error) &&
+           frames_prepare(&render->output, render->last,
+                          film->frames_a_second > 0 ? film->frames_a_second
+                                                    : DEFAULT_FRAMES_A_SECOND,
+                          error) &&
+           open_caster(render, error);
+}
+
+static bool draw_frame(Render *render, uint64_t frame, Error *error)
+{
+    const FilmArguments *film = &render->arguments->film;
+    const Circuit *circuit = render->sim->circuit;
+    Shot shot = render->shot;
+    // The last frame stops one step short, so that a whole turn loops without a halt.
+    shot.camera.angles.azimuth += film->orbit * (double)frame / (double)render->frames;
+
+    const double start = clock_seconds();
+    Image image = {0};
+    const bool drawn =
+        caster_update(render->caster, circuit, error) &&
+        caster_photograph(render->caster, &shot, film->samples ? film->samples : DEFAULT_SAMPLES,
+                          &circuit->ports, &image, error);
+    render->draw_seconds += clock_seconds() - start;
+    const bool added =
+        drawn && frames_add(&render->output, &image, frame, circuit->generation, error);
+    image_free(&image);
+    return added;
+}
+
+static bool draw_frames(Render *render, Error *error)
+{
+    const bool quiet = render->arguments->film.quiet;
+    render->progress = progress_start("gen", render->first, render->last, quiet);
+    uint64_t generation = render->every ? render->first : render->last;
+    for (uint64_t frame = 0; frame < render->frames; frame++) {
+        if (!sim_advance(render->sim, generation, error) || !sim_sync(render->sim, error))
+            return false;
+        if (!render->every && frame == 0)
+            render->progress = progress_start("frame", 0, render->frames, quiet);
+        if (!draw_frame(render, frame, error))
+            return false;
+        progress_update(&render->progress, render->every ? generation : frame + 1);
+        generation = sim_next_output(generation, render->every, render->last);
+    }
+    return frames_finish(&render->output, error);
+}
+
+static void print_summary(const Render *render)
+{
+    const Camera *camera = &render->shot.camera;
+    console_status(NULL);
+    console_print(output_is_stdout(render->output.pattern) ? stderr : stdout,
+                  "%s: %" PRIu64 " frame%s of %dx%d from --camera %g,%g, drawn in %.3f s on %s\n",
+                  render->output.pattern, render->frames, text_plural(render->frames),
+                  camera->width, camera->height, camera->angles.azimuth, camera->angles.elevation,
+                  render->draw_seconds, render->device);
+}
+
+static ExitCode execute(void *arguments, const Strings *operands)
+{
+    Render render = {.arguments = arguments};
+    Error error;
+    const bool done = prepare(&render, operands->items[0], &error) && draw_frames(&render, &error);
+    if (done && !render.arguments->film.quiet)
+        print_summary(&render);
+    frames_free(&render.output);
+    caster_destroy(render.caster);
+    sim_destroy(render.sim);
+    pool_destroy(render.pool);
+    loaded_free(&render.loaded);
+    return done ? EXIT_DONE : console_fail(&error);
+}
+
+const Command command_render = {
+    .name = "render",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Draw a lit 3D picture or animation",
+    .groups =
+        (const OptionGroup[]){
+            {"Output", film_options, offsetof(RenderArguments, film)},
+            {"Picture", shot_options, offsetof(RenderArguments, shot)},
+            {"Stepping", span_options, offsetof(RenderArguments, span)},
+            ENGINE_OPTIONS(RenderArguments),
+            LOADING_OPTIONS(RenderArguments),
+            {0},
+        },
+    .examples =
+        (const Example[]){
+            {"wwsim render crossing.vox -o crossing.png --labels", "A picture, with ports named."},
+            {"wwsim render rover.vox -o open.png --clip z=0..8 --camera 40,35", "Cut it open."},
+            {"wwsim render clock12.ww -n 11 -o clock.gif --size 480x270",
+             "Twelve frames: one whole period, so the loop has no seam."},
+            {"wwsim render xor3d.ww -o turn.gif --orbit 360 --frames 24 --size 320x240",
+             "Once around."},
+            {0},
+        },
+    .arguments_size = sizeof(RenderArguments),
+    .run = execute,
+};

@@ -1,0 +1,103 @@
+#include "cli/console.h"
+#include "cli/options/input.h"
+#include "cli/options/shot.h"
+#include "cli/options/stepping.h"
+#include "formats/save.h"
+#include "gl/glfw.h"
+#include "viewer/viewer.h"
+
+typedef struct {
+    OptionalCount steps;
+    char *state, *picture;
+    LoadOptions loading;
+    EngineArguments engine;
+    ShotArguments shot;
+} ViewArguments;
+
+#define FIELD(name) offsetof(ViewArguments, name)
+
+static const Option view_options[] = {
+    {"steps", 'n', "N", "generations to advance after each load and reset", option_count,
+     FIELD(steps)},
+    {"output", 'o', "FILE", "where S saves the state (default NAME-g{gen}.vox)", option_text,
+     FIELD(state)},
+    {"picture", 0, "FILE", "where P saves a picture (default NAME-g{gen}.png)", option_text,
+     FIELD(picture)},
+    {0},
+};
+
+static void notify(NoticeKind kind, const char *text)
+{
+    if (kind == NOTICE_DONE)
+        console_note("%s", text);
+    else
+        console_warn(text);
+}
+
+static bool check_outputs(const ViewArguments *arguments, const char *input, Error *error)
+{
+    if (arguments->state &&
+        (!save_choose_format(arguments->state, NULL, &(SaveOptions){0}, error) ||
+         !path_protect(input, arguments->state, error)))
+        return false;
+    return !arguments->picture || path_ends_with(arguments->picture, ".png") ||
+           fail_input(error, "--picture: %s is not a .png", arguments->picture);
+}
+
+static bool view(const ViewArguments *arguments, const char *path, Pool *pool, Loaded *loaded,
+                 Error *error)
+{
+    ViewerOptions options = {
+        .playback = {path, &arguments->loading, stepping_sim_options(&arguments->engine, pool),
+                     arguments->steps.value},
+        .state_pattern = arguments->state,
+        .picture_pattern = arguments->picture,
+        .notify = notify,
+    };
+    const FileStamp stamp = file_stamp(path);
+    if (!check_outputs(arguments, path, error) ||
+        !input_load(path, &arguments->loading, loaded, error) ||
+        !shot_compose(&arguments->shot, loaded->circuit, 0, &options.shot, error))
+        return false;
+    if (!glfw_has_display())
+        return fail_system(error, "there is no display, since neither DISPLAY nor WAYLAND_DISPLAY "
+                                  "is set; 'wwsim render' draws without one");
+    Circuit *circuit = loaded->circuit;
+    loaded->circuit = NULL;
+    return viewer_run(&options, circuit, stamp, error);
+}
+
+static ExitCode execute(void *untyped, const Strings *operands)
+{
+    const ViewArguments *arguments = untyped;
+    Pool *pool = pool_create(arguments->engine.threads);
+    Loaded loaded = {0};
+    Error error;
+    const bool done = view(arguments, operands->items[0], pool, &loaded, &error);
+    loaded_free(&loaded);
+    pool_destroy(pool);
+    return done ? EXIT_DONE : console_fail(&error);
+}
+
+const Command command_view = {
+    .name = "view",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Show a circuit in a window that follows its file",
+    .groups =
+        (const OptionGroup[]){
+            {"Viewer", view_options, 0},
+            {"Picture", shot_options, offsetof(ViewArguments, shot)},
+            ENGINE_OPTIONS(ViewArguments),
+            LOADING_OPTIONS(ViewArguments),
+            {0},
+        },
+    .examples =
+        (const Example[]){
+            {"wwsim view counter.vox --labels", "Space plays; the other keys are on screen."},
+            {0},
+        },
+    .arguments_size = sizeof(ViewArguments),
+    .run = execute,
+};

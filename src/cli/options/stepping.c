@@ -1,0 +1,102 @@
+#include "cli/options/stepping.h"
+
+#include "base/parse.h"
+#include "circuit/limits.h"
+#include "cli/console.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+bool option_engine(const char *text, void *field, Error *error)
+{
+    const EngineClass **engine = field;
+    *engine = engine_find(text);
+    if (*engine || strcmp(text, "auto") == 0)
+        return true;
+    Suggestion suggestion = {.word = text};
+    for (size_t i = 0; i < COUNT_OF(engine_classes); i++)
+        suggestion_consider(&suggestion, engine_classes[i]->name);
+    return fail_input(error, "'%s' is not one of " ENGINE_NAMES "%s", text, suggestion.hint);
+}
+
+bool option_threads(const char *text, void *field, Error *error)
+{
+    return parse_count_within(span_of(text), 1, POOL_MOST_THREADS, field, error);
+}
+
+const Option engine_choice_options[] = {
+    {"engine", 0, ENGINE_NAMES, "what steps the circuit (default auto, which picks the fastest)",
+     option_engine, offsetof(EngineArguments, engine)},
+    {"verbose", 'v', NULL, "say which engine runs, and why", option_flag,
+     offsetof(EngineArguments, verbose)},
+    {0},
+};
+
+const Option engine_tuning_options[] = {
+    {"device", 0, "N", "use this GL device, as 'wwsim engines' numbers them", option_count,
+     offsetof(EngineArguments, device)},
+    {"threads", 0, "N", "CPU threads (default: all that this process may use)", option_threads,
+     offsetof(EngineArguments, threads)},
+    {"no-skip", 0, NULL, "compute every generation, even when the state is known to repeat",
+     option_flag, offsetof(EngineArguments, no_skip)},
+    {0},
+};
+
+const Option span_options[] = {
+    {"steps", 'n', "N", "generations to advance (default 0); 1e9, 1_000 and 2^20 are accepted",
+     option_count, offsetof(SpanArguments, steps)},
+    {"until", 0, "G", "advance to absolute generation G, to resume from a saved state",
+     option_count, offsetof(SpanArguments, until)},
+    {"every", 0, "K", "write outputs at the start, at multiples of K and at the end", option_count,
+     offsetof(SpanArguments, every)},
+    {0},
+};
+
+bool stepping_check_span(const SpanArguments *span, Error *error)
+{
+    if (span->steps.given && span->until.given)
+        return fail_input(error, "give --steps or --until, not both");
+    return !span->every.given || span->every.value ||
+           fail_input(error, "--every: 0 is not a whole number from 1 up");
+}
+
+bool stepping_last_generation(const SpanArguments *span, const char *path, const Loaded *loaded,
+                              uint64_t *last, Error *error)
+{
+    const uint64_t first = loaded->circuit->generation;
+    *last = span->until.given ? span->until.value : first + span->steps.value;
+    if (span->until.given && !loaded->has_generation)
+        return fail_input(error, "--until: %s records no generation; use --steps", path);
+    if (*last < first)
+        return fail_input(error, "--until: %s is already at generation %" PRIu64 ", past %" PRIu64,
+                          path, first, *last);
+    return *last <= LIMIT_GENERATION ||
+           fail_input(error, "--steps: generation %" PRIu64 " is over the limit of %" PRIu64, *last,
+                      LIMIT_GENERATION);
+}
+
+SimOptions stepping_sim_options(const EngineArguments *arguments, Pool *pool)
+{
+    const char *kernel = getenv("WWSIM_SIMD");
+    return (SimOptions){
+        .engine = arguments->engine,
+        .no_skip = arguments->no_skip,
+        .engine_options = {.pool = pool,
+                           .device = arguments->device.given
+                                         ? (int32_t)MIN(arguments->device.value, INT32_MAX)
+                                         : GL_ANY_DEVICE,
+                           .simd_kernel = kernel && *kernel ? kernel : NULL},
+    };
+}
+
+void stepping_announce(const EngineArguments *arguments, const Sim *sim,
+                       const EngineClass **announced)
+{
+    const Engine *engine = sim->engine;
+    if (!arguments->verbose || !engine || engine->class == *announced)
+        return;
+    *announced = engine->class;
+    console_note("engine %s on %s%s%s: %s", engine->class->name, engine->device,
+                 engine->gl ? " through " : "", engine->gl ? engine->gl->route : "",
+                 arguments->engine ? "--engine names it" : sim->reason.text);
+}

@@ -1,0 +1,40 @@
+// The options that choose an engine and say how far to step, and the simulation that they make.
+#pragma once
+
+#include "base/options.h"
+#include "formats/reader.h"
+#include "sim/sim.h"
+
+typedef struct {
+    const EngineClass *engine; // NULL is auto
+    OptionalCount device;
+    int32_t threads;
+    bool no_skip, verbose;
+} EngineArguments;
+
+typedef struct {
+    OptionalCount steps, until, every;
+} SpanArguments;
+
+// --engine stands apart, since `test` has its own.
+extern const Option engine_choice_options[], engine_tuning_options[], span_options[];
+
+#define ENGINE_NAMES "auto|compute|vertex|fragment|simd|graph"
+#define ENGINE_OPTIONS(Arguments)                                                                  \
+    {"Engine", engine_choice_options, offsetof(Arguments, engine)},                                \
+    {                                                                                              \
+        "Tuning", engine_tuning_options, offsetof(Arguments, engine)                               \
+    }
+
+OptionParser option_engine;  // const EngineClass *
+OptionParser option_threads; // int32_t
+
+// Checks what can be checked before the circuit is loaded.
+bool stepping_check_span(const SpanArguments *span, Error *error);
+bool stepping_last_generation(const SpanArguments *span, const char *path, const Loaded *loaded,
+                              uint64_t *last, Error *error);
+
+SimOptions stepping_sim_options(const EngineArguments *arguments, Pool *pool);
+// With --verbose, says which engine runs and why, whenever that has changed since `*announced`.
+void stepping_announce(const EngineArguments *arguments, const Sim *sim,
+                       const EngineClass **announced);

@@ -1,0 +1,247 @@
+#include "engines/gpu/volume.h"
+
+#include "gl/texture.h"
+
+#include <string.h>
+
+// The image units, as the shaders bind them.
+enum {
+    UNIT_WIRE,
+    UNIT_HEADS,
+    UNIT_TAILS,
+    UNIT_NEXT,
+    UNIT_PROBES,
+    UNIT_RECORD,
+};
+
+enum {
+    TEXEL_BYTES = TEXEL_CELLS / 8,
+    MOST_TEXTURE_BYTES = INT32_MAX,
+};
+
+static Vec3 texels_for(Vec3 cells)
+{
+    return vec3(howmany(cells.x, TEXEL_CELLS), cells.y, cells.z);
+}
+
+static Vec3 columns_for(Vec3 texels)
+{
+    return vec3(texels.x, howmany(texels.y, COLUMN_ROWS), howmany(texels.z, COLUMN_LAYERS));
+}
+
+static int32_t longest_side(Vec3 size)
+{
+    return MAX(MAX(size.x, size.y), size.z);
+}
+
+// The order that fits the device and loads the fewest texels, or else the one that nearly fits.
+static AxisOrder choose_order(Vec3 size)
+{
+    const int32_t limit = gl_limit(GL_MAX_3D_TEXTURE_SIZE);
+    size_t best = 0;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < COUNT_OF(axis_orders); i++) {
+        const Vec3 texels = texels_for(axis_order_apply(axis_orders[i], size)),
+                   columns = columns_for(texels);
+        const uint64_t loads = vec3_volume(vec3(columns.x, columns.y, texels.z + 2 * columns.z));
+        const uint64_t cost =
+            longest_side(texels) <= limit ? loads : UINT64_MAX / 2 + (uint64_t)longest_side(texels);
+        if (cost < least) {
+            least = cost;
+            best = i;
+        }
+    }
+    return axis_orders[best];
+}
+
+static uint64_t address_term(const void *context, int axis, uint64_t coordinate)
+{
+    const Vec3 texels = *(const Vec3 *)context;
+    const uint64_t row = (uint64_t)texels.x * TEXEL_CELLS;
+    return coordinate * (axis == AXIS_X ? 1 : axis == AXIS_Y ? row : row * (uint64_t)texels.y);
+}
+
+static size_t plane_bytes(const Volume *volume)
+{
+    return vec3_volume(volume->texels) * TEXEL_BYTES;
+}
+
+static GLuint create_image(const Volume *volume)
+{
+    const GLuint texture = gl_texture_create(GL_TEXTURE_3D);
+    glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA32UI, XYZ(volume->texels));
+    return texture;
+}
+
+static void upload(Volume *volume, PlaneKind kind, GLuint texture)
+{
+    uint64_t *plane = volume->staging[kind == PLANE_TAILS];
+    memset(plane, 0, plane_bytes(volume));
+    plane_pack(&volume->layout, volume->base.circuit, kind, plane);
+    glBindTexture(GL_TEXTURE_3D, texture);
+    glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, XYZ(volume->texels), GL_RGBA_INTEGER,
+                    GL_UNSIGNED_INT, plane);
+}
+
+static void create_probes(Volume *volume, AxisOrder order)
+{
+    const EngineOptions *options = &volume->base.options;
+    const GLsizei count = (GLsizei)options->probe_count;
+    int32_t(*places)[4] = memory_zeroed(options->probe_count, sizeof *places);
+    for (GLsizei i = 0; i < count; i++) {
+        const Vec3 at = axis_order_apply(order, options->probes[i]);
+        memcpy(places[i], (const int32_t[]){at.x / TEXEL_CELLS, at.y, at.z, at.x % TEXEL_CELLS},
+               sizeof *places);
+    }
+    volume->probes = gl_texture_create(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, count, 1, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+                 places);
+    free(places);
+    volume->record = gl_texture_create(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_R8UI, count, BATCH_MOST_PROBED);
+}
+
+bool volume_create(Volume *volume, int32_t head_images, Error *error)
+{
+    const Circuit *circuit = volume->base.circuit;
+    const AxisOrder order = choose_order(circuit->size);
+    volume->texels = texels_for(axis_order_apply(order, circuit->size));
+    volume->columns = columns_for(volume->texels);
+    volume->head_images = head_images;
+    if (!GL_REQUIRE(GL_MAX_3D_TEXTURE_SIZE, longest_side(volume->texels), error) ||
+        !gl_require("on the bytes of a texture", MOST_TEXTURE_BYTES, (int64_t)plane_bytes(volume),
+                    error) ||
+        !GL_REQUIRE(GL_MAX_TEXTURE_SIZE, (int64_t)volume->base.options.probe_count, error))
+        return fail_within(error, "the grid of %dx%dx%d is too large: ", XYZ(circuit->size));
+    const size_t in_host_memory =
+        COUNT_OF(volume->staging) + (volume->base.gl->software ? (size_t)head_images + 1 : 0);
+    if (!engine_require_memory(in_host_memory * plane_bytes(volume), error))
+        return false;
+
+    volume->wire = create_image(volume);
+    for (int32_t i = 0; i < head_images; i++)
+        volume->heads[i] = create_image(volume);
+    if (!gl_check(volume->base.gl, "allocating the grid", error))
+        return false;
+    volume->layout = plane_layout_create(circuit->size, order, address_term, &volume->texels);
+    for (size_t i = 0; i < COUNT_OF(volume->staging); i++)
+        volume->staging[i] = memory_zeroed(plane_bytes(volume), 1);
+    upload(volume, PLANE_WIRE, volume->wire);
+    if (volume->base.options.probe_count)
+        create_probes(volume, order);
+    return true;
+}
+
+bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error)
+{
+    char *defines = memory_format("#define NEIGHBORS %u\n#define ROWS %d\n#define LAYERS %d\n%s",
+                                  volume->base.circuit->neighborhood, COLUMN_ROWS, COLUMN_LAYERS,
+                                  source.defines ? source.defines : "");
+    source.defines = defines;
+    const bool built = gl_build_program(&source, program, error);
+    free(defines);
+    if (built) {
+        glUseProgram(*program);
+        glUniform1i(glGetUniformLocation(*program, "depth"), volume->texels.z);
+    }
+    return built;
+}
+
+void volume_write(Engine *engine)
+{
+    Volume *volume = (Volume *)engine;
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    upload(volume, PLANE_HEADS, volume->heads[0]);
+    upload(volume, PLANE_TAILS, volume->heads[1]);
+}
+
+static void download(Volume *volume)
+{
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    for (size_t i = 0; i < COUNT_OF(volume->staging); i++) {
+        glBindTexture(GL_TEXTURE_3D, volume->heads[i]);
+        glGetTexImage(GL_TEXTURE_3D, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, volume->staging[i]);
+    }
+}
+
+void volume_read(Engine *engine)
+{
+    Volume *volume = (Volume *)engine;
+    download(volume);
+    planes_unpack(&volume->layout, volume->staging[0], volume->staging[1], engine->circuit,
+                  engine->options.pool);
+}
+
+uint64_t volume_fingerprint(Engine *engine)
+{
+    Volume *volume = (Volume *)engine;
+    download(volume);
+    return planes_fingerprint(volume->staging[0], volume->staging[1], 0,
+                              plane_bytes(volume) / sizeof(uint64_t));
+}
+
+static void bind_volume(GLuint unit, GLuint texture)
+{
+    // Unless it is bound as layered, a 3D image shows only one layer, with no error.
+    glBindImageTexture(unit, texture, 0, GL_TRUE, 0, GL_READ_WRITE, GL_RGBA32UI);
+}
+
+static void bind_heads(const Volume *volume)
+{
+    for (int32_t i = 0; i < volume->head_images; i++)
+        bind_volume((GLuint)(UNIT_HEADS + i), volume->heads[i]);
+}
+
+static void advance_once(Volume *volume, const VolumePasses *passes, GLint row)
+{
+    passes->step(volume);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    const GLuint written = volume->heads[volume->head_images - 1];
+    memmove(volume->heads + 1, volume->heads,
+            (size_t)(volume->head_images - 1) * sizeof *volume->heads);
+    volume->heads[0] = written;
+    bind_heads(volume);
+    if (!volume->record)
+        return;
+    glUseProgram(volume->probe_program);
+    glUniform1i(glGetUniformLocation(volume->probe_program, "row"), row);
+    passes->probe(volume);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+}
+
+static void read_record(const Volume *volume, Batch *batch)
+{
+    const size_t probes = volume->base.options.probe_count;
+    uint8_t *rows = memory_zeroed(BATCH_MOST_PROBED, probes);
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    glBindTexture(GL_TEXTURE_2D, volume->record);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RED_INTEGER, GL_UNSIGNED_BYTE, rows);
+    memcpy(batch->fired, rows, batch->done * probes);
+    free(rows);
+}
+
+void volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch)
+{
+    bind_volume(UNIT_WIRE, volume->wire);
+    bind_heads(volume);
+    if (volume->record) {
+        glBindImageTexture(UNIT_PROBES, volume->probes, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA32UI);
+        glBindImageTexture(UNIT_RECORD, volume->record, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R8UI);
+    }
+    do
+        advance_once(volume, passes, (GLint)(batch->done++ % BATCH_MOST_PROBED));
+    while (engine_gl_continues(&volume->base, batch, vec3_volume(volume->texels)));
+    if (volume->record)
+        read_record(volume, batch);
+}
+
+void volume_destroy(Engine *engine)
+{
+    Volume *volume = (Volume *)engine;
+    glDeleteTextures(3, (const GLuint[]){volume->wire, volume->probes, volume->record});
+    glDeleteTextures(MOST_HEAD_IMAGES, volume->heads);
+    glDeleteProgram(volume->probe_program);
+    plane_layout_free(&volume->layout);
+    for (size_t i = 0; i < COUNT_OF(volume->staging); i++)
+        free(volume->staging[i]);
+}

@@ -1,0 +1,173 @@
+// Golly's macrocell files: a quadtree whose equal subtrees are written once. A few lines can hold
+// more cells than any memory, so every node is measured as it is read, and drawn only at the end.
+#include "formats/format.h"
+
+#include "base/parse.h"
+#include "circuit/limits.h"
+#include "formats/golly/golly.h"
+
+#include <inttypes.h>
+
+enum {
+    QUADRANTS = 4, // nw, ne, sw, se
+    BRICK_LEVEL = 3,
+    DEEPEST_LEVEL = 62,
+};
+
+typedef struct {
+    uint32_t level;            // the node is 2^level cells a side
+    uint32_t child[QUADRANTS]; // node numbers; node 0 is empty and 1 to 3 are single cells
+    uint64_t cells, bricks;    // these saturate
+    uint64_t low[2], high[2];  // around the cells, with y down
+} Node;
+
+typedef ARRAY(Node) Nodes;
+
+static bool sniff(Span content)
+{
+    Lines lines = lines_of(content);
+    while (lines_next(&lines) && !lines.line.size)
+        continue;
+    return span_starts(lines.line, "[M2]");
+}
+
+static uint64_t quadrant_offset(const Node *node, int32_t quadrant, int axis)
+{
+    return (uint64_t)(quadrant >> axis & 1) << (node->level - 1);
+}
+
+static void measure(Node *node, const Nodes *nodes)
+{
+    node->low[AXIS_X] = node->low[AXIS_Y] = UINT64_MAX;
+    for (int32_t quadrant = 0; quadrant < QUADRANTS; quadrant++) {
+        const Node *child = &nodes->items[node->child[quadrant]];
+        node->cells = MIN(node->cells + child->cells, UINT64_MAX / 2);
+        node->bricks = MIN(node->bricks + child->bricks, UINT64_MAX / 2);
+        for (int axis = AXIS_X; axis <= AXIS_Y && child->cells; axis++) {
+            node->low[axis] =
+                MIN(node->low[axis], child->low[axis] + quadrant_offset(node, quadrant, axis));
+            node->high[axis] =
+                MAX(node->high[axis], child->high[axis] + quadrant_offset(node, quadrant, axis));
+        }
+    }
+    if (node->level == BRICK_LEVEL)
+        node->bricks = node->cells > 0;
+}
+
+static bool read_node(Span line, Nodes *nodes, Error *error)
+{
+    if (span_only(line, ".*$"))
+        return fail_input(error,
+                          "this is a pattern of a two-state automaton such as Life, not WireWorld");
+    uint64_t numbers[1 + QUADRANTS];
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (!parse_digits(span_take_word(&line), 10, &numbers[i]) || (i == QUADRANTS && line.size))
+            return fail_input(error, "a node is five numbers: level nw ne sw se");
+    if (numbers[0] < 1 || numbers[0] > DEEPEST_LEVEL)
+        return fail_input(error, "level %" PRIu64 " is outside the limit of 1 to %d", numbers[0],
+                          DEEPEST_LEVEL);
+
+    Node node = {.level = (uint32_t)numbers[0]};
+    for (int32_t quadrant = 0; quadrant < QUADRANTS; quadrant++) {
+        const uint64_t number = numbers[1 + quadrant];
+        if (node.level == 1 && number >= CELL_STATES)
+            return fail_input(error, "state %" PRIu64 " is not one of WireWorld's 0 to 3", number);
+        const uint64_t child =
+            node.level == 1 || !number ? number : MIN(number, UINT32_MAX) + CELL_CONDUCTOR;
+        if (child >= nodes->count || (child && nodes->items[child].level != node.level - 1))
+            return fail_input(error, "%" PRIu64 " is not an earlier node of level %u", number,
+                              node.level - 1);
+        node.child[quadrant] = (uint32_t)child;
+    }
+    measure(&node, nodes);
+    ARRAY_PUSH(*nodes, node);
+    return true;
+}
+
+// x and y are the node's corner, from the top left of the circuit; they wrap below zero.
+static void draw(Circuit *circuit, const Nodes *nodes, uint32_t number, uint64_t x, uint64_t y)
+{
+    const Node *node = &nodes->items[number];
+    if (!node->cells || circuit->overfull)
+        return;
+    if (number < CELL_STATES) {
+        circuit_set(circuit, vec3((int32_t)x, circuit->size.y - 1 - (int32_t)y, 0), (Cell)number);
+        return;
+    }
+    for (int32_t quadrant = 0; quadrant < QUADRANTS; quadrant++)
+        draw(circuit, nodes, node->child[quadrant], x + quadrant_offset(node, quadrant, AXIS_X),
+             y + quadrant_offset(node, quadrant, AXIS_Y));
+}
+
+// The root is the last line, so a file cut at a line's end would load as a fragment of itself.
+static void warn_if_fragment(Reader *reader, const Nodes *nodes)
+{
+    bool *reached = memory_zeroed(nodes->count, sizeof *reached);
+    size_t stray = 0;
+    reached[nodes->count - 1] = true;
+    for (size_t i = nodes->count - 1; i >= CELL_STATES; i--) {
+        stray += !reached[i] && nodes->items[i].cells;
+        for (int32_t quadrant = 0; quadrant < QUADRANTS && reached[i]; quadrant++)
+            reached[nodes->items[i].child[quadrant]] = true;
+    }
+    free(reached);
+    if (stray)
+        reader_warn(
+            reader,
+            "%zu nodes are not part of the last one and were left out; the file may be truncated",
+            stray);
+}
+
+static bool read_tree(Reader *reader, Span content, Nodes *nodes)
+{
+    Board board = {0};
+    uint64_t generation = 0;
+    for (Lines lines = lines_of(content); lines_next(&lines);) {
+        Span line = span_trim(lines.line);
+        bool valid = true;
+        if (span_take_prefix(&line, "#R "))
+            valid = golly_parse_rule(line, &board, reader->error);
+        else if (span_take_prefix(&line, "#G "))
+            valid = parse_count(span_trim(line), &generation, reader->error);
+        else if (span_starts(line, "#FRAME"))
+            valid = fail_input(reader->error,
+                               "this is a timeline of many frames; save one frame from Golly");
+        else if (line.size && !span_starts(line, "#") && !span_starts(line, "[M2]"))
+            valid = read_node(line, nodes, reader->error);
+        if (!valid)
+            return reader_blame(reader, lines.number, 0);
+    }
+
+    const uint32_t top = nodes->count > CELL_STATES ? (uint32_t)nodes->count - 1 : 0;
+    const Node *root = &nodes->items[top];
+    uint64_t size[AXES] = {1, 1, 1};
+    for (int axis = AXIS_X; axis <= AXIS_Y && root->cells; axis++)
+        size[axis] = root->high[axis] - root->low[axis] + 1;
+    if (!limits_check_cells(root->cells, reader->error) ||
+        !limits_check_bricks(root->bricks, reader->error))
+        return reader_blame(reader, 0, 0);
+    if (!reader_begin(reader, size, NULL))
+        return false;
+    warn_if_fragment(reader, nodes);
+    reader->loaded->circuit->generation = generation;
+    draw(reader->loaded->circuit, nodes, top, -root->low[AXIS_X], -root->low[AXIS_Y]);
+    return golly_check_board(reader, &board);
+}
+
+static bool read_macrocell(Reader *reader, Span content)
+{
+    Nodes nodes = {0};
+    for (Cell cell = CELL_EMPTY; cell < CELL_STATES; cell++)
+        ARRAY_PUSH(nodes, (Node){.cells = cell != CELL_EMPTY});
+    const bool read = read_tree(reader, content, &nodes);
+    ARRAY_FREE(nodes);
+    return read;
+}
+
+const Format format_macrocell = {
+    .name = "mc",
+    .keeps = KEEPS_GENERATION,
+    .text = true,
+    .sniff = sniff,
+    .read = read_macrocell,
+};

@@ -1,0 +1,181 @@
+#include "formats/png/read.h"
+
+#include "circuit/limits.h"
+#include "image/slice.h"
+
+#include <inttypes.h>
+#include <spng.h>
+#include <string.h>
+
+enum {
+    RGBA = 4
+};
+
+static bool fail_decoding(Reader *reader, int code)
+{
+    if (code == SPNG_EMEM)
+        memory_exhausted();
+    if (code == SPNG_ESIGNATURE)
+        return reader_fail(reader, 0, 0, "byte 0: not a PNG file");
+    return reader_fail(reader, 0, 0, "the PNG is %s: %s",
+                       code == SPNG_IO_EOF ? "truncated" : "damaged", spng_strerror(code));
+}
+
+static spng_ctx *open_decoder(Span content)
+{
+    enum {
+        MOST_CHUNK_BYTES = 1 << 26
+    };
+    spng_ctx *decoder = memory_check(spng_ctx_new(0));
+    spng_set_chunk_limits(decoder, MOST_CHUNK_BYTES, MOST_CHUNK_BYTES);
+    // By default a damaged text chunk is skipped, and the picture would be read without its
+    // settings.
+    spng_set_crc_action(decoder, SPNG_CRC_ERROR, SPNG_CRC_ERROR);
+    spng_set_png_buffer(decoder, content.at, content.size);
+    return decoder;
+}
+
+static bool read_settings(Reader *reader, spng_ctx *decoder, PngInfo *info)
+{
+    const int code = spng_decode_chunks(decoder);
+    if (code)
+        return fail_decoding(reader, code);
+    uint32_t count = 0;
+    if (info->has_settings || spng_get_text(decoder, NULL, &count) != 0)
+        return true;
+    struct spng_text *texts = memory_zeroed(count, sizeof *texts);
+    bool valid = true;
+    spng_get_text(decoder, texts, &count);
+    for (uint32_t i = 0; i < count && !info->has_settings; i++) {
+        info->has_settings = texts[i].text && strcmp(texts[i].keyword, IMAGE_TEXT_KEY) == 0;
+        if (info->has_settings)
+            valid = settings_parse(span_of(texts[i].text), &info->settings, reader->error);
+    }
+    free(texts);
+    return valid || reader_blame(reader, 0, 0);
+}
+
+bool png_inspect(Reader *reader, Span content, PngInfo *info)
+{
+    // libspng stops reading before the last chunk's checksum.
+    static const char end[] = "IEND\xae\x42\x60\x82";
+    if (span_starts(content, "\x89PNG") && !memmem(content.at, content.size, end, strlen(end)))
+        return reader_fail(reader, 0, 0, "byte %zu: the PNG is truncated", content.size);
+    spng_ctx *decoder = open_decoder(content);
+    struct spng_ihdr header = {0};
+    const int code = spng_get_ihdr(decoder, &header);
+    *info = (PngInfo){.width = header.width, .height = header.height};
+    const bool valid = code ? fail_decoding(reader, code) : read_settings(reader, decoder, info);
+    spng_ctx_free(decoder);
+    return valid && (image_check_size(info->width, info->height, reader->error) ||
+                     reader_blame(reader, 0, 0));
+}
+
+bool png_begin(Reader *reader, const PngInfo *info)
+{
+    const Vec3 size = info->settings.size;
+    if (size.x < 1 || size.y < 1 || size.z < 1)
+        return reader_fail(reader, 0, 0, "its wwsim settings are damaged: they give no size");
+    if (!limits_check_dense(size, reader->error))
+        return reader_blame(reader, 0, 0);
+    reader->loaded->has_generation = info->has_settings;
+    return reader_begin(reader,
+                        (const uint64_t[]){(uint64_t)size.x, (uint64_t)size.y, (uint64_t)size.z},
+                        info->has_settings ? &info->settings : NULL);
+}
+
+typedef struct {
+    Reader *reader;
+    Slicing slicing;
+    bool black_is_empty;
+    uint8_t *first_row; // of the present row of cells, to compare the others with
+    uint64_t black_pixels, transparent_pixels;
+} Canvas;
+
+static bool row_is_in_blocks(Canvas *canvas, const uint8_t *pixels, size_t width, uint32_t row)
+{
+    const size_t scale = (size_t)canvas->slicing.scale;
+    if (row % scale)
+        return memcmp(pixels, canvas->first_row, width * RGBA) == 0;
+    memcpy(canvas->first_row, pixels, width * RGBA);
+    for (size_t x = 0; x < width; x += scale)
+        if (memcmp(pixels + x * RGBA, pixels + (x + 1) * RGBA, (scale - 1) * RGBA) != 0)
+            return false;
+    return true;
+}
+
+static bool draw_row(Canvas *canvas, const uint8_t *pixels, size_t width, uint32_t row)
+{
+    Circuit *circuit = canvas->reader->loaded->circuit;
+    const Slicing *slicing = &canvas->slicing;
+    if (slicing->scale > 1 && !row_is_in_blocks(canvas, pixels, width, row))
+        return reader_fail(canvas->reader, 0, 0,
+                           "pixel row %u: a cell of %dx%d pixels has more than one colour", row,
+                           slicing->scale, slicing->scale);
+    if (row % (uint32_t)slicing->scale)
+        return true;
+
+    const int across = slice_across(slicing->axis), up = slice_up(slicing->axis);
+    const int32_t cell_row = (int32_t)row / slicing->scale, height = circuit->size.on[up];
+    Vec3 at = {0};
+    at.on[slicing->axis] = slicing->first + cell_row / height;
+    at.on[up] = height - 1 - cell_row % height;
+    for (; at.on[across] < circuit->size.on[across]; at.on[across]++) {
+        const Color color =
+            color_from_rgba(pixels + (ptrdiff_t)at.on[across] * slicing->scale * RGBA);
+        if (!color_alpha(color))
+            canvas->transparent_pixels++;
+        else if (color == COLOR_BLACK && canvas->black_is_empty)
+            canvas->black_pixels++;
+        else
+            circuit_set_color(circuit, at, color);
+    }
+    return true;
+}
+
+// Only an interlaced picture has to be held whole.
+static bool draw_rows(Canvas *canvas, spng_ctx *decoder, const PngInfo *info)
+{
+    struct spng_ihdr header = {0};
+    spng_get_ihdr(decoder, &header);
+    const bool whole = header.interlace_method != SPNG_INTERLACE_NONE;
+    const size_t row_size = (size_t)info->width * RGBA,
+                 size = whole ? row_size * info->height : row_size;
+    uint8_t *pixels = memory_zeroed(size, 1);
+    int code = spng_decode_image(decoder, pixels, size, SPNG_FMT_RGBA8,
+                                 SPNG_DECODE_TRNS | (whole ? 0 : SPNG_DECODE_PROGRESSIVE));
+    bool drawn = true;
+    for (uint32_t row = 0; row < info->height && drawn && !code; row++) {
+        if (!whole)
+            code = spng_decode_row(decoder, pixels, size);
+        if (code == SPNG_EOI && row == info->height - 1)
+            code = 0;
+        drawn = code || draw_row(canvas, pixels + (whole ? row * row_size : 0), info->width, row);
+    }
+    free(pixels);
+    return code ? fail_decoding(canvas->reader, code) : drawn;
+}
+
+bool png_draw(Reader *reader, Span content, PngInfo *info)
+{
+    const Circuit *circuit = reader->loaded->circuit;
+    const Slicing slicing = info->settings.slicing;
+    const int64_t width = (int64_t)circuit->size.on[slice_across(slicing.axis)] * slicing.scale;
+    const int64_t height =
+        (int64_t)circuit->size.on[slice_up(slicing.axis)] * slicing.scale * slicing.layers;
+    if (width != info->width || height != info->height)
+        return reader_fail(reader, 0, 0,
+                           "it is %ux%u pixels, but wwsim wrote it as %" PRId64 "x%" PRId64,
+                           info->width, info->height, width, height);
+
+    Canvas canvas = {reader, slicing,
+                     !slicing.transparent && !scheme_state(&circuit->scheme, COLOR_BLACK),
+                     .first_row = memory_zeroed(info->width, RGBA)};
+    spng_ctx *decoder = open_decoder(content);
+    const bool drawn = draw_rows(&canvas, decoder, info) && read_settings(reader, decoder, info);
+    spng_ctx_free(decoder);
+    free(canvas.first_row);
+    if (canvas.transparent_pixels)
+        reader->loaded->black_as_empty += canvas.black_pixels;
+    return drawn;
+}

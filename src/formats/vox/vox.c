@@ -1,0 +1,188 @@
+#include "formats/vox/vox.h"
+
+#include "circuit/ports.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    Reader *reader;
+    const VoxFile *file;
+    const VoxScene *scene;
+    bool used[PALETTE_SIZE];
+    uint64_t conflicts;
+    Vec3 first_conflict;
+} Painter;
+
+static bool sniff(Span content)
+{
+    return span_starts(content, "VOX ");
+}
+
+// Hidden objects count too: hiding a tile must not reset the generation.
+static bool read_settings(Reader *reader, const VoxFile *file, Settings *settings, bool *found)
+{
+    Span text = {0};
+    for (size_t i = 0; i < file->nodes.count; i++) {
+        const Span name = file->nodes.items[i].name;
+        if (!settings_recognize(name))
+            continue;
+        if (text.size && (text.size != name.size || memcmp(text.at, name.at, name.size) != 0))
+            return reader_fail(
+                reader, 0, 0,
+                "two objects hold different wwsim settings in their names; rename one");
+        text = name;
+    }
+    *found = text.size > 0;
+    return !*found || settings_parse(text, settings, reader->error) || reader_blame(reader, 0, 0);
+}
+
+static inline Vec3 cell_of(const VoxScene *scene, const VoxInstance *instance, const uint8_t *voxel)
+{
+    const VoxTransform *to = &instance->transform;
+    return vec3((int32_t)(vox_apply(to, AXIS_X, voxel[to->source[AXIS_X]]) - scene->low[AXIS_X]),
+                (int32_t)(vox_apply(to, AXIS_Y, voxel[to->source[AXIS_Y]]) - scene->low[AXIS_Y]),
+                (int32_t)(vox_apply(to, AXIS_Z, voxel[to->source[AXIS_Z]]) - scene->low[AXIS_Z]));
+}
+
+static void paint_instance(Painter *painter, const VoxInstance *instance)
+{
+    Circuit *circuit = painter->reader->loaded->circuit;
+    for (size_t i = 0; i < instance->model->count && !circuit->overfull; i++) {
+        const uint8_t *voxel = instance->model->voxels + i * VOX_VOXEL_BYTES;
+        const Color color = painter->file->palette[voxel[3]];
+        if (!color)
+            continue;
+        const Vec3 at = cell_of(painter->scene, instance, voxel);
+        const Color old = circuit_set_color(circuit, at, color);
+        painter->used[voxel[3]] = true;
+        if (old && scheme_state(&circuit->scheme, old) != scheme_state(&circuit->scheme, color) &&
+            !painter->conflicts++)
+            painter->first_conflict = at;
+    }
+}
+
+static void paint_scene(Painter *painter)
+{
+    // Where objects overlap, MagicaVoxel shows the last in version 150 and the first since 200.
+    const bool first_wins = painter->file->version >= 200;
+    const size_t count = painter->scene->instances.count;
+    for (size_t i = 0; i < count; i++)
+        paint_instance(painter, &painter->scene->instances.items[first_wins ? count - 1 - i : i]);
+    if (painter->conflicts)
+        reader_warn(painter->reader,
+                    "objects overlap with different states in %" PRIu64
+                    " cell%s, as at %d,%d,%d; the %s object wins",
+                    painter->conflicts, text_plural(painter->conflicts),
+                    XYZ(painter->first_conflict), first_wins ? "first" : "last");
+}
+
+// Cells are told apart by colour, so choosing a palette number also chooses its twins.
+static void warn_of_twin_numbers(const Painter *painter)
+{
+    const VoxFile *file = painter->file;
+    for (Cell cell = CELL_HEAD; cell < CELL_STATES; cell++) {
+        const ColorList *chosen = &painter->reader->options->colors.of[cell];
+        for (uint32_t number = 1; number < PALETTE_SIZE; number++) {
+            const Color color = file->palette[file->indices[number]];
+            if (painter->used[file->indices[number]] && !color_list_holds(chosen, number) &&
+                !color_list_holds(chosen, color) && chosen->count &&
+                scheme_state(&painter->reader->loaded->circuit->scheme, color) == cell)
+                reader_warn(painter->reader,
+                            "palette number %u is #%s too, so it is also read as %s", number,
+                            color_name(color).text, cell_name(cell));
+        }
+    }
+}
+
+static bool add_ports(const Painter *painter)
+{
+    Reader *reader = painter->reader;
+    Circuit *circuit = reader->loaded->circuit;
+    Map ambiguous = {0}; // ports by number; copying an object in the editor copies its name
+    bool added = true;
+    for (size_t i = 0; i < painter->scene->instances.count && added; i++) {
+        const VoxInstance *instance = &painter->scene->instances.items[i];
+        if (instance->model->count != 1 || !instance->name.size ||
+            settings_recognize(instance->name))
+            continue;
+        const uint8_t *voxel = instance->model->voxels;
+        const Vec3 at = cell_of(painter->scene, instance, voxel);
+        if (!scheme_state(&circuit->scheme, painter->file->palette[voxel[3]]) ||
+            !circuit_get(circuit, at))
+            continue;
+
+        char *name = text_printable(instance->name);
+        const Port *twin = ports_find(circuit, name);
+        if (!twin) {
+            added = ports_place(circuit, name, at, reader->error) || reader_blame(reader, 0, 0);
+        } else if (!vec3_equal(twin->at, at) &&
+                   !map_get(&ambiguous, (uint64_t)(twin - circuit->ports.items))) {
+            reader_warn(
+                reader,
+                "the objects at %d,%d,%d and %d,%d,%d are both named '%s', so neither is a port",
+                XYZ(twin->at), XYZ(at), name);
+            map_put(&ambiguous, (uint64_t)(twin - circuit->ports.items), true);
+        }
+        free(name);
+    }
+    for (size_t i = 0; i < circuit->ports.count; i++)
+        if (map_get(&ambiguous, i))
+            circuit->ports.items[i].at = vec3(-1, -1, -1);
+    ports_drop_loose(circuit);
+    map_free(&ambiguous);
+    return added;
+}
+
+static const char *not_carried(const Painter *painter)
+{
+    const VoxFile *file = painter->file;
+    if (painter->scene->has_hidden)
+        return "hidden objects";
+    if (file->animated || (!file->nodes.count && file->models.count > 1))
+        return "animation";
+    for (size_t index = 1; index < PALETTE_SIZE; index++)
+        if (painter->used[index] && file->has_material[index])
+            return "materials";
+    return NULL;
+}
+
+static bool draw(Reader *reader, const VoxFile *file, const VoxScene *scene)
+{
+    Settings settings;
+    bool has_settings = false;
+    uint64_t size[AXES];
+    for (int axis = 0; axis < AXES; axis++)
+        size[axis] = (uint64_t)(scene->high[axis] - scene->low[axis] + 1);
+    for (size_t number = 1; number < PALETTE_SIZE; number++)
+        reader->loaded->palette[number] = file->palette[file->indices[number]];
+    if (!read_settings(reader, file, &settings, &has_settings) ||
+        !reader_begin(reader, size, has_settings ? &settings : NULL))
+        return false;
+
+    Painter painter = {.reader = reader, .file = file, .scene = scene};
+    paint_scene(&painter);
+    warn_of_twin_numbers(&painter);
+    reader->loaded->not_carried = not_carried(&painter);
+    return add_ports(&painter);
+}
+
+static bool read_vox(Reader *reader, Span content)
+{
+    VoxFile file;
+    VoxScene scene = {0};
+    const bool parsed =
+        vox_parse(content, &file, reader->error) && vox_build_scene(&file, &scene, reader->error);
+    const bool read = parsed ? draw(reader, &file, &scene) : reader_blame(reader, 0, 0);
+    ARRAY_FREE(scene.instances);
+    vox_file_free(&file);
+    return read;
+}
+
+const Format format_vox = {
+    .name = "vox",
+    .keeps = KEEPS_GENERATION | KEEPS_NEIGHBORHOOD | KEEPS_PORTS | KEEPS_SCENERY,
+    .sniff = sniff,
+    .read = read_vox,
+    .write = vox_write,
+};

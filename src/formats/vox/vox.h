@@ -1,0 +1,83 @@
+// MagicaVoxel files are read in three steps: chunks.c parses the file, scene.c walks its
+// scene graph to a list of placed models, and vox.c draws those into the circuit.
+#pragma once
+
+#include "formats/format.h"
+
+enum {
+    VOX_MODEL_SIDE = 256,
+    VOX_VOXEL_BYTES = 4, // x, y, z, colour index
+    VOX_MOST_DEPTH = 256,
+    VOX_MOST_INSTANCES = 1 << 20,
+};
+
+// Axis i of the result is axis `source[i]` of the input, times `sign[i]`, plus `shift[i]`.
+typedef struct {
+    uint8_t source[AXES];
+    int8_t sign[AXES];
+    int64_t shift[AXES];
+} VoxTransform;
+
+#define VOX_IDENTITY ((VoxTransform){{AXIS_X, AXIS_Y, AXIS_Z}, {1, 1, 1}, {0}})
+
+typedef struct {
+    Vec3 size;
+    const uint8_t *voxels; // in the file's bytes
+    uint32_t count;
+    uint32_t bricks; // blocks of 8x8x8 that hold a voxel
+} VoxModel;
+
+typedef enum {
+    VOX_TRANSFORM,
+    VOX_GROUP,
+    VOX_SHAPE,
+} VoxNodeKind;
+
+typedef struct {
+    VoxNodeKind kind;
+    size_t offset; // in the file, for messages
+    Span name;
+    bool hidden;
+    int32_t layer;
+    VoxTransform transform;
+    size_t first_child, children; // in VoxFile.children: node ids, or a shape's model
+} VoxNode;
+
+typedef struct {
+    int32_t version;
+    ARRAY(VoxModel) models;
+    ARRAY(VoxNode) nodes;
+    ARRAY(int32_t) children;
+    Map node_numbers; // id -> 1-based place in `nodes`
+    Map hidden_layers;
+    Color palette[PALETTE_SIZE];   // by the index that voxels hold
+    uint8_t indices[PALETTE_SIZE]; // by the number that the editor shows
+    bool has_material[PALETTE_SIZE];
+    bool animated;
+} VoxFile;
+
+bool vox_parse(Span content, VoxFile *file, Error *error);
+void vox_file_free(VoxFile *file);
+
+typedef struct {
+    const VoxModel *model;
+    VoxTransform transform; // from a voxel of the model to a cell of the world
+    Span name;
+} VoxInstance;
+
+typedef struct {
+    ARRAY(VoxInstance) instances; // the visible ones, depth first
+    bool has_hidden;
+    int64_t low[AXES], high[AXES]; // around all of them, margins included
+} VoxScene;
+
+// Checks the limits on what is placed. The caller frees `instances`.
+bool vox_build_scene(const VoxFile *file, VoxScene *scene, Error *error);
+
+// `input` is the coordinate along source[axis].
+static inline int64_t vox_apply(const VoxTransform *transform, int axis, int64_t input)
+{
+    return transform->sign[axis] * input + transform->shift[axis];
+}
+
+bool vox_write(const Writer *writer);

@@ -1,0 +1,13 @@
+// A looping GIF, written frame by frame.
+#pragma once
+
+#include "image/image.h"
+
+typedef struct Gif Gif;
+
+// The caller checks the stream for errors.
+Gif *gif_begin(FILE *stream, double frames_a_second) NEVER_NULL;
+// Every frame is RGB, and as large as the first.
+void gif_add(Gif *gif, const Image *frame);
+// Accepts NULL.
+void gif_end(Gif *gif);

@@ -1,0 +1,94 @@
+#include "image/image.h"
+
+#include "os/output.h"
+
+#include <arpa/inet.h>
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <stb_image_write.h>
+#include <string.h>
+
+bool image_check_size(uint64_t width, uint64_t height, Error *error)
+{
+    return (width <= IMAGE_MOST_PIXELS && height <= IMAGE_MOST_PIXELS &&
+            width * height <= IMAGE_MOST_PIXELS) ||
+           fail_input(error, "a picture of %" PRIu64 "x%" PRIu64 " is over the limit of %d pixels",
+                      width, height, IMAGE_MOST_PIXELS);
+}
+
+Image image_create(int32_t width, int32_t height, int32_t channels)
+{
+    Image image = {width, height, channels, NULL};
+    image.pixels = memory_zeroed(image_bytes(&image), 1);
+    return image;
+}
+
+void image_free(Image *image)
+{
+    free(image->pixels);
+    *image = (Image){0};
+}
+
+void image_fill(Image *image, int32_t left, int32_t top, int32_t width, int32_t height, Color color)
+{
+    uint8_t rgba[4];
+    color_to_rgba(color, rgba);
+    for (int32_t y = top; y < top + height; y++) {
+        uint8_t *pixel = image_pixel(image, left, y);
+        for (int32_t x = 0; x < width; x++, pixel += image->channels) {
+            memcpy(pixel, rgba, 3);
+            if (image->channels == 4)
+                pixel[3] = rgba[3];
+        }
+    }
+}
+
+typedef struct {
+    FILE *stream;
+    const char *text;
+} Sink;
+
+static void write_text_chunk(FILE *stream, const char *text)
+{
+    static const char start[] = "tEXt" IMAGE_TEXT_KEY; // with the zero that ends the key
+    const size_t size = strlen(text);
+    const uint32_t length = htonl((uint32_t)(sizeof IMAGE_TEXT_KEY + size));
+    const uint32_t checksum =
+        htonl(libdeflate_crc32(libdeflate_crc32(0, start, sizeof start), text, size));
+    fwrite(&length, sizeof length, 1, stream);
+    fwrite(start, sizeof start, 1, stream);
+    fputs(text, stream);
+    fwrite(&checksum, sizeof checksum, 1, stream);
+}
+
+// stb hands over the whole file in one call, and knows no text chunks.
+static void write_with_text(void *context, void *png, int size)
+{
+    enum {
+        SIGNATURE_AND_HEADER = 8 + 25
+    };
+    const Sink *sink = context;
+    fwrite(png, 1, SIGNATURE_AND_HEADER, sink->stream);
+    if (sink->text)
+        write_text_chunk(sink->stream, sink->text);
+    fwrite((const char *)png + SIGNATURE_AND_HEADER, 1, (size_t)size - SIGNATURE_AND_HEADER,
+           sink->stream);
+}
+
+void image_write_png(const Image *image, const char *text, FILE *stream)
+{
+    Sink sink = {stream, text};
+    if (!stbi_write_png_to_func(write_with_text, &sink, image->width, image->height,
+                                image->channels, image->pixels, 0))
+        memory_exhausted();
+}
+
+bool image_save_png(const Image *image, const char *text, const char *path, Error *error)
+{
+    Output output;
+    if (!output_open(&output, path, error))
+        return false;
+    output.hasty = true; // waiting would be too slow for a flood of slices or frames
+    image_write_png(image, text, output.stream);
+    return output_finish(&output, error);
+}

@@ -1,0 +1,61 @@
+#include "verify/report/waveform.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    WIDTH = 60,
+    TICK = 10,
+    MOST_LISTED = 12,
+};
+
+#define ROW "  %-12s %s\n"
+
+Waveform waveform_begin(FILE *stream, uint64_t focus, uint64_t now)
+{
+    focus = MIN(focus, now);
+    const uint64_t first = (focus - MIN(focus, WIDTH / 2)) / TICK * TICK;
+    const Waveform waveform = {stream, first, MIN(first + WIDTH - 1, now)};
+    char ruler[2 * WIDTH] = "";
+    for (uint64_t tick = 0; tick <= waveform.last - first; tick += TICK) {
+        const size_t used = strlen(ruler);
+        if (!used || used < tick)
+            snprintf(ruler + used, sizeof ruler - used, "%*s%" PRIu64, (int)(tick - used), "",
+                     first + tick);
+    }
+    fprintf(stream, ROW, "generation", ruler);
+    return waveform;
+}
+
+void waveform_actual(const Waveform *waveform, const char *label, const Trace *trace, size_t probe)
+{
+    char row[WIDTH + 1] = "";
+    for (uint64_t generation = waveform->first; generation <= waveform->last; generation++)
+        row[generation - waveform->first] =
+            trace_fired(trace, probe, generation, generation) ? '|' : '_';
+    fprintf(waveform->stream, ROW, label, row);
+}
+
+void waveform_expected(const Waveform *waveform, const char *label, const uint64_t *generations,
+                       size_t count)
+{
+    char row[WIDTH + 1] = "";
+    memset(row, '_', waveform->last - waveform->first + 1);
+    for (size_t i = 0; i < count; i++)
+        if (generations[i] >= waveform->first && generations[i] <= waveform->last)
+            row[generations[i] - waveform->first] = '|';
+    fprintf(waveform->stream, ROW, label, row);
+}
+
+void waveform_list(FILE *stream, const Trace *trace, size_t probe, uint64_t since)
+{
+    const uint64_t count = trace_count(trace, probe, since);
+    fputs(count ? "fires at" : "silent", stream);
+    for (uint64_t i = 0; i < MIN(count, MOST_LISTED); i++) {
+        since = trace_next(trace, probe, since) + 1;
+        fprintf(stream, " %" PRIu64, since - 1);
+    }
+    if (count > MOST_LISTED)
+        fprintf(stream, " and %" PRIu64 " more", count - MOST_LISTED);
+}

@@ -1,0 +1,91 @@
+// A parsed .wwtest file, with its circuits loaded and every name resolved.
+#pragma once
+
+#include "base/parse.h"
+#include "circuit/circuit.h"
+
+enum {
+    BUS_MOST_PORTS = 64
+};
+
+// A bus, or a single port. Ports are numbers in the circuit's list, the most significant first.
+typedef struct {
+    const char *name; // owned by the rig
+    uint32_t width;
+    uint16_t ports[BUS_MOST_PORTS];
+} Signal;
+
+static inline bool signal_bit(const Signal *signal, uint64_t value, uint32_t index)
+{
+    return value >> (signal->width - 1 - index) & 1;
+}
+
+typedef enum {
+    STEP_PULSE,
+    STEP_RUN,
+    STEP_CUT,
+    STEP_WIRE,
+    EXPECT_FIRES_AT, // this and the rest are expectations
+    EXPECT_FIRINGS,
+    EXPECT_CELL,
+    EXPECT_HEADS,
+    EXPECT_PERIOD,
+    EXPECT_STATE,
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    uint64_t line;
+    Signal signal;
+    uint64_t number; // the value pulsed, the generations run, or what is expected
+    uint64_t since;  // for a period: the generations to wait first
+    Box box;
+    ARRAY(uint64_t) generations; // ascending
+    char *path;
+} Step;
+
+typedef struct {
+    uint64_t number;
+    bool ignored; // 'x'
+} Entry;
+
+typedef struct {
+    bool has_latency;
+    Range latency;
+    uint64_t every; // 0: each row starts afresh
+    ARRAY(Signal) columns;
+    size_t inputs; // the first columns
+    ARRAY(uint64_t) row_lines;
+    ARRAY(Entry) entries; // row by row
+} Table;
+
+typedef struct {
+    char *name;
+    uint64_t line;
+    ARRAY(Step) steps;
+    uint64_t generations; // that the steps run
+    bool is_table;
+    Table table;
+} Test;
+
+// A `circuit` line and all that follows it.
+typedef struct {
+    Circuit *circuit; // at generation 0, with the script's ports added
+    ARRAY(Signal) buses;
+    Strings names; // that the script has declared
+    ARRAY(Test) tests;
+} Rig;
+
+typedef struct {
+    const char *path;
+    ARRAY(Rig) rigs;
+    Strings warnings;
+} Script;
+
+// Errors start with "file:line:". Free the script whatever the result.
+bool script_load(const char *path, Script *script, Error *error);
+bool script_parse(const char *path, Span text, Script *script, Error *error);
+void script_free(Script *script);
+
+// Appends the files that `circuit` lines name, even if the script is broken otherwise.
+void script_list_circuits(const char *path, Strings *circuits);

@@ -1,0 +1,241 @@
+// The lines of a test: pulse, run, cut, wire and expect.
+#include "verify/script/lines.h"
+
+#include "circuit/coordinates.h"
+#include "circuit/limits.h"
+#include "circuit/ports.h"
+#include "os/files.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    DEFAULT_PERIOD_WAIT = 100000
+};
+
+bool line_fail_unknown(const Line *line, const char *word, const char *const *known)
+{
+    Suggestion suggestion = {.word = word};
+    for (; *known; known++)
+        suggestion_consider(&suggestion, *known);
+    return fail_input(line->error, "unknown word '%s'%s", word, suggestion.hint);
+}
+
+bool line_find_signal(const Line *line, const char *name, Signal *signal)
+{
+    const Rig *rig = line->rig;
+    const Ports *ports = &rig->circuit->ports;
+    const Port *port = ports_find(rig->circuit, name);
+    if (port) {
+        *signal = (Signal){port->name, 1, {(uint16_t)(port - ports->items)}};
+        return true;
+    }
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < rig->buses.count; i++) {
+        *signal = rig->buses.items[i];
+        if (strcmp(signal->name, name) == 0)
+            return true;
+        suggestion_consider(&suggestion, signal->name);
+    }
+    for (size_t i = 0; i < ports->count; i++)
+        suggestion_consider(&suggestion, ports->items[i].name);
+    return fail_input(line->error, "unknown port '%s'%s", name,
+                      ports->count ? suggestion.hint
+                                   : "; the circuit has none, so add 'port NAME X,Y,Z'");
+}
+
+bool line_find_port(const Line *line, const char *name, Signal *signal)
+{
+    return line_find_signal(line, name, signal) &&
+           (ports_find(line->rig->circuit, name) ||
+            fail_input(line->error, "'%s' is a bus, and a single port is needed here", name));
+}
+
+bool line_parse_value(const Line *line, const char *word, const Signal *signal, uint64_t *value)
+{
+    Span digits = span_of(word);
+    const uint32_t base = span_take_prefix(&digits, "0x") || span_take_prefix(&digits, "0X")   ? 16
+                          : span_take_prefix(&digits, "0b") || span_take_prefix(&digits, "0B") ? 2
+                                                                                               : 10;
+    if (!parse_digits(digits, base, value))
+        return fail_input(line->error,
+                          "'%s' is not a value of at most 64 bits, such as 6, 0x6 or 0b110", word);
+    return signal->width == BUS_MOST_PORTS || *value >> signal->width == 0 ||
+           fail_input(line->error, "%s is too wide for '%s', which has %u bit%s", word,
+                      signal->name, signal->width, text_plural(signal->width));
+}
+
+// The step is filled in where it lies, so that the test frees it whatever happens.
+static Step *add_step(const Line *line, StepKind kind)
+{
+    ARRAY_PUSH(line->test->steps, (Step){.kind = kind, .line = line->number});
+    return ARRAY_LAST(line->test->steps);
+}
+
+static bool add_pulse(const Line *line, const char *word)
+{
+    Step *step = add_step(line, STEP_PULSE);
+    const char *equals = strrchr(word, '=');
+    step->number = 1;
+    if (!equals || ports_find(line->rig->circuit, word))
+        return line_find_signal(line, word, &step->signal) &&
+               (step->signal.width == 1 ||
+                fail_input(line->error, "a bus needs a value, as in 'pulse %s=1'", word));
+    char *name = span_copy((Span){word, (size_t)(equals - word)});
+    const bool parsed = line_find_signal(line, name, &step->signal) &&
+                        line_parse_value(line, equals + 1, &step->signal, &step->number);
+    free(name);
+    return parsed;
+}
+
+bool line_pulse(const Line *line)
+{
+    for (size_t i = 1; i < line->count; i++)
+        if (!add_pulse(line, line->words[i]))
+            return false;
+    return line->count > 1 || fail_input(line->error, "write 'pulse PORT...' or 'pulse BUS=VALUE'");
+}
+
+static bool word_count(const Line *line, size_t index, uint64_t *count)
+{
+    return parse_count(span_of(line->words[index]), count, line->error);
+}
+
+static bool word_is(const Line *line, size_t index, const char *text)
+{
+    return index < line->count && strcmp(line->words[index], text) == 0;
+}
+
+bool line_run(const Line *line)
+{
+    Step *step = add_step(line, STEP_RUN);
+    if (line->count != 2)
+        return fail_input(line->error, "write 'run N'");
+    if (!word_count(line, 1, &step->number))
+        return false;
+    line->test->generations += step->number;
+    return line->test->generations <= LIMIT_GENERATION ||
+           fail_input(line->error, "the test runs past the limit of %" PRIu64 " generations",
+                      LIMIT_GENERATION);
+}
+
+bool line_edit(const Line *line)
+{
+    Step *step = add_step(line, word_is(line, 0, "cut") ? STEP_CUT : STEP_WIRE);
+    Span place = line->text;
+    span_take_word(&place);
+    if (!parse_box(place, &step->box, line->error))
+        return false;
+    const Vec3 size = line->rig->circuit->size;
+    if (step->kind == STEP_CUT)
+        return true;
+    if (!box_holds(box_of_size(size), step->box.low) ||
+        !box_holds(box_of_size(size), step->box.high))
+        return fail_input(line->error, "%.*s is not inside the circuit, which is %dx%dx%d",
+                          SHOW(place), XYZ(size));
+    return limits_check_dense(box_size(step->box), line->error);
+}
+
+static int compare_generations(const void *a, const void *b)
+{
+    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+static bool parse_generations(const Line *line, size_t first, size_t end, Step *step)
+{
+    for (size_t i = first; i < end; i++) {
+        ARRAY_PUSH(step->generations, 0);
+        if (!word_count(line, i, ARRAY_LAST(step->generations)))
+            return false;
+    }
+    uint64_t *generations = step->generations.items;
+    qsort(generations, step->generations.count, sizeof *generations, compare_generations);
+    for (size_t i = 1; i < step->generations.count; i++)
+        if (generations[i] == generations[i - 1])
+            return fail_input(line->error, "generation %" PRIu64 " is given twice", generations[i]);
+    return generations[0] >= step->since ||
+           fail_input(line->error, "generation %" PRIu64 " is before 'since %" PRIu64 "'",
+                      generations[0], step->since);
+}
+
+static bool expect_firings(const Line *line, Step *step)
+{
+    size_t end = line->count;
+    if (end > 4 && word_is(line, end - 2, "since")) {
+        end -= 2;
+        if (!word_count(line, end + 1, &step->since))
+            return false;
+        if (step->since > line->test->generations)
+            return fail_input(line->error,
+                              "'since %" PRIu64
+                              "' checks nothing: the test has run only to %" PRIu64,
+                              step->since, line->test->generations);
+    }
+    if (word_is(line, 2, "silent"))
+        return end == 3 || fail_input(line->error, "write 'expect PORT silent [since G]'");
+    if (end > 4 && word_is(line, 3, "at")) {
+        step->kind = EXPECT_FIRES_AT;
+        return parse_generations(line, 4, end, step);
+    }
+    if (end == 5 && (word_is(line, 4, "times") || word_is(line, 4, "time")))
+        return word_count(line, 3, &step->number);
+    return fail_input(
+        line->error,
+        "write 'expect PORT fires at G...' or 'expect PORT fires N times', perhaps with 'since G'");
+}
+
+static bool expect_cell(const Line *line, Step *step)
+{
+    if (line->count != 4)
+        return fail_input(line->error, "write 'expect PORT is head|tail|conductor|empty'");
+    for (step->number = CELL_EMPTY; step->number < CELL_STATES; step->number++)
+        if (word_is(line, 3, cell_name((Cell)step->number)))
+            return true;
+    return line_fail_unknown(line, line->words[3],
+                             (const char *const[]){"head", "tail", "conductor", "empty", NULL});
+}
+
+static bool expect_period(const Line *line, Step *step)
+{
+    step->since = DEFAULT_PERIOD_WAIT;
+    if (line->count != 3 && (line->count != 5 || !word_is(line, 3, "within")))
+        return fail_input(line->error, "write 'expect period N [within M]'");
+    if (!word_count(line, 2, &step->number) ||
+        (line->count == 5 && !word_count(line, 4, &step->since)))
+        return false;
+    if (MAX(step->number, step->since) > LIMIT_GENERATION / 2)
+        return fail_input(line->error, "that is over the limit of %" PRIu64 " generations",
+                          LIMIT_GENERATION / 2);
+    return step->number || fail_input(line->error, "a period is 1 or more; a quiet circuit's is 1");
+}
+
+bool line_expect(const Line *line)
+{
+    if (line->count < 3)
+        return fail_input(
+            line->error,
+            "write 'expect PORT fires|silent|is ...' or 'expect heads|period|state ...'");
+    // The verb decides first, so that a port may be called "state".
+    if (word_is(line, 2, "fires") || word_is(line, 2, "silent") || word_is(line, 2, "is")) {
+        Step *step = add_step(line, word_is(line, 2, "is") ? EXPECT_CELL : EXPECT_FIRINGS);
+        return line_find_port(line, line->words[1], &step->signal) &&
+               (step->kind == EXPECT_CELL ? expect_cell : expect_firings)(line, step);
+    }
+    if (word_is(line, 1, "period"))
+        return expect_period(line, add_step(line, EXPECT_PERIOD));
+    if (word_is(line, 1, "heads"))
+        return line->count == 3 ? word_count(line, 2, &add_step(line, EXPECT_HEADS)->number)
+                                : fail_input(line->error, "write 'expect heads N'");
+    if (word_is(line, 1, "state")) {
+        add_step(line, EXPECT_STATE)->path = path_beside(line->script->path, line->words[2]);
+        return line->count == 3 ||
+               fail_input(line->error,
+                          "write 'expect state FILE', with quotes if the path has spaces");
+    }
+    if (ports_find(line->rig->circuit, line->words[1]))
+        return line_fail_unknown(line, line->words[2],
+                                 (const char *const[]){"fires", "silent", "is", NULL});
+    return line_fail_unknown(line, line->words[1],
+                             (const char *const[]){"heads", "period", "state", NULL});
+}

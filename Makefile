@@ -10,7 +10,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -
 	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wno-unused-parameter -Wno-missing-field-initializers
 # As system headers, the libraries' code is not held to our warnings.
 MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) stb 2>/dev/null))
-REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -iquote src $(MODULE_FLAGS) $(WARNINGS)
+REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -iquote src -iquote . $(MODULE_FLAGS) $(WARNINGS)
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -pthread -ldl -lm
 
 COMPILE = $(CC) $(REQUIRED_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP -c -o $@ $<

@@ -10,9 +10,14 @@ KERNELS := portable $(shell grep -qw avx2 /proc/cpuinfo && echo avx2) \
 
 UNITS := $(filter-out engines,$(basename $(notdir $(wildcard tests/unit/*.c))))
 UNIT_TARGETS := $(UNITS:%=test-%)
-ENGINE_TARGETS := test-compute test-compute-gpu test-vertex test-fragment test-graph $(KERNELS:%=test-simd-%)
+# Each row of the table is tested, and an engine with a kernel.c in each instruction set.
+ENGINES := $(shell sed -n 's/^ *ROW(\([a-z]*\)).*/\1/p' src/engines/table.h)
+VECTOR_ENGINES := $(notdir $(KERNEL_SOURCES:%/kernel.c=%))
+ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) compute-gpu \
+	$(foreach engine,$(VECTOR_ENGINES),$(KERNELS:%=$(engine)-%)))
 
 CLI_TESTS ?= tests/cli
+LEAK_CHECKED := vox inspect outputs wwtest
 ADDRESS_BUILD := BUILD=$(BUILD)/address CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 .PHONY: test test-packages test-units test-cli test-address test-thread $(UNIT_TARGETS) $(ENGINE_TARGETS)
@@ -28,7 +33,9 @@ $(call objects,$(wildcard tests/unit/*.c tests/support/*.c)): | test-packages
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/libwwsim.a
 	@mkdir -p $(@D)
-	$(LINK) -lcmocka
+	$(LINK) -lcmocka $(TEST_LINK_FLAGS)
+
+$(BUILD)/tests/memory: TEST_LINK_FLAGS := -Wl,--wrap=calloc,--wrap=reallocarray
 
 $(UNIT_TARGETS): test-%: $(BUILD)/tests/%
 	$(TEST_ENV) $<
@@ -47,8 +54,9 @@ test-cli: $(BUILD)/wwsim | test-packages
 test-address:
 	ASAN_OPTIONS=detect_leaks=0 $(MAKE) $(ADDRESS_BUILD) test \
 		CLI_TESTS='$(filter-out %/limits.bats,$(wildcard tests/cli/*.bats))'
-	$(MAKE) $(ADDRESS_BUILD) test-base test-conversions test-text_formats test-graph test-simd-portable \
-		test-cli CLI_TESTS='tests/cli/vox.bats tests/cli/inspect.bats tests/cli/outputs.bats'
+	$(MAKE) $(ADDRESS_BUILD) $(filter-out test-render,$(UNIT_TARGETS)) test-graph \
+		$(VECTOR_ENGINES:%=test-%-portable) test-cli CLI_TESTS='$(LEAK_CHECKED:%=tests/cli/%.bats)' \
+		ALL_ENGINES=auto
 
 test-thread:
 	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O2 -g -fsanitize=thread' $(KERNELS:%=test-simd-%) \

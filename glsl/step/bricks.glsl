@@ -13,11 +13,11 @@ struct ListHeader {
     uint overflowed; // how many did not fit
 };
 
-layout(std430, binding = 0) restrict buffer Stamps { uint stamps[]; };
-layout(std430, binding = 1) restrict buffer List { ListHeader list; uint listed[]; };
+layout(std430, binding = BINDING_STAMPS) restrict buffer Stamps { uint stamps[]; };
+layout(std430, binding = BINDING_LIST) restrict buffer List { ListHeader list; uint listed[]; };
 
 // Tells this generation's stamps from older ones.
-layout(location = 0) uniform uint tick;
+layout(location = LOCATION_TICK) uniform uint tick;
 uniform ivec3 grid; // in bricks
 
 uint brick_count()

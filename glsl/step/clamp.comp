@@ -1,11 +1,13 @@
 #version 430 core
 // Turns the new list into the next dispatch, and empties the other list for the next compaction.
 
+#include "bindings.h"
+
 layout(local_size_x = 1) in;
 
 #include "bricks.glsl"
 
-layout(std430, binding = 2) restrict writeonly buffer SpentList { ListHeader spent; };
+layout(std430, binding = BINDING_SPENT_LIST) restrict writeonly buffer SpentList { ListHeader spent; };
 
 void main()
 {

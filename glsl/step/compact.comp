@@ -1,6 +1,8 @@
 #version 430 core
 // Appends each brick that the next few generations can change to an empty list.
 
+#include "bindings.h"
+
 layout(local_size_x = LINEAR_GROUP) in;
 
 #include "bricks.glsl"

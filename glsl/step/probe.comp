@@ -1,5 +1,7 @@
 #version 430 core
 
+#include "bindings.h"
+
 layout(local_size_x = LINEAR_GROUP) in;
 
 #include "probe.glsl"

@@ -1,8 +1,8 @@
 // Copies the probed cells into one row of a record that the host reads after the batch.
 
-layout(binding = 1, rgba32ui) restrict readonly uniform uimage3D heads;
-layout(binding = 4, rgba32ui) restrict readonly uniform uimage2D probes; // texel x, y, z and bit
-layout(binding = 5, r8ui) restrict writeonly uniform uimage2D record;
+layout(binding = UNIT_HEADS, rgba32ui) restrict readonly uniform uimage3D heads;
+layout(binding = UNIT_PROBES, rgba32ui) restrict readonly uniform uimage2D probes; // texel x, y, z and bit
+layout(binding = UNIT_RECORD, r8ui) restrict writeonly uniform uimage2D record;
 
 uniform int row;
 

@@ -1,5 +1,6 @@
 #version 420 core
 
+#include "bindings.h"
 #include "probe.glsl"
 
 void main()

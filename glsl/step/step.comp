@@ -1,11 +1,13 @@
 #version 430 core
 // One generation of the listed bricks, one work group each.
 
+#include "bindings.h"
+
 layout(local_size_x = GROUP_X, local_size_y = GROUP_Y) in;
 
-layout(binding = 0, rgba32ui) restrict readonly uniform uimage3D wire;
-layout(binding = 1, rgba32ui) restrict readonly uniform uimage3D heads;
-layout(binding = 2, rgba32ui) restrict uniform uimage3D tails;
+layout(binding = UNIT_WIRE, rgba32ui) restrict readonly uniform uimage3D wire;
+layout(binding = UNIT_HEADS, rgba32ui) restrict readonly uniform uimage3D heads;
+layout(binding = UNIT_TAILS, rgba32ui) restrict uniform uimage3D tails;
 
 // The new heads replace the tails, which only this invocation reads. Then the two swap roles.
 void store_next(ivec3 texel, uvec4 next)

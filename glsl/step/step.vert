@@ -1,10 +1,12 @@
 #version 420 core
 // One generation without compute shaders: an attributeless draw with a vertex for each column.
 
-layout(binding = 0, rgba32ui) restrict readonly uniform uimage3D wire;
-layout(binding = 1, rgba32ui) restrict readonly uniform uimage3D heads;
-layout(binding = 2, rgba32ui) restrict readonly uniform uimage3D tails;
-layout(binding = 3, rgba32ui) restrict writeonly uniform uimage3D next_heads;
+#include "bindings.h"
+
+layout(binding = UNIT_WIRE, rgba32ui) restrict readonly uniform uimage3D wire;
+layout(binding = UNIT_HEADS, rgba32ui) restrict readonly uniform uimage3D heads;
+layout(binding = UNIT_TAILS, rgba32ui) restrict readonly uniform uimage3D tails;
+layout(binding = UNIT_NEXT_HEADS, rgba32ui) restrict writeonly uniform uimage3D next_heads;
 
 // A vertex may be shaded twice, so it must not overwrite anything that it reads.
 void store_next(ivec3 texel, uvec4 next)

@@ -2,6 +2,7 @@
 // a generation took, the first not counted.
 #include "formats/load.h"
 #include "formats/save.h"
+#include "gl/open.h"
 #include "gl/program.h"
 #include "gl/texture.h"
 #include "os/clock.h"

@@ -16,8 +16,10 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    Image image =
-        slice_draw(loaded.circuit, &(Slicing){.axis = AXIS_Z, .layers = 1, .scale = 1}, false);
+    Image image;
+    if (!slice_draw(loaded.circuit, &(Slicing){.axis = AXIS_Z, .layers = 1, .scale = 1}, false,
+                    &image, &error))
+        return 1;
     bool written = true;
     const double start = clock_seconds();
     for (long frames = strtol(argv[2], NULL, 10); frames > 0 && written; frames--)

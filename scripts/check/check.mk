@@ -9,12 +9,13 @@ STRICT_COMPILERS := gcc clang
 lint-packages:
 	@scripts/packages.sh check build test lint
 
-lint: $(TIDY_TARGETS)
+lint: $(TIDY_TARGETS) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	clang-format --dry-run --Werror $(C_SOURCES) $(call find_code,src scripts tests,*.h)
 	shellcheck .ci/run $(call find_code,scripts,*.sh) $(call find_code,tests,*.ba*s*)
 	flake8 scripts tests
 	scripts/check/shaders.sh $(SHADERS) scripts/bench/baseline.comp
-	scripts/check/includes.sh
+	CC='$(CC)' scripts/check/includes.sh $(REQUIRED_FLAGS)
+	scripts/check/circles.sh $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 
 $(TIDY_TARGETS): tidy/%: | lint-packages
 	@clang-tidy --quiet $* -- $(REQUIRED_FLAGS) -iquote tests/support 2>/dev/null

@@ -1,12 +1,14 @@
 #!/bin/sh
-# Checks that includes between the folders of src/ run one way, and that only cli/ prints or exits.
+# Usage: includes.sh COMPILER-FLAG...
+# Checks that includes between the folders of src/ run one way, that GL stays where it belongs, and
+# that only cli/ prints or exits.
 set -eu
-cd "$(dirname "$0")/../../src"
+cd "$(dirname "$0")/../.."
 
-# A folder may include itself and those of earlier levels.
+# A folder, with its sub-folders, may include itself and those of earlier levels.
 levels='base os circuit image formats,gl engines sim verify,render viewer cli'
 
-grep -rE '^#include "[a-z]+/' . | awk -F '[/"]' -v levels="$levels" '
+grep -rE '^#include "[a-z]+/' src | grep -v '"glsl/' | awk -F / -v levels="$levels" '
     BEGIN {
         for (i = split(levels, level, " "); i; i--)
             for (j = split(level[i], folder, ","); j; j--) rank[folder[j]] = i
@@ -18,7 +20,14 @@ grep -rE '^#include "[a-z]+/' . | awk -F '[/"]' -v levels="$levels" '
     used != $2 && !(rank[used] && rank[used] < rank[$2]) { print "against the order: " $0; wrong = 1 }
     END { exit wrong }'
 
-if grep -rnE '\b(stdout|stderr)\b|\b(_?exit|printf|puts|putchar|perror)\(' . --exclude-dir=cli; then
+for file in $(find src -name '*.c' | grep -vE '^src/(gl|engines/gpu|render|viewer)/'); do
+    if "${CC:-cc}" "$@" -M "$file" | grep -qE 'epoxy|GLFW'; then
+        echo "$file sees a GL header" >&2
+        exit 1
+    fi
+done
+
+if grep -rnE '(^|[^/_[:alnum:]])(stdout|stderr)\b|\b(_?exit|printf|puts|putchar|perror)\(' src --exclude-dir=cli; then
     echo 'only src/cli may print or exit' >&2
     exit 1
 fi

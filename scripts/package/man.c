@@ -1,4 +1,5 @@
 // Prints the man page, from the command and option tables.
+#include "cli/commands/table.h"
 #include "cli/help.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Prints the zsh completion, from the command and option tables.
-#include "cli/command.h"
+#include "cli/commands/table.h"
 
 #include <stdio.h>
 #include <string.h>

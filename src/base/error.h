@@ -1,9 +1,9 @@
 // Errors and warnings travel as text to the command line, the only place that prints them.
 #pragma once
 
-#include "base/array.h"
-
 #include <stdbool.h>
+
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 typedef enum {
     FAULT_NONE,

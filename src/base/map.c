@@ -13,15 +13,23 @@ static MapSlot *slot_for(const Map *map, uint64_t key)
     return &map->slots[i];
 }
 
-static void grow(Map *map)
+bool map_try_reserve(Map *map, size_t count, Error *error)
 {
+    if (2 * count <= map->capacity)
+        return true;
     const Map old = *map;
-    map->capacity = old.capacity ? 2 * old.capacity : 16;
-    map->slots = memory_zeroed(map->capacity, sizeof *map->slots);
+    size_t capacity = 16;
+    while (capacity < 2 * count)
+        capacity *= 2;
+    MapSlot *slots = memory_try(capacity, sizeof *slots, error);
+    if (!slots)
+        return false;
+    *map = (Map){slots, capacity, old.count};
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].value)
             *slot_for(map, old.slots[i].key) = old.slots[i];
     free(old.slots);
+    return true;
 }
 
 uint64_t map_get(const Map *map, uint64_t key)
@@ -29,21 +37,30 @@ uint64_t map_get(const Map *map, uint64_t key)
     return map->capacity ? slot_for(map, key)->value : 0;
 }
 
-void map_put(Map *map, uint64_t key, uint64_t value)
+bool map_try_put(Map *map, uint64_t key, uint64_t value, Error *error)
 {
     assert(value != 0);
-    if (2 * map->count >= map->capacity)
-        grow(map);
+    if (!map_try_reserve(map, map->count + 1, error))
+        return false;
     MapSlot *slot = slot_for(map, key);
     map->count += !slot->value;
     *slot = (MapSlot){key, value};
+    return true;
 }
 
-Map map_copy(const Map *map)
+void map_put(Map *map, uint64_t key, uint64_t value)
 {
-    Map copy = *map;
-    copy.slots = memory_copy(map->slots, map->capacity, sizeof *map->slots);
-    return copy;
+    Error error;
+    if (!map_try_put(map, key, value, &error))
+        memory_exhausted();
+}
+
+bool map_copy(Map *copy, const Map *map, Error *error)
+{
+    MapSlot *slots = memory_try_copy(map->slots, map->capacity, sizeof *slots, error);
+    if (slots)
+        *copy = (Map){slots, map->capacity, map->count};
+    return slots != NULL;
 }
 
 void map_free(Map *map)

@@ -1,6 +1,8 @@
 // A hash map of integers, on the path of every cell that is loaded. All zeroes is an empty map.
 #pragma once
 
+#include "base/error.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,6 +27,11 @@ static inline uint64_t hash_mix(uint64_t value)
 
 // Returns 0 for a missing key.
 uint64_t map_get(const Map *map, uint64_t key);
+bool map_try_put(Map *map, uint64_t key, uint64_t value, Error *error);
+// Makes room for `count` keys in all.
+bool map_try_reserve(Map *map, size_t count, Error *error);
+// For small maps, and those whose room has been reserved.
 void map_put(Map *map, uint64_t key, uint64_t value);
-Map map_copy(const Map *map);
+// `copy` must be empty.
+bool map_copy(Map *copy, const Map *map, Error *error);
 void map_free(Map *map);

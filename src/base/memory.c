@@ -1,7 +1,39 @@
 #include "base/memory.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+
+void *memory_try(size_t count, size_t size, Error *error)
+{
+    void *block = calloc(MAX(count, 1), size);
+    if (!block)
+        (void)fail_memory(error);
+    return block;
+}
+
+void *memory_try_copy(const void *source, size_t count, size_t size, Error *error)
+{
+    void *copy = reallocarray(NULL, MAX(count, 1), size);
+    if (!copy)
+        (void)fail_memory(error);
+    else if (count)
+        memcpy(copy, source, count * size);
+    return copy;
+}
+
+void memory_advise_dense(void *block, size_t bytes)
+{
+    enum {
+        PAGE = 4096,
+        HUGE_PAGE = 2 << 20
+    };
+    // Whole pages at both ends keep the mapping in one piece, which realloc can then move.
+    const size_t lead = (uintptr_t)block % PAGE;
+    if (bytes > HUGE_PAGE)
+        madvise((char *)block - lead, lead + bytes, MADV_HUGEPAGE);
+}
 
 static void (*exhaustion_handler)(void);
 

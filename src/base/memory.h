@@ -1,15 +1,29 @@
-// Allocation that never returns NULL. Release everything with free().
+// Allocation. Release everything with free().
+//
+// Whatever the input sizes comes from memory_try or an ARRAY_TRY macro, and its lack is an error
+// like any other. The rest is small, and its functions never return NULL: a process that cannot get
+// a few bytes cannot report that either.
 #pragma once
+
+#include "base/error.h"
 
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <sys/param.h> // MIN, MAX, howmany, roundup
 
-#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #define NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
 
-// `handler` runs when memory is exhausted and must not return. The default aborts.
+#define fail_memory(error) fail_system(error, "out of memory")
+
+// Zeroed, or NULL.
+void *memory_try(size_t count, size_t size, Error *error) __attribute__((warn_unused_result));
+void *memory_try_copy(const void *source, size_t count, size_t size, Error *error)
+    __attribute__((warn_unused_result));
+// Asks for huge pages under a large block that will be used throughout, which saves page faults.
+void memory_advise_dense(void *block, size_t bytes);
+
+// `handler` runs when a small allocation fails, and must not return. The default aborts.
 void memory_on_exhaustion(void (*handler)(void));
 _Noreturn void memory_exhausted(void);
 

@@ -125,3 +125,21 @@ bool parse_range(Span text, Range *range, Error *error)
     return range->first <= range->last ||
            fail_input(error, "the range %.*s runs backwards", SHOW(text));
 }
+
+bool parse_bytes(Span text, uint64_t *bytes, Error *error)
+{
+    static const char units[] = "KMGT";
+    char *copy = span_copy(text), *end;
+    double size = strtod(copy, &end);
+    const char *unit = *end ? strchr(units, toupper((uint8_t)*end)) : NULL;
+    const Span rest = span_of(end + (unit != NULL));
+    for (const char *smaller = units; unit && smaller <= unit; smaller++)
+        size *= 1024;
+    const bool valid = size >= 1 && size < (double)PARSE_MOST_COUNT &&
+                       (!rest.size || span_is_any_case(rest, "B") || span_is_any_case(rest, "iB"));
+    free(copy);
+    if (!valid)
+        return fail_input(error, "'%.*s' is not a size such as 512M or 2G", SHOW(text));
+    *bytes = (uint64_t)size;
+    return true;
+}

@@ -25,3 +25,6 @@ bool parse_range(Span text, Range *range, Error *error);
 
 // Splits A..B; a lone A stands for A..A.
 void parse_split_range(Span text, Span *first, Span *last);
+
+// Bytes, as 512M or 2G. K, M, G and T are powers of 1024, and may be followed by B or iB.
+bool parse_bytes(Span text, uint64_t *bytes, Error *error);

@@ -123,23 +123,41 @@ Span text_before_comment(Span line)
     return line;
 }
 
+// Removes a word from the front of `line`, and writes it without its quotes. `word` may be NULL.
+// Returns its size, or SIZE_MAX if a quote is left open.
+static size_t take_quoted_word(Span *line, char *word)
+{
+    size_t size = 0;
+    bool quoted = false;
+    while (line->size && (quoted || !is_blank(line->at[0]))) {
+        const char letter = line->at[0];
+        *line = span_from(*line, 1);
+        const bool doubled = letter == '"' && quoted && span_take_prefix(line, "\"");
+        if (letter == '"' && !doubled) {
+            quoted = !quoted;
+            continue;
+        }
+        if (word)
+            word[size] = letter;
+        size++;
+    }
+    return quoted ? SIZE_MAX : size;
+}
+
 bool text_split(Span line, Strings *words, Error *error)
 {
-    while (line = span_trim(line), line.size && !span_starts(line, "//")) {
-        char *word = memory_zeroed(line.size + 1, 1);
-        size_t size = 0;
-        bool quoted = false;
-        for (; line.size && (quoted || !is_blank(line.at[0])); line = span_from(line, 1)) {
-            if (line.at[0] != '"' || (quoted && span_starts(span_from(line, 1), "\""))) {
-                word[size++] = line.at[0];
-                line = span_from(line, line.at[0] == '"');
-            } else {
-                quoted = !quoted;
-            }
-        }
-        ARRAY_PUSH(*words, memory_resize(word, size + 1, 1));
-        if (quoted)
+    for (line = span_trim(line); line.size && !span_starts(line, "//"); line = span_trim(line)) {
+        Span ahead = line;
+        const size_t size = take_quoted_word(&ahead, NULL);
+        if (size == SIZE_MAX)
             return fail_input(error, "a quote is never closed");
+        if (!ARRAY_TRY_RESERVE(*words, words->count + 1, error))
+            return false;
+        char *word = memory_try(size + 1, 1, error);
+        if (!word)
+            return false;
+        take_quoted_word(&line, word);
+        ARRAY_PUSH(*words, word);
     }
     return true;
 }
@@ -241,8 +259,37 @@ void suggestion_consider(Suggestion *suggestion, const char *candidate)
     if (MAX(typed.size, meant.size) > LONGEST_SUGGESTION)
         return;
     const size_t distance = edit_distance(typed, meant);
-    if (distance > 1 + typed.size / 4 || (suggestion->hint[0] && distance >= suggestion->distance))
+    // An option's dashes are no sign of likeness, and a third of the letters is as much as a slip
+    // changes.
+    const size_t letters = typed.size - strspn(typed.at, "-");
+    if (distance > MAX(letters / 3, 1) || (suggestion->hint[0] && distance >= suggestion->distance))
         return;
     suggestion->distance = distance;
     snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean '%s'?", candidate);
+}
+
+char *text_wrap(const char *text, size_t columns)
+{
+    char *wrapped = span_copy(span_of(text)), *line = wrapped, *blank = NULL;
+    for (char *letter = wrapped; *letter; letter++) {
+        if (*letter == '\n') {
+            line = letter + 1;
+            blank = NULL;
+        } else if (*letter == ' ') {
+            blank = letter;
+        } else if (blank && (size_t)(letter - line) >= columns) {
+            *blank = '\n';
+            line = blank + 1;
+            blank = NULL;
+        }
+    }
+    return wrapped;
+}
+
+bool text_is_one_line(const char *text)
+{
+    char *printable = text_printable(span_of(text));
+    const bool plain = strcmp(printable, text) == 0 && !strchr(text, '\n');
+    free(printable);
+    return plain;
 }

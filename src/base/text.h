@@ -76,3 +76,9 @@ static inline const char *text_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+// Breaks lines at blanks, so that they have at most `columns` bytes where the words allow.
+char *text_wrap(const char *text, size_t columns) NEVER_NULL;
+
+// Whether it is printable as it stands, and has no line break.
+bool text_is_one_line(const char *text);

@@ -14,27 +14,51 @@ Circuit *circuit_create(Vec3 size)
     return circuit;
 }
 
-Circuit *circuit_copy(const Circuit *circuit)
+bool circuit_append_port(Circuit *circuit, const char *name, Vec3 at, Error *error)
 {
-    Circuit *copy = memory_copy(circuit, 1, sizeof *circuit);
-    ARRAY_UNSHARE(copy->bricks);
-    ARRAY_UNSHARE(copy->sheets);
-    ARRAY_UNSHARE(copy->ports);
-    for (size_t i = 0; i < copy->ports.count; i++)
-        copy->ports.items[i].name = span_copy(span_of(circuit->ports.items[i].name));
-    copy->index = map_copy(&circuit->index);
-    return copy;
+    if (!ARRAY_TRY_RESERVE(circuit->ports, circuit->ports.count + 1, error))
+        return false;
+    const char *kept = names_add(&circuit->port_names, name, error);
+    if (kept)
+        ARRAY_PUSH(circuit->ports, (Port){kept, at});
+    return kept != NULL;
+}
+
+static bool copy_contents(Circuit *copy, const Circuit *circuit, Error *error)
+{
+    for (size_t i = 0; i < circuit->ports.count; i++) {
+        const Port *port = &circuit->ports.items[i];
+        if (!circuit_append_port(copy, port->name, port->at, error))
+            return false;
+    }
+    if (!ARRAY_TRY_COPY(copy->bricks, circuit->bricks, error))
+        return false;
+    if (!ARRAY_TRY_COPY(copy->paints, circuit->paints, error))
+        return false;
+    return map_copy(&copy->index, &circuit->index, error);
+}
+
+Circuit *circuit_copy(const Circuit *circuit, Error *error)
+{
+    Circuit *copy = circuit_create(circuit->size);
+    copy->generation = circuit->generation;
+    copy->neighborhood = circuit->neighborhood;
+    copy->scheme = circuit->scheme;
+    copy->revision = circuit->revision;
+    if (copy_contents(copy, circuit, error))
+        return copy;
+    circuit_destroy(copy);
+    return NULL;
 }
 
 void circuit_destroy(Circuit *circuit)
 {
     if (!circuit)
         return;
-    for (size_t i = 0; i < circuit->ports.count; i++)
-        free(circuit->ports.items[i].name);
+    names_free(&circuit->port_names);
     ARRAY_FREE(circuit->ports);
     ARRAY_FREE(circuit->bricks);
-    ARRAY_FREE(circuit->sheets);
+    ARRAY_FREE(circuit->paints);
     map_free(&circuit->index);
     free(circuit);
 }
@@ -64,27 +88,42 @@ Color circuit_color(const Circuit *circuit, Vec3 at)
     return brick ? brick_color(circuit, brick, brick_layer(at), brick_bit(at)) : 0;
 }
 
-// Returns NULL when the circuit is full.
-static inline Brick *brick_for_writing(Circuit *circuit, Vec3 at)
+bool circuit_check(const Circuit *circuit, Error *error)
+{
+    if (circuit->refusal == FAULT_SYSTEM)
+        return fail_memory(error);
+    return limits_check_bricks(circuit->bricks.count + (circuit->refusal != FAULT_NONE), error);
+}
+
+static bool add_brick(Circuit *circuit, Vec3 origin)
+{
+    const size_t number = circuit->bricks.count + 1;
+    Error error;
+    if (number > LIMIT_BRICKS)
+        circuit->refusal = FAULT_INPUT;
+    else if (!ARRAY_TRY_RESERVE(circuit->bricks, number, &error) ||
+             !map_try_put(&circuit->index, vec3_key(origin), number, &error))
+        circuit->refusal = FAULT_SYSTEM;
+    else
+        ARRAY_PUSH(circuit->bricks, (Brick){.origin = origin});
+    return circuit->bricks.count == number;
+}
+
+Brick *circuit_make_brick(Circuit *circuit, Vec3 at)
 {
     assert(box_holds(box_of_size(circuit->size), at));
     const Vec3 origin = brick_origin(at);
     // Readers that go row by row meet the bricks in the order in which they made them.
-    for (size_t i = circuit->recent; i < MIN(circuit->recent + 2, circuit->bricks.count); i++)
-        if (vec3_equal(circuit->bricks.items[i].origin, origin))
-            return &circuit->bricks.items[circuit->recent = i];
-
-    uint64_t number = map_get(&circuit->index, vec3_key(origin));
-    if (!number) {
-        if (circuit->bricks.count == LIMIT_BRICKS) {
-            circuit->overfull = true;
-            return NULL;
+    for (size_t i = circuit->recent; i < MIN(circuit->recent + 2, circuit->bricks.count); i++) {
+        if (vec3_equal(circuit->bricks.items[i].origin, origin)) {
+            circuit->recent = i;
+            return &circuit->bricks.items[i];
         }
-        ARRAY_PUSH(circuit->bricks, (Brick){.origin = origin});
-        number = circuit->bricks.count;
-        map_put(&circuit->index, vec3_key(origin), number);
     }
-    circuit->recent = number - 1;
+    const uint64_t number = map_get(&circuit->index, vec3_key(origin));
+    if (!number && (circuit->refusal || !add_brick(circuit, origin)))
+        return NULL;
+    circuit->recent = (number ? number : circuit->bricks.count) - 1;
     return &circuit->bricks.items[circuit->recent];
 }
 
@@ -94,42 +133,60 @@ static void set_bits(Brick *brick, int32_t layer, uint64_t mask, Cell cell)
     brick->high[layer] = (brick->high[layer] & ~mask) | (cell & 2 ? mask : 0);
 }
 
-static inline void set_painted(Circuit *circuit, Brick *brick, Vec3 at, Cell cell, Color paint)
+void circuit_set_cells(Circuit *circuit, Brick *brick, int32_t layer, uint64_t cells, Cell cell)
 {
-    set_bits(brick, brick_layer(at), UINT64_C(1) << brick_bit(at), cell);
-    uint32_t *sheet = &brick->sheet[brick_layer(at)];
-    if (paint && !*sheet) {
-        ARRAY_PUSH(circuit->sheets, (Sheet){0});
-        *sheet = (uint32_t)circuit->sheets.count;
+    set_bits(brick, layer, cells, cell);
+    for (; brick->paint[layer] && cells; cells &= cells - 1)
+        circuit->paints.items[brick->paint[layer] - 1].of[__builtin_ctzll(cells)] = 0;
+}
+
+static void add_paint(Circuit *circuit, Brick *brick, Vec3 at, Color color)
+{
+    uint32_t *number = &brick->paint[brick_layer(at)];
+    if (!*number) {
+        Error error;
+        if (!ARRAY_TRY_PUSH(circuit->paints, &error, (Paint){0})) {
+            circuit->refusal = FAULT_SYSTEM;
+            return;
+        }
+        *number = (uint32_t)circuit->paints.count;
     }
-    if (*sheet)
-        circuit->sheets.items[*sheet - 1].paint[brick_bit(at)] = paint;
+    circuit->paints.items[*number - 1].of[brick_bit(at)] = color;
 }
 
 void circuit_set(Circuit *circuit, Vec3 at, Cell cell)
 {
-    Brick *brick = brick_for_writing(circuit, at);
+    Brick *brick = circuit_make_brick(circuit, at);
     if (brick)
-        set_painted(circuit, brick, at, cell, 0);
+        circuit_set_cells(circuit, brick, brick_layer(at), UINT64_C(1) << brick_bit(at), cell);
+}
+
+void circuit_excite(Circuit *circuit, Vec3 at)
+{
+    assert(circuit_get(circuit, at) != CELL_EMPTY);
+    set_bits(circuit_make_brick(circuit, at), brick_layer(at), UINT64_C(1) << brick_bit(at),
+             CELL_HEAD);
 }
 
 Color circuit_set_color(Circuit *circuit, Vec3 at, Color color)
 {
-    Brick *brick = brick_for_writing(circuit, at);
+    Brick *brick = circuit_make_brick(circuit, at);
     if (!brick)
         return 0;
     const Color old = brick_color(circuit, brick, brick_layer(at), brick_bit(at));
     const Cell cell = scheme_state(&circuit->scheme, color);
     const bool plain = cell != CELL_EMPTY && color == circuit->scheme.of[cell].items[0];
-    set_painted(circuit, brick, at, cell, plain ? 0 : color);
+    circuit_set_cells(circuit, brick, brick_layer(at), UINT64_C(1) << brick_bit(at), cell);
+    if (color && !plain)
+        add_paint(circuit, brick, at, color);
     return old;
 }
 
 void circuit_set_run(Circuit *circuit, Vec3 at, int32_t length, Cell cell)
 {
-    while (length > 0 && !circuit->overfull) {
+    while (length > 0 && !circuit->refusal) {
         const int32_t part = MIN(length, BRICK_SIDE - at.x % BRICK_SIDE);
-        Brick *brick = brick_for_writing(circuit, at);
+        Brick *brick = circuit_make_brick(circuit, at);
         if (brick)
             set_bits(brick, brick_layer(at), ((UINT64_C(1) << part) - 1) << brick_bit(at), cell);
         at.x += part;
@@ -140,17 +197,12 @@ void circuit_set_run(Circuit *circuit, Vec3 at, int32_t length, Cell cell)
 uint64_t brick_voxels(const Circuit *circuit, const Brick *brick, int32_t layer)
 {
     uint64_t voxels = brick_wire(brick, layer);
-    if (brick->sheet[layer]) {
-        const Sheet *sheet = &circuit->sheets.items[brick->sheet[layer] - 1];
+    if (brick->paint[layer]) {
+        const Paint *paint = &circuit->paints.items[brick->paint[layer] - 1];
         for (int32_t bit = 0; bit < BRICK_AREA; bit++)
-            voxels |= (uint64_t)(sheet->paint[bit] != 0) << bit;
+            voxels |= (uint64_t)(paint->of[bit] != 0) << bit;
     }
     return voxels;
-}
-
-static uint64_t count_bits(uint64_t bits)
-{
-    return bits ? (uint64_t)__builtin_popcountll(bits) : 0;
 }
 
 Census circuit_census(const Circuit *circuit)
@@ -160,10 +212,10 @@ Census circuit_census(const Circuit *circuit)
         const Brick *brick = &circuit->bricks.items[i];
         for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
             const uint64_t low = brick->low[layer], high = brick->high[layer];
-            census.heads += count_bits(low & ~high);
-            census.tails += count_bits(high & ~low);
-            census.conductors += count_bits(low & high);
-            census.scenery += count_bits(brick_voxels(circuit, brick, layer) & ~(low | high));
+            census.heads += popcount(low & ~high);
+            census.tails += popcount(high & ~low);
+            census.conductors += popcount(low & high);
+            census.scenery += popcount(brick_voxels(circuit, brick, layer) & ~(low | high));
         }
     }
     return census;
@@ -250,22 +302,17 @@ bool circuit_same_cells(const Circuit *a, const Circuit *b)
     return bricks_match(a, b) && bricks_match(b, a);
 }
 
-bool circuit_restore_electrons(Circuit *circuit, const Circuit *earlier)
+void circuit_restore_electrons(Circuit *circuit, const Circuit *copy)
 {
-    if (circuit->bricks.count != earlier->bricks.count)
-        return false;
-    for (size_t i = 0; i < circuit->bricks.count; i++) {
-        Brick *brick = &circuit->bricks.items[i];
-        const Brick *old = &earlier->bricks.items[i];
-        if (!vec3_equal(brick->origin, old->origin))
-            return false;
-        for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
-            if (brick_wire(brick, layer) != brick_wire(old, layer))
-                return false;
-            brick->low[layer] = old->low[layer];
-            brick->high[layer] = old->high[layer];
-        }
-    }
-    circuit->generation = earlier->generation;
-    return true;
+    assert(circuit->revision == copy->revision && circuit->bricks.count == copy->bricks.count);
+    if (copy->bricks.count)
+        memcpy(circuit->bricks.items, copy->bricks.items, copy->bricks.count * sizeof(Brick));
+    circuit->generation = copy->generation;
+}
+
+void circuit_clear_electrons(Circuit *circuit)
+{
+    for (size_t i = 0; i < circuit->bricks.count; i++)
+        for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+            brick_set_electrons(&circuit->bricks.items[i], layer, 0, 0);
 }

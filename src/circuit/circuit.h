@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/names.h"
 #include "circuit/colors.h"
 #include "circuit/geometry.h"
 
@@ -14,18 +15,18 @@ enum {
 
 typedef struct {
     uint64_t low[BRICK_SIDE], high[BRICK_SIDE]; // a word a layer; bit y * 8 + x
-    uint32_t sheet[BRICK_SIDE];                 // 1-based in Circuit.sheets; 0 if there is no paint
+    uint32_t paint[BRICK_SIDE]; // 1-based in Circuit.paints; 0 if the layer has none
     Vec3 origin;
 } Brick;
 
 // The paint on one layer of a brick. On an empty cell, paint is scenery. On wire, it is a colour
 // of the scheme other than a state's first, and shows while the cell is in that state.
 typedef struct {
-    Color paint[BRICK_AREA];
-} Sheet;
+    Color of[BRICK_AREA];
+} Paint;
 
 typedef struct {
-    char *name; // valid UTF-8
+    const char *name; // valid UTF-8, and owned by the circuit
     Vec3 at;
 } Port;
 
@@ -37,18 +38,23 @@ typedef struct {
     Neighborhood neighborhood;
     Scheme scheme;
     Ports ports;
+    Names port_names; // in the ports' order
 
     ARRAY(Brick) bricks;
-    ARRAY(Sheet) sheets;
-    Map index;     // a brick's origin -> its 1-based number
-    size_t recent; // the brick last written, where the next write most likely falls
-    bool overfull; // cells were refused for LIMIT_BRICKS; the circuit must not be used
+    ARRAY(Paint) paints;
+    Map index;         // a brick's origin -> its 1-based number
+    size_t recent;     // the brick last written, where the next write most likely falls
+    uint64_t revision; // copies share it until one is edited
+    Fault refusal;     // why cells could not be stored; the circuit must then not be used
 } Circuit;
 
 // Empty, at generation 0, with 26 neighbours and the default colours.
 Circuit *circuit_create(Vec3 size) NEVER_NULL;
-Circuit *circuit_copy(const Circuit *circuit) NEVER_NULL;
+// NULL if memory is out.
+Circuit *circuit_copy(const Circuit *circuit, Error *error);
 void circuit_destroy(Circuit *circuit);
+// The name must be new. See ports.h for the checked way.
+bool circuit_append_port(Circuit *circuit, const char *name, Vec3 at, Error *error);
 
 // Reading is allowed anywhere: outside the grid is empty.
 const Brick *circuit_find_brick(const Circuit *circuit, Vec3 at);
@@ -56,8 +62,16 @@ Cell circuit_get(const Circuit *circuit, Vec3 at);
 // What a picture shows there, or 0.
 Color circuit_color(const Circuit *circuit, Vec3 at);
 
-// Writing must be inside the grid, and replaces any paint.
+// Writing must be inside the grid, and replaces any paint. A write that finds no room is dropped,
+// and remembered until circuit_check reports it.
+bool circuit_check(const Circuit *circuit, Error *error);
 void circuit_set(Circuit *circuit, Vec3 at, Cell cell);
+// The brick that holds a cell, made if need be; NULL if there is no room. Other bricks may move.
+Brick *circuit_make_brick(Circuit *circuit, Vec3 at);
+// Sets the cells of a brick's layer whose bits are set in `cells`.
+void circuit_set_cells(Circuit *circuit, Brick *brick, int32_t layer, uint64_t cells, Cell cell);
+// Makes a wire cell a head. It keeps its paint.
+void circuit_excite(Circuit *circuit, Vec3 at);
 // A run along x, in cells that are still empty and unpainted.
 void circuit_set_run(Circuit *circuit, Vec3 at, int32_t length, Cell cell);
 // Wire or scenery, as the scheme has it. Returns the colour that was there, or 0.
@@ -76,8 +90,15 @@ Box circuit_voxel_bounds(const Circuit *circuit);
 bool circuit_nearest_wire(const Circuit *circuit, Vec3 at, Vec3 *nearest);
 // Whether every cell has the same state in both.
 bool circuit_same_cells(const Circuit *a, const Circuit *b);
-// Takes the electrons and generation of an earlier copy. Gives up halfway if the wire differs.
-bool circuit_restore_electrons(Circuit *circuit, const Circuit *earlier);
+// Takes the electrons and generation of a copy that has the same revision.
+void circuit_restore_electrons(Circuit *circuit, const Circuit *copy);
+// Makes all wire conductor.
+void circuit_clear_electrons(Circuit *circuit);
+
+static inline uint64_t popcount(uint64_t bits)
+{
+    return bits ? (uint64_t)__builtin_popcountll(bits) : 0;
+}
 
 static inline uint64_t census_wire(Census census)
 {
@@ -87,6 +108,31 @@ static inline uint64_t census_wire(Census census)
 static inline uint64_t brick_wire(const Brick *brick, int32_t layer)
 {
     return brick->low[layer] | brick->high[layer];
+}
+
+static inline uint64_t brick_heads(const Brick *brick, int32_t layer)
+{
+    return brick->low[layer] & ~brick->high[layer];
+}
+
+static inline uint64_t brick_tails(const Brick *brick, int32_t layer)
+{
+    return brick->high[layer] & ~brick->low[layer];
+}
+
+// Replaces the electrons of a layer. Both sets must be wire.
+static inline void brick_set_electrons(Brick *brick, int32_t layer, uint64_t heads, uint64_t tails)
+{
+    const uint64_t wire = brick_wire(brick, layer);
+    brick->low[layer] = wire & ~tails;
+    brick->high[layer] = wire & ~heads;
+}
+
+// Makes conductors of a layer heads, or tails.
+static inline void brick_add_electrons(Brick *brick, int32_t layer, uint64_t cells, Cell cell)
+{
+    uint64_t *plane = cell == CELL_HEAD ? brick->high : brick->low;
+    plane[layer] &= ~cells;
 }
 
 static inline int32_t brick_layer(Vec3 at)
@@ -113,8 +159,8 @@ static inline Color brick_color(const Circuit *circuit, const Brick *brick, int3
                                 int32_t bit)
 {
     const Cell cell = brick_cell(brick, layer, bit);
-    const uint32_t sheet = brick->sheet[layer];
-    const Color paint = sheet ? circuit->sheets.items[sheet - 1].paint[bit] : 0;
+    const uint32_t number = brick->paint[layer];
+    const Color paint = number ? circuit->paints.items[number - 1].of[bit] : 0;
     if (cell == CELL_EMPTY || (paint && color_list_holds(&circuit->scheme.of[cell], paint)))
         return paint;
     return circuit->scheme.of[cell].items[0];

@@ -8,21 +8,31 @@ static int commonest_first(const void *a, const void *b)
     return (first->color > second->color) - (first->color < second->color);
 }
 
-ColorCensus color_census(const Circuit *circuit)
+static bool count_colors(const Circuit *circuit, ColorCensus *census, Map *numbers, Error *error)
 {
-    ColorCensus census = {0};
-    ARRAY_RESERVE(census, 1);
-    Map numbers = {0};
     for (Cursor cursor = {0}; circuit_next_voxel(circuit, &cursor);) {
-        uint64_t number = map_get(&numbers, cursor.color);
-        if (!number) {
-            ARRAY_PUSH(census, (ColorCount){cursor.color, 0});
-            number = census.count;
-            map_put(&numbers, cursor.color, number);
+        const uint64_t number = map_get(numbers, cursor.color);
+        if (number) {
+            census->items[number - 1].voxels++;
+            continue;
         }
-        census.items[number - 1].voxels++;
+        if (!ARRAY_TRY_PUSH(*census, error, (ColorCount){cursor.color, 1}))
+            return false;
+        if (!map_try_put(numbers, cursor.color, census->count, error))
+            return false;
     }
+    return true;
+}
+
+bool color_census(const Circuit *circuit, ColorCensus *census, Error *error)
+{
+    *census = (ColorCensus){0};
+    Map numbers = {0};
+    const bool counted = count_colors(circuit, census, &numbers, error);
     map_free(&numbers);
-    qsort(census.items, census.count, sizeof *census.items, commonest_first);
-    return census;
+    if (counted)
+        ARRAY_SORT(*census, commonest_first);
+    else
+        ARRAY_FREE(*census);
+    return counted;
 }

@@ -11,4 +11,4 @@ typedef struct {
 typedef ARRAY(ColorCount) ColorCensus;
 
 // The commonest colour first. The caller frees the array.
-ColorCensus color_census(const Circuit *circuit);
+bool color_census(const Circuit *circuit, ColorCensus *census, Error *error);

@@ -78,6 +78,14 @@ static inline Vec3 box_size(Box box)
     return vec3_add(vec3_subtract(box.high, box.low), vec3(1, 1, 1));
 }
 
+// The cells of a box are numbered along x, then y, then z.
+static inline Vec3 box_cell(Box box, uint64_t index)
+{
+    const uint64_t width = (uint64_t)box_size(box).x, height = (uint64_t)box_size(box).y;
+    return vec3_add(box.low, vec3((int32_t)(index % width), (int32_t)(index / width % height),
+                                  (int32_t)(index / width / height)));
+}
+
 static inline bool box_holds(Box box, Vec3 at)
 {
     return at.x >= box.low.x && at.y >= box.low.y && at.z >= box.low.z && at.x <= box.high.x &&

@@ -4,24 +4,27 @@
 
 bool limits_check_side(int axis, uint64_t side, Error *error)
 {
-    return side <= LIMIT_SIDE ||
-           fail_input(error, "%" PRIu64 " cells along %c is over the limit of %d a side", side,
-                      'x' + axis, LIMIT_SIDE);
+    if (side > LIMIT_SIDE)
+        return fail_input(error, "%" PRIu64 " cells along %c is over the limit of %d a side", side,
+                          'x' + axis, LIMIT_SIDE);
+    return true;
 }
 
 bool limits_check_cells(uint64_t cells, Error *error)
 {
-    return cells <= LIMIT_CELLS ||
-           fail_input(error, "%" PRIu64 " cells or more is over the limit of %d", cells,
-                      LIMIT_CELLS);
+    if (cells > LIMIT_CELLS)
+        return fail_input(error, "%" PRIu64 " cells or more is over the limit of %d", cells,
+                          LIMIT_CELLS);
+    return true;
 }
 
 bool limits_check_bricks(uint64_t bricks, Error *error)
 {
-    return bricks <= LIMIT_BRICKS ||
-           fail_input(error,
-                      "the cells take %" PRIu64 " blocks of 8x8x8 or more, over the limit of %d",
-                      bricks, LIMIT_BRICKS);
+    if (bricks > LIMIT_BRICKS)
+        return fail_input(
+            error, "the cells take %" PRIu64 " blocks of 8x8x8 or more, over the limit of %d",
+            bricks, LIMIT_BRICKS);
+    return true;
 }
 
 bool limits_check_dense(Vec3 size, Error *error)

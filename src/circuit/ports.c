@@ -2,14 +2,10 @@
 
 #include "circuit/limits.h"
 
-#include <string.h>
-
 const Port *ports_find(const Circuit *circuit, const char *name)
 {
-    for (size_t i = 0; i < circuit->ports.count; i++)
-        if (strcmp(circuit->ports.items[i].name, name) == 0)
-            return &circuit->ports.items[i];
-    return NULL;
+    const size_t number = names_find(&circuit->port_names, name);
+    return number == NAME_MISSING ? NULL : &circuit->ports.items[number];
 }
 
 static bool fail_off_wire(const Circuit *circuit, const char *name, Vec3 at, Error *error)
@@ -25,12 +21,11 @@ static bool fail_off_wire(const Circuit *circuit, const char *name, Vec3 at, Err
 
 static bool check_name(const char *name, Error *error)
 {
-    char *printable = text_printable(span_of(name));
-    const bool plain = strcmp(printable, name) == 0 && !strchr(name, '\n');
-    free(printable);
     if (!*name)
         return fail_input(error, "a port needs a name");
-    return plain || fail_input(error, "the port name '%s' is not one line of UTF-8 text", name);
+    if (!text_is_one_line(name))
+        return fail_input(error, "the port name '%s' is not one line of UTF-8 text", name);
+    return true;
 }
 
 bool ports_place(Circuit *circuit, const char *name, Vec3 at, Error *error)
@@ -39,33 +34,27 @@ bool ports_place(Circuit *circuit, const char *name, Vec3 at, Error *error)
         return false;
     if (circuit_get(circuit, at) == CELL_EMPTY)
         return fail_off_wire(circuit, name, at, error);
-    const Port *known = ports_find(circuit, name);
-    if (known)
-        circuit->ports.items[known - circuit->ports.items].at = at;
-    else if (circuit->ports.count == LIMIT_PORTS)
-        return fail_input(error, "over the limit of %d ports", LIMIT_PORTS);
-    else
-        ARRAY_PUSH(circuit->ports, (Port){span_copy(span_of(name)), at});
-    return true;
-}
-
-Vec3 *ports_positions(const Circuit *circuit)
-{
-    Vec3 *positions = memory_zeroed(circuit->ports.count, sizeof *positions);
-    for (size_t i = 0; i < circuit->ports.count; i++)
-        positions[i] = circuit->ports.items[i].at;
-    return positions;
-}
-
-void ports_drop_loose(Circuit *circuit)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < circuit->ports.count; i++) {
-        const Port port = circuit->ports.items[i];
-        if (circuit_get(circuit, port.at) == CELL_EMPTY)
-            free(port.name);
-        else
-            circuit->ports.items[kept++] = port;
+    const size_t known = names_find(&circuit->port_names, name);
+    if (known != NAME_MISSING) {
+        circuit->ports.items[known].at = at;
+        return true;
     }
-    circuit->ports.count = kept;
+    if (circuit->ports.count == LIMIT_PORTS)
+        return fail_input(error, "over the limit of %d ports", LIMIT_PORTS);
+    return circuit_append_port(circuit, name, at, error);
+}
+
+bool ports_drop_loose(Circuit *circuit, Error *error)
+{
+    Ports old = circuit->ports;
+    Names old_names = circuit->port_names;
+    circuit->ports = (Ports){0};
+    circuit->port_names = (Names){0};
+    bool kept = true;
+    for (size_t i = 0; i < old.count && kept; i++)
+        if (circuit_get(circuit, old.items[i].at) != CELL_EMPTY)
+            kept = circuit_append_port(circuit, old.items[i].name, old.items[i].at, error);
+    ARRAY_FREE(old);
+    names_free(&old_names);
+    return kept;
 }

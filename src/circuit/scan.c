@@ -42,12 +42,14 @@ static void scan_layer(const Entry *slab, size_t count, int32_t layer, ScanVisit
     }
 }
 
-void circuit_scan(const Circuit *circuit, ScanDirection direction, ScanVisitor *visit,
-                  void *context)
+bool circuit_scan(const Circuit *circuit, ScanDirection direction, ScanVisitor *visit,
+                  void *context, Error *error)
 {
     const bool upwards = direction == SCAN_UPWARDS;
     const size_t count = circuit->bricks.count;
-    Entry *entries = memory_zeroed(count, sizeof *entries);
+    Entry *entries = memory_try(count, sizeof *entries, error);
+    if (!entries)
+        return false;
     for (size_t i = 0; i < count; i++) {
         const Brick *brick = &circuit->bricks.items[i];
         const Vec3 at = brick->origin;
@@ -62,4 +64,5 @@ void circuit_scan(const Circuit *circuit, ScanDirection direction, ScanVisitor *
             scan_layer(entries + first, length, upwards ? i : BRICK_SIDE - 1 - i, visit, context);
     }
     free(entries);
+    return true;
 }

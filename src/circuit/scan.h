@@ -11,5 +11,5 @@ typedef enum {
 typedef void ScanVisitor(void *context, Vec3 at, Cell cell);
 
 // Layer by layer; within a layer the highest y first, and each row from x = 0.
-void circuit_scan(const Circuit *circuit, ScanDirection direction, ScanVisitor *visit,
-                  void *context);
+bool circuit_scan(const Circuit *circuit, ScanDirection direction, ScanVisitor *visit,
+                  void *context, Error *error);

@@ -3,23 +3,26 @@
 #include <assert.h>
 #include <string.h>
 
-Wiring wiring_create(const Circuit *circuit)
+bool wiring_create(Wiring *wiring, const Circuit *circuit, Error *error)
 {
-    Wiring wiring = {circuit, memory_zeroed(circuit->bricks.count * BRICK_SIDE, sizeof(uint32_t)),
-                     0};
+    *wiring = (Wiring){circuit};
+    wiring->first_node = memory_try(circuit->bricks.count * BRICK_SIDE, sizeof(uint32_t), error);
+    if (!wiring->first_node)
+        return false;
     for (size_t i = 0; i < circuit->bricks.count; i++) {
         for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
-            wiring.first_node[i * BRICK_SIDE + (size_t)layer] = wiring.nodes;
-            wiring.nodes +=
-                (uint32_t)__builtin_popcountll(brick_wire(&circuit->bricks.items[i], layer));
+            wiring->first_node[i * BRICK_SIDE + (size_t)layer] = wiring->nodes;
+            wiring->nodes += (uint32_t)popcount(brick_wire(&circuit->bricks.items[i], layer));
         }
     }
-    return wiring;
+    return true;
 }
 
 void wiring_free(Wiring *wiring)
 {
     free(wiring->first_node);
+    free(wiring->first_edge);
+    ARRAY_FREE(wiring->edges);
     *wiring = (Wiring){0};
 }
 
@@ -102,7 +105,7 @@ static uint32_t halo_neighbors(const Halo *halo, Vec3 local, uint32_t mask, uint
     return count;
 }
 
-void wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context)
+bool wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context)
 {
     const uint32_t mask = neighbor_mask(wiring->circuit->neighborhood);
     const Brick *current = NULL;
@@ -117,50 +120,39 @@ void wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context)
         }
         uint32_t neighbors[NEIGHBORS_26];
         const Vec3 local = vec3_subtract(cursor.at, cursor.brick->origin);
-        visit(context, node, cursor.at, neighbors, halo_neighbors(&halo, local, mask, neighbors));
+        const uint32_t count = halo_neighbors(&halo, local, mask, neighbors);
+        if (!visit(context, node, cursor.at, neighbors, count))
+            return false;
     }
+    return true;
 }
 
 typedef struct {
-    Topology topology;
-    size_t most_ends;
-    uint32_t *parent; // a union-find forest
-} Survey;
+    Wiring *wiring;
+    Error *error;
+} EdgeCollector;
 
-static uint32_t find_root(uint32_t *parent, uint32_t node)
+static bool add_edges(void *context, uint32_t node, Vec3 at, const uint32_t *neighbors,
+                      uint32_t count)
 {
-    while (parent[node] != node) {
-        parent[node] = parent[parent[node]];
-        node = parent[node];
-    }
-    return node;
+    const EdgeCollector *collector = context;
+    Wiring *wiring = collector->wiring;
+    if (!ARRAY_TRY_RESERVE(wiring->edges, wiring->edges.count + count, collector->error))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        wiring->edges.items[wiring->edges.count++] = neighbors[i];
+    wiring->first_edge[node + 1] = (uint32_t)wiring->edges.count;
+    return true;
 }
 
-static void survey_node(void *context, uint32_t node, Vec3 at, const uint32_t *neighbors,
-                        uint32_t count)
+bool wiring_connect(Wiring *wiring, Error *error)
 {
-    Survey *survey = context;
-    survey->parent[node] = node;
-    survey->topology.pieces++;
-    for (uint32_t i = 0; i < count; i++) {
-        if (neighbors[i] > node)
-            continue;
-        const uint32_t a = find_root(survey->parent, node),
-                       b = find_root(survey->parent, neighbors[i]);
-        survey->parent[MAX(a, b)] = MIN(a, b);
-        survey->topology.pieces -= a != b;
-    }
-    if (count <= 1 && survey->topology.end_count++ < survey->most_ends)
-        ARRAY_PUSH(survey->topology.ends, at);
-}
-
-Topology wiring_topology(const Circuit *circuit, size_t most_ends)
-{
-    Wiring wiring = wiring_create(circuit);
-    Survey survey = {.most_ends = most_ends,
-                     .parent = memory_zeroed(wiring.nodes, sizeof(uint32_t))};
-    wiring_visit(&wiring, survey_node, &survey);
-    free(survey.parent);
-    wiring_free(&wiring);
-    return survey.topology;
+    const uint32_t most_nodes = UINT32_MAX / wiring->circuit->neighborhood;
+    if (wiring->nodes > most_nodes)
+        return fail_system(error, "the circuit has %u wire cells, and the limit is %u",
+                           wiring->nodes, most_nodes);
+    wiring->first_edge = memory_try(wiring->nodes + 1, sizeof(uint32_t), error);
+    if (!wiring->first_edge)
+        return false;
+    return wiring_visit(wiring, add_edges, &(EdgeCollector){wiring, error});
 }

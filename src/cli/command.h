@@ -1,7 +1,7 @@
-// The table of commands.
+// What a command is.
 #pragma once
 
-#include "base/options.h"
+#include "os/command_line.h"
 
 #define WWSIM_VERSION "0.1.0"
 
@@ -26,14 +26,5 @@ typedef struct {
     const Example *examples; // ended by a NULL command
 
     size_t arguments_size; // of the struct that `groups` fill, which starts zeroed
-    ExitCode (*run)(void *arguments, const Strings *operands);
+    ExitCode (*run)(void *arguments, const CommandLine *line);
 } Command;
-
-extern const Command command_run, command_test, command_diff, command_info, command_render,
-    command_view, command_engines;
-// Ended by NULL.
-extern const Command *const commands[];
-
-const Command *command_find(const char *name);
-// Parses `words` and runs the command, or prints its help. Returns the exit code.
-ExitCode command_execute(const Command *command, const char *const *words, size_t count);

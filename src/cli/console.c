@@ -1,11 +1,11 @@
 #include "cli/console.h"
 
-#include <unistd.h>
+#include "cli/streams.h"
 
 void console_print_tinted(FILE *stream, Tint tint, const char *text)
 {
     const char *no_color = getenv("NO_COLOR");
-    if (isatty(fileno(stream)) && !(no_color && *no_color))
+    if (streams_is_terminal(stream) && !(no_color && *no_color))
         fprintf(stream, "\033[1;%um%s\033[0m", tint, text);
     else
         fputs(text, stream);
@@ -63,6 +63,15 @@ void console_warn_all(const Strings *messages)
 {
     for (size_t i = 0; i < messages->count; i++)
         console_warn(messages->items[i]);
+}
+
+void console_warn_of_unused_format(const char *format)
+{
+    char *message = memory_format(
+        "--format %s was ignored: it is only for an output whose extension names no format",
+        format);
+    console_warn(message);
+    free(message);
 }
 
 ExitCode console_fail(const Error *error)

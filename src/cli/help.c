@@ -1,26 +1,23 @@
 #include "cli/help.h"
 
+#include "cli/commands/table.h"
+
 enum {
     HELP_COLUMN = 28,
     HELP_WIDTH = 80,
 };
 
+// `column` is where the line has got to.
 static void print_wrapped(const char *text, int column)
 {
     if (column >= HELP_COLUMN - 1) {
         putchar('\n');
         column = 0;
     }
-    for (Span rest = span_of(text); rest.size;) {
-        const Span word = span_take_word(&rest);
-        if (column + 1 + (int)word.size > HELP_WIDTH) {
-            putchar('\n');
-            column = 0;
-        }
-        column +=
-            printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", SHOW(word));
-    }
-    putchar('\n');
+    char *wrapped = text_wrap(text, HELP_WIDTH - HELP_COLUMN);
+    for (Lines lines = lines_of(span_of(wrapped)); lines_next(&lines); column = 0)
+        printf("%*s%.*s\n", HELP_COLUMN - column, "", SHOW(lines.line));
+    free(wrapped);
 }
 
 char *help_option_term(const Option *option)

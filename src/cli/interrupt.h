@@ -10,3 +10,5 @@ void interrupt_defer(void);
 bool interrupt_pending(void);
 // 128 plus the number of the pending signal.
 ExitCode interrupt_exit_code(void);
+// If the pending signal came from the terminal, dies by it.
+void interrupt_pass_on(void);

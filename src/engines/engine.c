@@ -1,45 +1,35 @@
 #include "engines/engine.h"
 
 #include "os/clock.h"
+#include "os/resources.h"
 
 #include <inttypes.h>
-#include <string.h>
-#include <unistd.h>
 
-const EngineClass *const engine_classes[5] = {&engine_compute, &engine_vertex, &engine_fragment,
-                                              &engine_simd, &engine_graph};
-
-const EngineClass *engine_find(const char *name)
+bool batch_continues(const Batch *batch)
 {
-    for (size_t i = 0; i < COUNT_OF(engine_classes); i++)
-        if (strcmp(engine_classes[i]->name, name) == 0)
-            return engine_classes[i];
-    return NULL;
+    return batch->done < batch->generations && batch->firings.count < BATCH_ENOUGH_FIRINGS &&
+           clock_seconds() < batch->deadline;
 }
 
 static bool enter(Engine *engine, Error *error)
 {
-    return !engine->gl || gl_use(engine->gl, error);
+    return !engine->class->enter || engine->class->enter(engine, error);
 }
 
-static bool leave(Engine *engine, const char *doing, Error *error)
+// The device's own error comes first, since it is the cause of any other.
+static bool leave(Engine *engine, bool succeeded, const char *doing, Error *error)
 {
-    return !engine->gl || gl_check(engine->gl, doing, error);
+    if (engine->class->leave && !engine->class->leave(engine, doing, error))
+        return false;
+    return succeeded;
 }
 
-static bool start(Engine *engine, Error *error)
+static bool call(Engine *engine, bool (*function)(Engine *, Error *), const char *doing,
+                 Error *error)
 {
-    if (engine->class->needs.version) {
-        GlRequest request = engine->class->needs;
-        request.device = engine->options.device;
-        request.hardware_only = engine->options.hardware_only;
-        engine->gl = gl_context_get(request, error);
-        if (!engine->gl)
-            return false;
-        snprintf(engine->device, sizeof engine->device, "%s", engine->gl->renderer);
-    }
-    const bool created = engine->class->create(engine, error);
-    return leave(engine, "setting up", error) && created && engine_write(engine, error);
+    if (!enter(engine, error))
+        return false;
+    return leave(engine, function(engine, error), doing, error);
 }
 
 Engine *engine_create(const EngineClass *class, Circuit *circuit, const EngineOptions *options,
@@ -47,35 +37,64 @@ Engine *engine_create(const EngineClass *class, Circuit *circuit, const EngineOp
 {
     Engine *engine = memory_zeroed(1, class->size);
     *engine = (Engine){.class = class, .circuit = circuit, .options = *options};
-    if (start(engine, error))
+    if (!enter(engine, error))
+        free(engine);
+    else if (call(engine, class->create, "setting up", error) && engine_write(engine, error))
         return engine;
-    engine_destroy(engine);
+    else
+        engine_destroy(engine);
     error_prefix(error, "engine %s cannot run: ", class->name);
     return NULL;
 }
 
+void engine_destroy(Engine *engine)
+{
+    if (engine && enter(engine, &(Error){0}))
+        engine->class->destroy(engine);
+    free(engine);
+}
+
 bool engine_write(Engine *engine, Error *error)
 {
-    if (!enter(engine, error))
-        return false;
-    engine->class->write(engine);
-    return leave(engine, "uploading the cells", error);
+    return call(engine, engine->class->write, "uploading the cells", error);
 }
 
 bool engine_read(Engine *engine, Error *error)
 {
+    return call(engine, engine->class->read, "reading the cells back", error);
+}
+
+bool engine_peek(Engine *engine, uint32_t probe, Cell *cell, Error *error)
+{
     if (!enter(engine, error))
         return false;
-    engine->class->read(engine);
-    return leave(engine, "reading the cells back", error);
+    *cell = engine->class->peek(engine, probe);
+    return leave(engine, true, "reading a cell back", error);
+}
+
+bool engine_pulse(Engine *engine, uint32_t probe, Error *error)
+{
+    if (!enter(engine, error))
+        return false;
+    return leave(engine, engine->class->pulse(engine, probe, error), "pulsing a cell", error);
+}
+
+bool engine_watch(Engine *engine, WatchList watched, Error *error)
+{
+    const bool unchanged = !watched.count && !engine->watched.count;
+    engine->watched = watched;
+    if (unchanged || !engine->class->watch)
+        return true;
+    return call(engine, engine->class->watch, "placing the probes", error);
 }
 
 bool engine_advance(Engine *engine, Batch *batch, Error *error)
 {
+    batch->done = batch->recurs_after = 0;
+    batch->firings.count = 0;
     if (!enter(engine, error))
         return false;
-    engine->class->advance(engine, batch);
-    return leave(engine, "stepping", error);
+    return leave(engine, engine->class->advance(engine, batch, error), "stepping", error);
 }
 
 bool engine_fingerprint(Engine *engine, uint64_t *fingerprint, Error *error)
@@ -83,15 +102,22 @@ bool engine_fingerprint(Engine *engine, uint64_t *fingerprint, Error *error)
     if (!enter(engine, error))
         return false;
     *fingerprint = engine->class->fingerprint(engine);
-    return leave(engine, "reading the cells back", error);
+    return leave(engine, true, "reading the cells back", error);
 }
 
-void engine_destroy(Engine *engine)
+static bool passes_on_an_electron(Engine *engine, Error *error)
 {
-    Error ignored;
-    if (engine && (engine->gl || !engine->class->needs.version) && enter(engine, &ignored))
-        engine->class->destroy(engine);
-    free(engine);
+    Batch batch = {.generations = 1};
+    while (!batch.done)
+        if (!engine_advance(engine, &batch, error))
+            return false;
+    if (!engine_read(engine, error))
+        return false;
+    if (circuit_get(engine->circuit, vec3(0, 0, 0)) != CELL_TAIL ||
+        circuit_get(engine->circuit, vec3(1, 0, 0)) != CELL_HEAD)
+        return fail_system(error, "engine %s cannot run: %s gives wrong cells", engine->class->name,
+                           engine->device);
+    return true;
 }
 
 bool engine_is_usable(const EngineClass *class, const EngineOptions *options, char device[256],
@@ -101,12 +127,7 @@ bool engine_is_usable(const EngineClass *class, const EngineOptions *options, ch
     circuit_set(circuit, vec3(0, 0, 0), CELL_HEAD);
     circuit_set(circuit, vec3(1, 0, 0), CELL_CONDUCTOR);
     Engine *engine = engine_create(class, circuit, options, error);
-    bool usable = engine && engine_advance(engine, &(Batch){.generations = 1}, error) &&
-                  engine_read(engine, error);
-    if (usable && (circuit_get(circuit, vec3(0, 0, 0)) != CELL_TAIL ||
-                   circuit_get(circuit, vec3(1, 0, 0)) != CELL_HEAD))
-        usable = fail_system(error, "engine %s cannot run: %s gives wrong cells", class->name,
-                             engine->device);
+    const bool usable = engine && passes_on_an_electron(engine, error);
     if (usable)
         memcpy(device, engine->device, sizeof engine->device);
     engine_destroy(engine);
@@ -114,25 +135,18 @@ bool engine_is_usable(const EngineClass *class, const EngineOptions *options, ch
     return usable;
 }
 
-bool engine_require_memory(uint64_t bytes, Error *error)
+uint64_t engine_memory(const Engine *engine)
 {
-    const uint64_t limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    return bytes <= limit ||
-           fail_system(error,
-                       "the grid needs %" PRIu64 " MiB, and this machine's memory limit is %" PRIu64
-                       " MiB; the graph engine needs memory only for the wire",
-                       bytes >> 20, limit >> 20);
+    return engine->options.memory ? engine->options.memory : resources_available().memory / 2;
 }
 
-bool engine_gl_continues(const Engine *engine, const Batch *batch, uint64_t texels)
+bool engine_require_memory(const Engine *engine, uint64_t bytes, Error *error)
 {
-    enum {
-        MOST_QUEUED = 256
-    };
-    const uint64_t texels_queued = engine->gl->software ? 1 << 18 : 1 << 26;
-    const bool last = batch->done == batch->generations;
-    if (!last && batch->done % MIN(howmany(texels_queued, texels), MOST_QUEUED))
+    const uint64_t limit = engine_memory(engine);
+    if (bytes <= limit)
         return true;
-    glFinish();
-    return !last && clock_seconds() < batch->deadline;
+    return fail_system(error,
+                       "it needs %" PRIu64 " MiB, and the memory limit is %" PRIu64
+                       " MiB; raise --memory, or let --engine auto choose",
+                       howmany(bytes, 1 << 20), limit >> 20);
 }

@@ -1,84 +1,139 @@
-// The table of engines. Each builds its own layout from the circuit, and all give the same cells.
+// What an engine is. Each builds its own layout from the circuit, and all give the same cells.
 #pragma once
 
 #include "circuit/circuit.h"
-#include "gl/context.h"
+#include "gl/request.h"
 #include "os/pool.h"
 
 typedef struct {
     Pool *pool;
     int32_t device; // for GL; or GL_ANY_DEVICE
     bool hardware_only;
-    const Vec3 *probes; // cells to record; inside the grid, but not necessarily wire
+    uint64_t memory; // the most bytes to take; 0 is half of what the process may use
+
+    // The cells that can be read, pulsed and watched one at a time. They are distinct and inside
+    // the grid, but need not be wire.
+    const Vec3 *probes;
     size_t probe_count;
 
     // These force a path that is otherwise chosen by the machine. Zero is the default.
-    const char *simd_kernel;
+    const char *instruction_set;
     uint32_t brick_capacity;
+    uint32_t work_shape; // from 1
 } EngineOptions;
 
-enum {
-    BATCH_MOST_PROBED = 1024
-};
-
-// An engine ends a batch after about this long, so that signals and progress are seen.
-#define BATCH_SECONDS 0.05
+// Numbers of probes.
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} WatchList;
 
 typedef struct {
-    uint64_t generations; // at least 1; with probes at most BATCH_MOST_PROBED
-    double deadline;      // by clock_seconds
-    uint8_t *fired;       // [generation][probe], zeroed; set to 1 where the probe is then a head
-    uint64_t done;        // the engine counts it up from 0, to at least 1
+    uint64_t after; // generations into the batch
+    uint32_t probe;
+} Firing;
+
+// A stretch of a run. The engine may cover it in any way, and may end it early.
+typedef struct {
+    uint64_t generations; // at least 1
+    double deadline;      // by clock_seconds; a batch ends soon after, so that signals are seen
+
+    uint64_t done;         // from 0; it stays 0 if the engine has only prepared for the next batch
+    ARRAY(Firing) firings; // when the watched probes were heads, each probe's in order of time
+    uint64_t recurs_after; // if not 0, the state is known to recur after so many generations
 } Batch;
+
+enum {
+    BATCH_ENOUGH_FIRINGS = 1 << 14
+};
+
+static inline void batch_fire(Batch *batch, uint64_t after, uint32_t probe)
+{
+    ARRAY_PUSH(batch->firings, (Firing){after, probe});
+}
+
+// Whether there are generations, time and room for more. It reads the clock.
+bool batch_continues(const Batch *batch);
+
+// What a forecast is made from.
+typedef struct {
+    const Circuit *circuit;
+    Census census;
+    int32_t threads;
+} Workload;
+
+// In seconds. It need only be good enough to say which engines deserve a trial.
+typedef struct {
+    double setup, generation;
+} Forecast;
 
 typedef struct EngineClass EngineClass;
 
 // The start of every engine's own struct.
 typedef struct {
     const EngineClass *class;
-    Circuit *circuit; // its wire must not change while the engine lives
+    Circuit *circuit; // its wire must not change, unless the class `writes_wire`
     EngineOptions options;
-    GlContext *gl; // NULL on the CPU; current in every call to the class
+    WatchList watched;
     char device[256];
+    const char *route; // how the device was opened, or NULL
 } Engine;
 
 struct EngineClass {
     const char *name;
     const char *summary;
-    GlRequest needs; // version 0 for a CPU engine
-    size_t size;     // of the engine's struct, which starts zeroed
+    size_t size;      // of the engine's struct, which starts zeroed
+    bool uses_gl;     // and so belongs to the main thread
+    bool writes_wire; // `write` takes in the wire as well, so the engine outlives an edit
+    bool memoizes;    // it starts slowly and speeds up; its forecast is the best that it may reach
+
+    // NULL: auto never chooses it.
+    Forecast (*forecast)(const Workload *workload);
+
+    // Every other call stands between these two, unless they are NULL. `doing` completes
+    // "while ...". Once `leave` has failed, no result may be used.
+    bool (*enter)(Engine *engine, Error *error);
+    bool (*leave)(Engine *engine, const char *doing, Error *error);
 
     // Takes in the wire, or says why this machine cannot run this circuit.
     bool (*create)(Engine *engine, Error *error);
-    // Copies the electrons from the circuit, and back to it.
-    void (*write)(Engine *engine);
-    void (*read)(Engine *engine);
-    void (*advance)(Engine *engine, Batch *batch);
-    // Equal states give equal numbers. Much cheaper than `read`.
-    uint64_t (*fingerprint)(Engine *engine);
     // Also called after `create` has failed.
     void (*destroy)(Engine *engine);
+
+    // These copy all electrons from the circuit, and back to it.
+    bool (*write)(Engine *engine, Error *error);
+    bool (*read)(Engine *engine, Error *error);
+    // These cost one cell, which is wire. Only a conductor is pulsed.
+    Cell (*peek)(Engine *engine, uint32_t probe);
+    bool (*pulse)(Engine *engine, uint32_t probe, Error *error);
+    // Follows a change of `watched`. May be NULL.
+    bool (*watch)(Engine *engine, Error *error);
+
+    // A CPU engine that fails still holds the state that `done` says.
+    bool (*advance)(Engine *engine, Batch *batch, Error *error);
+    // Equal states give equal numbers. NULL: the engine reports `recurs_after` instead.
+    uint64_t (*fingerprint)(Engine *engine);
 };
 
-extern const EngineClass engine_compute, engine_vertex, engine_fragment, engine_simd, engine_graph;
-extern const EngineClass *const engine_classes[5];
+// These call the class, between its `enter` and `leave`.
+Engine *engine_create(const EngineClass *class, Circuit *circuit, const EngineOptions *options,
+                      Error *error);
+void engine_destroy(Engine *engine);
+bool engine_write(Engine *engine, Error *error);
+bool engine_read(Engine *engine, Error *error);
+bool engine_peek(Engine *engine, uint32_t probe, Cell *cell, Error *error);
+bool engine_pulse(Engine *engine, uint32_t probe, Error *error);
+// The list must last until the next call. Its probes are distinct.
+bool engine_watch(Engine *engine, WatchList watched, Error *error);
+// Resets what the engine reports in `batch`.
+bool engine_advance(Engine *engine, Batch *batch, Error *error);
+bool engine_fingerprint(Engine *engine, uint64_t *fingerprint, Error *error);
 
-const EngineClass *engine_find(const char *name);
 // Finds out by stepping a tiny circuit. `device` receives what it ran on.
 bool engine_is_usable(const EngineClass *class, const EngineOptions *options, char device[256],
                       Error *error);
 
-// These wrap the class with the checks for GL errors, after which no result may be used.
-Engine *engine_create(const EngineClass *class, Circuit *circuit, const EngineOptions *options,
-                      Error *error);
-bool engine_write(Engine *engine, Error *error);
-bool engine_read(Engine *engine, Error *error);
-bool engine_advance(Engine *engine, Batch *batch, Error *error);
-bool engine_fingerprint(Engine *engine, uint64_t *fingerprint, Error *error);
-void engine_destroy(Engine *engine);
-
-// For engines: fails, with both numbers, if this machine has less memory.
-bool engine_require_memory(uint64_t bytes, Error *error);
-// For GL engines, after each generation of `texels`: whether the batch goes on. Now and then it
-// waits for the device, so that the queue stays short and the clock means something.
-bool engine_gl_continues(const Engine *engine, const Batch *batch, uint64_t texels);
+// For engines: the most bytes that this one may take.
+uint64_t engine_memory(const Engine *engine);
+// Fails, with both numbers, if `bytes` is more.
+bool engine_require_memory(const Engine *engine, uint64_t bytes, Error *error);

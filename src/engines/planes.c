@@ -6,16 +6,20 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 const AxisOrder axis_orders[6] = {{{0, 1, 2}}, {{0, 2, 1}}, {{1, 0, 2}},
                                   {{1, 2, 0}}, {{2, 0, 1}}, {{2, 1, 0}}};
 
-PlaneLayout plane_layout_create(Vec3 size, AxisOrder order, PlaneTerm *term, const void *context)
+bool plane_layout_create(PlaneLayout *layout, Vec3 size, AxisOrder order, PlaneTerm *term,
+                         const void *context, Error *error)
 {
-    PlaneLayout layout;
+    *layout = (PlaneLayout){0};
     for (int axis = 0; axis < AXES; axis++) {
         const size_t side = (size_t)size.on[order.axis[axis]];
-        uint64_t *terms = layout.term[order.axis[axis]] = memory_zeroed(side, sizeof *terms);
+        uint64_t *terms = memory_try(side, sizeof *terms, error);
+        if (!terms)
+            return false;
+        layout->term[order.axis[axis]] = terms;
         for (size_t coordinate = 0; coordinate < side; coordinate++)
             terms[coordinate] = term(context, axis, coordinate);
     }
-    return layout;
+    return true;
 }
 
 void plane_layout_free(PlaneLayout *layout)
@@ -33,7 +37,7 @@ void plane_pack(const PlaneLayout *layout, const Circuit *circuit, PlaneKind kin
             for (uint64_t bits = brick_plane(brick, layer, kind); bits; bits &= bits - 1) {
                 const uint64_t address =
                     plane_address(layout, brick_position(brick, layer, __builtin_ctzll(bits)));
-                plane[address / 64] |= UINT64_C(1) << address % 64;
+                plane_set_bit(plane, address);
             }
         }
     }

@@ -25,7 +25,9 @@ typedef struct {
 // The term of `coordinate` along the engine's `axis`.
 typedef uint64_t PlaneTerm(const void *context, int axis, uint64_t coordinate);
 
-PlaneLayout plane_layout_create(Vec3 size, AxisOrder order, PlaneTerm *term, const void *context);
+// Free `layout` whatever the result.
+bool plane_layout_create(PlaneLayout *layout, Vec3 size, AxisOrder order, PlaneTerm *term,
+                         const void *context, Error *error);
 void plane_layout_free(PlaneLayout *layout);
 
 static inline uint64_t plane_address(const PlaneLayout *layout, Vec3 at)
@@ -38,6 +40,11 @@ static inline bool plane_bit(const uint64_t *plane, uint64_t address)
     return plane[address / 64] >> address % 64 & 1;
 }
 
+static inline void plane_set_bit(uint64_t *plane, uint64_t address)
+{
+    plane[address / 64] |= UINT64_C(1) << address % 64;
+}
+
 typedef enum {
     PLANE_WIRE,
     PLANE_HEADS,
@@ -47,16 +54,9 @@ typedef enum {
 
 static inline uint64_t brick_plane(const Brick *brick, int32_t layer, PlaneKind kind)
 {
-    const uint64_t low = brick->low[layer], high = brick->high[layer];
-    return kind == PLANE_WIRE ? low | high : kind == PLANE_HEADS ? low & ~high : high & ~low;
-}
-
-// Both must be subsets of the layer's wire.
-static inline void brick_set_electrons(Brick *brick, int32_t layer, uint64_t heads, uint64_t tails)
-{
-    const uint64_t wire = brick_wire(brick, layer);
-    brick->low[layer] = wire & ~tails;
-    brick->high[layer] = wire & ~heads;
+    if (kind == PLANE_WIRE)
+        return brick_wire(brick, layer);
+    return kind == PLANE_HEADS ? brick_heads(brick, layer) : brick_tails(brick, layer);
 }
 
 // `plane` must be zeroed.

@@ -83,19 +83,21 @@ static const NamedScheme *better_scheme(const Loaded *loaded, const ColorCensus 
     return best;
 }
 
-void color_review(Reader *reader)
+bool color_review(Reader *reader)
 {
     const Loaded *loaded = reader->loaded;
-    if (!loaded->circuit->sheets.count && !loaded->black_as_empty)
-        return;
+    if (!loaded->circuit->paints.count && !loaded->black_as_empty)
+        return true;
     const uint64_t wire = census_wire(circuit_census(loaded->circuit));
     if (!wire)
-        return;
+        return true;
     find_near_misses(reader);
     if (loaded->has_settings && !reader->options->named_scheme)
-        return;
+        return true;
 
-    ColorCensus census = color_census(loaded->circuit);
+    ColorCensus census;
+    if (!color_census(loaded->circuit, &census, reader->error))
+        return reader_blame(reader, 0, 0);
     uint64_t most = wire;
     const NamedScheme *better = better_scheme(loaded, &census, &most);
     if (better)
@@ -104,6 +106,7 @@ void color_review(Reader *reader)
                     " wire cells, where these colours find %" PRIu64,
                     better->name, most, wire);
     ARRAY_FREE(census);
+    return true;
 }
 
 static void list_colors(FILE *stream, const Loaded *loaded, const ColorCensus *census)
@@ -122,7 +125,9 @@ static void list_colors(FILE *stream, const Loaded *loaded, const ColorCensus *c
 
 void color_review_explain_no_wire(const Loaded *loaded, Error *error)
 {
-    ColorCensus census = color_census(loaded->circuit);
+    ColorCensus census;
+    if (!color_census(loaded->circuit, &census, error))
+        return;
     uint64_t wire = 0;
     const NamedScheme *better = better_scheme(loaded, &census, &wire);
     if (!census.count && !better) {

@@ -1,4 +1,4 @@
-// The table of file formats. A format reads from memory and writes to a stream; files, gzip and
+// What a file format provides. It reads from memory and writes to a stream; files, gzip and
 // everything that formats have in common are left to load.c and save.c.
 #pragma once
 
@@ -13,9 +13,9 @@ typedef enum {
 
 typedef struct {
     const Circuit *circuit;
-    Slicing slicing;         // for pictures
-    const Strings *comments; // for text formats; may be NULL
-    FILE *stream;            // its owner checks it for errors
+    Slicing slicing;        // for pictures
+    const Loaded *replaced; // the file of this format that is being written over, or NULL
+    FILE *stream;           // its owner checks it for errors
     Strings *warnings;
     Error *error;
 } Writer;
@@ -33,12 +33,3 @@ struct Format {
     // NULL: the format is only read.
     bool (*write)(const Writer *writer);
 };
-
-extern const Format format_vox, format_ww, format_rle, format_macrocell, format_mcell,
-    format_drawing, format_png, format_npy;
-
-// These return NULL if no format matches.
-const Format *format_by_content(Span content);
-const Format *format_by_name(Span name);
-// Sees through a final ".gz".
-const Format *format_by_path(const char *path);

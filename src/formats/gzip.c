@@ -16,7 +16,8 @@ bool gzip_recognize(Span content)
 static bool inflate_members(z_stream *z, Span content, Bytes *plain, Error *error)
 {
     while (plain->count <= GZIP_MOST_BYTES) {
-        ARRAY_RESERVE(*plain, plain->count + CHUNK);
+        if (!ARRAY_TRY_RESERVE(*plain, plain->count + CHUNK, error))
+            return false;
         const size_t room = MIN(plain->capacity, GZIP_MOST_BYTES + 1) - plain->count;
         z->next_out = (uint8_t *)plain->items + plain->count;
         z->avail_out = (uInt)room;
@@ -25,7 +26,7 @@ static bool inflate_members(z_stream *z, Span content, Bytes *plain, Error *erro
 
         const size_t offset = content.size - z->avail_in;
         if (result == Z_MEM_ERROR)
-            memory_exhausted();
+            return fail_memory(error);
         if (result != Z_OK && result != Z_STREAM_END)
             return fail_input(error, "byte %zu: the gzip data is %s", offset,
                               z->msg ? "damaged" : "truncated");
@@ -42,7 +43,7 @@ bool gzip_inflate(Span content, Bytes *plain, Error *error)
 {
     z_stream z = {.next_in = (const uint8_t *)content.at, .avail_in = (uInt)content.size};
     if (inflateInit2(&z, GZIP_WINDOW) != Z_OK)
-        memory_exhausted();
+        return fail_memory(error);
     const bool inflated = inflate_members(&z, content, plain, error);
     inflateEnd(&z);
     return inflated;
@@ -56,7 +57,7 @@ bool gzip_deflate(Span plain, FILE *stream, Error *error)
                           plain.size, GZIP_MOST_BYTES);
     z_stream z = {.next_in = (const uint8_t *)plain.at, .avail_in = (uInt)plain.size};
     if (deflateInit2(&z, 3, Z_DEFLATED, GZIP_WINDOW, 8, Z_DEFAULT_STRATEGY) != Z_OK)
-        memory_exhausted();
+        return fail_memory(error);
     for (int result = Z_OK; result == Z_OK;) {
         uint8_t chunk[CHUNK];
         z.next_out = chunk;

@@ -26,14 +26,17 @@ static bool read_content(Reader *reader, Span content)
     if (!format)
         format = format_by_path(reader->name);
     if (!format)
-        return reader_fail(reader, 0, 0,
-                           "byte 0: not a circuit in a format that wwsim reads "
-                           "(vox, ww, rle, mc, mcl, wi, txt, png, npy)");
+        return reader_fail(reader, 0, 0, "byte 0: not a circuit in a format that wwsim reads (%s)",
+                           FORMATS_READ);
     if (format->text && !text_check_plain(content, reader->error))
         return reader_blame(reader, 0, 0);
     reader->loaded->format = format;
     reader->loaded->has_generation = format->keeps & KEEPS_GENERATION;
-    return format->read(reader, content);
+    const bool read = format->read(reader, content);
+    // Where cells were dropped, that is the cause of whatever else went wrong.
+    if (reader->loaded->circuit && !circuit_check(reader->loaded->circuit, reader->error))
+        return reader_blame(reader, 0, 0);
+    return read;
 }
 
 static bool add_port(Circuit *circuit, const char *option, Error *error)
@@ -52,7 +55,7 @@ static bool finish(Reader *reader)
 {
     const LoadOptions *options = reader->options;
     Circuit *circuit = reader->loaded->circuit;
-    if (!limits_check_bricks(circuit->bricks.count + circuit->overfull, reader->error))
+    if (!circuit_check(circuit, reader->error))
         return reader_blame(reader, 0, 0);
     if (options->layers && reader->loaded->format != &format_png)
         reader_warn(reader, "--layers is only for a PNG, and was ignored");
@@ -61,8 +64,19 @@ static bool finish(Reader *reader)
     for (size_t i = 0; i < options->ports.count; i++)
         if (!add_port(circuit, options->ports.items[i], reader->error))
             return reader_blame(reader, 0, 0);
-    color_review(reader);
-    return true;
+    return color_review(reader);
+}
+
+static bool read_gzip(Reader *reader, Span content)
+{
+    Bytes plain = {0};
+    bool read = gzip_inflate(content, &plain, reader->error);
+    if (read)
+        read = read_content(reader, bytes_span(&plain));
+    else
+        reader_locate(reader, 0, 0);
+    ARRAY_FREE(plain);
+    return read;
 }
 
 bool load_memory(const char *name, Span content, const LoadOptions *options, Loaded *loaded,
@@ -70,14 +84,8 @@ bool load_memory(const char *name, Span content, const LoadOptions *options, Loa
 {
     *loaded = (Loaded){0};
     Reader reader = {name, options, loaded, error};
-    if (!gzip_recognize(content))
-        return read_content(&reader, content) && finish(&reader);
-
-    Bytes plain = {0};
-    const bool read = gzip_inflate(content, &plain, error)
-                          ? read_content(&reader, bytes_span(&plain))
-                          : reader_blame(&reader, 0, 0);
-    ARRAY_FREE(plain);
+    const bool read =
+        gzip_recognize(content) ? read_gzip(&reader, content) : read_content(&reader, content);
     return read && finish(&reader);
 }
 
@@ -101,6 +109,9 @@ void loaded_free(Loaded *loaded)
 {
     circuit_destroy(loaded->circuit);
     strings_free(&loaded->comments);
+    free(loaded->rle_position);
+    free(loaded->rle_grid);
+    ARRAY_FREE(loaded->npy_header);
     strings_free(&loaded->warnings);
     strings_free(&loaded->near_misses);
     *loaded = (Loaded){0};

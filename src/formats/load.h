@@ -1,7 +1,7 @@
 // From a file, a folder of slices or standard input to a circuit.
 #pragma once
 
-#include "formats/format.h"
+#include "formats/table.h"
 
 // A circuit without wire loads too; see load_require_wire. Free `loaded` whatever the result.
 bool load_path(const char *path, const LoadOptions *options, Loaded *loaded, Error *error);

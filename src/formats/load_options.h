@@ -1,7 +1,7 @@
 // How to read a circuit: the options of every command, and of a test's `circuit` line.
 #pragma once
 
-#include "base/options.h"
+#include "base/option.h"
 #include "circuit/circuit.h"
 
 // Zero leaves a setting to the file.

@@ -71,7 +71,7 @@ void reader_warn(Reader *reader, const char *format, ...)
     free(text);
 }
 
-void reader_keep_comment(Reader *reader, Span comment)
+bool reader_keep_comment(Reader *reader, Span comment)
 {
-    ARRAY_PUSH(reader->loaded->comments, span_copy(comment));
+    return ARRAY_TRY_PUSH(reader->loaded->comments, reader->error, span_copy(comment));
 }

@@ -3,6 +3,7 @@
 
 #include "formats/load_options.h"
 #include "formats/settings.h"
+#include "os/files.h"
 
 typedef struct Format Format;
 
@@ -19,7 +20,12 @@ typedef struct {
     Color palette[PALETTE_SIZE]; // of a .vox, by the numbers that its editor shows; else zeroes
     uint64_t black_as_empty;     // opaque black pixels of a picture that also has transparent ones
     const char *not_carried;     // what the file holds that the circuit does not, or NULL
+
+    // What is written again when the file is written over.
     Strings comments;
+    char *rle_position, *rle_grid; // such as "-3,4" and ":P30,30"; or NULL
+    Bytes npy_header;
+
     Strings warnings;
     Strings near_misses; // scenery that looks like wire: warnings, but errors in a test
 } Loaded;
@@ -41,4 +47,4 @@ void reader_locate(Reader *reader, uint64_t line, uint64_t column);
     (error_set((reader)->error, FAULT_INPUT, __VA_ARGS__), reader_blame(reader, line, column))
 
 void reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
-void reader_keep_comment(Reader *reader, Span comment);
+bool reader_keep_comment(Reader *reader, Span comment);

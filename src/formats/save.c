@@ -1,9 +1,8 @@
 #include "formats/save.h"
 
+#include "circuit/ports.h"
 #include "formats/gzip.h"
 #include "os/output.h"
-
-#define WRITABLE "vox, ww, rle, png or npy"
 
 bool save_choose_format(const char *path, const char *format_name, SaveOptions *options,
                         Error *error)
@@ -16,14 +15,18 @@ bool save_choose_format(const char *path, const char *format_name, SaveOptions *
         options->gzip |= path_ends_with(extension, ".gz");
         free(extension);
         if (!options->format)
-            return fail_input(error, "--format: '%s' is not " WRITABLE, format_name);
+            return fail_input(error, "--format: '%s' is not one of %s", format_name,
+                              FORMATS_WRITTEN);
     }
-    if (!options->format && (output_is_stdout(path) || path_is_special(path)))
+    if (!options->format && output_is_in_place(path))
         options->format = &format_ww;
     if (!options->format)
-        return fail_input(error, "%s: the extension names no format; use " WRITABLE, path);
-    return options->format->write ||
-           fail_input(error, "%s: wwsim only reads this format; it writes " WRITABLE, path);
+        return fail_input(error, "%s: the extension names no format; use one of %s", path,
+                          FORMATS_WRITTEN);
+    if (!options->format->write)
+        return fail_input(error, "%s: wwsim only reads this format; it writes %s", path,
+                          FORMATS_WRITTEN);
+    return true;
 }
 
 static Writer writer_for(const Circuit *circuit, const SaveOptions *options, Error *error)
@@ -31,7 +34,9 @@ static Writer writer_for(const Circuit *circuit, const SaveOptions *options, Err
     const Slicing whole = {.axis = AXIS_Z, .layers = circuit->size.z, .scale = 1};
     return (Writer){.circuit = circuit,
                     .slicing = options->slicing.layers ? options->slicing : whole,
-                    .comments = options->comments,
+                    .replaced = options->replaced && options->replaced->format == options->format
+                                    ? options->replaced
+                                    : NULL,
                     .error = error};
 }
 
@@ -45,7 +50,7 @@ char *save_describe_loss(const Circuit *circuit, const Format *format)
 {
     const char *lost[3];
     size_t count = 0;
-    if (!(format->keeps & KEEPS_SCENERY) && circuit->sheets.count &&
+    if (!(format->keeps & KEEPS_SCENERY) && circuit->paints.count &&
         circuit_census(circuit).scenery)
         lost[count++] = "scenery";
     if (!(format->keeps & KEEPS_PORTS) && circuit->ports.count)
@@ -64,6 +69,20 @@ char *save_describe_loss(const Circuit *circuit, const Format *format)
     }
 }
 
+char *save_describe_loss_in_place(const Circuit *circuit, const SaveOptions *options)
+{
+    const Loaded *old = options->replaced;
+    const Slicing *slicing = &options->slicing;
+    if (old->not_carried)
+        return memory_format("%s", old->not_carried);
+    if (options->format == &format_png && slicing->layers &&
+        slicing->layers < circuit->size.on[slicing->axis])
+        return memory_format("the other layers");
+    if (options->format != old->format && (old->comments.count || old->rle_grid))
+        return memory_format("its %s", old->rle_grid ? "bounded grid" : "comments");
+    return save_describe_loss(circuit, options->format);
+}
+
 bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *options,
                  Strings *warnings, Error *error)
 {
@@ -79,9 +98,11 @@ bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *option
     size_t size = 0;
     writer.stream = memory_check(open_memstream(&plain, &size));
     bool written = options->format->write(&writer);
-    if (ferror(writer.stream) || fclose(writer.stream) != 0)
-        memory_exhausted();
-    written = written && gzip_deflate((Span){plain, size}, stream, error);
+    const bool lacked_memory = ferror(writer.stream);
+    if (fclose(writer.stream) != 0 || lacked_memory || !plain)
+        written = fail_memory(error);
+    if (written)
+        written = gzip_deflate((Span){plain, size}, stream, error);
     free(plain);
     return written;
 }
@@ -96,4 +117,17 @@ bool save_path(const Circuit *circuit, const char *path, const SaveOptions *opti
         return output_finish(&output, error);
     output_discard(&output);
     return fail_within(error, "%s: ", path);
+}
+
+bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *options, Error *error)
+{
+    Circuit *copy = circuit_copy(circuit, error);
+    if (!copy)
+        return false;
+    Strings warnings = {0};
+    const bool saved =
+        ports_drop_loose(copy, error) && save_path(copy, path, options, &warnings, error);
+    strings_free(&warnings);
+    circuit_destroy(copy);
+    return saved;
 }

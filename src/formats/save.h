@@ -1,13 +1,13 @@
 // From a circuit to a file or standard output.
 #pragma once
 
-#include "formats/format.h"
+#include "formats/table.h"
 
 typedef struct {
     const Format *format;
     bool gzip;
-    Slicing slicing;         // for a PNG; with no layers, all of z at one pixel a cell
-    const Strings *comments; // for a text format; may be NULL
+    Slicing slicing;        // for a PNG; with no layers, all of z at one pixel a cell
+    const Loaded *replaced; // the file that is being written over, or NULL
 } SaveOptions;
 
 // Picks the format by extension. `format_name`, such as "rle" or "vox.gz", may be NULL; it serves
@@ -18,9 +18,16 @@ bool save_choose_format(const char *path, const char *format_name, SaveOptions *
 bool save_fits(const Circuit *circuit, const SaveOptions *options, Error *error);
 // What the circuit has and the format drops, as a phrase to free, or NULL.
 char *save_describe_loss(const Circuit *circuit, const Format *format);
+// Likewise, what would be lost of `options->replaced`.
+char *save_describe_loss_in_place(const Circuit *circuit, const SaveOptions *options);
 
 // The caller checks the stream for errors.
 bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *options,
                  Strings *warnings, Error *error);
 bool save_path(const Circuit *circuit, const char *path, const SaveOptions *options,
                Strings *warnings, Error *error);
+
+// For a circuit whose wire may have been cut from under a port. Such ports are left out, and so are
+// the warnings.
+bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *options,
+                 Error *error);

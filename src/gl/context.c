@@ -1,8 +1,5 @@
 #include "gl/context.h"
 
-#include "gl/egl.h"
-#include "gl/glfw.h"
-
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -26,7 +23,7 @@ bool gl_libraries_present(bool es, Error *error)
                        "neither libOpenGL.so.0 nor libGL.so.1 can be loaded (package libopengl0)");
 }
 
-static void unbind_current(void)
+void gl_unbind(void)
 {
     if (current)
         current->backend->unbind(current);
@@ -38,7 +35,7 @@ bool gl_use(GlContext *context, Error *error)
     if (context == current)
         return true;
     // EGL refuses a thread that GLX holds, and the other way round.
-    unbind_current();
+    gl_unbind();
     if (!context->backend->bind(context))
         return fail_system(error, "the GL context cannot be made current");
     current = context;
@@ -84,7 +81,7 @@ static bool inspect(GlContext *context, Error *error)
 GlContext *gl_context_adopt(GlContext *context, Error *error)
 {
     if (!gl_use(context, error) || !inspect(context, error)) {
-        unbind_current();
+        gl_unbind();
         context->backend->destroy(context);
         return NULL;
     }
@@ -99,35 +96,22 @@ static bool same_request(GlRequest a, GlRequest b)
            a.hardware_only == b.hardware_only;
 }
 
-GlContext *gl_context_get(GlRequest request, Error *error)
+GlContext *gl_context_find(GlRequest request)
 {
     for (GlContext *known = contexts; known; known = known->next)
         if (same_request(known->request, request) && !known->failed)
-            return gl_use(known, error) ? known : NULL;
-
-    GlContext *context = NULL;
-    if (gl_libraries_present(request.es, error)) {
-        unbind_current();
-        context = egl_open(request, error);
-        Error window_error;
-        if (!context && request.device == GL_ANY_DEVICE && glfw_has_display())
-            context = glfw_open(request, NULL, &window_error);
-    }
-    if (!context)
-        error_prefix(error, "no OpenGL %s%d.%d context: ", request.es ? "ES " : "",
-                     request.version / 10, request.version % 10);
-    return context;
+            return known;
+    return NULL;
 }
 
-void gl_shutdown(void)
+void gl_destroy_contexts(void)
 {
-    unbind_current();
+    gl_unbind();
     while (contexts) {
         GlContext *context = contexts;
         contexts = context->next;
         context->backend->destroy(context);
     }
-    glfw_shutdown();
 }
 
 static bool is_sound(const GlContext *context, const char *doing, Error *error)
@@ -143,10 +127,11 @@ static bool is_sound(const GlContext *context, const char *doing, Error *error)
 
 bool gl_check(GlContext *context, const char *doing, Error *error)
 {
-    context->failed = context->failed || !is_sound(context, doing, &context->failure);
-    if (context->failed)
-        *error = context->failure;
-    return !context->failed;
+    if (!context->failed && is_sound(context, doing, &context->failure))
+        return true;
+    context->failed = true;
+    *error = context->failure;
+    return false;
 }
 
 int32_t gl_limit(GLenum name)

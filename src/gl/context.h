@@ -1,23 +1,10 @@
-// OpenGL contexts, with or without a display. All of gl/ belongs to the main thread.
+// An open GL context, and its errors and limits. See open.h for how to get one.
 #pragma once
 
-#include "base/error.h"
+#include "base/array.h"
+#include "gl/request.h"
 
 #include <epoxy/gl.h>
-#include <stdint.h>
-
-enum {
-    GL_ANY_DEVICE = -1
-};
-
-typedef struct {
-    bool es;
-    int32_t version; // the least that will do: 43 is 4.3
-    int32_t device;  // below egl_device_count(), or GL_ANY_DEVICE
-    bool hardware_only;
-} GlRequest;
-
-typedef struct GlContext GlContext;
 
 // How one window system drives its contexts.
 typedef struct {
@@ -38,11 +25,6 @@ struct GlContext {
     GlContext *next;
 };
 
-// Tries EGL's hardware devices, surfaceless EGL, EGL's software devices, then a hidden GLFW window.
-// The context is made current, and is shared by all equal requests until gl_shutdown.
-GlContext *gl_context_get(GlRequest request, Error *error);
-void gl_shutdown(void);
-
 // Makes `context` current, whichever backend had the thread before.
 bool gl_use(GlContext *context, Error *error);
 // Fails if GL has reported an error or a reset. `doing` completes "while ...".
@@ -57,3 +39,8 @@ bool gl_require(const char *limit_name, int64_t limit, int64_t needed, Error *er
 GlContext *gl_context_adopt(GlContext *context, Error *error);
 // For backends: fails where libepoxy would abort for want of a library.
 bool gl_libraries_present(bool es, Error *error);
+
+// For open.c.
+GlContext *gl_context_find(GlRequest request);
+void gl_unbind(void);
+void gl_destroy_contexts(void);

@@ -29,12 +29,6 @@ static void destroy(GlContext *context)
 
 static const GlBackend backend = {bind, unbind, destroy};
 
-bool glfw_has_display(void)
-{
-    const char *x11 = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
-    return (x11 && *x11) || (wayland && *wayland);
-}
-
 static GLFWwindow *create_window(GlRequest request, const WindowShape *shape)
 {
     glfwDefaultWindowHints();

@@ -11,7 +11,6 @@ typedef struct {
     int32_t width, height;
 } WindowShape;
 
-bool glfw_has_display(void);
 // With no `shape` the window stays hidden.
 GlContext *glfw_open(GlRequest request, const WindowShape *shape, Error *error);
 // `context` must come from glfw_open.

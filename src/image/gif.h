@@ -8,6 +8,6 @@ typedef struct Gif Gif;
 // The caller checks the stream for errors.
 Gif *gif_begin(FILE *stream, double frames_a_second) NEVER_NULL;
 // Every frame is RGB, and as large as the first.
-void gif_add(Gif *gif, const Image *frame);
-// Accepts NULL.
-void gif_end(Gif *gif);
+bool gif_add(Gif *gif, const Image *frame, Error *error);
+// Frees `gif` whatever the result. Accepts NULL.
+bool gif_end(Gif *gif, Error *error);

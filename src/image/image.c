@@ -16,11 +16,11 @@ bool image_check_size(uint64_t width, uint64_t height, Error *error)
                       width, height, IMAGE_MOST_PIXELS);
 }
 
-Image image_create(int32_t width, int32_t height, int32_t channels)
+bool image_create(Image *image, int32_t width, int32_t height, int32_t channels, Error *error)
 {
-    Image image = {width, height, channels, NULL};
-    image.pixels = memory_zeroed(image_bytes(&image), 1);
-    return image;
+    *image = (Image){width, height, channels, NULL};
+    image->pixels = memory_try(image_bytes(image), 1, error);
+    return image->pixels != NULL;
 }
 
 void image_free(Image *image)
@@ -46,7 +46,7 @@ void image_fill(Image *image, int32_t left, int32_t top, int32_t width, int32_t 
 typedef struct {
     FILE *stream;
     const char *text;
-} Sink;
+} PngTarget;
 
 static void write_text_chunk(FILE *stream, const char *text)
 {
@@ -67,20 +67,22 @@ static void write_with_text(void *context, void *png, int size)
     enum {
         SIGNATURE_AND_HEADER = 8 + 25
     };
-    const Sink *sink = context;
-    fwrite(png, 1, SIGNATURE_AND_HEADER, sink->stream);
-    if (sink->text)
-        write_text_chunk(sink->stream, sink->text);
+    const PngTarget *target = context;
+    fwrite(png, 1, SIGNATURE_AND_HEADER, target->stream);
+    if (target->text)
+        write_text_chunk(target->stream, target->text);
     fwrite((const char *)png + SIGNATURE_AND_HEADER, 1, (size_t)size - SIGNATURE_AND_HEADER,
-           sink->stream);
+           target->stream);
 }
 
-void image_write_png(const Image *image, const char *text, FILE *stream)
+bool image_write_png(const Image *image, const char *text, FILE *stream, Error *error)
 {
-    Sink sink = {stream, text};
-    if (!stbi_write_png_to_func(write_with_text, &sink, image->width, image->height,
+    PngTarget target = {stream, text};
+    // stb fails only for want of memory.
+    if (!stbi_write_png_to_func(write_with_text, &target, image->width, image->height,
                                 image->channels, image->pixels, 0))
-        memory_exhausted();
+        return fail_memory(error);
+    return true;
 }
 
 bool image_save_png(const Image *image, const char *text, const char *path, Error *error)
@@ -88,7 +90,9 @@ bool image_save_png(const Image *image, const char *text, const char *path, Erro
     Output output;
     if (!output_open(&output, path, error))
         return false;
-    output.hasty = true; // waiting would be too slow for a flood of slices or frames
-    image_write_png(image, text, output.stream);
-    return output_finish(&output, error);
+    output.skip_fsync = true; // waiting would be too slow for a flood of slices or frames
+    if (image_write_png(image, text, output.stream, error))
+        return output_finish(&output, error);
+    output_discard(&output);
+    return false;
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 bool image_check_size(uint64_t width, uint64_t height, Error *error);
 // Black, or transparent if it has alpha.
-Image image_create(int32_t width, int32_t height, int32_t channels);
+bool image_create(Image *image, int32_t width, int32_t height, int32_t channels, Error *error);
 void image_free(Image *image);
 void image_fill(Image *image, int32_t left, int32_t top, int32_t width, int32_t height,
                 Color color);
@@ -34,5 +34,5 @@ static inline uint8_t *image_pixel(const Image *image, int32_t x, int32_t y)
 
 // `text` goes into a text chunk under IMAGE_TEXT_KEY, unless it is NULL. Threads may encode at
 // once.
-void image_write_png(const Image *image, const char *text, FILE *stream);
+bool image_write_png(const Image *image, const char *text, FILE *stream, Error *error);
 bool image_save_png(const Image *image, const char *text, const char *path, Error *error);

@@ -14,8 +14,8 @@ SliceStyle slice_style(const Circuit *circuit)
     SliceStyle style = {0};
     for (Cell cell = CELL_HEAD; cell < CELL_STATES; cell++)
         style_allow(&style, circuit->scheme.of[cell].items, circuit->scheme.of[cell].count);
-    for (size_t i = 0; i < circuit->sheets.count; i++)
-        style_allow(&style, circuit->sheets.items[i].paint, BRICK_AREA);
+    for (size_t i = 0; i < circuit->paints.count; i++)
+        style_allow(&style, circuit->paints.items[i].of, BRICK_AREA);
     return style;
 }
 
@@ -62,19 +62,21 @@ static void draw_brick(Image *image, const Circuit *circuit, const Brick *brick,
     }
 }
 
-Image slice_draw(const Circuit *circuit, const Slicing *slicing, bool alpha)
+bool slice_draw(const Circuit *circuit, const Slicing *slicing, bool alpha, Image *image,
+                Error *error)
 {
-    Image image =
-        image_create(circuit->size.on[slice_across(slicing->axis)] * slicing->scale,
-                     circuit->size.on[slice_up(slicing->axis)] * slicing->layers * slicing->scale,
-                     alpha ? 4 : 3);
+    const int32_t width = circuit->size.on[slice_across(slicing->axis)] * slicing->scale;
+    const int32_t height =
+        circuit->size.on[slice_up(slicing->axis)] * slicing->layers * slicing->scale;
+    if (!image_create(image, width, height, alpha ? 4 : 3, error))
+        return false;
     if (alpha && !slicing->transparent)
-        image_fill(&image, 0, 0, image.width, image.height, COLOR_BLACK);
+        image_fill(image, 0, 0, image->width, image->height, COLOR_BLACK);
     for (size_t i = 0; i < circuit->bricks.count; i++) {
         const Brick *brick = &circuit->bricks.items[i];
         const int32_t start = brick->origin.on[slicing->axis];
         if (start + BRICK_SIDE > slicing->first && start < slicing->first + slicing->layers)
-            draw_brick(&image, circuit, brick, slicing);
+            draw_brick(image, circuit, brick, slicing);
     }
-    return image;
+    return true;
 }

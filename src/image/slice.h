@@ -31,4 +31,5 @@ typedef struct {
 
 SliceStyle slice_style(const Circuit *circuit);
 bool slice_check_size(Vec3 size, const Slicing *slicing, Error *error);
-Image slice_draw(const Circuit *circuit, const Slicing *slicing, bool alpha);
+bool slice_draw(const Circuit *circuit, const Slicing *slicing, bool alpha, Image *image,
+                Error *error);

@@ -1,18 +1,20 @@
 // stb_image_write, built with libdeflate in place of its own compressor and checksum.
-#include "base/memory.h"
-
 #include <libdeflate.h>
+#include <stdlib.h>
 
 static unsigned char *compress(const unsigned char *data, int size, int *compressed_size)
 {
     enum {
         LEVEL = 3
     };
-    struct libdeflate_compressor *compressor = memory_check(libdeflate_alloc_compressor(LEVEL));
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    if (!compressor)
+        return NULL;
     const size_t room = libdeflate_zlib_compress_bound(compressor, (size_t)size);
-    unsigned char *compressed = memory_resize(NULL, room, 1);
-    *compressed_size =
-        (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, room);
+    unsigned char *compressed = malloc(room);
+    if (compressed)
+        *compressed_size =
+            (int)libdeflate_zlib_compress(compressor, data, (size_t)size, compressed, room);
     libdeflate_free_compressor(compressor);
     return compressed;
 }

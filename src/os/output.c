@@ -1,13 +1,13 @@
 #include "os/output.h"
 
-#include "os/files.h"
+#include "base/parse.h"
 #include "os/pool.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,37 +32,79 @@ void output_remove_temporaries(void)
     }
 }
 
+static bool is_open_as(const char *path, int descriptor)
+{
+    struct stat named, opened;
+    return stat(path, &named) == 0 && !S_ISCHR(named.st_mode) && fstat(descriptor, &opened) == 0 &&
+           named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
+// /dev/stderr and /dev/fd/3 are links into /proc/self/fd. Its entries are links too, to the files
+// behind the descriptors, but those files are not ours to replace.
+static int descriptor_named_by(const char *path)
+{
+    char *link = span_copy(span_of(path));
+    int32_t descriptor = -1;
+    for (int32_t i = 0; link && i < PATH_MOST_LINKS && descriptor < 0; i++) {
+        char *folder = path_folder(link), *target = path_follow_link(link);
+        int32_t number;
+        if (parse_int32(span_of(path_name(link)), &number) &&
+            (path_same_file(folder, "/proc/self/fd") ||
+             path_same_file(folder, "/proc/thread-self/fd")))
+            descriptor = number;
+        free(folder);
+        free(link);
+        link = target;
+    }
+    free(link);
+    return descriptor;
+}
+
+int output_descriptor(const char *path)
+{
+    if (path_is_stream(path))
+        return STDOUT_FILENO;
+    const int named = descriptor_named_by(path);
+    if (named >= 0)
+        return named;
+    // Replacing the file that a standard stream writes to would cut that stream off.
+    if (is_open_as(path, STDOUT_FILENO))
+        return STDOUT_FILENO;
+    return is_open_as(path, STDERR_FILENO) ? STDERR_FILENO : -1;
+}
+
 bool output_is_stdout(const char *path)
 {
-    struct stat named, standard;
-    return path_is_stream(path) ||
-           (stat(path, &named) == 0 && !S_ISCHR(named.st_mode) &&
-            fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
-            named.st_ino == standard.st_ino);
+    return output_descriptor(path) == STDOUT_FILENO || is_open_as(path, STDOUT_FILENO);
 }
 
-// Unlike realpath, this follows a link to a file that does not exist yet.
-static char *follow_links(const char *path)
+bool output_is_in_place(const char *path)
 {
-    enum {
-        MOST_LINKS = 40
-    };
-    char *target = span_copy(span_of(path));
-    for (int32_t i = 0; i < MOST_LINKS; i++) {
-        char link[PATH_MAX] = "";
-        if (readlink(target, link, sizeof link - 1) < 0)
-            break;
-        char *next = path_beside(target, link);
-        free(target);
-        target = next;
-    }
-    return target;
+    return output_descriptor(path) >= 0 || path_is_special(path);
 }
 
-// Returns the descriptor, or -1 with errno set.
-static int open_temporary(Output *output, const char *path)
+// Returns the descriptor, or -1 with errno set, as do the next three.
+static int create_beside_target(Output *output)
 {
     static atomic_uint serial;
+    for (;;) {
+        char name[64];
+        snprintf(name, sizeof name, ".wwsim-%d-%u.tmp", getpid(), serial++);
+        char *temporary = path_beside(output->target, name);
+        const int descriptor = open(temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0) {
+            output->temporary = temporary;
+            replace_registered(NULL, temporary);
+            return descriptor;
+        }
+        free(temporary);
+        if (errno != EEXIST)
+            return -1;
+    }
+}
+
+static int open_temporary(Output *output, const char *path)
+{
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
@@ -71,84 +113,166 @@ static int open_temporary(Output *output, const char *path)
         errno = EISDIR;
         return -1;
     }
-
-    output->target = follow_links(path);
-    int descriptor;
-    do {
-        char name[64];
-        snprintf(name, sizeof name, ".wwsim-%d-%u.tmp", getpid(), serial++);
-        char *temporary = path_beside(output->target, name);
-        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor < 0)
-            free(temporary);
-        else
-            output->temporary = temporary;
-    } while (descriptor < 0 && errno == EEXIST);
-    if (descriptor < 0)
-        return -1;
-    replace_registered(NULL, output->temporary);
-    if (exists)
+    output->target = span_copy(span_of(path));
+    for (int32_t i = 0; i < PATH_MOST_LINKS; i++) {
+        char *next = path_follow_link(output->target);
+        if (!next)
+            break;
+        free(output->target);
+        output->target = next;
+    }
+    const int descriptor = create_beside_target(output);
+    if (descriptor >= 0 && exists)
         fchmod(descriptor, old.st_mode & 0777);
     return descriptor;
 }
 
-static ssize_t write_fully(void *cookie, const char *data, size_t size)
+static int duplicate_for_writing(int descriptor)
 {
-    Output *output = cookie;
-    for (size_t done = 0; done < size && !output->first_errno;) {
-        const ssize_t wrote = write(output->descriptor, data + done, size - done);
-        if (wrote >= 0)
-            done += (size_t)wrote;
-        else if (errno != EINTR)
-            output->first_errno = errno;
+    const int flags = fcntl(descriptor, F_GETFL);
+    if (flags >= 0 && (flags & O_ACCMODE) != O_RDONLY)
+        return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    errno = EBADF;
+    return -1;
+}
+
+// A named pipe has to wait for its reader, but not in a call that a stop could not end.
+static int open_special(const char *path)
+{
+    struct stat status;
+    const bool is_pipe = stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+    for (;;) {
+        const int descriptor = open(path, O_WRONLY | O_CLOEXEC | (is_pipe ? O_NONBLOCK : 0));
+        if (descriptor >= 0 || errno != ENXIO || !is_pipe || !sinks_may_wait())
+            return descriptor;
+        usleep(5000);
     }
-    return output->first_errno ? 0 : (ssize_t)size;
 }
 
 bool output_open(Output *output, const char *path, Error *error)
 {
     *output = (Output){.name = span_copy(span_of(path_is_stream(path) ? "standard output" : path))};
-    if (output_is_stdout(path))
-        output->descriptor = dup(STDOUT_FILENO);
+    int descriptor = output_descriptor(path);
+    if (descriptor >= 0)
+        descriptor = duplicate_for_writing(descriptor);
     else if (path_is_special(path))
-        output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        descriptor = open_special(path);
     else
-        output->descriptor = open_temporary(output, path);
+        descriptor = open_temporary(output, path);
 
-    if (output->descriptor < 0) {
+    if (descriptor < 0) {
         error_set(error, FAULT_SYSTEM, "%s: cannot write: %s", output->name, strerror(errno));
         output_discard(output);
         return false;
     }
-    output->stream =
-        memory_check(fopencookie(output, "w", (cookie_io_functions_t){.write = write_fully}));
+    output->sink = sink_of(descriptor);
+    output->stream = sink_stream(&output->sink);
     return true;
 }
 
 bool output_check(const Output *output, Error *error)
 {
-    return !output->first_errno ||
-           fail_system(error, "%s: cannot write: %s", output->name, strerror(output->first_errno));
+    const int cause = output->sink.first_errno;
+    if (cause == ETIMEDOUT && output->sink.may_stall)
+        return fail_system(error, "%s: cannot write: its reader has stalled", output->name);
+    if (cause)
+        return fail_system(error, "%s: cannot write: %s", output->name, strerror(cause));
+    return true;
 }
 
-static void note_result(Output *output, int result)
+// Returns whether all has gone well so far.
+static bool note_result(Output *output, ssize_t result)
 {
-    if (result != 0 && !output->first_errno)
-        output->first_errno = errno;
+    if (result < 0 && !output->sink.first_errno)
+        output->sink.first_errno = errno;
+    return !output->sink.first_errno;
+}
+
+static void forget_temporary(Output *output)
+{
+    if (!output->temporary)
+        return;
+    unlink(output->temporary);
+    // If a signal handler has taken the name, it may still be reading it.
+    if (replace_registered(output->temporary, NULL))
+        free(output->temporary);
+    output->temporary = NULL;
+}
+
+// Until its folder is on disk, a crash could undo a rename. Some file systems cannot sync a folder,
+// and then there is nothing more to be done.
+static void sync_folder_of(const char *path)
+{
+    char *folder = path_folder(path);
+    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+    free(folder);
+}
+
+static void rename_into_place(Output *output)
+{
+    // A network file system may report a failed write only when a descriptor is closed.
+    const int descriptor = output->sink.descriptor;
+    if (!note_result(output, output->skip_fsync ? close(dup(descriptor)) : fsync(descriptor)))
+        return;
+    if (note_result(output, rename(output->temporary, output->target)) && !output->skip_fsync)
+        sync_folder_of(output->target);
+    forget_temporary(output);
+}
+
+static void append_the_rest(Output *output)
+{
+    const int rest = output->sink.descriptor, file = output->committed_descriptor;
+    const off_t whole_size = lseek(file, 0, SEEK_CUR), size = lseek(rest, 0, SEEK_CUR);
+    for (off_t offset = 0; offset < size;)
+        if (!note_result(output, sendfile(file, rest, &offset, (size_t)(size - offset))))
+            break;
+    if (!note_result(output, fsync(file))) {
+        note_result(output, ftruncate(file, whole_size));
+        return;
+    }
+    note_result(output, ftruncate(rest, 0));
+    note_result(output, lseek(rest, 0, SEEK_SET));
+}
+
+static bool publish(Output *output, Error *error)
+{
+    fflush(output->stream);
+    if (!output_check(output, error))
+        return false;
+    if (output->committed)
+        append_the_rest(output);
+    else if (output->temporary)
+        rename_into_place(output);
+    return output_check(output, error);
+}
+
+bool output_commit(Output *output, Error *error)
+{
+    if (!publish(output, error))
+        return false;
+    if (output->committed || !output->target)
+        return true;
+    const int rest = create_beside_target(output);
+    if (note_result(output, rest)) {
+        forget_temporary(output);
+        output->committed = true;
+        output->committed_descriptor = output->sink.descriptor;
+        output->sink.descriptor = rest;
+    }
+    return output_check(output, error);
 }
 
 bool output_finish(Output *output, Error *error)
 {
     if (!output->stream)
         return true;
-    fclose(output->stream);
-    output->stream = NULL;
-    if (output->temporary && !output->hasty)
-        note_result(output, fsync(output->descriptor));
-    note_result(output, close(output->descriptor));
-    if (output->temporary && !output->first_errno)
-        note_result(output, rename(output->temporary, output->target));
-    const bool whole = output_check(output, error);
+    fflush(output->stream);
+    sink_drain(&output->sink);
+    const bool whole = publish(output, error);
     output_discard(output);
     return whole;
 }
@@ -156,16 +280,14 @@ bool output_finish(Output *output, Error *error)
 void output_discard(Output *output)
 {
     if (output->stream) {
-        output->first_errno = ECANCELED; // drops what is still buffered
+        output->sink.first_errno = ECANCELED; // drops what is still buffered
         fclose(output->stream);
-        close(output->descriptor);
+        sink_drain(&output->sink);
+        close(output->sink.descriptor);
     }
-    if (output->temporary) {
-        unlink(output->temporary);
-        // If a signal handler has taken the name, it may still be reading it.
-        if (replace_registered(output->temporary, NULL))
-            free(output->temporary);
-    }
+    if (output->committed)
+        close(output->committed_descriptor);
+    forget_temporary(output);
     free(output->name);
     free(output->target);
     *output = (Output){0};
@@ -182,12 +304,12 @@ bool output_write_file(const char *path, Span content, Error *error)
 
 bool output_probe(const char *path, Error *error)
 {
-    if (output_is_stdout(path))
-        return true;
     // Opening a pipe would wait for its reader, and closing it would end the reader's input.
-    if (path_is_special(path))
-        return access(path, W_OK) == 0 ||
-               fail_system(error, "%s: cannot write: %s", path, strerror(errno));
+    if (path_is_special(path) && output_descriptor(path) < 0) {
+        if (access(path, W_OK) != 0)
+            return fail_system(error, "%s: cannot write: %s", path, strerror(errno));
+        return true;
+    }
     Output output;
     if (!output_open(&output, path, error))
         return false;

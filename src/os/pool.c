@@ -1,12 +1,11 @@
 #include "os/pool.h"
 
 #include "base/memory.h"
+#include "os/resources.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <unistd.h>
 
 // An engine forks every few microseconds, which is less than a sleeping thread needs to wake. So a
 // waiting thread polls first, then offers its CPU to others, and only then sleeps.
@@ -103,33 +102,10 @@ static void start_workers(Pool *pool)
     }
 }
 
-static int32_t container_cpus(void)
-{
-    char limit[64] = "";
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (!file)
-        return POOL_MOST_THREADS;
-    char *rest = fgets(limit, sizeof limit, file);
-    fclose(file);
-    const long quota = strtol(limit, &rest, 10), period = strtol(rest, NULL, 10);
-    return quota > 0 && period > 0 ? (int32_t)MIN(howmany(quota, period), POOL_MOST_THREADS)
-                                   : POOL_MOST_THREADS;
-}
-
-int32_t pool_available_cpus(void)
-{
-    cpu_set_t allowed;
-    const long cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                          ? CPU_COUNT(&allowed)
-                          : sysconf(_SC_NPROCESSORS_ONLN);
-    const int32_t quota = container_cpus();
-    return (int32_t)MAX(1, MIN(cpus, quota));
-}
-
 Pool *pool_create(int32_t threads)
 {
     Pool *pool = NEW(Pool);
-    pool->threads = threads ? threads : pool_available_cpus();
+    pool->threads = threads ? threads : (int32_t)MIN(resources_available().cpus, POOL_MOST_THREADS);
     return pool;
 }
 

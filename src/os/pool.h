@@ -12,10 +12,7 @@ enum {
 typedef struct Pool Pool;
 typedef void PoolTask(void *context, size_t index);
 
-// The CPUs this process may use: its affinity mask, capped by its container's quota.
-int32_t pool_available_cpus(void);
-
-// `threads` counts the caller; 0 means pool_available_cpus().
+// `threads` counts the caller; 0 means one for each CPU that the process may use.
 Pool *pool_create(int32_t threads);
 void pool_destroy(Pool *pool);
 int32_t pool_threads(const Pool *pool);

@@ -1,9 +1,12 @@
 #include "render/caster.h"
 
 #include "gl/program.h"
+#include "render/film.h"
 #include "render/labels.h"
 #include "render/tree.h"
 #include "render/uniforms.h"
+
+extern const char glsl_screen_vert[], glsl_cast_frag[];
 
 typedef enum {
     BUFFER_WIRE,
@@ -63,6 +66,11 @@ void caster_destroy(Caster *caster)
     free(caster);
 }
 
+const char *caster_device(const Caster *caster)
+{
+    return caster->gl->renderer;
+}
+
 // The sampler units follow the film's.
 static GLenum unit_of(Buffer buffer)
 {
@@ -89,7 +97,8 @@ bool caster_load(Caster *caster, const Circuit *circuit, Error *error)
     if (!gl_use(caster->gl, error))
         return false;
     trees_free(trees);
-    *trees = trees_build(circuit);
+    if (!trees_build(trees, circuit, error))
+        return false;
     glUseProgram(caster->program);
     for (Buffer buffer = 0; buffer < BUFFERS; buffer++)
         glUniform1i(glGetUniformLocation(caster->program, layouts[buffer].sampler),
@@ -153,10 +162,12 @@ bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const 
             return false;
     Image overlay = {0};
     if (shot->labels) {
-        overlay = image_create(shot->camera.width, shot->camera.height, 4);
+        if (!image_create(&overlay, shot->camera.width, shot->camera.height, 4, error))
+            return false;
         labels_draw(&overlay, shot, ports);
     }
-    *image = film_print(&caster->film, shot, shot->labels ? &overlay : NULL);
+    const bool printed =
+        film_print(&caster->film, shot, shot->labels ? &overlay : NULL, image, error);
     image_free(&overlay);
-    return gl_check(caster->gl, "reading the picture", error);
+    return printed && gl_check(caster->gl, "reading the picture", error);
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "circuit/circuit.h"
-#include "render/film.h"
+#include "gl/request.h"
+#include "image/image.h"
+#include "render/shot.h"
 
 typedef struct Caster Caster;
 
@@ -12,6 +14,9 @@ typedef struct Caster Caster;
 // Every call makes `gl` current itself, so an engine may use another context in between.
 Caster *caster_create(GlContext *gl, Error *error);
 void caster_destroy(Caster *caster);
+
+// The name of the GL renderer.
+const char *caster_device(const Caster *caster);
 
 // Uploads all of a circuit, which must have wire.
 bool caster_load(Caster *caster, const Circuit *circuit, Error *error);

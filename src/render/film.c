@@ -3,6 +3,8 @@
 #include "gl/program.h"
 #include "gl/texture.h"
 
+extern const char glsl_screen_vert[], glsl_present_frag[];
+
 bool film_create(Film *film, Error *error)
 {
     const ProgramSource source = {.vertex = glsl_screen_vert, .fragment = glsl_present_frag};
@@ -111,14 +113,16 @@ void film_show(Film *film, const Shot *shot, const Image *overlay)
     develop(film, shot, overlay, 0);
 }
 
-Image film_print(Film *film, const Shot *shot, const Image *overlay)
+bool film_print(Film *film, const Shot *shot, const Image *overlay, Image *image, Error *error)
 {
     develop(film, shot, overlay, film->print);
     const bool translucent = background_is_translucent(shot->background);
-    Image image = image_create(film->width, film->height, translucent ? 4 : 3);
+
+    if (!image_create(image, film->width, film->height, translucent ? 4 : 3, error))
+        return false;
     // GL's first row is the lowest.
-    for (int32_t row = 0; row < image.height; row++)
-        glReadPixels(0, image.height - 1 - row, image.width, 1, translucent ? GL_RGBA : GL_RGB,
-                     GL_UNSIGNED_BYTE, image_pixel(&image, 0, row));
-    return image;
+    for (int32_t row = 0; row < image->height; row++)
+        glReadPixels(0, image->height - 1 - row, image->width, 1, translucent ? GL_RGBA : GL_RGB,
+                     GL_UNSIGNED_BYTE, image_pixel(image, 0, row));
+    return true;
 }

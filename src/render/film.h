@@ -29,4 +29,4 @@ bool film_expose(Film *film, const Camera *camera, int32_t sample, Error *error)
 // `overlay` is RGBA, as large as the film, or NULL.
 void film_show(Film *film, const Shot *shot, const Image *overlay);
 // The image has alpha only if the background is translucent.
-Image film_print(Film *film, const Shot *shot, const Image *overlay);
+bool film_print(Film *film, const Shot *shot, const Image *overlay, Image *image, Error *error);

@@ -48,7 +48,6 @@ static void place_bricks(Trees *trees, const Circuit *circuit)
         while (last >> trees->root_shift >= 4)
             trees->root_shift += 2;
     }
-    ARRAY_RESERVE(trees->bricks, circuit->bricks.count);
     for (uint32_t number = 0; number < circuit->bricks.count; number++) {
         const Vec3 at = vec3_subtract(circuit->bricks.items[number].origin, trees->origin);
         // A brick out there was emptied after it was made.
@@ -115,10 +114,16 @@ static TreeNode merged_if_solid(const TreeNodes *nodes, TreeNode node)
     return solid ? (TreeNode){.first = children[0].first} : node;
 }
 
-// `keys` has a key for each node, in rising order within a level.
-static void add_upper_levels(TreeNodes *nodes, Keys *keys, int32_t root_shift)
+static bool reserve_nodes(TreeNodes *nodes, Keys *keys, size_t more, Error *error)
 {
-    ARRAY_RESERVE(*keys, nodes->count);
+    if (!ARRAY_TRY_RESERVE(*nodes, nodes->count + more, error))
+        return false;
+    return ARRAY_TRY_RESERVE(*keys, nodes->count + more, error);
+}
+
+// `keys` has a key for each node, in rising order within a level.
+static bool add_upper_levels(TreeNodes *nodes, Keys *keys, int32_t root_shift, Error *error)
+{
     size_t child = 0;
     for (int32_t shift = 2; shift <= root_shift; shift += 2) {
         for (const size_t level_end = nodes->count; child < level_end;) {
@@ -129,29 +134,56 @@ static void add_upper_levels(TreeNodes *nodes, Keys *keys, int32_t root_shift)
                 nodes->items[child].parent = (uint32_t)nodes->count;
             }
             parent = merged_if_solid(nodes, parent);
+            if (!reserve_nodes(nodes, keys, 1, error))
+                return false;
             ARRAY_PUSH(*nodes, parent);
             ARRAY_PUSH(*keys, key);
         }
     }
-    ARRAY_FREE(*keys);
+    return true;
 }
 
-Trees trees_build(const Circuit *circuit)
+static bool build_wire(Trees *trees, const Circuit *circuit, Keys *keys, Error *error)
 {
-    Trees trees = {0};
-    place_bricks(&trees, circuit);
-    Keys wire_keys = {0}, scenery_keys = {0};
-    for (size_t i = 0; i < trees.bricks.count; i++) {
-        TreeBrick *placed = &trees.bricks.items[i];
-        const Brick *brick = &circuit->bricks.items[placed->number];
-        add_wire_leaves(&trees, &wire_keys, placed, brick);
-        if (circuit->sheets.count)
-            add_scenery_leaves(&trees, &scenery_keys, placed->key, circuit, brick);
+    for (size_t i = 0; i < trees->bricks.count; i++) {
+        TreeBrick *placed = &trees->bricks.items[i];
+        if (!reserve_nodes(&trees->wire, keys, LEAVES_A_BRICK, error))
+            return false;
+        add_wire_leaves(trees, keys, placed, &circuit->bricks.items[placed->number]);
     }
-    add_upper_levels(&trees.wire, &wire_keys, trees.root_shift);
-    add_upper_levels(&trees.scenery, &scenery_keys, trees.root_shift);
-    trees.electrons = memory_zeroed(trees.wire.count, sizeof *trees.electrons);
-    return trees;
+    if (!add_upper_levels(&trees->wire, keys, trees->root_shift, error))
+        return false;
+    trees->electrons = memory_try(trees->wire.count, sizeof *trees->electrons, error);
+    return trees->electrons != NULL;
+}
+
+static bool build_scenery(Trees *trees, const Circuit *circuit, Keys *keys, Error *error)
+{
+    for (size_t i = 0; i < trees->bricks.count && circuit->paints.count; i++) {
+        const TreeBrick *placed = &trees->bricks.items[i];
+        if (!reserve_nodes(&trees->scenery, keys, LEAVES_A_BRICK, error))
+            return false;
+        if (!ARRAY_TRY_RESERVE(trees->colors, trees->colors.count + LEAVES_A_BRICK * CHILDREN,
+                               error))
+            return false;
+        add_scenery_leaves(trees, keys, placed->key, circuit,
+                           &circuit->bricks.items[placed->number]);
+    }
+    return add_upper_levels(&trees->scenery, keys, trees->root_shift, error);
+}
+
+bool trees_build(Trees *trees, const Circuit *circuit, Error *error)
+{
+    *trees = (Trees){0};
+    if (!ARRAY_TRY_RESERVE(trees->bricks, circuit->bricks.count, error))
+        return false;
+    place_bricks(trees, circuit);
+    Keys wire_keys = {0}, scenery_keys = {0};
+    const bool built = build_wire(trees, circuit, &wire_keys, error) &&
+                       build_scenery(trees, circuit, &scenery_keys, error);
+    ARRAY_FREE(wire_keys);
+    ARRAY_FREE(scenery_keys);
+    return built;
 }
 
 static TreeElectrons gather_electrons(const TreeNode *node, const TreeElectrons *electrons)
@@ -173,8 +205,8 @@ void trees_read_electrons(Trees *trees, const Circuit *circuit)
         const Brick *brick = &circuit->bricks.items[placed->number];
         uint64_t heads[LEAVES_A_BRICK] = {0}, tails[LEAVES_A_BRICK] = {0};
         for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
-            scatter_layer(brick->low[layer] & ~brick->high[layer], layer, heads);
-            scatter_layer(brick->high[layer] & ~brick->low[layer], layer, tails);
+            scatter_layer(brick_heads(brick, layer), layer, heads);
+            scatter_layer(brick_tails(brick, layer), layer, tails);
         }
         for (int32_t leaf = 0; leaf < LEAVES_A_BRICK; leaf++)
             if (placed->leaves >> leaf & 1)

@@ -38,8 +38,8 @@ typedef struct {
     ARRAY(TreeBrick) bricks; // in the order of their leaves
 } Trees;
 
-// The circuit must have wire. Its electrons are not read yet.
-Trees trees_build(const Circuit *circuit);
+// The circuit must have wire. Its electrons are not read yet. Free `trees` whatever the result.
+bool trees_build(Trees *trees, const Circuit *circuit, Error *error);
 // The circuit's wire must be what the trees were built from.
 void trees_read_electrons(Trees *trees, const Circuit *circuit);
 void trees_free(Trees *trees);

@@ -1,33 +1,22 @@
-// Notices when the state repeats, by baby steps and giant steps.
+// Notices when a state repeats, from fingerprints, by baby steps and giant steps.
 //
 // An epoch takes a fingerprint every m generations, m times, and then at m generations in a row.
 // Those two sets are every distance up to m * m apart, so some pair matches for any period that
 // short. The next epoch doubles m: a run of T generations takes about 4 * sqrt(T) fingerprints.
 //
-// A match at distance D only says where to look. The state is copied, and compared cell for cell
-// at each divisor of D in turn; the first that is equal is the exact smallest period.
+// A match is only a suspicion, which period.h confirms.
 #pragma once
 
-#include "circuit/circuit.h"
+#include "base/map.h"
 
 typedef struct {
-    uint64_t period; // 0 until it is known
-    uint64_t next;   // the generation to observe next; UINT64_MAX once the period is known
-
+    uint64_t next;            // the generation to sample next
     uint64_t stride, samples; // m, and how many this epoch has taken
     Map seen;                 // fingerprint -> generation + 1
-
-    Circuit *anchor; // the copy, while a match is being confirmed
-    uint64_t anchor_fingerprint, distance;
 } CycleFinder;
 
-// Forgets everything, and starts observing at generation `first`.
+// Forgets everything, and starts sampling at generation `first`.
 void cycle_restart(CycleFinder *finder, uint64_t first, uint64_t stride);
 void cycle_free(CycleFinder *finder);
-
-// At generation `next`: whether cycle_observe will look at the cells.
-bool cycle_needs_cells(const CycleFinder *finder, uint64_t fingerprint);
-void cycle_observe(CycleFinder *finder, uint64_t fingerprint, const Circuit *circuit);
-
-// The smallest divisor of `number` above `divisor`, which must be less than `number`.
-uint64_t next_divisor(uint64_t number, uint64_t divisor);
+// Returns how many generations ago the fingerprint was last seen, or 0.
+uint64_t cycle_sample(CycleFinder *finder, uint64_t generation, uint64_t fingerprint);

@@ -1,212 +1,223 @@
 #include "sim/sim.h"
 
-#include "os/clock.h"
+#include "sim/runner.h"
 
-#include <string.h>
+struct Sim {
+    Runner runner;
+    SimObserver *observer;
+    void *observer_context;
 
-#define FIRST_REVIEW_SECONDS 0.25
+    // Ports that name the same cell share one probe.
+    ARRAY(Vec3) probes;
+    Map probe_numbers;     // a cell -> its probe plus one
+    uint32_t *port_probes; // by port
+};
 
-// A fingerprint costs a few generations. A small circuit can afford one nearly every time, and so
-// learns its period early.
-static void restart_cycle_search(Sim *sim)
+static bool place_probes(Sim *sim, const Ports *ports, Error *error)
 {
-    enum {
-        SMALL_BRICKS = 256,
-        SMALL_STRIDE = 4,
-        LARGE_STRIDE = 256
-    };
-    const bool small = sim->circuit->bricks.count <= SMALL_BRICKS;
-    const uint64_t patience = MAX(sim->options.cycle_patience, small ? 1 : LARGE_STRIDE);
-    cycle_restart(&sim->cycle, sim->circuit->generation + patience,
-                  small ? SMALL_STRIDE : LARGE_STRIDE);
+    sim->port_probes = memory_try(ports->count, sizeof *sim->port_probes, error);
+    if (!sim->port_probes || !ARRAY_TRY_RESERVE(sim->probes, ports->count, error) ||
+        !map_try_reserve(&sim->probe_numbers, ports->count + 1, error))
+        return false;
+    for (size_t i = 0; i < ports->count; i++) {
+        const uint64_t cell = vec3_key(ports->items[i].at);
+        if (!map_get(&sim->probe_numbers, cell)) {
+            ARRAY_PUSH(sim->probes, ports->items[i].at);
+            map_put(&sim->probe_numbers, cell, sim->probes.count);
+        }
+        sim->port_probes[i] = (uint32_t)map_get(&sim->probe_numbers, cell) - 1;
+    }
+    return true;
 }
 
-Sim *sim_create(Circuit *circuit, const SimOptions *options)
+Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error)
 {
     Sim *sim = NEW(Sim);
-    sim->options = *options;
-    sim->circuit = circuit;
-    sim->fired = memory_zeroed(BATCH_MOST_PROBED * options->engine_options.probe_count, 1);
-    sim->next_review = FIRST_REVIEW_SECONDS;
-    restart_cycle_search(sim);
-    return sim;
+    sim->observer = options->observer;
+    sim->observer_context = options->observer_context;
+    const bool placed = !options->probes_ports || place_probes(sim, &circuit->ports, error);
+    RunOptions run = options->run;
+    run.engine_options.probes = sim->probes.items;
+    run.engine_options.probe_count = sim->probes.count;
+    if (runner_create(&sim->runner, circuit, &run, error) && placed)
+        return sim;
+    sim_destroy(sim);
+    return NULL;
 }
 
 void sim_destroy(Sim *sim)
 {
     if (!sim)
         return;
-    engine_destroy(sim->engine);
-    circuit_destroy(sim->circuit);
-    cycle_free(&sim->cycle);
-    trace_free(&sim->trace);
-    free(sim->fired);
+    runner_free(&sim->runner);
+    ARRAY_FREE(sim->probes);
+    map_free(&sim->probe_numbers);
+    free(sim->port_probes);
     free(sim);
+}
+
+uint64_t sim_generation(const Sim *sim)
+{
+    return runner_generation(&sim->runner);
+}
+
+const Circuit *sim_layout(const Sim *sim)
+{
+    return sim->runner.driver.circuit;
+}
+
+const Circuit *sim_cells(Sim *sim, Error *error)
+{
+    return driver_read(&sim->runner.driver, error) ? sim_layout(sim) : NULL;
+}
+
+static bool find_probe(const Sim *sim, Vec3 at, uint32_t *probe)
+{
+    const uint64_t number = map_get(&sim->probe_numbers, vec3_key(at));
+    *probe = (uint32_t)number - 1;
+    return number != 0;
+}
+
+bool sim_cell(Sim *sim, Vec3 at, Cell *cell, Error *error)
+{
+    uint32_t probe;
+    if (find_probe(sim, at, &probe))
+        return driver_peek(&sim->runner.driver, probe, cell, error);
+    if (!sim_cells(sim, error))
+        return false;
+    *cell = circuit_get(sim_layout(sim), at);
+    return true;
 }
 
 bool sim_start(Sim *sim, Error *error)
 {
-    if (sim->engine && !sim->engine_stale)
-        return true;
-    const SimOptions *options = &sim->options;
-    const double start = clock_seconds();
-    bool ready;
-    if (sim->engine) {
-        ready = engine_write(sim->engine, error);
-    } else {
-        sim->engine =
-            options->engine
-                ? engine_create(options->engine, sim->circuit, &options->engine_options, error)
-                : auto_create(sim->circuit, options->expected_generations, &options->engine_options,
-                              !options->cpu_only, &sim->reason, error);
-        ready = sim->engine != NULL;
-    }
-    sim->engine_stale = !ready;
-    sim->setup_seconds += clock_seconds() - start;
-    return ready;
-}
-
-bool sim_sync(Sim *sim, Error *error)
-{
-    if (!sim->circuit_stale)
-        return true;
-    const double start = clock_seconds();
-    sim->circuit_stale = !engine_read(sim->engine, error);
-    sim->setup_seconds += clock_seconds() - start;
-    return !sim->circuit_stale;
-}
-
-void sim_trace_present(Sim *sim)
-{
-    const EngineOptions *options = &sim->options.engine_options;
-    for (size_t i = 0; i < options->probe_count; i++)
-        if (circuit_get(sim->circuit, options->probes[i]) == CELL_HEAD)
-            trace_add(&sim->trace, sim->circuit->generation, i);
-}
-
-void sim_electrons_changed(Sim *sim)
-{
-    sim->circuit_stale = false;
-    sim->engine_stale = true;
-    restart_cycle_search(sim);
-}
-
-void sim_wire_changed(Sim *sim)
-{
-    engine_destroy(sim->engine);
-    sim->engine = NULL;
-    sim_electrons_changed(sim);
-}
-
-void sim_restore(Sim *sim, const Circuit *state)
-{
-    trace_clear(&sim->trace);
-    if (circuit_restore_electrons(sim->circuit, state)) {
-        sim_electrons_changed(sim);
-        return;
-    }
-    Circuit *edited = sim->circuit;
-    sim->circuit = circuit_copy(state);
-    sim_wire_changed(sim);
-    circuit_destroy(edited);
-}
-
-static bool run_batch(Sim *sim, uint64_t target, Error *error)
-{
-    const size_t probes = sim->options.engine_options.probe_count;
-    const double start = clock_seconds();
-    Batch batch = {MIN(target, sim->cycle.next) - sim->circuit->generation, start + BATCH_SECONDS,
-                   sim->fired, 0};
-    if (probes)
-        batch.generations = MIN(batch.generations, BATCH_MOST_PROBED);
-    sim->circuit_stale = true;
-    if (!engine_advance(sim->engine, &batch, error))
-        return false;
-
-    const uint8_t *end = sim->fired + batch.done * probes;
-    for (uint8_t *hit = sim->fired; probes && (hit = memchr(hit, 1, (size_t)(end - hit)));
-         *hit = 0) {
-        const size_t place = (size_t)(hit - sim->fired);
-        trace_add(&sim->trace, sim->circuit->generation + 1 + place / probes, place % probes);
-    }
-    sim->circuit->generation += batch.done;
-    sim->computed += batch.done;
-    sim->step_seconds += clock_seconds() - start;
-    return true;
-}
-
-static bool look_for_cycle(Sim *sim, Error *error)
-{
-    const double start = clock_seconds();
-    uint64_t fingerprint;
-    if (!engine_fingerprint(sim->engine, &fingerprint, error))
-        return false;
-    sim->step_seconds += clock_seconds() - start;
-    if (cycle_needs_cells(&sim->cycle, fingerprint) && !sim_sync(sim, error))
-        return false;
-    cycle_observe(&sim->cycle, fingerprint, sim->circuit);
-    return true;
-}
-
-// One electron can flood a grid, and a flood can die out, so auto looks again at doubling times.
-static bool review_engine(Sim *sim, uint64_t target, Error *error)
-{
-    if (sim->options.engine || sim->engine->gl || sim->cycle.period ||
-        sim->step_seconds < sim->next_review)
-        return true;
-    sim->next_review = 2 * sim->step_seconds;
-    if (!sim_sync(sim, error))
-        return false;
-    const uint64_t expected = sim->options.expected_generations;
-    if (!auto_regrets(sim->engine, MAX(target - sim->circuit->generation,
-                                       expected - MIN(sim->computed, expected))))
-        return true;
-    sim_wire_changed(sim);
-    return sim_start(sim, error);
-}
-
-// Steps every generation up to `target`, unless `until_period` and the period becomes known first.
-static bool compute(Sim *sim, uint64_t target, bool until_period, bool *stopped, Error *error)
-{
-    const SimOptions *options = &sim->options;
-    while (sim->circuit->generation < target && !*stopped && !(until_period && sim->cycle.period)) {
-        if (!run_batch(sim, target, error) ||
-            (sim->circuit->generation == sim->cycle.next && !look_for_cycle(sim, error)) ||
-            !review_engine(sim, target, error))
-            return false;
-        *stopped = options->observer && !options->observer(options->observer_context, sim);
-    }
-    return true;
-}
-
-static bool skip_cycles(Sim *sim, uint64_t target, bool *stopped, Error *error)
-{
-    const uint64_t period = sim->cycle.period, recorded = sim->trace.recorded;
-    const size_t first_firing = sim->trace.firings.count;
-    // One whole cycle is stepped first, to learn what the probes do in each.
-    if (sim->options.engine_options.probe_count &&
-        !compute(sim, MIN(sim->circuit->generation + period, target), false, stopped, error))
-        return false;
-    const uint64_t cycles = (target - sim->circuit->generation) / period;
-    const bool probes_fire = sim->trace.recorded > recorded;
-    if (*stopped || !cycles || (probes_fire && sim->options.every_firing))
-        return true;
-    if (probes_fire)
-        ARRAY_PUSH(sim->trace.repeats,
-                   (Repeat){first_firing, sim->trace.firings.count, period, cycles});
-    sim->circuit->generation += cycles * period;
-    return true;
+    return runner_start(&sim->runner, sim_generation(sim), error);
 }
 
 bool sim_advance(Sim *sim, uint64_t target, Error *error)
 {
-    if (sim->circuit->generation >= target)
+    while (sim_generation(sim) < target) {
+        if (!runner_step(&sim->runner, target, error))
+            return false;
+        if (sim->observer && !sim->observer(sim->observer_context, sim))
+            break;
+    }
+    return true;
+}
+
+static bool excite(Sim *sim, Vec3 at, Error *error)
+{
+    Driver *driver = &sim->runner.driver;
+    Cell cell;
+    uint32_t probe;
+    if (!sim_cell(sim, at, &cell, error))
+        return false;
+    if (cell == CELL_CONDUCTOR && find_probe(sim, at, &probe))
+        return driver_pulse(driver, probe, error);
+    if (!driver_read(driver, error))
+        return false;
+    circuit_excite(driver->circuit, at);
+    driver_electrons_changed(driver);
+    return true;
+}
+
+bool sim_pulse(Sim *sim, Vec3 at, Error *error)
+{
+    if (!excite(sim, at, error))
+        return false;
+    runner_forget_cycle(&sim->runner);
+    uint32_t probe;
+    if (!find_probe(sim, at, &probe))
         return true;
-    const bool may_skip = !sim->options.no_skip;
-    bool stopped = false;
-    if (!sim_start(sim, error) || !compute(sim, target, may_skip, &stopped, error))
+    return recorder_add(&sim->runner.recorder, probe, sim_generation(sim), error);
+}
+
+bool sim_edit(Sim *sim, Edit edit, Box box, Error *error)
+{
+    Driver *driver = &sim->runner.driver;
+    if (!driver_read(driver, error))
         return false;
-    if (may_skip && sim->cycle.period && !stopped && !skip_cycles(sim, target, &stopped, error))
+    driver_wire_changed(driver);
+    runner_forget_cycle(&sim->runner);
+    return circuit_edit(driver->circuit, edit, box, error);
+}
+
+static bool record_if_head(Sim *sim, uint32_t probe, Error *error)
+{
+    Cell cell;
+    if (!driver_peek(&sim->runner.driver, probe, &cell, error))
         return false;
-    return compute(sim, target, false, &stopped, error);
+    return cell != CELL_HEAD ||
+           recorder_add(&sim->runner.recorder, probe, sim_generation(sim), error);
+}
+
+static bool restore_cells(Driver *driver, const Circuit *state, Error *error)
+{
+    if (driver->circuit->revision == state->revision) {
+        circuit_restore_electrons(driver->circuit, state);
+        driver_electrons_changed(driver);
+        return true;
+    }
+    Circuit *copy = circuit_copy(state, error);
+    if (!copy)
+        return false;
+    driver_wire_changed(driver);
+    // Engines and callers point to the circuit, so the copy takes its place.
+    const Circuit edited = *driver->circuit;
+    *driver->circuit = *copy;
+    *copy = edited;
+    circuit_destroy(copy);
+    return true;
+}
+
+bool sim_restore(Sim *sim, const Circuit *state, Error *error)
+{
+    Recorder *recorder = &sim->runner.recorder;
+    if (!restore_cells(&sim->runner.driver, state, error))
+        return false;
+    runner_forget_cycle(&sim->runner);
+    recorder_clear(recorder);
+    for (size_t i = 0; i < recorder->watched.count; i++)
+        if (!record_if_head(sim, recorder->watched.items[i], error))
+            return false;
+    return true;
+}
+
+bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error)
+{
+    recorder_watch(&sim->runner.recorder, sim->port_probes[port], since);
+    sim->runner.watch_changed = true;
+    return record_if_head(sim, sim->port_probes[port], error);
+}
+
+void sim_unwatch_all(Sim *sim)
+{
+    recorder_unwatch_all(&sim->runner.recorder);
+    sim->runner.watch_changed = true;
+}
+
+const Trace *sim_trace(const Sim *sim, size_t port)
+{
+    return &sim->runner.recorder.channels[sim->port_probes[port]].trace;
+}
+
+void sim_clear_traces(Sim *sim)
+{
+    recorder_clear(&sim->runner.recorder);
+}
+
+SimStatus sim_status(const Sim *sim)
+{
+    const Driver *driver = &sim->runner.driver;
+    SimStatus status = {.period = sim->runner.period,
+                        .setup_seconds = driver->setup_seconds,
+                        .step_seconds = driver->step_seconds};
+    for (size_t i = 0; i < driver->contest.count; i++)
+        status.computed += driver->computed[i];
+    if (driver->announced) {
+        const size_t main_contender = driver_main_contender(driver);
+        status.engine = driver->contest.contenders[main_contender].class->name;
+        status.device = driver->devices[main_contender];
+    }
+    return status;
 }

@@ -1,8 +1,10 @@
-// The one run loop, shared by every command: batches, probes, cycles and interruption.
+// A circuit in motion: the one way in which any command steps, pulses, edits and observes one.
+// A Sim chooses and changes engines, skips cycles, and copies cells between an engine and the
+// circuit as they are needed. After a call has failed, only sim_restore and sim_destroy may follow.
 #pragma once
 
-#include "engines/auto.h"
-#include "sim/cycle.h"
+#include "circuit/edit.h"
+#include "sim/options.h"
 #include "sim/trace.h"
 
 typedef struct Sim Sim;
@@ -11,49 +13,47 @@ typedef struct Sim Sim;
 typedef bool SimObserver(void *context, Sim *sim);
 
 typedef struct {
-    const EngineClass *engine; // NULL is auto
-    EngineOptions engine_options;
-    uint64_t expected_generations; // for auto
-    bool cpu_only;                 // for auto, off the main thread
-    bool no_skip;
-    bool every_firing;       // never skip a cycle in which a probe fires
-    uint64_t cycle_patience; // generations after a change before the search for a cycle starts
-    SimObserver *observer;   // may be NULL
+    RunOptions run;        // the Sim sets the probes of its engine_options itself
+    bool probes_ports;     // the circuit's ports can be watched, and are cheap to read and pulse
+    SimObserver *observer; // may be NULL
     void *observer_context;
 } SimOptions;
 
-struct Sim {
-    SimOptions options;
-    Circuit *circuit; // its generation is always right; its cells only after sim_sync
-    Engine *engine;   // NULL until it is needed
-    Reason reason;    // why auto chose it
-    Trace trace;      // of the generations stepped
-    CycleFinder cycle;
-    uint64_t computed; // generations stepped and not skipped
-    double setup_seconds, step_seconds;
-
-    bool circuit_stale, engine_stale; // at most one of them
-    uint8_t *fired;
-    double next_review; // in step_seconds
-};
-
-// Takes over `circuit`.
-Sim *sim_create(Circuit *circuit, const SimOptions *options);
+// Takes over `circuit`, even if it fails and returns NULL.
+Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error);
 void sim_destroy(Sim *sim);
 
-// Opens the engine now, not at the first step.
+uint64_t sim_generation(const Sim *sim);
+// The circuit, for all but its electrons, which may be of an earlier generation. It never moves.
+const Circuit *sim_layout(const Sim *sim);
+// The same circuit with its present electrons, or NULL.
+const Circuit *sim_cells(Sim *sim, Error *error);
+bool sim_cell(Sim *sim, Vec3 at, Cell *cell, Error *error);
+
+// Opens an engine now, not at the first step.
 bool sim_start(Sim *sim, Error *error);
 bool sim_advance(Sim *sim, uint64_t target, Error *error);
-bool sim_sync(Sim *sim, Error *error);
+// Makes a wire cell a head.
+bool sim_pulse(Sim *sim, Vec3 at, Error *error);
+bool sim_edit(Sim *sim, Edit edit, Box box, Error *error);
+// Goes back to `state`, an earlier copy of this circuit. The traces begin again there.
+bool sim_restore(Sim *sim, const Circuit *state, Error *error);
 
-// Adds the probes that are heads now to the trace. The cells must be in sync.
-void sim_trace_present(Sim *sim);
+// From now on records when a port is a head, now included. What is before `since` may be left out.
+bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error);
+void sim_unwatch_all(Sim *sim);
+const Trace *sim_trace(const Sim *sim, size_t port);
+// Empties the traces, and goes on recording.
+void sim_clear_traces(Sim *sim);
 
-// After sim_sync the caller may edit the circuit, and then calls one of these.
-void sim_electrons_changed(Sim *sim);
-void sim_wire_changed(Sim *sim);
-// Goes back to `state`, an earlier copy of this circuit, and clears the trace.
-void sim_restore(Sim *sim, const Circuit *state);
+typedef struct {
+    const char *engine, *device; // that has computed most; NULL if none has started
+    uint64_t computed;           // generations that were not skipped as whole cycles
+    uint64_t period;             // 0 until it is known
+    double setup_seconds, step_seconds;
+} SimStatus;
+
+SimStatus sim_status(const Sim *sim);
 
 // When outputs fall due: at the absolute multiples of `every`, unless it is 0, and at `last`.
 static inline uint64_t sim_next_output(uint64_t generation, uint64_t every, uint64_t last)

@@ -1,30 +1,81 @@
 #include "sim/trace.h"
 
-#include <sys/param.h>
-
-void trace_add(Trace *trace, uint64_t generation, size_t probe)
+static uint64_t unlisted_in(const Repeat *repeat)
 {
-    ARRAY_PUSH(trace->firings, (Firing){generation, probe});
-    trace->recorded++;
+    return (repeat->end - repeat->first) * repeat->cycles;
+}
+
+static uint64_t all_unlisted(const Trace *trace)
+{
+    if (!trace->repeats.count)
+        return 0;
+    const Repeat *last = ARRAY_LAST(trace->repeats);
+    return last->unlisted_before + unlisted_in(last);
+}
+
+// A repeat may end with firings that are not listed.
+static uint64_t last_firing(const Trace *trace)
+{
+    const Repeat *repeat = trace->repeats.count ? ARRAY_LAST(trace->repeats) : NULL;
+    const bool ends_in_repeat = repeat && repeat->end == trace->listed.count;
+    return *ARRAY_LAST(trace->listed) + (ends_in_repeat ? repeat->cycles * repeat->period : 0);
+}
+
+bool trace_add(Trace *trace, uint64_t generation, Error *error)
+{
+    if (trace->listed.count && last_firing(trace) == generation)
+        return true;
+    return ARRAY_TRY_PUSH(trace->listed, error, generation);
+}
+
+bool trace_repeat(Trace *trace, size_t count, uint64_t period, uint64_t cycles, Error *error)
+{
+    if (!count || !cycles)
+        return true;
+    const size_t end = trace->listed.count;
+    const Repeat repeat = {end - count, end, period, cycles, all_unlisted(trace)};
+    return ARRAY_TRY_PUSH(trace->repeats, error, repeat);
+}
+
+bool trace_append(Trace *trace, const Trace *later, Error *error)
+{
+    const Repeat *repeat = later->repeats.items;
+    for (size_t i = 0, repeats = 0; i < later->listed.count; i++) {
+        if (!ARRAY_TRY_PUSH(trace->listed, error, later->listed.items[i]))
+            return false;
+        if (repeats == later->repeats.count || repeat->end != i + 1)
+            continue;
+        if (!trace_repeat(trace, repeat->end - repeat->first, repeat->period, repeat->cycles,
+                          error))
+            return false;
+        repeat++;
+        repeats++;
+    }
+    return true;
 }
 
 void trace_clear(Trace *trace)
 {
-    trace->firings.count = trace->repeats.count = 0;
+    trace->listed.count = trace->repeats.count = 0;
 }
 
 void trace_free(Trace *trace)
 {
-    ARRAY_FREE(trace->firings);
+    ARRAY_FREE(trace->listed);
     ARRAY_FREE(trace->repeats);
 }
 
-static size_t first_firing_since(const Trace *trace, uint64_t since)
+uint64_t trace_total(const Trace *trace)
 {
-    size_t low = 0, high = trace->firings.count;
+    return trace->listed.count + all_unlisted(trace);
+}
+
+// The first of the listed firings from `low` up to `high` that is not before `generation`.
+static size_t find_listed(const Trace *trace, size_t low, size_t high, uint64_t generation)
+{
     while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (trace->firings.items[middle].generation < since)
+        const size_t middle = low + (high - low) / 2;
+        if (trace->listed.items[middle] < generation)
             low = middle + 1;
         else
             high = middle;
@@ -32,56 +83,50 @@ static size_t first_firing_since(const Trace *trace, uint64_t since)
     return low;
 }
 
-// The first repetition of `firing`, counted from 1, that is not before `since`.
-static uint64_t first_cycle_since(const Repeat *repeat, const Firing *firing, uint64_t since)
+// The last repeat whose listed firings are all among the first `count`, or NULL. The count is of
+// all firings, or of the listed ones alone.
+static const Repeat *find_repeat(const Trace *trace, uint64_t count, bool listed_only)
 {
-    return since > firing->generation ? howmany(since - firing->generation, repeat->period) : 1;
-}
-
-uint64_t trace_count(const Trace *trace, size_t probe, uint64_t since)
-{
-    uint64_t count = 0;
-    for (size_t i = first_firing_since(trace, since); i < trace->firings.count; i++)
-        count += trace->firings.items[i].probe == probe;
-    for (size_t r = 0; r < trace->repeats.count; r++) {
-        const Repeat *repeat = &trace->repeats.items[r];
-        for (size_t i = repeat->first; i < repeat->end; i++) {
-            const uint64_t cycle = first_cycle_since(repeat, &trace->firings.items[i], since);
-            if (trace->firings.items[i].probe == probe && cycle <= repeat->cycles)
-                count += repeat->cycles - cycle + 1;
-        }
+    size_t low = 0, high = trace->repeats.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const Repeat *repeat = &trace->repeats.items[middle];
+        if (repeat->end + (listed_only ? 0 : repeat->unlisted_before) <= count)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return count;
+    return low ? &trace->repeats.items[low - 1] : NULL;
 }
 
-// Looks at the listed firings only up to generation `until`.
-static uint64_t find_next(const Trace *trace, size_t probe, uint64_t since, uint64_t until)
+uint64_t trace_count_before(const Trace *trace, uint64_t generation)
 {
-    uint64_t next = UINT64_MAX;
-    for (size_t i = first_firing_since(trace, since);
-         i < trace->firings.count && trace->firings.items[i].generation <= until &&
-         next == UINT64_MAX;
-         i++)
-        if (trace->firings.items[i].probe == probe)
-            next = trace->firings.items[i].generation;
-    for (size_t r = 0; r < trace->repeats.count; r++) {
-        const Repeat *repeat = &trace->repeats.items[r];
-        for (size_t i = repeat->first; i < repeat->end; i++) {
-            const Firing *firing = &trace->firings.items[i];
-            const uint64_t cycle = first_cycle_since(repeat, firing, since);
-            if (firing->probe == probe && cycle <= repeat->cycles)
-                next = MIN(next, firing->generation + cycle * repeat->period);
-        }
-    }
-    return next;
+    const size_t listed = find_listed(trace, 0, trace->listed.count, generation);
+    const Repeat *repeat = find_repeat(trace, listed, true);
+    if (!repeat)
+        return listed;
+    const uint64_t earlier = listed + repeat->unlisted_before;
+    const uint64_t cycle = (generation - trace->listed.items[repeat->first]) / repeat->period;
+    if (cycle == 0)
+        return earlier;
+    if (cycle > repeat->cycles)
+        return earlier + unlisted_in(repeat);
+    const size_t in_cycle =
+        find_listed(trace, repeat->first, repeat->end, generation - cycle * repeat->period);
+    return earlier + (cycle - 1) * (repeat->end - repeat->first) + (in_cycle - repeat->first);
 }
 
-uint64_t trace_next(const Trace *trace, size_t probe, uint64_t since)
+uint64_t trace_firing(const Trace *trace, uint64_t number)
 {
-    return find_next(trace, probe, since, UINT64_MAX);
-}
-
-bool trace_fired(const Trace *trace, size_t probe, uint64_t first, uint64_t last)
-{
-    return find_next(trace, probe, first, last) <= last;
+    if (number >= trace_total(trace))
+        return UINT64_MAX;
+    const Repeat *repeat = find_repeat(trace, number, false);
+    if (!repeat)
+        return trace->listed.items[number];
+    const uint64_t beyond = number - repeat->end - repeat->unlisted_before;
+    if (beyond >= unlisted_in(repeat))
+        return trace->listed.items[repeat->end + beyond - unlisted_in(repeat)];
+    const size_t length = repeat->end - repeat->first;
+    return trace->listed.items[repeat->first + beyond % length] +
+           (beyond / length + 1) * repeat->period;
 }

@@ -1,36 +1,51 @@
-// When each probe was a head. Skipped cycles are kept as a note to repeat, not written out.
+// When one cell was a head. Skipped cycles are kept as a note to repeat, not written out, and every
+// question takes logarithmic time.
 #pragma once
 
 #include "base/array.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef struct {
-    uint64_t generation;
-    size_t probe;
-} Firing;
-
-// The firings from `first` up to `end` happen `cycles` more times, `period` apart.
+// The listed firings from `first` up to `end` span less than `period`, and happen `cycles` more
+// times. The next listed firing follows the last of those.
 typedef struct {
     size_t first, end;
     uint64_t period, cycles;
+    uint64_t unlisted_before; // firings in the earlier repeats
 } Repeat;
 
+// All zeroes is an empty trace.
 typedef struct {
-    ARRAY(Firing) firings; // in order of time
+    ARRAY(uint64_t) listed; // generations, ascending
     ARRAY(Repeat) repeats;
-    uint64_t recorded; // every firing ever added, even if its owner has since drained them
 } Trace;
 
-void trace_add(Trace *trace, uint64_t generation, size_t probe);
+// `generation` must not be before the last firing. If it is the same, nothing is added.
+bool trace_add(Trace *trace, uint64_t generation, Error *error);
+// The last `count` firings happen `cycles` more times.
+bool trace_repeat(Trace *trace, size_t count, uint64_t period, uint64_t cycles, Error *error);
+// Adds all of a trace that begins after this one's last firing.
+bool trace_append(Trace *trace, const Trace *later, Error *error);
 // Empties it, and keeps its memory.
 void trace_clear(Trace *trace);
 void trace_free(Trace *trace);
 
-// How often `probe` fired from generation `since` on.
-uint64_t trace_count(const Trace *trace, size_t probe, uint64_t since);
-// The first generation from `since` on at which `probe` fired, or UINT64_MAX.
-uint64_t trace_next(const Trace *trace, size_t probe, uint64_t since);
-// Whether it fired at any generation from `first` to `last`.
-bool trace_fired(const Trace *trace, size_t probe, uint64_t first, uint64_t last);
+// Firings are numbered from 0, in order of time.
+uint64_t trace_total(const Trace *trace);
+uint64_t trace_count_before(const Trace *trace, uint64_t generation);
+// The generation of a firing, or UINT64_MAX if there are not so many.
+uint64_t trace_firing(const Trace *trace, uint64_t number);
+
+static inline uint64_t trace_count_since(const Trace *trace, uint64_t since)
+{
+    return trace_total(trace) - trace_count_before(trace, since);
+}
+
+// The first firing from `since` on, or UINT64_MAX.
+static inline uint64_t trace_next(const Trace *trace, uint64_t since)
+{
+    return trace_firing(trace, trace_count_before(trace, since));
+}
+
+static inline bool trace_fired(const Trace *trace, uint64_t first, uint64_t last)
+{
+    return trace_next(trace, first) <= last;
+}

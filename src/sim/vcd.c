@@ -10,55 +10,80 @@ enum {
 static void write_identifier(FILE *stream, size_t port)
 {
     do
-        fputc('a' + (int)(port % 26), stream);
+        putc_unlocked('a' + (int)(port % 26), stream);
     while (port /= 26);
 }
 
 static void write_value(const Vcd *vcd, size_t port, char value)
 {
-    fputc(value, vcd->stream);
+    putc_unlocked(value, vcd->stream);
     write_identifier(vcd->stream, port);
-    fputc('\n', vcd->stream);
+    putc_unlocked('\n', vcd->stream);
 }
 
-// VCD has no quoting: a space would end the name, and a '$' could begin a keyword.
-static void write_name(FILE *stream, const char *name)
+// VCD has no quoting: a space would end a name, and a '$' could begin a keyword. They become '_',
+// and if another port then has the same name, a number follows.
+static const char *choose_name(const Circuit *circuit, const char *name, Names *given, Error *error)
 {
-    for (; *name; name++)
-        fputc(*name == ' ' || *name == '$' ? '_' : *name, stream);
+    if (!strpbrk(name, " $"))
+        return name;
+    char *plain = span_copy(span_of(name));
+    for (char *letter = plain; (letter = strpbrk(letter, " $"));)
+        *letter = '_';
+    char *chosen = span_copy(span_of(plain));
+    for (size_t number = given->list.count + 2;
+         names_find(&circuit->port_names, chosen) != NAME_MISSING ||
+         names_find(given, chosen) != NAME_MISSING;
+         number++) {
+        free(chosen);
+        chosen = memory_format("%s_%zu", plain, number);
+    }
+    const char *kept = names_add(given, chosen, error);
+    free(chosen);
+    free(plain);
+    return kept;
 }
 
-void vcd_begin(Vcd *vcd, FILE *stream, const Ports *ports, uint64_t start, const Trace *trace)
+static bool write_variables(FILE *stream, const Circuit *circuit, Error *error)
 {
-    *vcd = (Vcd){.stream = stream, .ports = ports->count, .time = start};
-    fputs("$version wwsim $end\n$timescale 1 ns $end\n$scope module circuit $end\n", stream);
-    for (size_t i = 0; i < ports->count; i++) {
+    Names given = {0};
+    bool written = true;
+    for (size_t i = 0; i < circuit->ports.count && written; i++) {
+        const char *name = choose_name(circuit, circuit->ports.items[i].name, &given, error);
+        written = name != NULL;
         fputs("$var wire 1 ", stream);
         write_identifier(stream, i);
-        fputc(' ', stream);
-        write_name(stream, ports->items[i].name);
-        fputs(" $end\n", stream);
+        fprintf(stream, " %s $end\n", written ? name : "");
     }
-    fprintf(stream, "$upscope $end\n$enddefinitions $end\n#%" PRIu64 "\n$dumpvars\n", start);
+    names_free(&given);
+    return written;
+}
 
-    bool *high = memory_zeroed(ports->count, sizeof *high);
-    for (size_t i = 0; i < trace->firings.count && trace->firings.items[i].generation == start;
-         i++) {
-        high[trace->firings.items[i].probe] = true;
-        ARRAY_PUSH(vcd->high, trace->firings.items[i].probe);
+bool vcd_begin(Vcd *vcd, FILE *stream, const Sim *sim, uint64_t start, Error *error)
+{
+    const Circuit *circuit = sim_layout(sim);
+    *vcd = (Vcd){.stream = stream, .time = start};
+    if (!ARRAY_TRY_RESERVE(vcd->high, circuit->ports.count, error))
+        return false;
+    fputs("$version wwsim $end\n$timescale 1 ns $end\n$scope module circuit $end\n", stream);
+    if (!write_variables(stream, circuit, error))
+        return false;
+    fprintf(stream, "$upscope $end\n$enddefinitions $end\n#%" PRIu64 "\n$dumpvars\n", start);
+    for (size_t port = 0; port < circuit->ports.count; port++) {
+        const bool high = trace_fired(sim_trace(sim, port), start, start);
+        write_value(vcd, port, high ? '1' : '0');
+        if (high)
+            ARRAY_PUSH(vcd->high, port);
     }
-    for (size_t i = 0; i < ports->count; i++)
-        write_value(vcd, i, high[i] ? '1' : '0');
-    free(high);
     fputs("$end\n", stream);
-    vcd_continue(vcd, trace);
+    return true;
 }
 
 // A head lasts one generation, so whatever is high falls at the next.
-static void move_to(Vcd *vcd, uint64_t time)
+void vcd_reach(Vcd *vcd, uint64_t generation)
 {
-    while (vcd->time < time) {
-        vcd->time = vcd->high.count ? vcd->time + 1 : time;
+    while (vcd->time < generation) {
+        vcd->time = vcd->high.count ? vcd->time + 1 : generation;
         fprintf(vcd->stream, "#%" PRIu64 "\n", vcd->time);
         for (size_t i = 0; i < vcd->high.count; i++)
             write_value(vcd, vcd->high.items[i], '0');
@@ -66,52 +91,73 @@ static void move_to(Vcd *vcd, uint64_t time)
     }
 }
 
-static void write_firings(Vcd *vcd, const Trace *trace, size_t first, size_t end, uint64_t delay)
+typedef struct {
+    uint64_t generation;
+    uint32_t port;
+    char value; // '1' or 'x'
+} Change;
+
+typedef ARRAY(Change) Changes;
+
+static int compare_changes(const void *a, const void *b)
 {
-    for (size_t i = first; i < end; i++) {
-        const Firing firing = trace->firings.items[i];
-        move_to(vcd, firing.generation + delay);
-        write_value(vcd, firing.probe, '1');
-        ARRAY_PUSH(vcd->high, firing.probe);
+    const Change *first = a, *second = b;
+    if (first->generation != second->generation)
+        return compare_numbers(first->generation, second->generation);
+    return compare_numbers(first->port, second->port);
+}
+
+// Adds the firings numbered from `first` up to `end`.
+static bool add_changes(Changes *changes, const Trace *trace, uint64_t first, uint64_t end,
+                        Change change, Error *error)
+{
+    for (uint64_t number = first; number < end; number++) {
+        change.generation = trace_firing(trace, number);
+        if (!ARRAY_TRY_PUSH(*changes, error, change))
+            return false;
     }
+    return true;
 }
 
-static void leave_unknown(Vcd *vcd, uint64_t until)
+static bool gather_changes(Changes *changes, const Trace *trace, uint32_t port, uint64_t since,
+                           Error *error)
 {
-    move_to(vcd, vcd->time + 1);
-    for (size_t port = 0; port < vcd->ports; port++)
-        write_value(vcd, port, 'x');
-    move_to(vcd, until);
-    for (size_t port = 0; port < vcd->ports; port++)
-        write_value(vcd, port, '0');
-}
-
-static void write_repeat(Vcd *vcd, const Trace *trace, const Repeat *repeat)
-{
-    const uint64_t most = MAX(MOST_REPEATED_FIRINGS / (repeat->end - repeat->first), 1);
-    const uint64_t first = repeat->cycles - MIN(repeat->cycles, most) + 1;
-    if (first > 1)
-        leave_unknown(vcd, trace->firings.items[repeat->first].generation + first * repeat->period);
-    for (uint64_t cycle = first; cycle <= repeat->cycles; cycle++)
-        write_firings(vcd, trace, repeat->first, repeat->end, cycle * repeat->period);
-}
-
-void vcd_continue(Vcd *vcd, const Trace *trace)
-{
-    size_t next = 0;
-    while (next < trace->firings.count && trace->firings.items[next].generation <= vcd->time)
-        next++;
+    const Change rise = {.port = port, .value = '1'}, unknown = {.port = port, .value = 'x'};
+    uint64_t next = trace_count_before(trace, since);
     for (size_t i = 0; i < trace->repeats.count; i++) {
         const Repeat *repeat = &trace->repeats.items[i];
-        write_firings(vcd, trace, next, repeat->end, 0);
-        write_repeat(vcd, trace, repeat);
-        next = repeat->end;
+        const uint64_t length = repeat->end - repeat->first;
+        const uint64_t shown = howmany(MOST_REPEATED_FIRINGS, length);
+        const uint64_t gap = repeat->end + repeat->unlisted_before;
+        if (repeat->cycles <= shown || gap < next)
+            continue;
+        if (!add_changes(changes, trace, next, gap, rise, error) ||
+            !add_changes(changes, trace, gap, gap + 1, unknown, error))
+            return false;
+        next = gap + (repeat->cycles - shown) * length;
     }
-    write_firings(vcd, trace, next, trace->firings.count, 0);
+    return add_changes(changes, trace, next, trace_total(trace), rise, error);
 }
 
-void vcd_end(Vcd *vcd, uint64_t last)
+bool vcd_continue(Vcd *vcd, const Sim *sim, Error *error)
 {
-    move_to(vcd, last);
+    Changes changes = {0};
+    bool gathered = true;
+    for (uint32_t port = 0; port < sim_layout(sim)->ports.count && gathered; port++)
+        gathered = gather_changes(&changes, sim_trace(sim, port), port, vcd->time + 1, error);
+    ARRAY_SORT(changes, compare_changes);
+    for (size_t i = 0; i < changes.count && gathered; i++) {
+        const Change change = changes.items[i];
+        vcd_reach(vcd, change.generation);
+        write_value(vcd, change.port, change.value);
+        if (change.value == '1')
+            ARRAY_PUSH(vcd->high, change.port);
+    }
+    ARRAY_FREE(changes);
+    return gathered;
+}
+
+void vcd_free(Vcd *vcd)
+{
     ARRAY_FREE(vcd->high);
 }

@@ -1,20 +1,20 @@
 // Waveforms for GTKWave and its like: a port is 1 while it is a head, one time unit a generation.
 #pragma once
 
-#include "circuit/circuit.h"
-#include "sim/trace.h"
+#include "sim/sim.h"
 
 typedef struct {
     FILE *stream;
-    size_t ports;
     uint64_t time;      // of the last change written
     ARRAY(size_t) high; // the ports that are 1 at `time`
 } Vcd;
 
-// Probe i of the trace is port i. Takes the values at `start` from the trace, and writes the rest.
-void vcd_begin(Vcd *vcd, FILE *stream, const Ports *ports, uint64_t start, const Trace *trace);
-// Writes the trace's firings after those written so far. Of very many skipped cycles it writes the
-// last, and marks the ports as unknown during the others.
-void vcd_continue(Vcd *vcd, const Trace *trace);
-// Also frees `vcd`.
-void vcd_end(Vcd *vcd, uint64_t last);
+// Writes the header, and the values at `start`. Every port must be watched. Free `vcd` whatever the
+// result; the stream's owner checks it for errors.
+bool vcd_begin(Vcd *vcd, FILE *stream, const Sim *sim, uint64_t start, Error *error);
+// Writes the firings after those written so far. Of very many skipped cycles it writes the last,
+// and marks the port as unknown during the others.
+bool vcd_continue(Vcd *vcd, const Sim *sim, Error *error);
+// Writes the changes that are left up to a generation, and its time.
+void vcd_reach(Vcd *vcd, uint64_t generation);
+void vcd_free(Vcd *vcd);

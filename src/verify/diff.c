@@ -64,7 +64,7 @@ enum {
 };
 
 typedef struct {
-    Image image;
+    Image *image;
     int32_t pixels, cells; // so many pixels stand for so many cells
     bool differences;      // which pairs this pass draws
 } Picture;
@@ -83,21 +83,33 @@ static void draw_pair(void *context, Difference pair)
                   overhang = (side - picture->pixels) / 2;
     const int32_t left = SMALLEST_MARK + pair.at.x / picture->cells * picture->pixels - overhang;
     const int32_t bottom = SMALLEST_MARK + pair.at.y / picture->cells * picture->pixels - overhang;
-    image_fill(&picture->image, left, picture->image.height - bottom - side, side, side, color);
+    image_fill(picture->image, left, picture->image->height - bottom - side, side, side, color);
 }
 
-Image diff_draw(const Diff *diff)
+static bool draw(const Diff *diff, Image *image, Error *error)
 {
     const Vec3 a = vec3_subtract(diff->circuits[0]->size, diff->origins[0]);
     const Vec3 b = vec3_subtract(diff->circuits[1]->size, diff->origins[1]);
     const int32_t width = MAX(a.x, b.x), height = MAX(a.y, b.y), longest = MAX(width, height);
-    Picture picture = {.pixels = MAX(MIN(WANTED_SIDE / longest, LARGEST_CELL), 1),
+    Picture picture = {.image = image,
+                       .pixels = MAX(MIN(WANTED_SIDE / longest, LARGEST_CELL), 1),
                        .cells = howmany(longest, LONGEST_SIDE)};
-    picture.image =
-        image_create(howmany(width, picture.cells) * picture.pixels + 2 * SMALLEST_MARK,
-                     howmany(height, picture.cells) * picture.pixels + 2 * SMALLEST_MARK, 3);
+    if (!image_create(image, howmany(width, picture.cells) * picture.pixels + 2 * SMALLEST_MARK,
+                      howmany(height, picture.cells) * picture.pixels + 2 * SMALLEST_MARK, 3,
+                      error))
+        return false;
     visit_pairs(diff, draw_pair, &picture);
     picture.differences = true;
     visit_pairs(diff, draw_pair, &picture);
-    return picture.image;
+    return true;
+}
+
+bool diff_save_picture(const Diff *diff, const char *path, Error *error)
+{
+    Image image;
+    if (!draw(diff, &image, error))
+        return false;
+    const bool saved = image_save_png(&image, NULL, path, error);
+    image_free(&image);
+    return saved;
 }

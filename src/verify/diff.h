@@ -26,4 +26,4 @@ Diff diff_circuits(const Circuit *a, const Circuit *b, bool align);
 void diff_list(const Diff *diff, const char *const labels[2], FILE *stream);
 // From above, through all layers: equal wire is grey, wire only in the first circuit red, only in
 // the second green, and wire in different states yellow.
-Image diff_draw(const Diff *diff);
+bool diff_save_picture(const Diff *diff, const char *path, Error *error);

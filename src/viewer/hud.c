@@ -1,7 +1,9 @@
-// The text over the viewer's picture.
+#include "viewer/hud.h"
+
 #include "image/lettering.h"
 #include "render/labels.h"
-#include "viewer/state.h"
+#include "viewer/keys.h"
+#include "viewer/mouse.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -25,7 +27,7 @@ static void draw_panel(Image *overlay, int32_t top, char *text, Color color)
 
 static char *describe_pointed(const Viewer *viewer)
 {
-    const Circuit *circuit = viewer->playback.sim->circuit;
+    const Circuit *circuit = viewer->playback.circuit;
     Vec3 at;
     if (!mouse_pointed_cell(viewer, &at))
         return memory_format("%s", "");
@@ -49,7 +51,7 @@ static char *describe_status(const Viewer *viewer)
                         ? memory_format("cut above %c=%d", 'x' + axis, cut)
                         : memory_format("no cut on %c", 'x' + axis);
     char *status = memory_format(
-        "generation %" PRIu64 "\n%s, %.0f a second\n%s%s", playback->sim->circuit->generation,
+        "generation %" PRIu64 "\n%s, %.0f a second\n%s%s", playback->circuit->generation,
         playback->playing ? "playing" : "paused", playback_speed(playback), cutting, pointed);
     free(cutting);
     free(pointed);
@@ -89,31 +91,19 @@ static char *wrapped(const Image *overlay, const char *text)
     enum {
         LETTER_WIDTH = 6
     };
-    const ptrdiff_t columns =
-        (overlay->width - 2 * MARGIN) / (LETTER_WIDTH * lettering_scale(overlay));
-    char *copy = span_copy(span_of(text)), *line = copy, *blank = NULL;
-    for (char *letter = copy; *letter; letter++) {
-        blank = *letter == ' ' || *letter == '\n' ? letter : blank;
-        if (blank && (*letter == '\n' || letter - line >= columns)) {
-            *blank = '\n';
-            line = blank;
-            blank = NULL;
-        }
-    }
-    return copy;
+    const int32_t room = MAX(overlay->width - 2 * MARGIN, 0);
+    return text_wrap(text, (size_t)(room / (LETTER_WIDTH * lettering_scale(overlay))));
 }
 
-Image hud_draw(const Viewer *viewer)
+void hud_draw(const Viewer *viewer, Image *overlay)
 {
     static const Color notice_colors[] = {
         [NOTICE_DONE] = 0xff9ce8a8, [NOTICE_WARNING] = KEY_COLOR, [NOTICE_ERROR] = 0xffff8a80};
-    Image overlay = image_create(viewer->shot.camera.width, viewer->shot.camera.height, 4);
     if (viewer->shot.labels)
-        labels_draw(&overlay, &viewer->shot, &viewer->playback.sim->circuit->ports);
-    draw_help(&overlay, viewer->hides_help);
-    draw_panel(&overlay, MARGIN, describe_status(viewer), TEXT_COLOR);
+        labels_draw(overlay, &viewer->shot, &viewer->playback.circuit->ports);
+    draw_help(overlay, viewer->hides_help);
+    draw_panel(overlay, MARGIN, describe_status(viewer), TEXT_COLOR);
     if (viewer->notice.text)
-        draw_panel(&overlay, -MARGIN, wrapped(&overlay, viewer->notice.text),
+        draw_panel(overlay, -MARGIN, wrapped(overlay, viewer->notice.text),
                    notice_colors[viewer->notice.kind]);
-    return overlay;
 }

@@ -1,5 +1,7 @@
-// The keyboard. One table drives both the keys and the help on screen.
-#include "viewer/state.h"
+// One table drives both the keys and the help on screen.
+#include "viewer/keys.h"
+
+#include "viewer/snapshot.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -22,7 +24,7 @@ static void change_speed(Viewer *viewer, char key)
 
 static void reset(Viewer *viewer, char key)
 {
-    playback_reset(&viewer->playback);
+    viewer->failed |= !playback_reset(&viewer->playback, &viewer->failure);
     viewer_catch_up(viewer);
 }
 
@@ -37,9 +39,10 @@ static void move_cut(Viewer *viewer, char key)
     const Box bounds = caster_bounds(viewer->caster);
     const int32_t axis = viewer->cut_axis, top = bounds.high.on[axis];
     const int32_t bottom = MAX(bounds.low.on[axis], viewer->shot.clip.low.on[axis]);
-    const int32_t stride = key == '{' || key == '}' ? howmany(box_size(bounds).on[axis], 20) : 1;
+    const bool fast = key == '{' || key == '}', down = key == '[' || key == '{';
+    const int32_t stride = fast ? howmany(box_size(bounds).on[axis], 20) : 1;
     int32_t *cut = &viewer->shot.clip.high.on[axis];
-    *cut = MAX(MIN(*cut, top) + (key == '[' || key == '{' ? -stride : stride), bottom);
+    *cut = MAX(MIN(*cut, top) + (down ? -stride : stride), bottom);
     if (*cut >= top)
         *cut = shot_no_clip().high.on[axis];
     viewer_recast(viewer);
@@ -54,21 +57,30 @@ static void uncut(Viewer *viewer, char key)
 static void toggle(Viewer *viewer, char key)
 {
     Shot *shot = &viewer->shot;
-    *(key == 'g' ? &shot->no_scenery : key == 'l' ? &shot->labels : &shot->camera.ortho) ^= true;
+    if (key == 'g')
+        shot->no_scenery = !shot->no_scenery;
+    else if (key == 'l')
+        shot->labels = !shot->labels;
+    else
+        shot->camera.ortho = !shot->camera.ortho;
     viewer_recast(viewer);
 }
 
 static void frame(Viewer *viewer, char key)
 {
     viewer->shot.camera.zoom = 1;
-    camera_frame(&viewer->shot.camera, viewer->playback.sim->circuit, 0);
+    camera_frame(&viewer->shot.camera, viewer->playback.circuit, 0);
     viewer_recast(viewer);
 }
 
 static void save(Viewer *viewer, char key)
 {
-    if (viewer_catch_up(viewer))
-        (key == 's' ? snapshot_state : snapshot_picture)(viewer);
+    if (!viewer_catch_up(viewer))
+        return;
+    if (key == 's')
+        snapshot_state(viewer);
+    else
+        snapshot_picture(viewer);
 }
 
 static void toggle_help(Viewer *viewer, char key)

@@ -1,6 +1,6 @@
-// The mouse: orbit, pan, zoom, point and click.
+#include "viewer/mouse.h"
+
 #include "render/pick.h"
-#include "viewer/state.h"
 
 #define DEGREES_A_PIXEL 0.35
 #define ZOOM_A_NOTCH 1.2
@@ -8,7 +8,7 @@
 
 bool mouse_pointed_cell(const Viewer *viewer, Vec3 *cell)
 {
-    return viewer->mouse.inside && pick_cell(viewer->playback.sim->circuit, &viewer->shot,
+    return viewer->mouse.inside && pick_cell(viewer->playback.circuit, &viewer->shot,
                                              viewer->mouse.x, viewer->mouse.y, cell);
 }
 
@@ -54,8 +54,8 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
     Vec3 cell;
     if (viewer->mouse.button == GLFW_MOUSE_BUTTON_LEFT &&
         viewer->mouse.dragged <= CLICK_SLACK_PIXELS && mouse_pointed_cell(viewer, &cell) &&
-        circuit_get(viewer->playback.sim->circuit, cell) != CELL_EMPTY)
-        playback_pulse(&viewer->playback, cell);
+        circuit_get(viewer->playback.circuit, cell) != CELL_EMPTY)
+        viewer->failed |= !playback_pulse(&viewer->playback, cell, &viewer->failure);
     viewer->mouse.button = -1;
 }
 

@@ -24,25 +24,33 @@ static void owe(Playback *playback, uint64_t from, uint64_t generations)
     playback->target = MIN(from + generations, LIMIT_GENERATION);
 }
 
-static void take_circuit(Playback *playback, Circuit *circuit)
+// On failure the old circuit stays.
+static bool take_circuit(Playback *playback, Circuit *circuit, Error *error)
 {
-    sim_destroy(playback->sim);
-    circuit_destroy(playback->as_loaded);
-    playback->as_loaded = circuit_copy(circuit);
-    playback->sim = sim_create(circuit, &playback->options.sim);
+    Circuit *copy = circuit_copy(circuit, error);
+    Sim *sim = copy ? sim_create(copy, &playback->options.sim, error) : NULL;
+    if (!sim) {
+        circuit_destroy(circuit);
+        return false;
+    }
+    playback_free(playback);
+    playback->as_loaded = circuit;
+    playback->sim = sim;
+    playback->circuit = sim_layout(sim);
     playback->change = CHANGED_CIRCUIT;
     owe(playback, circuit->generation, playback->options.first_steps);
+    return true;
 }
 
-void playback_begin(Playback *playback, const PlaybackOptions *options, Circuit *circuit,
-                    FileStamp stamp)
+bool playback_begin(Playback *playback, const PlaybackOptions *options, Circuit *circuit,
+                    FileStamp stamp, Error *error)
 {
     *playback =
         (Playback){*options, .pace = FIRST_PACE, .loaded_stamp = stamp, .seen_stamp = stamp};
     playback->options.sim.observer = has_time;
     playback->options.sim.observer_context = playback;
-    playback->options.sim.expected_generations = MAX(options->first_steps, TYPICAL_GENERATIONS);
-    take_circuit(playback, circuit);
+    playback->options.sim.run.expected_generations = MAX(options->first_steps, TYPICAL_GENERATIONS);
+    return take_circuit(playback, circuit, error);
 }
 
 void playback_free(Playback *playback)
@@ -54,7 +62,7 @@ void playback_free(Playback *playback)
 void playback_toggle(Playback *playback)
 {
     playback->playing = !playback->playing;
-    playback->target = playback->sim->circuit->generation;
+    playback->target = playback->circuit->generation;
     playback->clock = clock_seconds();
     playback->due = 1;
 }
@@ -81,24 +89,23 @@ static void note_electrons(Playback *playback)
     playback->change = MAX(playback->change, CHANGED_ELECTRONS);
 }
 
-void playback_reset(Playback *playback)
+bool playback_reset(Playback *playback, Error *error)
 {
     playback->playing = false;
-    sim_restore(playback->sim, playback->as_loaded);
     owe(playback, playback->as_loaded->generation, playback->options.first_steps);
     note_electrons(playback);
+    return sim_restore(playback->sim, playback->as_loaded, error);
 }
 
-void playback_pulse(Playback *playback, Vec3 at)
+bool playback_pulse(Playback *playback, Vec3 at, Error *error)
 {
-    circuit_set(playback->sim->circuit, at, CELL_HEAD);
-    sim_electrons_changed(playback->sim);
     note_electrons(playback);
+    return sim_pulse(playback->sim, at, error);
 }
 
 bool playback_is_behind(const Playback *playback)
 {
-    return playback->sim->circuit->generation < playback->target;
+    return playback->circuit->generation < playback->target;
 }
 
 bool playback_advance(Playback *playback, Error *error)
@@ -117,7 +124,7 @@ bool playback_advance(Playback *playback, Error *error)
         return true;
     playback->deadline = now + STEPPING_SECONDS;
     note_electrons(playback);
-    return sim_advance(playback->sim, playback->target, error) && sim_sync(playback->sim, error);
+    return sim_advance(playback->sim, playback->target, error) && sim_cells(playback->sim, error);
 }
 
 bool playback_file_changed(Playback *playback)
@@ -136,10 +143,10 @@ bool playback_reload(Playback *playback, Strings *warnings, Error *error)
     const char *path = playback->options.path;
     playback->loaded_stamp = playback->seen_stamp;
     Loaded loaded = {0};
-    const bool whole = load_path(path, playback->options.loading, &loaded, error) &&
-                       load_require_wire(path, &loaded, error);
+    bool whole = load_path(path, playback->options.loading, &loaded, error) &&
+                 load_require_wire(path, &loaded, error);
     if (whole) {
-        take_circuit(playback, loaded.circuit);
+        whole = take_circuit(playback, loaded.circuit, error);
         loaded.circuit = NULL;
         strings_append(warnings, &loaded.warnings);
         strings_append(warnings, &loaded.near_misses);

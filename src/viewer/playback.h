@@ -22,7 +22,8 @@ typedef enum {
 typedef struct {
     PlaybackOptions options;
     Circuit *as_loaded;
-    Sim *sim; // its cells are always in sync between calls
+    Sim *sim;
+    const Circuit *circuit; // the Sim's; its cells are up to date between calls
     Change change;
 
     bool playing;
@@ -36,8 +37,9 @@ typedef struct {
 } Playback;
 
 // `playback` must stay where it is. Takes over `circuit`, which was loaded no earlier than `stamp`.
-void playback_begin(Playback *playback, const PlaybackOptions *options, Circuit *circuit,
-                    FileStamp stamp);
+// Free it whatever the result.
+bool playback_begin(Playback *playback, const PlaybackOptions *options, Circuit *circuit,
+                    FileStamp stamp, Error *error);
 void playback_free(Playback *playback);
 
 void playback_toggle(Playback *playback);
@@ -45,9 +47,9 @@ void playback_step(Playback *playback);
 void playback_change_speed(Playback *playback, int32_t notches);
 // Generations a second.
 double playback_speed(const Playback *playback);
-void playback_reset(Playback *playback);
+bool playback_reset(Playback *playback, Error *error);
 // Makes a wire cell a head.
-void playback_pulse(Playback *playback, Vec3 at);
+bool playback_pulse(Playback *playback, Vec3 at, Error *error);
 
 bool playback_is_behind(const Playback *playback);
 // Steps towards what is owed, for no longer than a window can wait.

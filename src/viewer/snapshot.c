@@ -1,6 +1,6 @@
-// Saving what the viewer shows.
+#include "viewer/snapshot.h"
+
 #include "formats/save.h"
-#include "viewer/state.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,11 +23,13 @@ static bool choose_path(const Viewer *viewer, const char *pattern, const char *e
                         char **path, Error *error)
 {
     const char *input = viewer->playback.options.path;
-    const uint64_t generation = viewer->playback.sim->circuit->generation;
-    *path = pattern ? path_number(pattern, GENERATION_MARK, generation)
-                    : unused_path(input, generation, extension);
-    return path_protect(input, *path, error) &&
-           (!pattern || folder_create_for(pattern, *path, error));
+    const uint64_t generation = viewer->playback.circuit->generation;
+    char *unused = pattern ? NULL : unused_path(input, generation, extension);
+    const PlannedOutput output = {"saving", pattern ? pattern : unused,
+                                  .by_generation = pattern != NULL};
+    *path = file_plan_path(viewer->options->plan, &output, generation, 0, error);
+    free(unused);
+    return *path != NULL;
 }
 
 static void report(Viewer *viewer, bool saved, char *path, const Error *error)
@@ -41,7 +43,7 @@ static void report(Viewer *viewer, bool saved, char *path, const Error *error)
 
 void snapshot_state(Viewer *viewer)
 {
-    const Circuit *circuit = viewer->playback.sim->circuit;
+    const Circuit *circuit = viewer->playback.circuit;
     char *path;
     SaveOptions options = {0};
     Strings warnings = {0};
@@ -67,7 +69,7 @@ void snapshot_picture(Viewer *viewer)
     const bool saved =
         choose_path(viewer, viewer->options->picture_pattern, "png", &path, &error) &&
         caster_photograph(viewer->caster, &viewer->shot, PICTURE_SAMPLES,
-                          &viewer->playback.sim->circuit->ports, &image, &error) &&
+                          &viewer->playback.circuit->ports, &image, &error) &&
         image_save_png(&image, NULL, path, &error);
     report(viewer, saved, path, &error);
     image_free(&image);

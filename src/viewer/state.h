@@ -2,7 +2,8 @@
 #pragma once
 
 #include "gl/glfw.h"
-#include "viewer/viewer.h"
+#include "render/caster.h"
+#include "viewer/options.h"
 
 typedef struct {
     const ViewerOptions *options;
@@ -39,21 +40,6 @@ static inline void viewer_recast(Viewer *viewer)
     viewer->samples = 0;
 }
 
-// window.c
 void viewer_notify(Viewer *viewer, NoticeKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 // Steps what is owed, as far as time allows, and tells the caster. A failure ends the viewer.
 bool viewer_catch_up(Viewer *viewer);
-
-// keys.c and mouse.c
-void keys_install(Viewer *viewer);
-// A line a key, with a tab before what it does. The caller frees it.
-char *keys_describe(void);
-void mouse_install(Viewer *viewer);
-bool mouse_pointed_cell(const Viewer *viewer, Vec3 *cell);
-
-// hud.c
-Image hud_draw(const Viewer *viewer);
-
-// snapshot.c
-void snapshot_state(Viewer *viewer);
-void snapshot_picture(Viewer *viewer);

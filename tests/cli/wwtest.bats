@@ -8,9 +8,10 @@ script() {
     printf '%s\n' 'circuit wire.ww' "$@" >a.wwtest
 }
 
+# The leak checker sets ALL_ENGINES, since it cannot run where Mesa does.
 passes() {
     script "$@"
-    exits 0 wwsim test --engine all
+    exits 0 wwsim test --engine "${ALL_ENGINES:-all}"
 }
 
 # fails FRAGMENT LINE...

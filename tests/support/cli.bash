@@ -3,7 +3,7 @@
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 PATTERNS=$ROOT/patterns
-ENGINES='compute vertex fragment simd graph'
+ENGINES=$(sed -n 's/^ *ROW(\([a-z]*\)).*/\1/p' "$ROOT/src/engines/table.h" | xargs)
 PATH=${BUILD:-$ROOT/build}:$PATH
 
 setup() {

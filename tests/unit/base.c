@@ -2,7 +2,7 @@
 #include "testing.h"
 
 #include "base/parse.h"
-#include "circuit/wiring.h"
+#include "circuit/topology.h"
 
 TEST(counts_are_exact)
 {
@@ -57,11 +57,12 @@ TEST(pieces_and_ends_depend_on_the_neighborhood)
         circuit_set(circuit, cells[i], CELL_CONDUCTOR);
     for (size_t n = 0; n < COUNT_OF(all_neighborhoods); n++) {
         circuit->neighborhood = all_neighborhoods[n];
-        Topology topology = wiring_topology(circuit, 1);
+        Topology topology;
+        assert_succeeds(topology_survey(&topology, circuit, 1, &error));
         assert_int_equal(topology.pieces, pieces[n]);
         assert_int_equal(topology.end_count, ends[n]);
         assert_true(vec3_equal(topology.ends.items[0], cells[0]));
-        ARRAY_FREE(topology.ends);
+        topology_free(&topology);
     }
     circuit_destroy(circuit);
 }

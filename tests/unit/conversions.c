@@ -23,7 +23,8 @@ static Circuit *convert(Circuit *circuit, const SaveOptions *options)
     Loaded loaded;
     assert_succeeds(load_memory("file", bytes, &(LoadOptions){0}, &loaded, &error));
     assert_ptr_equal(loaded.format, options->format);
-    Circuit *result = circuit_copy(loaded.circuit);
+    Circuit *result = loaded.circuit;
+    loaded.circuit = NULL;
     loaded_free(&loaded);
     circuit_destroy(circuit);
     free((char *)bytes.at);

@@ -2,8 +2,11 @@
 // Usage: engines ENGINE [KERNEL]. The Makefile limits the GL version for each run.
 #include "testing.h"
 
-#include "engines/engine.h"
+#include "circuits.h"
+#include "engines/table.h"
+#include "gl/open.h"
 
+#include <epoxy/gl.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,15 +20,24 @@ static Engine *create(Circuit *circuit, const EngineOptions *options)
     return engine;
 }
 
-static void advance(Engine *engine, uint64_t generations, uint8_t *fired)
+// `fired` is NULL, or has a row for each generation and a place in it for each probe.
+static void advance(Engine *engine, uint64_t generations, bool *fired)
 {
-    for (uint64_t done = 0; done < generations;) {
-        uint8_t *rows = fired ? fired + done * engine->options.probe_count : NULL;
-        Batch batch = {generations - done, INFINITY, rows, 0};
+    Batch batch = {.deadline = INFINITY};
+    for (uint64_t done = 0; done < generations; done += batch.done) {
+        batch.generations = generations - done;
         assert_succeeds(engine_advance(engine, &batch, &error));
-        assert_in_range(batch.done, 1, generations - done);
-        done += batch.done;
+        assert_in_range(batch.done, 0, generations - done);
+        for (size_t i = 0; i < batch.firings.count; i++) {
+            const Firing firing = batch.firings.items[i];
+            assert_in_range(firing.after, 1, batch.done);
+            assert_non_null(fired);
+            if (fired)
+                fired[(done + firing.after - 1) * engine->options.probe_count + firing.probe] =
+                    true;
+        }
     }
+    ARRAY_FREE(batch.firings);
 }
 
 static void check_run(Engine *engine, Grid *grid, uint64_t generations)
@@ -175,38 +187,130 @@ TEST(threads_share_long_rounds)
     }
 }
 
-TEST(probes_record_every_head)
+enum {
+    MOST_PROBES = 70,
+    LONGEST_LEG = 90
+};
+
+// Watches two probes in three, runs on, and compares every firing and then the probed cells.
+static void check_leg(Engine *engine, Grid *grid, uint32_t watched[MOST_PROBES])
 {
-    enum {
-        PROBES = 70,
-        GENERATIONS = 40
-    };
-    random_seed(5);
-    Grid grid = random_grid(vec3(140, 20, 19), NEIGHBORS_26, 40, 3);
-    Vec3 probes[PROBES];
-    for (size_t i = 0; i < PROBES; i++)
-        probes[i] = grid_position(&grid, (uint64_t)random_below((int32_t)vec3_volume(grid.size)));
-    EngineOptions options = defaults;
+    const EngineOptions *options = &engine->options;
+    const uint32_t left_out = (uint32_t)random_below(3);
+    size_t count = 0;
+    for (uint32_t probe = 0; probe < options->probe_count; probe++)
+        if (probe % 3 != left_out)
+            watched[count++] = probe;
+    assert_succeeds(engine_watch(engine, (WatchList){watched, count}, &error));
+
+    bool fired[LONGEST_LEG * MOST_PROBES] = {0};
+    const size_t generations = 1 + (size_t)random_below(random_below(2) ? 4 : LONGEST_LEG);
+    advance(engine, generations, fired);
+    for (size_t generation = 0; generation < generations; generation++) {
+        grid_step(grid, 1);
+        for (size_t i = 0; i < options->probe_count; i++)
+            assert_int_equal(fired[generation * options->probe_count + i],
+                             i % 3 != left_out && grid_get(grid, options->probes[i]) == CELL_HEAD);
+    }
+    for (uint32_t probe = 0; probe < options->probe_count; probe++) {
+        const Cell expected = grid_get(grid, options->probes[probe]);
+        Cell cell = CELL_EMPTY;
+        if (expected != CELL_EMPTY)
+            assert_succeeds(engine_peek(engine, probe, &cell, &error));
+        assert_int_equal(cell, expected);
+    }
+}
+
+// Frees the grid. One probe may be off the wire.
+static void check_probes(Grid grid, size_t wanted, int32_t legs, EngineOptions options)
+{
+    Vec3 probes[MOST_PROBES] = {vec3(0, 0, 0)};
+    Map taken = {0};
+    map_put(&taken, vec3_key(probes[0]), true);
+    for (size_t i = 1; i < wanted; i++) {
+        probes[taken.count] = random_wire_cell(&grid);
+        map_put(&taken, vec3_key(probes[taken.count]), true);
+    }
     options.probes = probes;
-    options.probe_count = PROBES;
+    options.probe_count = taken.count;
     Circuit *circuit = grid_to_circuit(&grid);
     Engine *engine = create(circuit, &options);
-
-    uint8_t fired[GENERATIONS][PROBES] = {0};
-    int32_t heads = 0;
-    advance(engine, 7, (uint8_t *)fired);
-    advance(engine, GENERATIONS - 7, (uint8_t *)fired + sizeof fired[0] * 7);
-    for (size_t generation = 0; generation < GENERATIONS; generation++) {
-        grid_step(&grid, 1);
-        for (size_t i = 0; i < PROBES; i++) {
-            assert_int_equal(fired[generation][i], grid_get(&grid, probes[i]) == CELL_HEAD);
-            heads += fired[generation][i];
+    uint32_t watched[MOST_PROBES];
+    for (int32_t leg = 0; leg < legs; leg++) {
+        check_leg(engine, &grid, watched);
+        const uint32_t probe = (uint32_t)random_below((int32_t)taken.count);
+        if (grid_get(&grid, probes[probe]) == CELL_CONDUCTOR) {
+            assert_succeeds(engine_pulse(engine, probe, &error));
+            grid_set(&grid, probes[probe], CELL_HEAD);
         }
+        assert_succeeds(engine_read(engine, &error));
+        assert_same_cells(circuit, &grid);
     }
-    assert_true(heads > GENERATIONS);
     engine_destroy(engine);
     circuit_destroy(circuit);
+    map_free(&taken);
     grid_free(&grid);
+}
+
+TEST(probes_are_watched_read_and_pulsed)
+{
+    random_seed(5);
+    check_probes(random_grid(vec3(140, 20, 19), NEIGHBORS_26, 40, 3), MOST_PROBES, 4, defaults);
+    // A pulse must wake a place that has long been asleep.
+    check_probes(random_wires(vec3(300, 40, 35), NEIGHBORS_26, 9, 0), 9, 8, defaults);
+}
+
+TEST(electrons_meet_and_follow_each_other_anywhere_on_thin_wire)
+{
+    random_seed(14);
+    for (int32_t i = 0; i < (class->uses_gl ? 6 : 150); i++) {
+        const Vec3 size = vec3(20 + random_below(50), 3 + random_below(30), i % 2 ? 1 : 5);
+        check_probes(
+            random_wires(size, all_neighborhoods[i % 3], 1 + random_below(5), i % 5 ? 40 : 300),
+            2 + (size_t)random_below(4), 12, defaults);
+    }
+}
+
+TEST(a_loop_with_no_junction_may_start_in_any_state)
+{
+    random_seed(15);
+    for (int32_t i = 0; i < (class->uses_gl ? 6 : 400); i++) {
+        Grid grid = grid_create(vec3(30, 7, 1), NEIGHBORS_26);
+        add_ring(&grid, vec3(0, 0, 0), 2 + random_below(27));
+        for (int32_t cell = 0; cell < 3; cell++) // the smallest loop
+            grid_set(&grid, vec3(cell % 2, 5 + cell / 2, 0), CELL_CONDUCTOR);
+        for (int32_t electrons = random_below(20); electrons; electrons--)
+            grid_set(&grid, random_wire_cell(&grid), (Cell)(CELL_HEAD + random_below(3)));
+        Circuit *circuit = grid_to_circuit(&grid);
+        Engine *engine = create(circuit, &defaults);
+        for (uint64_t leg = 0; leg < 30; leg++)
+            check_run(engine, &grid, 1 + leg / 20 * leg);
+        engine_destroy(engine);
+        circuit_destroy(circuit);
+        grid_free(&grid);
+    }
+}
+
+TEST(two_electrons_meet_head_on_at_any_distance_on_a_very_long_wire)
+{
+    // On the CPU it is longer than the longest delay line.
+    const int32_t shortest = class->uses_gl ? 399 : 8999;
+    for (int32_t length = shortest; length < shortest + 4; length++) {
+        Grid grid = grid_create(vec3(length, 1, 1), NEIGHBORS_26);
+        memset(grid.cells, CELL_CONDUCTOR, (size_t)length);
+        // A second electron follows the left one as closely as it can, and survives.
+        grid.cells[0] = grid.cells[3] = grid.cells[length - 1] = CELL_HEAD;
+        grid.cells[2] = CELL_TAIL;
+        Circuit *circuit = grid_to_circuit(&grid);
+        Engine *engine = create(circuit, &defaults);
+        advance(engine, (uint64_t)shortest - 9, NULL);
+        assert_succeeds(engine_read(engine, &error));
+        assert_int_equal(circuit_get(circuit, vec3(shortest - 9, 0, 0)), CELL_HEAD);
+        assert_int_equal(circuit_census(circuit).heads, 1);
+        engine_destroy(engine);
+        circuit_destroy(circuit);
+        grid_free(&grid);
+    }
 }
 
 TEST(written_electrons_replace_the_old_ones)
@@ -267,12 +371,12 @@ TEST(a_huge_box_runs_or_is_refused_with_the_limit)
 
 TEST(the_context_is_as_old_as_asked)
 {
-    const char *limit =
-        getenv(class->needs.es ? "MESA_GLES_VERSION_OVERRIDE" : "MESA_GL_VERSION_OVERRIDE");
+    const char *limit = getenv(class == &engine_fragment ? "MESA_GLES_VERSION_OVERRIDE"
+                                                         : "MESA_GL_VERSION_OVERRIDE");
     char device[256];
     assert_succeeds(engine_is_usable(class, &defaults, device, &error));
-    if (limit && class->needs.version && strstr(device, "llvmpipe"))
-        assert_int_equal(epoxy_gl_version(), class->needs.version);
+    if (limit && class->uses_gl && strstr(device, "llvmpipe"))
+        assert_int_equal(epoxy_gl_version(), (limit[0] - '0') * 10 + limit[2] - '0');
 }
 
 int main(int argc, char **argv)
@@ -285,7 +389,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_signal_never_outruns_the_awake_region),
         cmocka_unit_test(a_full_brick_list_loses_nothing),
         cmocka_unit_test(threads_share_long_rounds),
-        cmocka_unit_test(probes_record_every_head),
+        cmocka_unit_test(probes_are_watched_read_and_pulsed),
+        cmocka_unit_test(electrons_meet_and_follow_each_other_anywhere_on_thin_wire),
+        cmocka_unit_test(a_loop_with_no_junction_may_start_in_any_state),
+        cmocka_unit_test(two_electrons_meet_head_on_at_any_distance_on_a_very_long_wire),
         cmocka_unit_test(written_electrons_replace_the_old_ones),
         cmocka_unit_test(fingerprints_follow_the_state),
         cmocka_unit_test(a_huge_box_runs_or_is_refused_with_the_limit),
@@ -293,7 +400,7 @@ int main(int argc, char **argv)
     class = argc > 1 ? engine_find(argv[1]) : NULL;
     if (!class)
         return 2;
-    defaults.simd_kernel = argc > 2 ? argv[2] : NULL;
+    defaults.instruction_set = argc > 2 ? argv[2] : NULL;
     defaults.pool = pool_create(2);
     const int failures = cmocka_run_group_tests_name(class->name, tests, NULL, NULL);
     pool_destroy(defaults.pool);

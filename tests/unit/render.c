@@ -1,6 +1,7 @@
 // The ray caster's geometry. Places in a picture are predicted here, by trigonometry of our own.
 #include "testing.h"
 
+#include "gl/open.h"
 #include "render/caster.h"
 #include "render/pick.h"
 

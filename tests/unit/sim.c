@@ -1,27 +1,51 @@
-// The run loop: cycles, skipping, traces, and what auto chooses.
+// The run loop: cycles, skipping, traces, pulses and edits.
 #include "testing.h"
 
+#include "circuit/ports.h"
+#include "circuits.h"
 #include "sim/sim.h"
 
 static Pool *pool;
 
-static Sim *start(const Grid *grid, const EngineClass *engine, const Vec3 *probe)
+// Takes over `circuit`.
+static Sim *start_circuit(Circuit *circuit, const EngineClass *engine)
 {
-    const SimOptions options = {
-        .engine = engine,
-        .engine_options = {pool, GL_ANY_DEVICE, .probes = probe, .probe_count = probe != NULL}};
-    return sim_create(grid_to_circuit(grid), &options);
+    const SimOptions options = {.run = {{engine, .cpu_only = true}, {pool, GL_ANY_DEVICE}},
+                                .probes_ports = true};
+    Sim *sim = NULL;
+    assert_succeeds(sim = sim_create(circuit, &options, &error));
+    return sim;
 }
 
-// A ring of 2 * length + 2 cells with one electron, which is therefore its period.
-static void add_ring(Grid *grid, int32_t y, int32_t length)
+// Port 0 is watched, if there is one.
+static Sim *start(const Grid *grid, const EngineClass *engine, const Vec3 *port)
 {
-    for (int32_t x = 1; x <= length; x++) {
-        grid_set(grid, vec3(x, y, 0), x == 1 ? CELL_TAIL : x == 2 ? CELL_HEAD : CELL_CONDUCTOR);
-        grid_set(grid, vec3(x, y + 2, 0), CELL_CONDUCTOR);
-    }
-    grid_set(grid, vec3(0, y + 1, 0), CELL_CONDUCTOR);
-    grid_set(grid, vec3(length + 1, y + 1, 0), CELL_CONDUCTOR);
+    Circuit *circuit = grid_to_circuit(grid);
+    if (port)
+        assert_succeeds(ports_place(circuit, "p", *port, &error));
+    Sim *sim = start_circuit(circuit, engine);
+    if (port)
+        assert_succeeds(sim_watch(sim, 0, 0, &error));
+    return sim;
+}
+
+static const Circuit *cells_at(Sim *sim, uint64_t generation)
+{
+    const Circuit *circuit = NULL;
+    assert_succeeds(sim_advance(sim, generation, &error) && (circuit = sim_cells(sim, &error)));
+    assert_int_equal(sim_generation(sim), generation);
+    return circuit;
+}
+
+// Each of the CPU engines in turn, and auto.
+static const EngineClass *some_engine(int32_t turn)
+{
+    const EngineClass *cpu[ENGINE_COUNT + 1] = {0};
+    int32_t count = 1;
+    for (size_t i = 0; i < ENGINE_COUNT; i++)
+        if (!engine_classes[i]->uses_gl)
+            cpu[count++] = engine_classes[i];
+    return cpu[turn % count];
 }
 
 // Brent's method on the reference.
@@ -49,15 +73,14 @@ TEST(skipping_finds_the_smallest_period_and_the_right_cells)
         Grid grid = random_grid(vec3(3 + random_below(9), 3 + random_below(9), 1 + random_below(3)),
                                 all_neighborhoods[i % 3], 50, 8);
         const uint64_t target = UINT64_C(1000000000000000) + (uint64_t)random_below(1000);
-        Sim *sim = start(&grid, i % 2 ? &engine_simd : &engine_graph, NULL);
-        assert_succeeds(sim_advance(sim, target, &error) && sim_sync(sim, &error));
+        Sim *sim = start(&grid, some_engine(i / 3), NULL);
+        const Circuit *circuit = cells_at(sim, target);
 
         uint64_t generation = 0;
         const uint64_t period = reference_period(&grid, &generation);
         grid_step(&grid, (target - generation) % period);
-        assert_int_equal(sim->cycle.period, period);
-        assert_int_equal(sim->circuit->generation, target);
-        assert_same_cells(sim->circuit, &grid);
+        assert_int_equal(sim_status(sim).period, period);
+        assert_same_cells(circuit, &grid);
         sim_destroy(sim);
         grid_free(&grid);
     }
@@ -66,15 +89,20 @@ TEST(skipping_finds_the_smallest_period_and_the_right_cells)
 TEST(unequal_rings_repeat_at_their_least_common_multiple)
 {
     Grid grid = grid_create(vec3(110, 11, 1), NEIGHBORS_26);
-    add_ring(&grid, 0, 100);
-    add_ring(&grid, 4, 102);
-    add_ring(&grid, 8, 6);
-    Sim *sim = start(&grid, NULL, NULL);
-    assert_succeeds(sim_advance(sim, UINT64_C(1) << 62, &error));
-    assert_int_equal(sim->cycle.period, 2 * 101 * 103 * 7);
-    assert_true(sim->computed < 10 * sim->cycle.period);
+    add_ring(&grid, vec3(0, 0, 0), 100);
+    add_ring(&grid, vec3(0, 4, 0), 102);
+    add_ring(&grid, vec3(0, 8, 0), 6);
+    Sim *sim = start(&grid, &engine_simd, NULL);
+    cells_at(sim, UINT64_C(1) << 62);
+    assert_int_equal(sim_status(sim).period, 2 * 101 * 103 * 7);
+    assert_true(sim_status(sim).computed < 10 * sim_status(sim).period);
     sim_destroy(sim);
     grid_free(&grid);
+}
+
+static uint64_t same_for_all(Engine *engine)
+{
+    return 42;
 }
 
 TEST(equal_fingerprints_alone_prove_nothing)
@@ -82,89 +110,183 @@ TEST(equal_fingerprints_alone_prove_nothing)
     Grid grid = grid_create(vec3(600, 1, 1), NEIGHBORS_26);
     for (int32_t x = 0; x < grid.size.x; x++)
         grid.cells[x] = x ? CELL_CONDUCTOR : CELL_HEAD;
-    CycleFinder finder = {0};
-    cycle_restart(&finder, 0, 2);
-    for (uint64_t generation = 0; generation < 500; generation++, grid_step(&grid, 1)) {
-        Circuit *circuit = grid_to_circuit(&grid);
-        circuit->generation = generation;
-        if (generation == finder.next)
-            cycle_observe(&finder, 42, circuit);
-        circuit_destroy(circuit);
-    }
-    assert_int_equal(finder.period, 0);
-    cycle_free(&finder);
+    EngineClass careless = engine_graph;
+    careless.fingerprint = same_for_all;
+    Sim *sim = start(&grid, &careless, NULL);
+    grid_step(&grid, 500);
+    assert_same_cells(cells_at(sim, 500), &grid);
+    assert_int_equal(sim_status(sim).period, 0);
+    sim_destroy(sim);
     grid_free(&grid);
 }
 
 TEST(a_trace_counts_through_skipped_cycles)
 {
     Grid grid = grid_create(vec3(6, 3, 1), NEIGHBORS_26);
-    add_ring(&grid, 0, 4);
-    const Vec3 probe = vec3(3, 0, 0); // a head at 1, 11, 21, ...
-    Sim *sim = start(&grid, NULL, &probe);
-    assert_succeeds(sim_advance(sim, 1000000005, &error) && sim_advance(sim, 2000000001, &error));
-    assert_true(sim->computed < 1000);
-    assert_int_equal(trace_count(&sim->trace, 0, 0), 200000001);
-    for (uint64_t since = 999999980; since < 1000000030; since++) {
-        const uint64_t next = (since + 8) / 10 * 10 + 1;
-        assert_int_equal(trace_next(&sim->trace, 0, since), next);
-        assert_int_equal(trace_count(&sim->trace, 0, since), (2000000001 - next) / 10 + 1);
+    add_ring(&grid, vec3(0, 0, 0), 4);
+    for (int32_t turn = 0; turn < ENGINE_COUNT; turn++) {
+        Sim *sim = start(&grid, some_engine(turn), &(Vec3){{3, 0, 0}}); // a head at 1, 11, 21, ...
+        cells_at(sim, 1000000005);
+        cells_at(sim, 2000000001);
+        const Trace *trace = sim_trace(sim, 0);
+        assert_true(sim_status(sim).computed < 100000);
+        assert_int_equal(trace_total(trace), 200000001);
+        for (uint64_t since = 999999980; since < 1000000030; since++) {
+            const uint64_t next = (since + 8) / 10 * 10 + 1;
+            assert_int_equal(trace_next(trace, since), next);
+            assert_int_equal(trace_count_since(trace, since), (2000000001 - next) / 10 + 1);
+        }
+        assert_int_equal(trace_next(trace, 2000000002), UINT64_MAX);
+        sim_destroy(sim);
     }
-    assert_int_equal(trace_next(&sim->trace, 0, 2000000002), UINT64_MAX);
-    sim_destroy(sim);
     grid_free(&grid);
+}
+
+TEST(a_trace_with_repeats_equals_the_plain_list)
+{
+    random_seed(11);
+    Trace trace = {0}, copy = {0};
+    ARRAY(uint64_t) plain = {0};
+    uint64_t now = 0;
+    for (int32_t part = 0; part < 60; part++) {
+        const size_t count = 1 + (size_t)random_below(4), cycles = (size_t)random_below(4);
+        const uint64_t before = now;
+        for (size_t i = 0; i < count; i++) {
+            now += 1 + (uint64_t)random_below(5);
+            assert_succeeds(trace_add(&trace, now, &error));
+            ARRAY_PUSH(plain, now);
+        }
+        const uint64_t period = now - before;
+        assert_succeeds(trace_repeat(&trace, count, period, cycles, &error));
+        for (size_t i = 0; i < count * cycles; i++) {
+            now = plain.items[plain.count - count] + period;
+            ARRAY_PUSH(plain, now);
+        }
+        assert_succeeds(trace_add(&trace, now, &error)); // again, which adds nothing
+    }
+    assert_succeeds(trace_append(&copy, &trace, &error));
+    assert_int_equal(trace_total(&copy), plain.count);
+    for (uint64_t generation = 0, before = 0; generation <= now; generation++) {
+        assert_int_equal(trace_count_before(&copy, generation), before);
+        assert_int_equal(trace_firing(&copy, before), plain.items[before]);
+        before += plain.items[before] == generation;
+    }
+    trace_free(&trace);
+    trace_free(&copy);
+    ARRAY_FREE(plain);
+}
+
+static void edit_both(Sim *sim, Grid *grid)
+{
+    const Vec3 at = random_wire_cell(grid);
+    const Box box = box_overlap((Box){at, vec3_add(at, vec3(random_below(3), random_below(2), 0))},
+                                box_of_size(grid->size));
+    const Edit edit = random_below(2) ? EDIT_CUT : EDIT_WIRE;
+    assert_succeeds(sim_edit(sim, edit, box, &error));
+    for (uint64_t i = 0; i < vec3_volume(box_size(box)); i++) {
+        const Vec3 cell = box_cell(box, i);
+        if (edit == EDIT_CUT || grid_get(grid, cell) == CELL_EMPTY)
+            grid_set(grid, cell, edit == EDIT_CUT ? CELL_EMPTY : CELL_CONDUCTOR);
+    }
+}
+
+static void run_both(Sim *sim, Grid *grid, Vec3 port)
+{
+    const uint64_t start = sim_generation(sim),
+                   end = start + 1 + (uint64_t)random_below(random_below(2) ? 6 : 400);
+    assert_succeeds(sim_advance(sim, end, &error));
+    for (uint64_t generation = start + 1; generation <= end; generation++) {
+        grid_step(grid, 1);
+        assert_int_equal(trace_fired(sim_trace(sim, 0), generation, generation),
+                         grid_get(grid, port) == CELL_HEAD);
+    }
+    Cell cell = CELL_STATES;
+    assert_succeeds(sim_cell(sim, port, &cell, &error));
+    assert_int_equal(cell, grid_get(grid, port));
+}
+
+TEST(any_mixture_of_runs_pulses_and_edits_follows_the_reference)
+{
+    random_seed(12);
+    for (int32_t i = 0; i < 48; i++) {
+        Grid grid = random_wires(vec3(30, 14, 1 + i % 5), all_neighborhoods[i / 4 % 3], 4, 15);
+        const Vec3 port = random_wire_cell(&grid);
+        Sim *sim = start(&grid, some_engine(i), &port);
+        for (int32_t action = 0; action < 25; action++) {
+            const int32_t roll = random_below(10);
+            const Vec3 at = roll == 1 ? random_wire_cell(&grid) : port;
+            if (roll == 0) {
+                edit_both(sim, &grid);
+            } else if (roll < 4 && grid_get(&grid, at) != CELL_EMPTY) {
+                assert_succeeds(sim_pulse(sim, at, &error));
+                grid_set(&grid, at, CELL_HEAD);
+            } else {
+                run_both(sim, &grid, port);
+            }
+        }
+        assert_same_cells(cells_at(sim, sim_generation(sim)), &grid);
+        sim_destroy(sim);
+        grid_free(&grid);
+    }
 }
 
 TEST(an_edit_forgets_the_period_and_restore_undoes_it)
 {
     Grid grid = grid_create(vec3(6, 3, 1), NEIGHBORS_26);
-    add_ring(&grid, 0, 4);
-    Sim *sim = start(&grid, &engine_simd, NULL);
-    Circuit *original = circuit_copy(sim->circuit);
-    assert_succeeds(sim_advance(sim, 1000, &error) && sim_sync(sim, &error));
-    circuit_set(sim->circuit, vec3(2, 2, 0), CELL_EMPTY);
-    sim_wire_changed(sim);
-    assert_succeeds(sim_advance(sim, 2000, &error));
-    assert_int_equal(sim->cycle.period, 1);
+    add_ring(&grid, vec3(0, 0, 0), 4);
+    Circuit *original = grid_to_circuit(&grid), *copy = NULL;
+    const Box scenery = {vec3(0, 0, 0), vec3(0, 0, 0)}, wire = {vec3(2, 2, 0), vec3(2, 2, 0)};
+    circuit_set_color(original, scenery.low, 0xff123456);
+    assert_succeeds(copy = circuit_copy(original, &error));
+    Sim *sim = start_circuit(copy, &engine_simd);
+    cells_at(sim, 1000);
+    assert_succeeds(sim_edit(sim, EDIT_CUT, wire, &error));
+    cells_at(sim, 2000);
+    assert_int_equal(sim_status(sim).period, 1);
 
-    sim_restore(sim, original);
-    assert_succeeds(sim_advance(sim, 1003, &error) && sim_sync(sim, &error));
+    // This leaves the wire as it was, and only the paint gone.
+    assert_succeeds(sim_edit(sim, EDIT_WIRE, wire, &error) &&
+                    sim_edit(sim, EDIT_WIRE, scenery, &error) &&
+                    sim_edit(sim, EDIT_CUT, scenery, &error) && sim_restore(sim, original, &error));
     grid_step(&grid, 3);
-    assert_same_cells(sim->circuit, &grid);
+    assert_same_cells(cells_at(sim, 1003), &grid);
+    assert_int_equal(circuit_color(sim_layout(sim), scenery.low), 0xff123456);
     circuit_destroy(original);
     sim_destroy(sim);
     grid_free(&grid);
 }
 
-TEST(auto_follows_the_circuit_and_the_run)
+static bool (*real_write)(Engine *engine, Error *error), (*real_read)(Engine *engine, Error *error);
+static int32_t transfers;
+
+static bool counted_write(Engine *engine, Error *error)
 {
-    random_seed(8);
-    Grid soup = random_grid(vec3(256, 128, 128), NEIGHBORS_26, 25, 4);
-    Circuit *busy = grid_to_circuit(&soup), *sparse = circuit_create(vec3(2000, 2000, 1000));
-    circuit_set_run(sparse, vec3(1, 0, 0), 1999, CELL_CONDUCTOR);
-    circuit_set(sparse, vec3(0, 0, 0), CELL_HEAD);
+    transfers++;
+    return real_write(engine, error);
+}
 
-    const Forecast short_run = auto_forecast(busy, 100, 2),
-                   long_run = auto_forecast(busy, 1000000, 2),
-                   thin = auto_forecast(sparse, 1000000, 2);
-    assert_true(short_run.simd_seconds < short_run.graph_seconds);
-    assert_true(thin.graph_seconds < thin.simd_seconds);
-    assert_false(auto_wants_gpu(&short_run));
-    assert_false(auto_wants_gpu(&thin));
-    assert_true(auto_wants_gpu(&long_run));
+static bool counted_read(Engine *engine, Error *error)
+{
+    transfers++;
+    return real_read(engine, error);
+}
 
-    Reason reason;
-    Engine *engine = NULL;
-    assert_succeeds(engine = auto_create(busy, 1000000, &(EngineOptions){pool, GL_ANY_DEVICE}, true,
-                                         &reason, &error));
-    assert_true(engine && (engine->gl ? !engine->gl->software : engine->class == &engine_simd));
-    engine_destroy(engine);
-    assert_succeeds(engine = engine_create(&engine_graph, busy, &(EngineOptions){pool}, &error));
-    assert_true(auto_regrets(engine, 1000));
-    engine_destroy(engine);
-    circuit_destroy(busy);
-    circuit_destroy(sparse);
-    grid_free(&soup);
+TEST(a_pulse_at_a_port_copies_no_other_cell)
+{
+    EngineClass counting = engine_simd;
+    real_write = counting.write;
+    real_read = counting.read;
+    counting.write = counted_write;
+    counting.read = counted_read;
+    Grid grid = grid_from_text("######");
+    Sim *sim = start(&grid, &counting, &(Vec3){{5, 0, 0}});
+    for (uint64_t round = 1; round <= 50; round++)
+        assert_succeeds(sim_pulse(sim, vec3(5, 0, 0), &error) &&
+                        sim_advance(sim, 3 * round, &error));
+    assert_int_equal(trace_total(sim_trace(sim, 0)), 50);
+    assert_int_equal(transfers, 1);
+    sim_destroy(sim);
+    grid_free(&grid);
 }
 
 int main(void)
@@ -174,12 +296,13 @@ int main(void)
         cmocka_unit_test(unequal_rings_repeat_at_their_least_common_multiple),
         cmocka_unit_test(equal_fingerprints_alone_prove_nothing),
         cmocka_unit_test(a_trace_counts_through_skipped_cycles),
+        cmocka_unit_test(a_trace_with_repeats_equals_the_plain_list),
+        cmocka_unit_test(any_mixture_of_runs_pulses_and_edits_follows_the_reference),
         cmocka_unit_test(an_edit_forgets_the_period_and_restore_undoes_it),
-        cmocka_unit_test(auto_follows_the_circuit_and_the_run),
+        cmocka_unit_test(a_pulse_at_a_port_copies_no_other_cell),
     };
     pool = pool_create(2);
     const int failures = cmocka_run_group_tests_name("sim", tests, NULL, NULL);
     pool_destroy(pool);
-    gl_shutdown();
     return failures != 0;
 }

@@ -1,9 +1,8 @@
 #include "verify/diff.h"
 
-#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
-#include "os/files.h"
+#include "formats/file_plan.h"
 #include "os/output.h"
 
 #include <inttypes.h>
@@ -19,11 +18,14 @@ static bool check_arguments(const DiffArguments *arguments, char *const paths[2]
     const char *picture = arguments->picture;
     if (path_is_stream(paths[0]) && path_is_stream(paths[1]))
         return fail_input(error, "only one of the two circuits can come from standard input");
-    if (picture && !path_ends_with(picture, ".png") && !output_is_stdout(picture) &&
-        !path_is_special(picture))
+    if (picture && !path_ends_with(picture, ".png") && !output_is_in_place(picture))
         return fail_input(error, "%s: the picture of a difference is a .png", picture);
-    return !picture || (path_protect(paths[0], picture, error) &&
-                        path_protect(paths[1], picture, error) && output_probe(picture, error));
+    FilePlan plan = {0};
+    file_plan_write(&plan, (PlannedOutput){"-o", picture});
+    const bool harmless = file_plan_read(&plan, paths[0], error) &&
+                          file_plan_read(&plan, paths[1], error) && file_plan_check(&plan, error);
+    file_plan_free(&plan);
+    return harmless && (!picture || output_probe(picture, error));
 }
 
 static ExitCode compare(const DiffArguments *arguments, const Loaded loaded[2])
@@ -35,24 +37,21 @@ static ExitCode compare(const DiffArguments *arguments, const Loaded loaded[2])
                 diff.count == 1 ? " differs" : "s differ");
         diff_list(&diff, (const char *const[]){"first", "second"}, stream);
     }
-    if (!arguments->picture)
-        return diff.count ? EXIT_MISMATCH : EXIT_DONE;
-
     Error error;
-    Image image = diff_draw(&diff);
-    const bool saved = image_save_png(&image, NULL, arguments->picture, &error);
-    image_free(&image);
-    return !saved ? console_fail(&error) : diff.count ? EXIT_MISMATCH : EXIT_DONE;
+    if (arguments->picture && !diff_save_picture(&diff, arguments->picture, &error))
+        return console_fail(&error);
+    return diff.count ? EXIT_MISMATCH : EXIT_DONE;
 }
 
-static ExitCode execute(void *context, const Strings *operands)
+static ExitCode execute(void *context, const CommandLine *line)
 {
     const DiffArguments *arguments = context;
     Loaded loaded[2] = {0};
     Error error;
-    const bool ready = check_arguments(arguments, operands->items, &error) &&
-                       input_load(operands->items[0], &arguments->loading, &loaded[0], &error) &&
-                       input_load(operands->items[1], &arguments->loading, &loaded[1], &error);
+    const bool ready =
+        check_arguments(arguments, line->operands.items, &error) &&
+        input_load(line->operands.items[0], &arguments->loading, &loaded[0], &error) &&
+        input_load(line->operands.items[1], &arguments->loading, &loaded[1], &error);
     const ExitCode code = ready ? compare(arguments, loaded) : console_fail(&error);
     loaded_free(&loaded[0]);
     loaded_free(&loaded[1]);

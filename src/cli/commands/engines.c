@@ -1,8 +1,7 @@
-#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/options/stepping.h"
 #include "cli/summary.h"
-#include "gl/egl.h"
+#include "gl/open.h"
 
 typedef struct {
     EngineArguments engine;
@@ -19,7 +18,7 @@ static json_t *describe(json_t *identity, bool usable, const char *detail)
 static json_t *survey_engines(const EngineOptions *options)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < COUNT_OF(engine_classes); i++) {
+    for (size_t i = 0; i < ENGINE_COUNT; i++) {
         const EngineClass *class = engine_classes[i];
         char device[256];
         Error error;
@@ -37,19 +36,11 @@ static json_t *survey_engines(const EngineOptions *options)
 static json_t *survey_devices(void)
 {
     json_t *list = json_array();
-    for (int32_t number = 0; number < egl_device_count(); number++) {
+    for (int32_t number = 0; number < gl_device_count(); number++) {
         Error error;
-        const GlContext *context =
-            gl_context_get((GlRequest){.version = 33, .device = number}, &error);
-        if (!context)
-            context =
-                gl_context_get((GlRequest){.es = true, .version = 20, .device = number}, &error);
-        char *detail = context ? memory_format("%s, %s, version %s", context->renderer,
-                                               context->software ? "software" : "hardware",
-                                               (const char *)glGetString(GL_VERSION))
-                               : span_copy(span_of(error.message));
-        json_array_append_new(
-            list, describe(json_pack("{si}", "number", number), context != NULL, detail));
+        char *detail = gl_describe_device(number, &error);
+        json_array_append_new(list, describe(json_pack("{si}", "number", number), detail != NULL,
+                                             detail ? detail : error.message));
         free(detail);
     }
     return list;
@@ -78,12 +69,12 @@ static void print_text(const json_t *engines, const json_t *devices)
     }
 }
 
-static ExitCode execute(void *context, const Strings *operands)
+static ExitCode execute(void *context, const CommandLine *line)
 {
     const EnginesArguments *arguments = context;
     Pool *pool = pool_create(arguments->engine.threads);
     const SimOptions options = stepping_sim_options(&arguments->engine, pool);
-    json_t *engines = survey_engines(&options.engine_options), *devices = survey_devices();
+    json_t *engines = survey_engines(&options.run.engine_options), *devices = survey_devices();
     if (arguments->json)
         summary_print_json(
             memory_check(json_pack("{sO sO}", "engines", engines, "devices", devices)), stdout);

@@ -1,10 +1,10 @@
 #include "circuit/color_census.h"
-#include "circuit/wiring.h"
-#include "cli/command.h"
+#include "circuit/topology.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
 #include "cli/summary.h"
 #include "formats/color_review.h"
+#include "formats/file_plan.h"
 
 #include <inttypes.h>
 
@@ -89,29 +89,51 @@ static void print_text(const Loaded *loaded, const ColorCensus *colors, const To
     printf("ports         %zu\n", circuit->ports.count);
     for (size_t i = 0; i < circuit->ports.count; i++)
         printf("  %-11s %d,%d,%d\n", circuit->ports.items[i].name, XYZ(circuit->ports.items[i].at));
-    printf("pieces        %" PRIu64 "\n", topology->pieces);
+    printf("pieces        %u\n", topology->pieces);
     print_ends(topology);
 }
 
-static ExitCode execute(void *context, const Strings *operands)
+static void print_all(const InfoArguments *arguments, const char *path, const Loaded *loaded,
+                      const ColorCensus *colors, const Topology *topology)
+{
+    if (arguments->json)
+        print_json(loaded, colors, topology);
+    else
+        print_text(loaded, colors, topology);
+    Error error;
+    if (!load_require_wire(path, loaded, &error))
+        console_print(arguments->json ? stderr : stdout, "\n%s\n", error.message);
+}
+
+static bool describe(const InfoArguments *arguments, const char *path, const Loaded *loaded,
+                     Error *error)
+{
+    ColorCensus colors;
+    if (!color_census(loaded->circuit, &colors, error))
+        return false;
+    Topology topology;
+    const bool surveyed = topology_survey(&topology, loaded->circuit,
+                                          arguments->json ? MOST_IN_JSON : MOST_IN_TEXT, error);
+    if (surveyed)
+        print_all(arguments, path, loaded, &colors, &topology);
+    topology_free(&topology);
+    ARRAY_FREE(colors);
+    return surveyed;
+}
+
+static ExitCode execute(void *context, const CommandLine *line)
 {
     const InfoArguments *arguments = context;
-    Loaded loaded;
+    const char *path = line->operands.items[0];
+    FilePlan plan = {0};
+    Loaded loaded = {0};
     Error error;
-    if (!input_load_any(operands->items[0], &arguments->loading, &loaded, &error)) {
-        loaded_free(&loaded);
-        return console_fail(&error);
-    }
-    ColorCensus colors = color_census(loaded.circuit);
-    Topology topology =
-        wiring_topology(loaded.circuit, arguments->json ? MOST_IN_JSON : MOST_IN_TEXT);
-    (arguments->json ? print_json : print_text)(&loaded, &colors, &topology);
-    if (!load_require_wire(operands->items[0], &loaded, &error))
-        console_print(arguments->json ? stderr : stdout, "\n%s\n", error.message);
-    ARRAY_FREE(topology.ends);
-    ARRAY_FREE(colors);
+    const bool described = file_plan_read(&plan, path, &error) && file_plan_check(&plan, &error) &&
+                           input_load_any(path, &arguments->loading, &loaded, &error) &&
+                           describe(arguments, path, &loaded, &error);
     loaded_free(&loaded);
-    return EXIT_DONE;
+    file_plan_free(&plan);
+    return described ? EXIT_DONE : console_fail(&error);
 }
 
 static const Option options[] = {

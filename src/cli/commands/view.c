@@ -3,7 +3,7 @@
 #include "cli/options/shot.h"
 #include "cli/options/stepping.h"
 #include "formats/save.h"
-#include "gl/glfw.h"
+#include "gl/open.h"
 #include "viewer/viewer.h"
 
 typedef struct {
@@ -34,32 +34,34 @@ static void notify(NoticeKind kind, const char *text)
         console_warn(text);
 }
 
-static bool check_outputs(const ViewArguments *arguments, const char *input, Error *error)
+static bool plan_files(const ViewArguments *arguments, const char *input, FilePlan *plan,
+                       Error *error)
 {
-    if (arguments->state &&
-        (!save_choose_format(arguments->state, NULL, &(SaveOptions){0}, error) ||
-         !path_protect(input, arguments->state, error)))
+    if (arguments->state && !save_choose_format(arguments->state, NULL, &(SaveOptions){0}, error))
         return false;
-    return !arguments->picture || path_ends_with(arguments->picture, ".png") ||
-           fail_input(error, "--picture: %s is not a .png", arguments->picture);
+    if (arguments->picture && !path_ends_with(arguments->picture, ".png"))
+        return fail_input(error, "--picture: %s is not a .png", arguments->picture);
+    file_plan_write(plan, (PlannedOutput){"-o", arguments->state, .by_generation = true});
+    file_plan_write(plan, (PlannedOutput){"--picture", arguments->picture, .by_generation = true});
+    return file_plan_read(plan, input, error) && file_plan_check(plan, error);
 }
 
-static bool view(const ViewArguments *arguments, const char *path, Pool *pool, Loaded *loaded,
-                 Error *error)
+static bool view(const ViewArguments *arguments, const char *path, const FilePlan *plan, Pool *pool,
+                 Loaded *loaded, Error *error)
 {
     ViewerOptions options = {
         .playback = {path, &arguments->loading, stepping_sim_options(&arguments->engine, pool),
                      arguments->steps.value},
+        .plan = plan,
         .state_pattern = arguments->state,
         .picture_pattern = arguments->picture,
         .notify = notify,
     };
     const FileStamp stamp = file_stamp(path);
-    if (!check_outputs(arguments, path, error) ||
-        !input_load(path, &arguments->loading, loaded, error) ||
+    if (!input_load(path, &arguments->loading, loaded, error) ||
         !shot_compose(&arguments->shot, loaded->circuit, 0, &options.shot, error))
         return false;
-    if (!glfw_has_display())
+    if (!gl_has_display())
         return fail_system(error, "there is no display, since neither DISPLAY nor WAYLAND_DISPLAY "
                                   "is set; 'wwsim render' draws without one");
     Circuit *circuit = loaded->circuit;
@@ -67,13 +69,17 @@ static bool view(const ViewArguments *arguments, const char *path, Pool *pool, L
     return viewer_run(&options, circuit, stamp, error);
 }
 
-static ExitCode execute(void *untyped, const Strings *operands)
+static ExitCode execute(void *untyped, const CommandLine *line)
 {
     const ViewArguments *arguments = untyped;
     Pool *pool = pool_create(arguments->engine.threads);
     Loaded loaded = {0};
     Error error;
-    const bool done = view(arguments, operands->items[0], pool, &loaded, &error);
+    FilePlan plan = {0};
+    const char *path = line->operands.items[0];
+    const bool done = plan_files(arguments, path, &plan, &error) &&
+                      view(arguments, path, &plan, pool, &loaded, &error);
+    file_plan_free(&plan);
     loaded_free(&loaded);
     pool_destroy(pool);
     return done ? EXIT_DONE : console_fail(&error);

@@ -1,7 +1,7 @@
 // The options that `render` and `view` share, and the shot that they describe.
 #pragma once
 
-#include "base/options.h"
+#include "base/option.h"
 #include "render/shot.h"
 
 typedef struct {

@@ -14,7 +14,7 @@ bool option_engine(const char *text, void *field, Error *error)
     if (*engine || strcmp(text, "auto") == 0)
         return true;
     Suggestion suggestion = {.word = text};
-    for (size_t i = 0; i < COUNT_OF(engine_classes); i++)
+    for (size_t i = 0; i < ENGINE_COUNT; i++)
         suggestion_consider(&suggestion, engine_classes[i]->name);
     return fail_input(error, "'%s' is not one of " ENGINE_NAMES "%s", text, suggestion.hint);
 }
@@ -22,6 +22,11 @@ bool option_engine(const char *text, void *field, Error *error)
 bool option_threads(const char *text, void *field, Error *error)
 {
     return parse_count_within(span_of(text), 1, POOL_MOST_THREADS, field, error);
+}
+
+static bool option_memory(const char *text, void *field, Error *error)
+{
+    return parse_bytes(span_of(text), field, error);
 }
 
 const Option engine_choice_options[] = {
@@ -37,6 +42,10 @@ const Option engine_tuning_options[] = {
      offsetof(EngineArguments, device)},
     {"threads", 0, "N", "CPU threads (default: all that this process may use)", option_threads,
      offsetof(EngineArguments, threads)},
+    {"memory", 0, "SIZE",
+     "the most that an engine takes, such as 512M or 2G (default: half of what this process may "
+     "use)",
+     option_memory, offsetof(EngineArguments, memory)},
     {"no-skip", 0, NULL, "compute every generation, even when the state is known to repeat",
      option_flag, offsetof(EngineArguments, no_skip)},
     {0},
@@ -75,28 +84,22 @@ bool stepping_last_generation(const SpanArguments *span, const char *path, const
                       LIMIT_GENERATION);
 }
 
+static void announce(void *context, const Engine *engine, const char *reason)
+{
+    console_note("engine %s on %s%s%s: %s", engine->class->name, engine->device,
+                 engine->route ? " through " : "", engine->route ? engine->route : "", reason);
+}
+
 SimOptions stepping_sim_options(const EngineArguments *arguments, Pool *pool)
 {
     const char *kernel = getenv("WWSIM_SIMD");
-    return (SimOptions){
-        .engine = arguments->engine,
-        .no_skip = arguments->no_skip,
-        .engine_options = {.pool = pool,
-                           .device = arguments->device.given
-                                         ? (int32_t)MIN(arguments->device.value, INT32_MAX)
-                                         : GL_ANY_DEVICE,
-                           .simd_kernel = kernel && *kernel ? kernel : NULL},
-    };
-}
-
-void stepping_announce(const EngineArguments *arguments, const Sim *sim,
-                       const EngineClass **announced)
-{
-    const Engine *engine = sim->engine;
-    if (!arguments->verbose || !engine || engine->class == *announced)
-        return;
-    *announced = engine->class;
-    console_note("engine %s on %s%s%s: %s", engine->class->name, engine->device,
-                 engine->gl ? " through " : "", engine->gl ? engine->gl->route : "",
-                 arguments->engine ? "--engine names it" : sim->reason.text);
+    const int32_t device = (int32_t)MIN(arguments->device.value, INT32_MAX);
+    const EngineChoice choice = {.named = arguments->engine,
+                                 .no_skip = arguments->no_skip,
+                                 .listener = arguments->verbose ? announce : NULL};
+    const EngineOptions options = {.pool = pool,
+                                   .device = arguments->device.given ? device : GL_ANY_DEVICE,
+                                   .memory = arguments->memory,
+                                   .instruction_set = kernel && *kernel ? kernel : NULL};
+    return (SimOptions){.run = {choice, options}};
 }

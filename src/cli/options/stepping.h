@@ -1,7 +1,7 @@
 // The options that choose an engine and say how far to step, and the simulation that they make.
 #pragma once
 
-#include "base/options.h"
+#include "base/option.h"
 #include "formats/reader.h"
 #include "sim/sim.h"
 
@@ -9,6 +9,7 @@ typedef struct {
     const EngineClass *engine; // NULL is auto
     OptionalCount device;
     int32_t threads;
+    uint64_t memory;
     bool no_skip, verbose;
 } EngineArguments;
 
@@ -19,7 +20,6 @@ typedef struct {
 // --engine stands apart, since `test` has its own.
 extern const Option engine_choice_options[], engine_tuning_options[], span_options[];
 
-#define ENGINE_NAMES "auto|compute|vertex|fragment|simd|graph"
 #define ENGINE_OPTIONS(Arguments)                                                                  \
     {"Engine", engine_choice_options, offsetof(Arguments, engine)},                                \
     {                                                                                              \
@@ -35,6 +35,3 @@ bool stepping_last_generation(const SpanArguments *span, const char *path, const
                               uint64_t *last, Error *error);
 
 SimOptions stepping_sim_options(const EngineArguments *arguments, Pool *pool);
-// With --verbose, says which engine runs and why, whenever that has changed since `*announced`.
-void stepping_announce(const EngineArguments *arguments, const Sim *sim,
-                       const EngineClass **announced);

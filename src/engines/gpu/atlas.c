@@ -49,9 +49,9 @@ static uint64_t address_term(const void *context, int axis, uint64_t coordinate)
            ATLAS_CHANNELS;
 }
 
-PlaneLayout atlas_layout(const Atlas *atlas, Vec3 size)
+bool atlas_layout(const Atlas *atlas, Vec3 size, PlaneLayout *layout, Error *error)
 {
-    return plane_layout_create(size, atlas->order, address_term, atlas);
+    return plane_layout_create(layout, size, atlas->order, address_term, atlas, error);
 }
 
 // Bit 0 of `corner` is the right edge, and bit 1 the top.
@@ -65,7 +65,7 @@ static void tile_corner(const Atlas *atlas, int64_t layer, int64_t corner, float
 
 void atlas_add_layers(const Atlas *atlas, AtlasVertices *vertices)
 {
-    static const int64_t corners[] = {0, 1, 2, 2, 1, 3};
+    static const int64_t corners[ATLAS_VERTICES_A_LAYER] = {0, 1, 2, 2, 1, 3};
     const int64_t empty = atlas->tile.z;
     for (int64_t layer = 0; layer < atlas->tile.z; layer++) {
         for (size_t i = 0; i < COUNT_OF(corners); i++) {

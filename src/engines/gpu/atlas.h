@@ -19,7 +19,7 @@ typedef struct {
 // The atlas with the shortest longer side.
 Atlas atlas_plan(Vec3 size);
 // A cell's address is its byte in the texture.
-PlaneLayout atlas_layout(const Atlas *atlas, Vec3 size);
+bool atlas_layout(const Atlas *atlas, Vec3 size, PlaneLayout *layout, Error *error);
 
 // The attributes of glsl/step/atlas.vert, as fractions of the texture.
 typedef struct {
@@ -27,6 +27,10 @@ typedef struct {
 } AtlasVertex;
 
 typedef ARRAY(AtlasVertex) AtlasVertices;
+
+enum {
+    ATLAS_VERTICES_A_LAYER = 6
+};
 
 // Appends two triangles for each layer.
 void atlas_add_layers(const Atlas *atlas, AtlasVertices *vertices);

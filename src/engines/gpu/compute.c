@@ -2,6 +2,8 @@
 // bricks that the GPU keeps for itself. glsl/step/bricks.glsl states the list's invariant.
 #include "engines/gpu/volume.h"
 
+extern const char glsl_step_comp[], glsl_compact_comp[], glsl_clamp_comp[], glsl_probe_comp[];
+
 enum {
     // Columns a brick: as many as run in lockstep, since smaller bricks sleep more.
     GPU_GROUP = 32,
@@ -12,27 +14,21 @@ enum {
     LINEAR_GROUP = 64,     // bricks or probes a work group
     FOLD = 1 << 15,        // work groups a row of a dispatch
     LIST_HEADER_WORDS = 5, // ListHeader
-    TICK_LOCATION = 0,
 };
 
 _Static_assert(GENERATIONS_A_LIST <= SOFTWARE_GROUP / MOST_GROUP_X * COLUMN_ROWS &&
                    GENERATIONS_A_LIST <= (int)COLUMN_LAYERS,
                "a signal could outrun the list");
 
-// The buffer bindings, as the shaders have them.
-enum {
-    BINDING_STAMPS,
-    BINDING_LIST,
-    BINDING_SPENT_LIST,
-};
-
 typedef struct {
     Volume volume;
+    Vec3 group, grid; // columns a brick, and bricks
     uint32_t bricks;
     GLuint step, compact, clamp; // programs
     GLuint stamps;
     GLuint list, spent_list; // in ping-pong: the bricks to step next, and an empty one
     uint32_t tick;           // when it wraps, a stale stamp only wakes a brick for nothing
+    bool list_is_stale;      // a brick has been stamped from the host
 } Compute;
 
 static GLuint create_buffer(uint32_t words)
@@ -55,7 +51,8 @@ static bool build_programs(Compute *compute, Vec3 group, Vec3 grid, Error *error
         {glsl_step_comp, &compute->step},
         {glsl_compact_comp, &compute->compact},
         {glsl_clamp_comp, &compute->clamp},
-        {compute->volume.record ? glsl_probe_comp : NULL, &compute->volume.probe_program},
+        {compute->volume.gpu.base.options.probe_count ? glsl_probe_comp : NULL,
+         &compute->volume.probe_program},
     };
     char defines[160];
     snprintf(defines, sizeof defines,
@@ -89,9 +86,11 @@ static bool create(Engine *engine, Error *error)
     if (!volume_create(volume, 2, error))
         return false;
     const Vec3 group =
-        choose_group(volume->columns, engine->gl->software ? SOFTWARE_GROUP : GPU_GROUP);
+        choose_group(volume->columns, volume->gpu.gl->software ? SOFTWARE_GROUP : GPU_GROUP);
     const Vec3 grid =
         vec3(volume->columns.x / group.x, howmany(volume->columns.y, group.y), volume->columns.z);
+    compute->group = group;
+    compute->grid = grid;
     compute->bricks = (uint32_t)vec3_volume(grid);
 
     GLint64 block_bytes = 0;
@@ -122,11 +121,12 @@ static void list_bricks(Compute *compute)
     const GLuint empty = compute->spent_list;
     compute->spent_list = compute->list;
     compute->list = empty;
+    compute->list_is_stale = false;
     bind_buffers(compute);
 
     const uint32_t groups = howmany(compute->bricks, LINEAR_GROUP);
     glUseProgram(compute->compact);
-    glUniform1ui(TICK_LOCATION, compute->tick);
+    glUniform1ui(LOCATION_TICK, compute->tick);
     glDispatchCompute(MIN(groups, FOLD), howmany(groups, FOLD), 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     glUseProgram(compute->clamp);
@@ -134,24 +134,40 @@ static void list_bricks(Compute *compute)
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
 }
 
-static void write_electrons(Engine *engine)
+static bool write_electrons(Engine *engine, Error *error)
 {
     Compute *compute = (Compute *)engine;
-    volume_write(engine);
     // Every brick wakes; the idle ones drop out of the next list.
     compute->tick++;
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, compute->stamps);
     glClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
                       &compute->tick);
-    list_bricks(compute);
+    compute->list_is_stale = true;
+    return volume_write(engine, error);
+}
+
+static bool pulse(Engine *engine, uint32_t probe, Error *error)
+{
+    Compute *compute = (Compute *)engine;
+    const Vec3 texel = volume_texel_of(&compute->volume, probe);
+    const Vec3 brick = vec3(texel.x / compute->group.x, texel.y / COLUMN_ROWS / compute->group.y,
+                            texel.z / COLUMN_LAYERS);
+    const GLintptr number =
+        ((GLintptr)brick.z * compute->grid.y + brick.y) * compute->grid.x + brick.x;
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, compute->stamps);
+    glBufferSubData(GL_SHADER_STORAGE_BUFFER, number * (GLintptr)sizeof compute->tick,
+                    sizeof compute->tick, &compute->tick);
+    compute->list_is_stale = true;
+    return volume_pulse(engine, probe, error);
 }
 
 static void step(Volume *volume)
 {
     Compute *compute = (Compute *)volume;
     glUseProgram(compute->step);
-    glUniform1ui(TICK_LOCATION, ++compute->tick);
+    glUniform1ui(LOCATION_TICK, ++compute->tick);
     glDispatchComputeIndirect(0);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     if (compute->tick % GENERATIONS_A_LIST == 0)
@@ -160,13 +176,26 @@ static void step(Volume *volume)
 
 static void probe(Volume *volume)
 {
-    glDispatchCompute((GLuint)howmany(volume->base.options.probe_count, LINEAR_GROUP), 1, 1);
+    glDispatchCompute((GLuint)howmany(volume->gpu.base.watched.count, LINEAR_GROUP), 1, 1);
 }
 
-static void advance(Engine *engine, Batch *batch)
+static bool advance(Engine *engine, Batch *batch, Error *error)
 {
-    bind_buffers((Compute *)engine);
-    volume_advance((Volume *)engine, &(VolumePasses){step, probe}, batch);
+    Compute *compute = (Compute *)engine;
+    bind_buffers(compute);
+    if (compute->list_is_stale)
+        list_bricks(compute);
+    return volume_advance(&compute->volume, &(VolumePasses){step, probe}, batch, error);
+}
+
+static bool enter(Engine *engine, Error *error)
+{
+    return gpu_enter(engine, (GlRequest){.version = 43}, error);
+}
+
+static Forecast forecast(const Workload *workload)
+{
+    return volume_forecast(workload, 0.3);
 }
 
 static void destroy(Engine *engine)
@@ -182,11 +211,17 @@ static void destroy(Engine *engine)
 const EngineClass engine_compute = {
     .name = "compute",
     .summary = "GL 4.3 compute shader",
-    .needs = {.version = 43},
     .size = sizeof(Compute),
+    .uses_gl = true,
+    .forecast = forecast,
+    .enter = enter,
+    .leave = gpu_leave,
     .create = create,
     .write = write_electrons,
     .read = volume_read,
+    .peek = volume_peek,
+    .pulse = pulse,
+    .watch = volume_watch,
     .advance = advance,
     .fingerprint = volume_fingerprint,
     .destroy = destroy,

@@ -4,6 +4,8 @@
 
 #include "gl/texture.h"
 
+extern const char glsl_step_vert[], glsl_probe_vert[];
+
 enum {
     HEAD_IMAGES = 3,
     VERTICES_A_DRAW = 1 << 16, // short draws keep a desktop's watchdog quiet
@@ -19,11 +21,15 @@ static bool create(Engine *engine, Error *error)
 {
     Vertex *vertex = (Vertex *)engine;
     Volume *volume = &vertex->volume;
-    if (!GL_REQUIRE(GL_MAX_VERTEX_IMAGE_UNIFORMS, HEAD_IMAGES + 1, error) ||
-        !volume_create(volume, HEAD_IMAGES, error) ||
-        (volume->record && !volume_build(volume, (ProgramSource){.vertex = glsl_probe_vert},
-                                         &volume->probe_program, error)) ||
-        !volume_build(volume, (ProgramSource){.vertex = glsl_step_vert}, &vertex->step, error))
+    if (!GL_REQUIRE(GL_MAX_VERTEX_IMAGE_UNIFORMS, HEAD_IMAGES + 1, error))
+        return false;
+    if (!volume_create(volume, HEAD_IMAGES, error))
+        return false;
+    const ProgramSource probe_source = {.vertex = glsl_probe_vert};
+    if (engine->options.probe_count &&
+        !volume_build(volume, probe_source, &volume->probe_program, error))
+        return false;
+    if (!volume_build(volume, (ProgramSource){.vertex = glsl_step_vert}, &vertex->step, error))
         return false;
     glUniform3i(glGetUniformLocation(vertex->step, "columns"), XYZ(volume->columns));
 
@@ -43,17 +49,29 @@ static void step(Volume *volume)
 
 static void probe(Volume *volume)
 {
-    glDrawArrays(GL_POINTS, 0, (GLsizei)volume->base.options.probe_count);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)volume->gpu.base.watched.count);
 }
 
-static void advance(Engine *engine, Batch *batch)
+static bool advance(Engine *engine, Batch *batch, Error *error)
 {
     Vertex *vertex = (Vertex *)engine;
     glBindVertexArray(vertex->vertex_array);
     glBindFramebuffer(GL_FRAMEBUFFER, vertex->framebuffer);
     glEnable(GL_RASTERIZER_DISCARD);
-    volume_advance(&vertex->volume, &(VolumePasses){step, probe}, batch);
+    const bool advanced =
+        volume_advance(&vertex->volume, &(VolumePasses){step, probe}, batch, error);
     glDisable(GL_RASTERIZER_DISCARD);
+    return advanced;
+}
+
+static bool enter(Engine *engine, Error *error)
+{
+    return gpu_enter(engine, (GlRequest){.version = 42}, error);
+}
+
+static Forecast forecast(const Workload *workload)
+{
+    return volume_forecast(workload, 1);
 }
 
 static void destroy(Engine *engine)
@@ -69,11 +87,17 @@ static void destroy(Engine *engine)
 const EngineClass engine_vertex = {
     .name = "vertex",
     .summary = "GL 4.2 vertex shader",
-    .needs = {.version = 42},
     .size = sizeof(Vertex),
+    .uses_gl = true,
+    .forecast = forecast,
+    .enter = enter,
+    .leave = gpu_leave,
     .create = create,
     .write = volume_write,
     .read = volume_read,
+    .peek = volume_peek,
+    .pulse = volume_pulse,
+    .watch = volume_watch,
     .advance = advance,
     .fingerprint = volume_fingerprint,
     .destroy = destroy,

@@ -4,16 +4,6 @@
 
 #include <string.h>
 
-// The image units, as the shaders bind them.
-enum {
-    UNIT_WIRE,
-    UNIT_HEADS,
-    UNIT_TAILS,
-    UNIT_NEXT,
-    UNIT_PROBES,
-    UNIT_RECORD,
-};
-
 enum {
     TEXEL_BYTES = TEXEL_CELLS / 8,
     MOST_TEXTURE_BYTES = INT32_MAX,
@@ -58,7 +48,8 @@ static uint64_t address_term(const void *context, int axis, uint64_t coordinate)
 {
     const Vec3 texels = *(const Vec3 *)context;
     const uint64_t row = (uint64_t)texels.x * TEXEL_CELLS;
-    return coordinate * (axis == AXIS_X ? 1 : axis == AXIS_Y ? row : row * (uint64_t)texels.y);
+    const uint64_t strides[AXES] = {1, row, row * (uint64_t)texels.y};
+    return coordinate * strides[axis];
 }
 
 static size_t plane_bytes(const Volume *volume)
@@ -77,66 +68,61 @@ static void upload(Volume *volume, PlaneKind kind, GLuint texture)
 {
     uint64_t *plane = volume->staging[kind == PLANE_TAILS];
     memset(plane, 0, plane_bytes(volume));
-    plane_pack(&volume->layout, volume->base.circuit, kind, plane);
+    plane_pack(&volume->layout, volume->gpu.base.circuit, kind, plane);
     glBindTexture(GL_TEXTURE_3D, texture);
     glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, XYZ(volume->texels), GL_RGBA_INTEGER,
                     GL_UNSIGNED_INT, plane);
 }
 
-static void create_probes(Volume *volume, AxisOrder order)
-{
-    const EngineOptions *options = &volume->base.options;
-    const GLsizei count = (GLsizei)options->probe_count;
-    int32_t(*places)[4] = memory_zeroed(options->probe_count, sizeof *places);
-    for (GLsizei i = 0; i < count; i++) {
-        const Vec3 at = axis_order_apply(order, options->probes[i]);
-        memcpy(places[i], (const int32_t[]){at.x / TEXEL_CELLS, at.y, at.z, at.x % TEXEL_CELLS},
-               sizeof *places);
-    }
-    volume->probes = gl_texture_create(GL_TEXTURE_2D);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, count, 1, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
-                 places);
-    free(places);
-    volume->record = gl_texture_create(GL_TEXTURE_2D);
-    glTexStorage2D(GL_TEXTURE_2D, 1, GL_R8UI, count, BATCH_MOST_PROBED);
-}
-
 bool volume_create(Volume *volume, int32_t head_images, Error *error)
 {
-    const Circuit *circuit = volume->base.circuit;
+    const Circuit *circuit = volume->gpu.base.circuit;
     const AxisOrder order = choose_order(circuit->size);
+    volume->order = order;
     volume->texels = texels_for(axis_order_apply(order, circuit->size));
     volume->columns = columns_for(volume->texels);
     volume->head_images = head_images;
     if (!GL_REQUIRE(GL_MAX_3D_TEXTURE_SIZE, longest_side(volume->texels), error) ||
         !gl_require("on the bytes of a texture", MOST_TEXTURE_BYTES, (int64_t)plane_bytes(volume),
                     error) ||
-        !GL_REQUIRE(GL_MAX_TEXTURE_SIZE, (int64_t)volume->base.options.probe_count, error))
+        !GL_REQUIRE(GL_MAX_TEXTURE_SIZE, (int64_t)volume->gpu.base.options.probe_count, error))
         return fail_within(error, "the grid of %dx%dx%d is too large: ", XYZ(circuit->size));
     const size_t in_host_memory =
-        COUNT_OF(volume->staging) + (volume->base.gl->software ? (size_t)head_images + 1 : 0);
-    if (!engine_require_memory(in_host_memory * plane_bytes(volume), error))
+        COUNT_OF(volume->staging) + (volume->gpu.gl->software ? (size_t)head_images + 1 : 0);
+    if (!engine_require_memory(&volume->gpu.base, in_host_memory * plane_bytes(volume), error))
         return false;
 
     volume->wire = create_image(volume);
     for (int32_t i = 0; i < head_images; i++)
         volume->heads[i] = create_image(volume);
-    if (!gl_check(volume->base.gl, "allocating the grid", error))
+    if (!gl_check(volume->gpu.gl, "allocating the grid", error))
         return false;
-    volume->layout = plane_layout_create(circuit->size, order, address_term, &volume->texels);
-    for (size_t i = 0; i < COUNT_OF(volume->staging); i++)
-        volume->staging[i] = memory_zeroed(plane_bytes(volume), 1);
+    if (!plane_layout_create(&volume->layout, circuit->size, order, address_term, &volume->texels,
+                             error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(volume->staging); i++) {
+        volume->staging[i] = memory_try(plane_bytes(volume), 1, error);
+        if (!volume->staging[i])
+            return false;
+    }
     upload(volume, PLANE_WIRE, volume->wire);
-    if (volume->base.options.probe_count)
-        create_probes(volume, order);
+    glGenFramebuffers(1, &volume->framebuffer);
     return true;
+}
+
+Forecast volume_forecast(const Workload *workload, double nanoseconds)
+{
+    const double opening = 0.15, cell_setup = 8e-9, dispatch = 15e-6; // seconds
+    const double texels = (double)vec3_volume(workload->circuit->size) / TEXEL_CELLS;
+    return (Forecast){opening + (double)census_wire(workload->census) * cell_setup + texels * 50e-9,
+                      dispatch + texels * nanoseconds * 1e-9};
 }
 
 bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error)
 {
     char *defines = memory_format("#define NEIGHBORS %u\n#define ROWS %d\n#define LAYERS %d\n%s",
-                                  volume->base.circuit->neighborhood, COLUMN_ROWS, COLUMN_LAYERS,
-                                  source.defines ? source.defines : "");
+                                  volume->gpu.base.circuit->neighborhood, COLUMN_ROWS,
+                                  COLUMN_LAYERS, source.defines ? source.defines : "");
     source.defines = defines;
     const bool built = gl_build_program(&source, program, error);
     free(defines);
@@ -147,12 +133,13 @@ bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, E
     return built;
 }
 
-void volume_write(Engine *engine)
+bool volume_write(Engine *engine, Error *error)
 {
     Volume *volume = (Volume *)engine;
     glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
     upload(volume, PLANE_HEADS, volume->heads[0]);
     upload(volume, PLANE_TAILS, volume->heads[1]);
+    return true;
 }
 
 static void download(Volume *volume)
@@ -164,12 +151,13 @@ static void download(Volume *volume)
     }
 }
 
-void volume_read(Engine *engine)
+bool volume_read(Engine *engine, Error *error)
 {
     Volume *volume = (Volume *)engine;
     download(volume);
     planes_unpack(&volume->layout, volume->staging[0], volume->staging[1], engine->circuit,
                   engine->options.pool);
+    return true;
 }
 
 uint64_t volume_fingerprint(Engine *engine)
@@ -178,6 +166,86 @@ uint64_t volume_fingerprint(Engine *engine)
     download(volume);
     return planes_fingerprint(volume->staging[0], volume->staging[1], 0,
                               plane_bytes(volume) / sizeof(uint64_t));
+}
+
+static Vec3 probe_cell(const Volume *volume, uint32_t probe)
+{
+    return axis_order_apply(volume->order, volume->gpu.base.options.probes[probe]);
+}
+
+Vec3 volume_texel_of(const Volume *volume, uint32_t probe)
+{
+    const Vec3 cell = probe_cell(volume, probe);
+    return vec3(cell.x / TEXEL_CELLS, cell.y, cell.z);
+}
+
+static uint64_t bit_in_texel(const Volume *volume, uint32_t probe)
+{
+    return (uint64_t)(probe_cell(volume, probe).x % TEXEL_CELLS);
+}
+
+typedef struct {
+    uint64_t words[TEXEL_CELLS / 64];
+} Texel;
+
+// Before GL 4.5, only a framebuffer lets the host read part of a texture.
+static Texel read_texel(const Volume *volume, GLuint texture, Vec3 at)
+{
+    Texel texel = {0};
+    glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, volume->framebuffer);
+    glFramebufferTextureLayer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0, at.z);
+    glReadPixels(at.x, at.y, 1, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, texel.words);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    return texel;
+}
+
+Cell volume_peek(Engine *engine, uint32_t probe)
+{
+    const Volume *volume = (Volume *)engine;
+    const Texel heads = read_texel(volume, volume->heads[0], volume_texel_of(volume, probe));
+    const Texel tails = read_texel(volume, volume->heads[1], volume_texel_of(volume, probe));
+    const uint64_t bit = bit_in_texel(volume, probe);
+    return cell_from_bits(plane_bit(heads.words, bit), plane_bit(tails.words, bit));
+}
+
+bool volume_pulse(Engine *engine, uint32_t probe, Error *error)
+{
+    const Volume *volume = (Volume *)engine;
+    const Vec3 at = volume_texel_of(volume, probe);
+    Texel heads = read_texel(volume, volume->heads[0], at);
+    plane_set_bit(heads.words, bit_in_texel(volume, probe));
+    glBindTexture(GL_TEXTURE_3D, volume->heads[0]);
+    glTexSubImage3D(GL_TEXTURE_3D, 0, XYZ(at), 1, 1, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+                    heads.words);
+    return true;
+}
+
+bool volume_watch(Engine *engine, Error *error)
+{
+    Volume *volume = (Volume *)engine;
+    const GLsizei count = (GLsizei)engine->watched.count;
+    glDeleteTextures(2, (const GLuint[]){volume->probes, volume->record});
+    volume->probes = volume->record = 0;
+    if (!count)
+        return true;
+
+    int32_t(*places)[4] = memory_try(engine->watched.count, sizeof *places, error);
+    if (!places)
+        return false;
+    for (GLsizei i = 0; i < count; i++) {
+        const uint32_t probe = engine->watched.items[i];
+        const Vec3 texel = volume_texel_of(volume, probe);
+        memcpy(places[i], (const int32_t[]){XYZ(texel), (int32_t)bit_in_texel(volume, probe)},
+               sizeof *places);
+    }
+    volume->probes = gl_texture_create(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, count, 1, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+                 places);
+    free(places);
+    volume->record = gl_texture_create(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_R8UI, count, GPU_RECORD_ROWS);
+    return true;
 }
 
 static void bind_volume(GLuint unit, GLuint texture)
@@ -209,30 +277,34 @@ static void advance_once(Volume *volume, const VolumePasses *passes, GLint row)
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
 }
 
-static void read_record(const Volume *volume, Batch *batch)
+static bool read_record(const Volume *volume, Batch *batch, Error *error)
 {
-    const size_t probes = volume->base.options.probe_count;
-    uint8_t *rows = memory_zeroed(BATCH_MOST_PROBED, probes);
+    const size_t probes = volume->gpu.base.watched.count;
+    uint8_t *rows = memory_try(GPU_RECORD_ROWS, probes, error);
+    if (!rows)
+        return false;
     glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
     glBindTexture(GL_TEXTURE_2D, volume->record);
     glGetTexImage(GL_TEXTURE_2D, 0, GL_RED_INTEGER, GL_UNSIGNED_BYTE, rows);
-    memcpy(batch->fired, rows, batch->done * probes);
+    gpu_report_firings(&volume->gpu.base, rows, probes, 1, batch);
     free(rows);
+    return true;
 }
 
-void volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch)
+bool volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch, Error *error)
 {
     bind_volume(UNIT_WIRE, volume->wire);
     bind_heads(volume);
     if (volume->record) {
         glBindImageTexture(UNIT_PROBES, volume->probes, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA32UI);
         glBindImageTexture(UNIT_RECORD, volume->record, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R8UI);
+        batch->generations = MIN(batch->generations, GPU_RECORD_ROWS);
     }
-    do
-        advance_once(volume, passes, (GLint)(batch->done++ % BATCH_MOST_PROBED));
-    while (engine_gl_continues(&volume->base, batch, vec3_volume(volume->texels)));
-    if (volume->record)
-        read_record(volume, batch);
+    do {
+        advance_once(volume, passes, (GLint)(batch->done % GPU_RECORD_ROWS));
+        batch->done++;
+    } while (gpu_continues(&volume->gpu, batch, vec3_volume(volume->texels)));
+    return !volume->record || read_record(volume, batch, error);
 }
 
 void volume_destroy(Engine *engine)
@@ -240,6 +312,7 @@ void volume_destroy(Engine *engine)
     Volume *volume = (Volume *)engine;
     glDeleteTextures(3, (const GLuint[]){volume->wire, volume->probes, volume->record});
     glDeleteTextures(MOST_HEAD_IMAGES, volume->heads);
+    glDeleteFramebuffers(1, &volume->framebuffer);
     glDeleteProgram(volume->probe_program);
     plane_layout_free(&volume->layout);
     for (size_t i = 0; i < COUNT_OF(volume->staging); i++)

@@ -1,9 +1,10 @@
 // What the compute and vertex engines share: the grid as bit-packed 3D images, and its probes.
 #pragma once
 
-#include "engines/engine.h"
+#include "engines/gpu/gpu.h"
 #include "engines/planes.h"
 #include "gl/program.h"
+#include "glsl/step/bindings.h"
 
 enum {
     TEXEL_CELLS = 128,
@@ -14,7 +15,8 @@ enum {
 };
 
 typedef struct {
-    Engine base;
+    GpuEngine gpu;
+    AxisOrder order;
     Vec3 texels, columns;
     PlaneLayout layout;
     GLuint wire;
@@ -23,24 +25,32 @@ typedef struct {
     int32_t head_images;
     uint64_t *staging[2]; // heads and tails on the host
 
-    GLuint probes, record; // textures
+    GLuint framebuffer;    // through which one texel is read
+    GLuint probes, record; // textures, while any probe is watched
     GLuint probe_program;  // the engine builds it, if there are probes
 } Volume;
 
 // How an engine runs its shaders. The images are bound, and each call is followed by a barrier.
 typedef struct {
     void (*step)(Volume *volume);
-    // Runs the current program once for each probe.
+    // Runs the current program once for each watched probe.
     void (*probe)(Volume *volume);
 } VolumePasses;
 
 bool volume_create(Volume *volume, int32_t head_images, Error *error);
 // Builds a program with what rule.glsl needs, and leaves it in use.
 bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error);
-void volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch);
+bool volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch, Error *error);
+// The texel that holds a probe.
+Vec3 volume_texel_of(const Volume *volume, uint32_t probe);
+// On a modest GPU, for an engine that takes `nanoseconds` a texel.
+Forecast volume_forecast(const Workload *workload, double nanoseconds);
 
 // These fit EngineClass.
-void volume_write(Engine *engine);
-void volume_read(Engine *engine);
+bool volume_write(Engine *engine, Error *error);
+bool volume_read(Engine *engine, Error *error);
+Cell volume_peek(Engine *engine, uint32_t probe);
+bool volume_pulse(Engine *engine, uint32_t probe, Error *error);
+bool volume_watch(Engine *engine, Error *error);
 uint64_t volume_fingerprint(Engine *engine);
 void volume_destroy(Engine *engine);

@@ -1,17 +1,14 @@
-// The wire as a graph. Each head adds one to the mark of each neighbour, so the work follows the
-// electrons and the memory follows the wire, however large the box.
-#include "engines/engine.h"
-
-#include "circuit/wiring.h"
-#include "engines/planes.h"
-#include "os/clock.h"
+// The event-driven engine. Each head adds one to the mark of each neighbour, and plain wire is only
+// a delay. So the work follows the electrons in the gates, and the memory follows the wire, however
+// large the box.
+#include "engines/graph/delay.h"
 
 // Between generations a conductor's mark is 0. An electron's is so high that no count makes it
 // look like a conductor's, and has room above for all 26 neighbours.
 enum {
     MARK_TAIL = 64,
     MARK_HEAD = 128,
-    HEADS_BETWEEN_CLOCKS = 1 << 14,
+    WORK_BETWEEN_CLOCKS = 1 << 12,
 };
 
 typedef struct {
@@ -21,50 +18,54 @@ typedef struct {
 
 typedef struct {
     Engine base;
-    Wiring wiring;
-    uint32_t *first_edge; // of each node, and one past the last
-    ARRAY(uint32_t) edges;
-    uint8_t *marks; // with one more, always 0, for probes that are not on wire
+    Network network;
+    DelayLines delays;
+    uint8_t *marks; // by node
     NodeList heads, tails, touched;
-    uint32_t *probes;
+    uint32_t *watcher; // by junction: its probe plus one if that is watched, or 0
+    NodeList watched_junctions;
 } Graph;
 
-static void add_node(void *context, uint32_t node, Vec3 at, const uint32_t *neighbors,
-                     uint32_t count)
+static Forecast forecast(const Workload *workload)
 {
-    Graph *graph = context;
-    ARRAY_RESERVE(graph->edges, graph->edges.count + count);
-    for (uint32_t i = 0; i < count; i++)
-        graph->edges.items[graph->edges.count++] = neighbors[i];
-    graph->first_edge[node + 1] = (uint32_t)graph->edges.count;
+    // Seconds, rounded from the workloads of docs/performance.md.
+    const double cell_setup = 50e-9, head_step = 8e-9;
+    return (Forecast){(double)census_wire(workload->census) * cell_setup,
+                      (double)(workload->census.heads + 1) * head_step};
 }
 
 static bool create(Engine *engine, Error *error)
 {
     Graph *graph = (Graph *)engine;
-    graph->wiring = wiring_create(engine->circuit);
-    const size_t nodes = graph->wiring.nodes,
-                 most_nodes = UINT32_MAX / engine->circuit->neighborhood;
-    if (nodes > most_nodes)
-        return fail_system(error, "the circuit has %zu wire cells, and the limit is %zu", nodes,
-                           most_nodes);
-
-    graph->first_edge = memory_zeroed(nodes + 1, sizeof(uint32_t));
-    wiring_visit(&graph->wiring, add_node, graph);
-    graph->marks = memory_zeroed(nodes + 1, 1);
-    // Pages are only taken as the lists grow into them.
-    graph->heads.nodes = memory_zeroed(nodes + 1, sizeof(uint32_t));
-    graph->tails.nodes = memory_zeroed(nodes + 1, sizeof(uint32_t));
-    graph->touched.nodes = memory_zeroed(nodes + 1, sizeof(uint32_t));
-
-    graph->probes = memory_zeroed(engine->options.probe_count, sizeof(uint32_t));
-    for (size_t i = 0; i < engine->options.probe_count; i++) {
-        const Vec3 at = engine->options.probes[i];
-        graph->probes[i] =
-            circuit_get(engine->circuit, at) ? wiring_node(&graph->wiring, at) : (uint32_t)nodes;
-    }
     snprintf(engine->device, sizeof engine->device, "CPU (1 thread)");
-    return true;
+    if (!network_build(&graph->network, engine, error))
+        return false;
+    if (!delays_create(&graph->delays, &graph->network, error))
+        return false;
+    // Pages are only taken as the lists grow into them. A step writes one place past a list's end.
+    const size_t nodes = graph->network.junctions + 2 * graph->network.lines.count;
+    graph->marks = memory_try(nodes, 1, error);
+    graph->heads.nodes = memory_try(nodes + 1, sizeof(uint32_t), error);
+    graph->tails.nodes = memory_try(nodes + 1, sizeof(uint32_t), error);
+    graph->touched.nodes = memory_try(nodes + 1, sizeof(uint32_t), error);
+    graph->watcher = memory_try(graph->network.junctions, sizeof(uint32_t), error);
+    graph->watched_junctions.nodes =
+        memory_try(engine->options.probe_count, sizeof(uint32_t), error);
+    return graph->marks && graph->heads.nodes && graph->tails.nodes && graph->touched.nodes &&
+           graph->watcher && graph->watched_junctions.nodes;
+}
+
+static void destroy(Engine *engine)
+{
+    Graph *graph = (Graph *)engine;
+    network_free(&graph->network);
+    delays_free(&graph->delays);
+    free(graph->marks);
+    free(graph->heads.nodes);
+    free(graph->tails.nodes);
+    free(graph->touched.nodes);
+    free(graph->watcher);
+    free(graph->watched_junctions.nodes);
 }
 
 static void set_marks(uint8_t *marks, NodeList list, uint8_t mark)
@@ -73,50 +74,97 @@ static void set_marks(uint8_t *marks, NodeList list, uint8_t mark)
         marks[list.nodes[i]] = mark;
 }
 
-static void gather(Graph *graph, PlaneKind kind, NodeList *list)
+static bool write_electrons(Engine *engine, Error *error)
 {
-    const Circuit *circuit = graph->base.circuit;
-    list->count = 0;
-    for (size_t i = 0; i < circuit->bricks.count; i++)
-        for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
-            for (uint64_t bits = brick_plane(&circuit->bricks.items[i], layer, kind); bits;
-                 bits &= bits - 1)
-                list->nodes[list->count++] = wiring_node_in(
-                    &graph->wiring, &circuit->bricks.items[i], layer, __builtin_ctzll(bits));
+    static const uint8_t marks[CELL_STATES] = {[CELL_HEAD] = MARK_HEAD, [CELL_TAIL] = MARK_TAIL};
+    Graph *graph = (Graph *)engine;
+    graph->heads.count = graph->tails.count = 0;
+    for (uint32_t node = 0; node < graph->network.junctions; node++) {
+        const Cell cell = location_cell(engine->circuit, graph->network.junction_cells[node]);
+        graph->marks[node] = marks[cell];
+        if (cell == CELL_HEAD)
+            graph->heads.nodes[graph->heads.count++] = node;
+        if (cell == CELL_TAIL)
+            graph->tails.nodes[graph->tails.count++] = node;
+    }
+    return delays_load(&graph->delays, engine->circuit, error);
 }
 
-static void write_electrons(Engine *engine)
+static void visit_electrons(const Graph *graph, ElectronVisitor *visit, void *context)
+{
+    const Location *cells = graph->network.junction_cells;
+    for (size_t i = 0; i < graph->heads.count; i++)
+        visit(context, cells[graph->heads.nodes[i]], CELL_HEAD);
+    for (size_t i = 0; i < graph->tails.count; i++)
+        visit(context, cells[graph->tails.nodes[i]], CELL_TAIL);
+    delays_visit(&graph->delays, visit, context);
+}
+
+static void put_in_circuit(void *circuit, Location location, Cell cell)
+{
+    Brick *brick = &((Circuit *)circuit)->bricks.items[location >> 9];
+    brick_add_electrons(brick, location >> 6 & 7, UINT64_C(1) << (location & 63), cell);
+}
+
+static bool read_electrons(Engine *engine, Error *error)
+{
+    circuit_clear_electrons(engine->circuit);
+    visit_electrons((Graph *)engine, put_in_circuit, engine->circuit);
+    return true;
+}
+
+// A sum, since the electrons come in no fixed order.
+static void add_to_fingerprint(void *sum, Location location, Cell cell)
+{
+    *(uint64_t *)sum += hash_mix((uint64_t)location << 2 | cell);
+}
+
+static uint64_t fingerprint(Engine *engine)
+{
+    uint64_t sum = 0;
+    visit_electrons((Graph *)engine, add_to_fingerprint, &sum);
+    return sum;
+}
+
+static Cell peek(Engine *engine, uint32_t probe)
+{
+    const Graph *graph = (Graph *)engine;
+    const uint8_t mark = graph->marks[graph->network.probe_junctions[probe]];
+    return cell_from_bits(mark == MARK_HEAD, mark == MARK_TAIL);
+}
+
+static bool pulse(Engine *engine, uint32_t probe, Error *error)
 {
     Graph *graph = (Graph *)engine;
-    set_marks(graph->marks, graph->heads, 0);
-    set_marks(graph->marks, graph->tails, 0);
-    gather(graph, PLANE_HEADS, &graph->heads);
-    gather(graph, PLANE_TAILS, &graph->tails);
-    set_marks(graph->marks, graph->heads, MARK_HEAD);
-    set_marks(graph->marks, graph->tails, MARK_TAIL);
+    const uint32_t node = graph->network.probe_junctions[probe];
+    graph->marks[node] = MARK_HEAD;
+    graph->heads.nodes[graph->heads.count++] = node;
+    return true;
 }
 
-static void read_electrons(Engine *engine)
+static bool watch(Engine *engine, Error *error)
 {
-    const uint8_t *mark = ((Graph *)engine)->marks;
-    for (size_t i = 0; i < engine->circuit->bricks.count; i++) {
-        Brick *brick = &engine->circuit->bricks.items[i];
-        for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
-            uint64_t heads = 0, tails = 0;
-            for (uint64_t bits = brick_wire(brick, layer); bits; bits &= bits - 1, mark++) {
-                heads |= *mark == MARK_HEAD ? bits & -bits : 0;
-                tails |= *mark == MARK_TAIL ? bits & -bits : 0;
-            }
-            brick_set_electrons(brick, layer, heads, tails);
-        }
+    Graph *graph = (Graph *)engine;
+    NodeList *watched = &graph->watched_junctions;
+    while (watched->count)
+        graph->watcher[watched->nodes[--watched->count]] = 0;
+    for (size_t i = 0; i < engine->watched.count; i++) {
+        const uint32_t probe = engine->watched.items[i],
+                       node = graph->network.probe_junctions[probe];
+        if (node == UINT32_MAX)
+            continue;
+        graph->watcher[node] = probe + 1;
+        watched->nodes[watched->count++] = node;
     }
+    return true;
 }
 
-// Both loops append without a branch, which would be mispredicted about once an electron.
-static void step(Graph *graph)
+// Lists each conductor, and each entrance of a line, that is next to a head. The loops append
+// without a branch, which would be mispredicted about once an electron.
+static NodeList count_heads(const Graph *graph)
 {
     uint8_t *restrict marks = graph->marks;
-    const uint32_t *edges = graph->edges.items, *first_edge = graph->first_edge;
+    const uint32_t *edges = graph->network.edges, *first_edge = graph->network.first_edge;
     const NodeList heads = graph->heads;
     NodeList touched = {graph->touched.nodes, 0};
     for (size_t i = 0; i < heads.count; i++) {
@@ -127,72 +175,91 @@ static void step(Graph *graph)
             touched.count += marks[neighbor]++ == 0;
         }
     }
+    const DelayLines *delays = &graph->delays;
+    for (size_t i = 0; i < delays->arrived.count; i++) {
+        const uint32_t junction = delays->lanes[delays->arrived.items[i]].exit;
+        touched.nodes[touched.count] = junction;
+        touched.count += marks[junction]++ == 0;
+    }
+    return touched;
+}
+
+static void step(Graph *graph)
+{
+    delays_collect_arrivals(&graph->delays);
+    const NodeList touched = count_heads(graph), heads = graph->heads;
+    uint8_t *restrict marks = graph->marks;
     set_marks(marks, graph->tails, 0);
     set_marks(marks, heads, MARK_TAIL);
 
-    NodeList fired = {graph->tails.nodes, 0};
+    // The entrances are gathered at the front of `touched`, which has been read by then.
+    const uint32_t junctions = graph->network.junctions;
+    NodeList fired = {graph->tails.nodes, 0}, entrances = {touched.nodes, 0};
     for (size_t i = 0; i < touched.count; i++) {
         const uint32_t node = touched.nodes[i];
-        const bool fires = marks[node] <= 2;
+        const bool is_entrance = node >= junctions, fires = (marks[node] <= 2) & !is_entrance;
         marks[node] = fires ? MARK_HEAD : 0;
-        fired.nodes[fired.count] = node;
+        fired.nodes[fired.count] = entrances.nodes[entrances.count] = node;
         fired.count += fires;
+        entrances.count += is_entrance;
     }
+    for (size_t i = 0; i < entrances.count; i++)
+        delays_enter(&graph->delays, entrances.nodes[i] - junctions);
     graph->tails = heads;
     graph->heads = fired;
+    graph->delays.now++;
 }
 
-static void advance(Engine *engine, Batch *batch)
+static void report_firings(const Graph *graph, Batch *batch)
+{
+    const bool by_heads = graph->heads.count < graph->watched_junctions.count;
+    const NodeList list = by_heads ? graph->heads : graph->watched_junctions;
+    for (size_t i = 0; i < list.count; i++) {
+        const uint32_t node = list.nodes[i];
+        if (graph->watcher[node] && graph->marks[node] == MARK_HEAD)
+            batch_fire(batch, batch->done, graph->watcher[node] - 1);
+    }
+}
+
+static bool advance(Engine *engine, Batch *batch, Error *error)
 {
     Graph *graph = (Graph *)engine;
-    const size_t probes = engine->options.probe_count;
     for (size_t work = 0; batch->done < batch->generations;) {
+        if (!graph->heads.count && !graph->tails.count) {
+            const uint64_t wait =
+                delays_time_to_arrival(&graph->delays, batch->generations - batch->done);
+            graph->delays.now += wait;
+            batch->done += wait;
+            if (batch->done == batch->generations)
+                break;
+        }
+        if (!delays_make_room(&graph->delays, error))
+            return false;
         step(graph);
-        for (size_t i = 0; i < probes; i++)
-            batch->fired[batch->done * probes + i] = graph->marks[graph->probes[i]] == MARK_HEAD;
         batch->done++;
+        report_firings(graph, batch);
         work += graph->heads.count + 1;
-        if (work < HEADS_BETWEEN_CLOCKS)
+        if (work < WORK_BETWEEN_CLOCKS)
             continue;
-        if (clock_seconds() >= batch->deadline)
+        if (!batch_continues(batch))
             break;
         work = 0;
     }
-}
-
-// A sum, since the lists come in no fixed order.
-static uint64_t fingerprint(Engine *engine)
-{
-    const Graph *graph = (Graph *)engine;
-    uint64_t sum = 0;
-    for (size_t i = 0; i < graph->heads.count; i++)
-        sum += hash_mix((uint64_t)graph->heads.nodes[i] << 8 | MARK_HEAD);
-    for (size_t i = 0; i < graph->tails.count; i++)
-        sum += hash_mix((uint64_t)graph->tails.nodes[i] << 8 | MARK_TAIL);
-    return sum;
-}
-
-static void destroy(Engine *engine)
-{
-    Graph *graph = (Graph *)engine;
-    wiring_free(&graph->wiring);
-    ARRAY_FREE(graph->edges);
-    free(graph->first_edge);
-    free(graph->marks);
-    free(graph->heads.nodes);
-    free(graph->tails.nodes);
-    free(graph->touched.nodes);
-    free(graph->probes);
+    return true;
 }
 
 const EngineClass engine_graph = {
     .name = "graph",
     .summary = "CPU, following the electrons",
     .size = sizeof(Graph),
+    .forecast = forecast,
     .create = create,
+    .destroy = destroy,
     .write = write_electrons,
     .read = read_electrons,
+    .peek = peek,
+    .pulse = pulse,
+    .watch = watch,
     .advance = advance,
     .fingerprint = fingerprint,
-    .destroy = destroy,
 };

@@ -1,19 +1,9 @@
-// The WireWorld rule on vectors of cells; glsl/step/rule.glsl explains the counting. The build
+// The WireWorld rule on vectors of cells. The build
 // enables an instruction set and names it in INSTRUCTION_SET. Everything is inlined into one loop
 // for each neighbourhood, where the sums that it does not use disappear.
 #include "engines/simd/kernel.h"
 
-#include "engines/vector/bits.h"
-
-#define ODD(a, b, c) ((a) ^ ((b) ^ (c)))
-#define ANY(a, b, c) ((a) | ((b) | (c)))
-#define ALL(a, b, c) ((a) & (b) & (c))
-#define MAJORITY(a, b, c) (((b) & (c)) | ((a) & ((b) | (c))))
-#define CARRY(a, b, c) (((b) & (c)) | ((a) & ((b) ^ (c)))) // MAJORITY, sharing work with ODD
-#define FIRST_ONLY(a, b, c) ((a) & ~((b) | (c)))
-#define FIRST_OR_BOTH(a, b, c) ((a) | ((b) & (c)))
-#define FIRST_OR_ONE(a, b, c) ((a) | ((b) ^ (c)))
-#define FIRST_AND_ONE(a, b, c) ((a) & ((b) ^ (c)))
+#include "engines/vector/count.h"
 
 // A loop of one or two turns that is always unrolled, so that the arrays it indexes stay in
 // registers.
@@ -23,41 +13,6 @@
 enum {
     PARITIES = 2
 };
-
-typedef struct {
-    Bits low, high; // saturates at 3
-} Count;
-
-INLINE Count count_bits(Bits a, Bits b, Bits c)
-{
-    return (Count){TERNARY(ODD, a, b, c), TERNARY(CARRY, a, b, c)};
-}
-
-INLINE Count single(Bits bits)
-{
-    return (Count){.low = bits};
-}
-
-// Half of the work is on `b` and `c` alone, and two sums that share them do it once.
-INLINE Count add(Count a, Count b, Count c)
-{
-    const Bits odd = b.low ^ c.low, any_high = b.high | c.high;
-    const Bits two = TERNARY(FIRST_OR_BOTH, any_high, b.low, c.low);
-    const Bits three = any_high & TERNARY(FIRST_OR_BOTH, b.low | c.low, b.high, c.high);
-    const Bits carry = TERNARY(FIRST_OR_BOTH, two, a.low, odd);
-    const Bits full = TERNARY(FIRST_OR_BOTH, three, a.high, carry);
-    return (Count){TERNARY(FIRST_OR_ONE, full, a.low, odd), a.high | carry};
-}
-
-// The conductors where the three counts add up to 1 or 2: there are ones or twos but not both, and
-// neither three ones nor two twos.
-INLINE Bits fire(Bits conductors, Count a, Count b, Count c)
-{
-    const Bits few = TERNARY(FIRST_ONLY, conductors, TERNARY(ALL, a.low, b.low, c.low),
-                             TERNARY(MAJORITY, a.high, b.high, c.high));
-    return TERNARY(FIRST_AND_ONE, few, TERNARY(ANY, a.low, b.low, c.low),
-                   TERNARY(ANY, a.high, b.high, c.high));
-}
 
 // The planes at one group, with strides in vectors, and the constants that the loop is built for.
 typedef struct {
@@ -100,11 +55,9 @@ INLINE Section sum_strip(const Walk *walk, ptrdiff_t at)
             const Count plus =
                 flat ? own->sums[i]
                      : add(own->sums[i], single(outer.cells[i]), single(other->cells[i]));
-            section.same[layer][i] = walk->neighborhood == NEIGHBORS_6 ? plus : square;
-            section.adjacent[layer][i] = walk->neighborhood == NEIGHBORS_26 ? square
-                                         : walk->neighborhood == NEIGHBORS_18
-                                             ? plus
-                                             : single(own->cells[i]);
+            section.same[layer][i] = count_in_same(walk->neighborhood, square, plus);
+            section.adjacent[layer][i] =
+                count_in_adjacent(walk->neighborhood, square, plus, own->cells[i]);
         }
     }
     return section;

@@ -51,12 +51,12 @@ SimdShape simd_shape(Vec3 size)
 typedef struct {
     const SimdShape *shape;
     size_t lanes;
-} Dealing;
+} Interleaving;
 
 static uint64_t address_term(const void *context, int axis, uint64_t at)
 {
-    const SimdShape *shape = ((const Dealing *)context)->shape;
-    const size_t lanes = ((const Dealing *)context)->lanes, group = 2 * lanes;
+    const SimdShape *shape = ((const Interleaving *)context)->shape;
+    const size_t lanes = ((const Interleaving *)context)->lanes, group = 2 * lanes;
     if (axis == AXIS_X)
         return at % shape->strips * group * 64 + at / shape->strips;
     if (axis == AXIS_Y)
@@ -64,7 +64,8 @@ static uint64_t address_term(const void *context, int axis, uint64_t at)
     return simd_word(shape, 0, at) * 64;
 }
 
-PlaneLayout simd_layout(const SimdShape *shape, size_t lanes, Vec3 size)
+bool simd_layout(const SimdShape *shape, size_t lanes, Vec3 size, PlaneLayout *layout, Error *error)
 {
-    return plane_layout_create(size, shape->order, address_term, &(Dealing){shape, lanes});
+    return plane_layout_create(layout, size, shape->order, address_term,
+                               &(Interleaving){shape, lanes}, error);
 }

@@ -1,17 +1,36 @@
 // How the simd engine lays out a grid.
 //
-// The circuit's axes are reordered into a, b and c so as to waste the least. A word's bits run
-// along a and a vector's lanes along b, but both are dealt out like cards, so that most neighbours
-// are the same bit and lane of another vector and need no shift:
+// The circuit's axes are reordered into a, b and c so as to waste the least. Each of the three
+// planes (wire, heads, tails) has one bit a cell. A word's bits run along a, and a vector's lanes
+// along b.
 //
-//   - cell a is bit a / strips of strip a % strips;
-//   - a group is 2 * lanes places along b: a vector of the even ones, then one of the odd.
+// If neighbouring cells were neighbouring bits, every word would have to be shifted, and mended
+// with a bit from the next word, before its cells could be counted. So cells are interleaved. A row
+// along a has `strips` words, and its cells are handed to those words in turn. With three strips:
 //
-// A plane is an array [c][group][strip][parity][lane] of words, which a step reads straight
+//                 bit 0   bit 1   bit 2
+//     strip 0       0       3       6   ...
+//     strip 1       1       4       7   ...
+//     strip 2       2       5       8   ...
+//
+// The neighbours of cell 4 are the same bit of the strips above and below it. Only the first and
+// the last strip, which are each other's neighbours, need a shift.
+//
+// Rows are interleaved along b in the same way. A group of 2 * lanes rows is two vectors, one of
+// its even rows and one of its odd rows. With four lanes:
+//
+//     even vector     0   2   4   6
+//     odd vector      1   3   5   7
+//
+// Each vector then has one of its two neighbours in the same lanes of the other, and only the
+// second neighbour takes a shift of lanes.
+//
+// A plane is thus an array [c][group][strip][parity][lane] of words, which a step reads straight
 // through. Zeroes pad each layer, and zero layers pad a grid that is not flat.
 //
 // For skipping and threading, the b-c plane is cut into bands along its longer side, and each band
-// into at most 64 tiles, so that one word says which tiles of a band hold a head.
+// into at most 64 tiles, so that one word says which tiles of a band hold a head. A tile spans the
+// whole of a.
 #pragma once
 
 #include "engines/planes.h"
@@ -38,7 +57,8 @@ typedef struct {
 } SimdTile;
 
 SimdShape simd_shape(Vec3 size);
-PlaneLayout simd_layout(const SimdShape *shape, size_t lanes, Vec3 size);
+bool simd_layout(const SimdShape *shape, size_t lanes, Vec3 size, PlaneLayout *layout,
+                 Error *error);
 
 // The first word of the group that starts at b, c.
 static inline size_t simd_word(const SimdShape *shape, size_t b, size_t c)

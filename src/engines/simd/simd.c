@@ -2,7 +2,7 @@
 #include "engines/engine.h"
 
 #include "engines/simd/sweep.h"
-#include "os/clock.h"
+#include "engines/vector/instruction_set.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -16,33 +16,17 @@ typedef struct {
     uint64_t *tile_sets; // `wired` and both `live`
 } Simd;
 
-typedef struct {
-    const char *name;
-    const SimdKernel *kernel;
-    bool supported;
-} KernelChoice;
-
 static bool choose_kernel(Simd *simd, Error *error)
 {
-    const KernelChoice choices[] = {
-#if defined(__x86_64__)
-        {"avx512", &simd_kernel_avx512, __builtin_cpu_supports("avx512f")},
-        {"avx2", &simd_kernel_avx2, __builtin_cpu_supports("avx2")},
-#endif
-        {"portable", &simd_kernel_portable, true},
-    };
-    const char *forced = simd->base.options.simd_kernel;
-    for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        if (!choices[i].supported || (forced && strcmp(forced, choices[i].name) != 0))
-            continue;
-        const int32_t threads = pool_threads(simd->grid.pool);
-        simd->grid.kernel = choices[i].kernel;
-        snprintf(simd->base.device, sizeof simd->base.device, "CPU (%s, %d thread%s)",
-                 choices[i].name, threads, text_plural((uint64_t)threads));
-        return true;
-    }
-    return fail_system(error, "this CPU has no kernel '%s'; there are avx512, avx2 and portable",
-                       forced ? forced : "");
+    static const SimdKernel *const kernels[] = {KERNEL_BUILDS(simd_kernel)};
+    InstructionSet set;
+    if (!instruction_set_choose(simd->base.options.instruction_set, &set, error))
+        return false;
+    const int32_t threads = pool_threads(simd->grid.pool);
+    simd->grid.kernel = kernels[set];
+    snprintf(simd->base.device, sizeof simd->base.device, "CPU (%s, %d thread%s)",
+             instruction_set_names[set], threads, text_plural((uint64_t)threads));
+    return true;
 }
 
 static bool allocate_planes(Simd *simd, Error *error)
@@ -50,14 +34,13 @@ static bool allocate_planes(Simd *simd, Error *error)
     enum {
         PAGE_WORDS = 512,
         STAGGER_WORDS = 176,
-        HUGE_PAGE = 2 << 20,
         BRICK_PLANE_WORDS = 8
     };
     SimdGrid *grid = &simd->grid;
     // Equal places in two planes must not share their low address bits, or loads wait for stores.
     const size_t stride = howmany(grid->shape.words, PAGE_WORDS) * PAGE_WORDS + STAGGER_WORDS;
     simd->memory_bytes = PLANES * stride * sizeof(uint64_t);
-    if (!engine_require_memory(simd->memory_bytes, error))
+    if (!engine_require_memory(&simd->base, simd->memory_bytes, error))
         return false;
     void *memory =
         mmap(NULL, simd->memory_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -65,15 +48,18 @@ static bool allocate_planes(Simd *simd, Error *error)
         return fail_system(error, "out of memory: the grid needs %zu MiB",
                            simd->memory_bytes >> 20);
     // A grid that is mostly empty is better off with small pages, most of which it never touches.
-    if (simd->memory_bytes > HUGE_PAGE &&
-        simd->base.circuit->bricks.count * BRICK_PLANE_WORDS * 4 > stride)
-        madvise(memory, simd->memory_bytes, MADV_HUGEPAGE);
+    if (simd->base.circuit->bricks.count * BRICK_PLANE_WORDS * 4 > stride)
+        memory_advise_dense(memory, simd->memory_bytes);
     grid->wire = simd->memory = memory;
     grid->heads[0] = grid->wire + stride;
     grid->heads[1] = grid->wire + 2 * stride;
 
     const size_t set_size = grid->shape.bands + 2;
-    grid->wired = simd->tile_sets = memory_zeroed(PLANES * set_size, sizeof(uint64_t));
+    grid->wired = simd->tile_sets = memory_try(PLANES * set_size, sizeof(uint64_t), error);
+    grid->first_probe = memory_try(grid->shape.bands + 1, sizeof *grid->first_probe, error);
+    grid->probes = memory_try(simd->base.options.probe_count, sizeof *grid->probes, error);
+    if (!grid->wired || !grid->first_probe || !grid->probes)
+        return false;
     grid->live[0] = grid->wired + set_size + 1;
     grid->live[1] = grid->wired + 2 * set_size + 1;
     return true;
@@ -85,28 +71,29 @@ static int compare_probes(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void create_probes(Simd *simd)
+static bool watch(Engine *engine, Error *error)
 {
+    Simd *simd = (Simd *)engine;
     SimdGrid *grid = &simd->grid;
-    grid->probe_count = simd->base.options.probe_count;
-    grid->probes = memory_zeroed(grid->probe_count, sizeof *grid->probes);
-    grid->first_probe = memory_zeroed(grid->shape.bands + 1, sizeof *grid->first_probe);
+    grid->probe_count = engine->watched.count;
+    memset(grid->first_probe, 0, (grid->shape.bands + 1) * sizeof *grid->first_probe);
     for (size_t i = 0; i < grid->probe_count; i++) {
-        const Vec3 at = simd->base.options.probes[i];
-        grid->probes[i] =
-            (SimdProbe){simd_place(&grid->shape, at).band, plane_address(&simd->layout, at), i};
+        const uint32_t number = engine->watched.items[i];
+        const Vec3 at = engine->options.probes[number];
+        grid->probes[i] = (SimdProbe){simd_place(&grid->shape, at).band,
+                                      plane_address(&simd->layout, at), number};
         grid->first_probe[grid->probes[i].band + 1]++;
     }
     qsort(grid->probes, grid->probe_count, sizeof *grid->probes, compare_probes);
     for (size_t band = 0; band < grid->shape.bands; band++)
         grid->first_probe[band + 1] += grid->first_probe[band];
+    return true;
 }
 
-// Fills a zeroed plane, and adds to `tiles` each tile that a brick with such cells overlaps.
-static void pack(Simd *simd, PlaneKind kind, uint64_t *plane, uint64_t *tiles)
+// Adds to `tiles` each tile that a brick with such cells overlaps.
+static void mark_tiles(const Circuit *circuit, const SimdShape *shape, PlaneKind kind,
+                       uint64_t *tiles)
 {
-    const Circuit *circuit = simd->base.circuit;
-    plane_pack(&simd->layout, circuit, kind, plane);
     for (size_t i = 0; i < circuit->bricks.count; i++) {
         const Brick *brick = &circuit->bricks.items[i];
         uint64_t any = 0;
@@ -117,11 +104,49 @@ static void pack(Simd *simd, PlaneKind kind, uint64_t *plane, uint64_t *tiles)
         Vec3 corner;
         for (int axis = 0; axis < AXES; axis++)
             corner.on[axis] = MIN(brick->origin.on[axis] + BRICK_SIDE, circuit->size.on[axis]) - 1;
-        const SimdPlace low = simd_place(&simd->grid.shape, brick->origin),
-                        high = simd_place(&simd->grid.shape, corner);
+        const SimdPlace low = simd_place(shape, brick->origin), high = simd_place(shape, corner);
         for (size_t band = low.band; band <= high.band; band++)
             tiles[band] |= (UINT64_C(2) << high.tile) - (UINT64_C(1) << low.tile);
     }
+}
+
+// `plane` must be zeroed.
+static void pack(Simd *simd, PlaneKind kind, uint64_t *plane, uint64_t *tiles)
+{
+    plane_pack(&simd->layout, simd->base.circuit, kind, plane);
+    mark_tiles(simd->base.circuit, &simd->grid.shape, kind, tiles);
+}
+
+// The tiles in and around the bricks that hold a head. Without the memory to count them, all.
+static size_t count_awake_tiles(const Circuit *circuit, const SimdShape *shape)
+{
+    uint64_t *live = memory_try(shape->bands + 2, sizeof *live, &(Error){0});
+    if (!live)
+        return shape->bands * shape->tiles_a_band;
+    mark_tiles(circuit, shape, PLANE_HEADS, live + 1);
+    size_t tiles = 0;
+    for (size_t band = 1; band <= shape->bands; band++) {
+        const uint64_t near = live[band - 1] | live[band] | live[band + 1];
+        tiles += MIN(popcount(near | near << 1 | near >> 1), shape->tiles_a_band);
+    }
+    free(live);
+    return tiles;
+}
+
+static Forecast forecast(const Workload *workload)
+{
+    // Seconds on one core, rounded from the workloads of docs/performance.md.
+    const double cell_setup = 4e-9, word_setup = 5e-9, word_step = 0.5e-9, fixed_step = 20e-9;
+    const double tiles_woken_by_a_head = 6, least_thread_words = 1 << 12;
+
+    const SimdShape shape = simd_shape(workload->circuit->size);
+    const double tiles = MIN((double)count_awake_tiles(workload->circuit, &shape),
+                             (double)workload->census.heads * tiles_woken_by_a_head);
+    const double words = MAX(tiles, 1) * (double)simd_tile_words(&shape);
+    const double sharers = MAX(MIN(workload->threads, words / least_thread_words), 1);
+    return (Forecast){(double)census_wire(workload->census) * cell_setup +
+                          (double)shape.words * word_setup,
+                      fixed_step + words * word_step / sharers};
 }
 
 static bool create(Engine *engine, Error *error)
@@ -132,9 +157,10 @@ static bool create(Engine *engine, Error *error)
                             .pool = engine->options.pool};
     if (!choose_kernel(simd, error) || !allocate_planes(simd, error))
         return false;
-    simd->layout = simd_layout(&simd->grid.shape, simd->grid.kernel->lanes, engine->circuit->size);
+    if (!simd_layout(&simd->grid.shape, simd->grid.kernel->lanes, engine->circuit->size,
+                     &simd->layout, error))
+        return false;
     pack(simd, PLANE_WIRE, simd->grid.wire, simd->grid.wired);
-    create_probes(simd);
     return true;
 }
 
@@ -168,7 +194,7 @@ static uint64_t fingerprint_row(const SimdGrid *grid, size_t first, size_t end)
     return planes_fingerprint(grid->heads[grid->now], grid->heads[1 - grid->now], first, end);
 }
 
-static void write_electrons(Engine *engine)
+static bool write_electrons(Engine *engine, Error *error)
 {
     Simd *simd = (Simd *)engine;
     SimdGrid *grid = &simd->grid;
@@ -179,23 +205,52 @@ static void write_electrons(Engine *engine)
     }
     grid->first = 0;
     grid->end = grid->shape.bands;
+    return true;
 }
 
-static void read_electrons(Engine *engine)
+static bool read_electrons(Engine *engine, Error *error)
 {
     const Simd *simd = (Simd *)engine;
     const SimdGrid *grid = &simd->grid;
     planes_unpack(&simd->layout, grid->heads[grid->now], grid->heads[1 - grid->now],
                   engine->circuit, grid->pool);
+    return true;
 }
 
-static void advance(Engine *engine, Batch *batch)
+static Cell peek(Engine *engine, uint32_t probe)
+{
+    const Simd *simd = (Simd *)engine;
+    const SimdGrid *grid = &simd->grid;
+    const uint64_t address = plane_address(&simd->layout, engine->options.probes[probe]);
+    return cell_from_bits(plane_bit(grid->heads[grid->now], address),
+                          plane_bit(grid->heads[1 - grid->now], address));
+}
+
+static bool pulse(Engine *engine, uint32_t probe, Error *error)
+{
+    Simd *simd = (Simd *)engine;
+    SimdGrid *grid = &simd->grid;
+    const Vec3 at = engine->options.probes[probe];
+    const SimdPlace place = simd_place(&grid->shape, at);
+    plane_set_bit(grid->heads[grid->now], plane_address(&simd->layout, at));
+    grid->live[grid->now][place.band] |= UINT64_C(1) << place.tile;
+    grid->first = MIN(grid->first, place.band);
+    grid->end = MAX(grid->end, place.band + 1);
+    return true;
+}
+
+static bool advance(Engine *engine, Batch *batch, Error *error)
 {
     SimdGrid *grid = &((Simd *)engine)->grid;
     do {
-        uint8_t *fired = grid->probe_count ? batch->fired + batch->done * grid->probe_count : NULL;
-        batch->done += simd_sweep(grid, batch->generations - batch->done, fired);
-    } while (batch->done < batch->generations && clock_seconds() < batch->deadline);
+        const size_t generations = simd_sweep(grid, batch->generations - batch->done);
+        for (SimdProbe *probe = grid->probes; probe < grid->probes + grid->probe_count; probe++)
+            for (; probe->fired; probe->fired &= probe->fired - 1)
+                batch_fire(batch, batch->done + 1 + (uint64_t)__builtin_ctz(probe->fired),
+                           probe->number);
+        batch->done += generations;
+    } while (batch_continues(batch));
+    return true;
 }
 
 static uint64_t fingerprint(Engine *engine)
@@ -218,9 +273,13 @@ const EngineClass engine_simd = {
     .name = "simd",
     .summary = "CPU, bit planes and threads",
     .size = sizeof(Simd),
+    .forecast = forecast,
     .create = create,
     .write = write_electrons,
     .read = read_electrons,
+    .peek = peek,
+    .pulse = pulse,
+    .watch = watch,
     .advance = advance,
     .fingerprint = fingerprint,
     .destroy = destroy,

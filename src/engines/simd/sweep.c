@@ -10,7 +10,6 @@ enum {
 
 typedef struct {
     const SimdGrid *grid;
-    uint8_t *fired;
     size_t generations;
     size_t shares;
     size_t edge[POOL_MOST_THREADS + 1]; // share i is the bands from edge[i] up to edge[i + 1]
@@ -32,8 +31,8 @@ static void step_band(const Round *round, size_t band, size_t generation)
                            grid->heads[next]};
     grid->live[next][band] = grid->kernel->step(&step, band, tiles);
     for (size_t i = grid->first_probe[band]; i < grid->first_probe[band + 1]; i++)
-        round->fired[generation * grid->probe_count + grid->probes[i].number] =
-            plane_bit(grid->heads[next], grid->probes[i].address);
+        if (plane_bit(grid->heads[next], grid->probes[i].address))
+            grid->probes[i].fired |= UINT32_C(1) << generation;
 }
 
 static void sweep_share(void *context, size_t share)
@@ -87,7 +86,7 @@ static void place_edges(Round *round, size_t all_tiles)
     round->edge[round->shares] = grid->end;
 }
 
-size_t simd_sweep(SimdGrid *grid, uint64_t most, uint8_t *fired)
+size_t simd_sweep(SimdGrid *grid, uint64_t most)
 {
     while (grid->first < grid->end && !live_tiles(grid, grid->first))
         grid->first++;
@@ -102,7 +101,6 @@ size_t simd_sweep(SimdGrid *grid, uint64_t most, uint8_t *fired)
 
     Round round;
     round.grid = grid;
-    round.fired = fired;
     round.shares = MIN(MIN(words / LEAST_SHARE_WORDS, bands / LEAST_SHARE_BANDS),
                        (size_t)pool_threads(grid->pool));
     round.shares = MAX(round.shares, 1);

@@ -1,10 +1,21 @@
 // Advances the simd engine's planes by a round of several generations, on several threads.
 //
-// A band may take its next step as soon as both neighbours have caught up with it. So a thread
-// sweeps a slanted front through its share of the bands, taking each through the whole round while
-// it is in cache. Its share narrows by one band a generation at each edge, and each thread then
-// fills in one of the wedges left between the shares. No cell is computed twice, and threads meet
-// twice a round.
+// This is temporal blocking, with trapezoids. Stepping the whole grid once a generation would fetch
+// every plane from main memory each time. But a band may take its next step as soon as both of its
+// neighbours have caught up with it, so it can go through the whole round while it is in cache.
+//
+// Each thread has a share of the bands. It cannot step the edge of its share a second time, since
+// the band beyond belongs to another thread, so it computes a trapezoid that narrows by one band a
+// generation. When all are done, each fills in one of the wedges left between the trapezoids:
+//
+//     last generation      ..  ..  4   5   ..  ..  |  ..  ..  4   5   ..  ..
+//                          ..  2   3   4   5   ..  |  ..  2   3   4   5   ..
+//     first generation     0   1   2   3   4   5   |  0   1   2   3   4   5
+//                             first thread's bands |  second thread's bands
+//
+// The numbers give the order within a trapezoid: a slanted front moves through it, and only the
+// bands under the front need be in cache. The dots are the wedges. No cell is computed twice, and
+// the threads meet twice a round.
 #pragma once
 
 #include "engines/simd/kernel.h"
@@ -12,7 +23,8 @@
 typedef struct {
     size_t band;
     uint64_t address;
-    size_t number;
+    uint32_t number;
+    uint32_t fired; // a bit for each generation of the round in which it was a head
 } SimdProbe;
 
 typedef struct {
@@ -29,11 +41,11 @@ typedef struct {
     uint64_t *live[2]; // at least the tiles where heads[i] is not zero
     size_t first, end; // no band outside is live
 
-    SimdProbe *probes;   // sorted by band
+    SimdProbe *probes;   // the watched ones, sorted by band
     size_t *first_probe; // of each band, and one past the last
     size_t probe_count;
 } SimdGrid;
 
-// Advances between 1 and `most` generations, and returns how many. Sets rows of `fired` as Batch
-// has it.
-size_t simd_sweep(SimdGrid *grid, uint64_t most, uint8_t *fired);
+// Advances between 1 and `most` generations, and returns how many. Sets bits of the probes'
+// `fired`.
+size_t simd_sweep(SimdGrid *grid, uint64_t most);

@@ -134,7 +134,7 @@ static bool read_drawing(Reader *reader, Span content)
            draw(reader, &drawing, dialect);
 }
 
-const Format format_drawing = {
+const Format format_wi = {
     .name = "wi",
     .other_extension = "txt",
     .text = true,

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t child[QUADRANTS]; // node numbers; node 0 is empty and 1 to 3 are single cells
     uint64_t cells, bricks;    // these saturate
     uint64_t low[2], high[2];  // around the cells, with y down
+    bool reached;              // from the root
 } Node;
 
 typedef ARRAY(Node) Nodes;
@@ -80,15 +81,14 @@ static bool read_node(Span line, Nodes *nodes, Error *error)
         node.child[quadrant] = (uint32_t)child;
     }
     measure(&node, nodes);
-    ARRAY_PUSH(*nodes, node);
-    return true;
+    return ARRAY_TRY_PUSH(*nodes, error, node);
 }
 
 // x and y are the node's corner, from the top left of the circuit; they wrap below zero.
 static void draw(Circuit *circuit, const Nodes *nodes, uint32_t number, uint64_t x, uint64_t y)
 {
     const Node *node = &nodes->items[number];
-    if (!node->cells || circuit->overfull)
+    if (!node->cells || circuit->refusal)
         return;
     if (number < CELL_STATES) {
         circuit_set(circuit, vec3((int32_t)x, circuit->size.y - 1 - (int32_t)y, 0), (Cell)number);
@@ -100,17 +100,15 @@ static void draw(Circuit *circuit, const Nodes *nodes, uint32_t number, uint64_t
 }
 
 // The root is the last line, so a file cut at a line's end would load as a fragment of itself.
-static void warn_if_fragment(Reader *reader, const Nodes *nodes)
+static void warn_if_fragment(Reader *reader, Nodes *nodes)
 {
-    bool *reached = memory_zeroed(nodes->count, sizeof *reached);
     size_t stray = 0;
-    reached[nodes->count - 1] = true;
+    ARRAY_LAST(*nodes)->reached = true;
     for (size_t i = nodes->count - 1; i >= CELL_STATES; i--) {
-        stray += !reached[i] && nodes->items[i].cells;
-        for (int32_t quadrant = 0; quadrant < QUADRANTS && reached[i]; quadrant++)
-            reached[nodes->items[i].child[quadrant]] = true;
+        stray += !nodes->items[i].reached && nodes->items[i].cells;
+        for (int32_t quadrant = 0; quadrant < QUADRANTS && nodes->items[i].reached; quadrant++)
+            nodes->items[nodes->items[i].child[quadrant]].reached = true;
     }
-    free(reached);
     if (stray)
         reader_warn(
             reader,
@@ -164,7 +162,7 @@ static bool read_macrocell(Reader *reader, Span content)
     return read;
 }
 
-const Format format_macrocell = {
+const Format format_mc = {
     .name = "mc",
     .keeps = KEEPS_GENERATION,
     .text = true,

@@ -32,7 +32,8 @@ static bool read_line(Span line, Header *header, Error *error)
     if (span_is(tag, "#WRAP"))
         header->board.wraps = !span_is(line, "0");
     for (size_t i = 0; span_is(tag, "#RULE") && i < line.size; i++)
-        ARRAY_PUSH(header->rule, line.at[i]);
+        if (!ARRAY_TRY_PUSH(header->rule, error, line.at[i]))
+            return false;
     if (span_is(tag, "#GOLLY"))
         return golly_parse_rule(line, &header->golly_board, error);
     if (span_is(tag, "#GEN"))
@@ -87,7 +88,7 @@ static bool read_mcell(Reader *reader, Span content)
            golly_check_board(reader, &header.golly_board);
 }
 
-const Format format_mcell = {
+const Format format_mcl = {
     .name = "mcl",
     .keeps = KEEPS_GENERATION,
     .text = true,

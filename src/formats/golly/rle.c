@@ -54,10 +54,8 @@ static bool read_comment(Reader *reader, Span line, Header *header)
     const Span tag = span_take_word(&line);
     if (span_is(tag, "#r"))
         return golly_parse_rule(line, &header->board, reader->error);
-    if (!span_is(tag, "#CXRLE")) {
-        reader_keep_comment(reader, (Span){tag.at, (size_t)(line.at + line.size - tag.at)});
-        return true;
-    }
+    if (!span_is(tag, "#CXRLE"))
+        return reader_keep_comment(reader, (Span){tag.at, (size_t)(line.at + line.size - tag.at)});
     span_take_until(&line, "Gen");
     span_take_until(&line, "=");
     return !line.size || parse_count(span_take_word(&line), &header->generation, reader->error);
@@ -156,15 +154,16 @@ static bool write_rle(const Writer *writer)
     FILE *stream = writer->stream;
     fprintf(stream, "#CXRLE Pos=0,0%s Gen=%" PRIu64 "\n", size.z > 1 ? ",0" : "",
             writer->circuit->generation);
-    for (size_t i = 0; writer->comments && i < writer->comments->count; i++)
-        fprintf(stream, "%s\n", writer->comments->items[i]);
+    for (size_t i = 0; writer->replaced && i < writer->replaced->comments.count; i++)
+        fprintf(stream, "%s\n", writer->replaced->comments.items[i]);
     fprintf(stream, "x = %d, y = %d", size.x, size.y);
     if (size.z > 1)
         fprintf(stream, ", z = %d", size.z);
     fputs(", rule = WireWorld\n", stream);
 
     Encoder encoder = {.stream = stream, .size = size, .next = vec3(0, size.y - 1, size.z - 1)};
-    circuit_scan(writer->circuit, SCAN_DOWNWARDS, encode_cell, &encoder);
+    if (!circuit_scan(writer->circuit, SCAN_DOWNWARDS, encode_cell, &encoder, writer->error))
+        return false;
     add_run(&encoder, '!', 1);
     flush_run(&encoder);
     fputc('\n', stream);

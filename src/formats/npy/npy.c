@@ -154,7 +154,9 @@ static bool write_npy(const Writer *writer)
              size.x);
     fprintf(writer->stream, MAGIC "%c%c%c%c%-*s\n", 1, 0, HEADER_SIZE, 0, HEADER_SIZE - 1, header);
 
-    uint8_t *cells = memory_zeroed(vec3_volume(size), 1);
+    uint8_t *cells = memory_try(vec3_volume(size), 1, writer->error);
+    if (!cells)
+        return false;
     for (Cursor cursor = {0}; circuit_next_wire(writer->circuit, &cursor);)
         cells[((int64_t)cursor.at.z * size.y + cursor.at.y) * size.x + cursor.at.x] =
             (uint8_t)cursor.cell;

@@ -15,21 +15,34 @@ enum {
 // Frames that come more slowly than this gain nothing by waiting for each other.
 #define SLOW_FRAME_SECONDS 0.2
 
-static char *slice_path(const SliceExport *export, int32_t layer, uint64_t generation)
+// NULL if a link under that name leads to an input.
+static char *slice_path(const SliceExport *export, int32_t layer, uint64_t generation, Error *error)
 {
     char name[64];
-    snprintf(name, sizeof name, "%c%04d-g%08" PRIu64 ".png", 'x' + export->slicing.axis, layer,
-             generation);
-    return path_join(export->folder, name);
+    snprintf(name, sizeof name, "%c%04d-g%0*" PRIu64 ".png", 'x' + export->slicing.axis, layer,
+             NUMBER_DIGITS, generation);
+    char *path = path_join(export->folder, name), *target = path_follow_link(path);
+    if (!target)
+        return path;
+    char *checked = file_plan_path(export->plan, &(PlannedOutput){"--slices", path}, 0, 0, error);
+    free(target);
+    free(path);
+    return checked;
+}
+
+char *slices_names(const SliceExport *export)
+{
+    return memory_format("%c+([0-9])-g" GENERATION_MARK ".png", 'x' + export->slicing.axis);
 }
 
 bool slices_prepare(const SliceExport *export, const Circuit *circuit, Error *error)
 {
     Slicing one = export->slicing;
     one.layers = 1;
-    char *path = slice_path(export, one.first, circuit->generation);
-    const bool ready = slice_check_size(circuit->size, &one, error) &&
-                       folder_create(export->folder, error) && output_probe(path, error);
+    if (!slice_check_size(circuit->size, &one, error) || !folder_create(export->folder, error))
+        return false;
+    char *path = slice_path(export, one.first, export->plan->schedule.last, error);
+    const bool ready = path && output_probe(path, error);
     free(path);
     return ready;
 }
@@ -68,10 +81,15 @@ bool slices_add(SliceExport *export, const Circuit *circuit, Error *error)
          i < export->slicing.layers && !(export->should_stop && export->should_stop()); i++) {
         const Slicing one = {export->slicing.axis, export->slicing.first + i, 1,
                              export->slicing.scale, style.transparent};
-        ARRAY_PUSH(export->queue,
-                   (QueuedSlice){.image = slice_draw(circuit, &one, style.alpha),
-                                 .path = slice_path(export, one.first, circuit->generation),
-                                 .settings = settings_format(circuit, &one)});
+        Image image;
+        char *path = slice_path(export, one.first, circuit->generation, error);
+        if (!path || !slice_draw(circuit, &one, style.alpha, &image, error)) {
+            free(path);
+            return false;
+        }
+        ARRAY_PUSH(export->queue, (QueuedSlice){.image = image,
+                                                .path = path,
+                                                .settings = settings_format(circuit, &one)});
         export->queued_bytes += image_bytes(&ARRAY_LAST(export->queue)->image);
         const bool full = export->queue.count >= threads * QUEUED_A_THREAD ||
                           export->queued_bytes >= MOST_QUEUED_BYTES;

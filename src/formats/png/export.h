@@ -2,6 +2,7 @@
 // frames are encoded in parallel.
 #pragma once
 
+#include "formats/file_plan.h"
 #include "image/slice.h"
 #include "os/pool.h"
 
@@ -13,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *folder;
+    const FilePlan *plan;
     Slicing slicing; // the layers to write, each to its own file
     Pool *pool;
     bool (*should_stop)(void); // may be NULL
@@ -22,6 +24,8 @@ typedef struct {
     double last_frame_time;
 } SliceExport;
 
+// The names of the files, for a PlannedOutput. The caller frees them.
+char *slices_names(const SliceExport *export) NEVER_NULL;
 // Checks the picture's size, creates the folder and makes sure that it can be written.
 bool slices_prepare(const SliceExport *export, const Circuit *circuit, Error *error);
 bool slices_add(SliceExport *export, const Circuit *circuit, Error *error);

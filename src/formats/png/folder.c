@@ -73,7 +73,8 @@ static bool read_slice(Folder *folder, Span content)
         return reader_fail(reader, 0, 0,
                            "the folder is mixed: another picture in it also holds layer %d",
                            slicing->first);
-    map_put(&folder->layers_seen, (uint64_t)slicing->first, true);
+    if (!map_try_put(&folder->layers_seen, (uint64_t)slicing->first, true, reader->error))
+        return false;
     // A layer past the end leaves a gap, which is reported once all have been seen.
     if (slicing->first >= info.settings.size.on[slicing->axis])
         return true;

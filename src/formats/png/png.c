@@ -70,12 +70,14 @@ static bool write_png(const Writer *writer)
     const SliceStyle style = slice_style(writer->circuit);
     Slicing slicing = writer->slicing;
     slicing.transparent = style.transparent;
-    Image image = slice_draw(writer->circuit, &slicing, style.alpha);
+    Image image;
+    if (!slice_draw(writer->circuit, &slicing, style.alpha, &image, writer->error))
+        return false;
     char *settings = settings_format(writer->circuit, &slicing);
-    image_write_png(&image, settings, writer->stream);
+    const bool written = image_write_png(&image, settings, writer->stream, writer->error);
     free(settings);
     image_free(&image);
-    return true;
+    return written;
 }
 
 const Format format_png = {

@@ -14,7 +14,7 @@ enum {
 static bool fail_decoding(Reader *reader, int code)
 {
     if (code == SPNG_EMEM)
-        memory_exhausted();
+        return fail_memory(reader->error);
     if (code == SPNG_ESIGNATURE)
         return reader_fail(reader, 0, 0, "byte 0: not a PNG file");
     return reader_fail(reader, 0, 0, "the PNG is %s: %s",
@@ -141,7 +141,9 @@ static bool draw_rows(Canvas *canvas, spng_ctx *decoder, const PngInfo *info)
     const bool whole = header.interlace_method != SPNG_INTERLACE_NONE;
     const size_t row_size = (size_t)info->width * RGBA,
                  size = whole ? row_size * info->height : row_size;
-    uint8_t *pixels = memory_zeroed(size, 1);
+    uint8_t *pixels = memory_try(size, 1, canvas->reader->error);
+    if (!pixels)
+        return false;
     int code = spng_decode_image(decoder, pixels, size, SPNG_FMT_RGBA8,
                                  SPNG_DECODE_TRNS | (whole ? 0 : SPNG_DECODE_PROGRESSIVE));
     bool drawn = true;
@@ -170,7 +172,9 @@ bool png_draw(Reader *reader, Span content, PngInfo *info)
 
     Canvas canvas = {reader, slicing,
                      !slicing.transparent && !scheme_state(&circuit->scheme, COLOR_BLACK),
-                     .first_row = memory_zeroed(info->width, RGBA)};
+                     .first_row = memory_try(info->width, RGBA, reader->error)};
+    if (!canvas.first_row)
+        return false;
     spng_ctx *decoder = open_decoder(content);
     const bool drawn = draw_rows(&canvas, decoder, info) && read_settings(reader, decoder, info);
     spng_ctx_free(decoder);

@@ -1,4 +1,4 @@
-#include "formats/vox/vox.h"
+#include "formats/vox/chunks.h"
 
 #include "base/parse.h"
 
@@ -68,8 +68,7 @@ static bool parse_size(Fields *fields, VoxFile *file, Error *error)
             return fail_input(error, "a model's side is %d, outside the limit of %d", side,
                               VOX_MODEL_SIDE);
     }
-    ARRAY_PUSH(file->models, model);
-    return true;
+    return ARRAY_TRY_PUSH(file->models, error, model);
 }
 
 static bool parse_voxels(Fields *fields, VoxFile *file, Error *error)
@@ -172,6 +171,9 @@ static bool parse_node(Fields *fields, VoxFile *file, VoxNodeKind kind, Error *e
     VoxNode node = {
         kind,        .name = attributes.name,   .hidden = span_is(attributes.hidden, "1"),
         .layer = -1, .transform = VOX_IDENTITY, .first_child = file->children.count};
+    // No node has more children than its chunk has numbers.
+    if (!ARRAY_TRY_RESERVE(file->children, file->children.count + fields->rest.size / 4 + 1, error))
+        return false;
     if (kind == VOX_TRANSFORM) {
         ARRAY_PUSH(file->children, take_int(fields));
         take_int(fields); // reserved
@@ -191,9 +193,9 @@ static bool parse_node(Fields *fields, VoxFile *file, VoxNodeKind kind, Error *e
 
     if (map_get(&file->node_numbers, id) && !fields->overrun)
         return fail_input(error, "node %u is defined twice", id);
-    ARRAY_PUSH(file->nodes, node);
-    map_put(&file->node_numbers, id, file->nodes.count);
-    return true;
+    if (!ARRAY_TRY_PUSH(file->nodes, error, node))
+        return false;
+    return map_try_put(&file->node_numbers, id, file->nodes.count, error);
 }
 
 static bool parse_chunk(Span id, Fields *fields, VoxFile *file, Error *error)
@@ -215,7 +217,7 @@ static bool parse_chunk(Span id, Fields *fields, VoxFile *file, Error *error)
     } else if (span_is(id, "LAYR")) {
         const int32_t layer = take_int(fields);
         if (span_is(take_dictionary(fields).hidden, "1") && layer >= 0)
-            map_put(&file->hidden_layers, (uint64_t)layer, true);
+            return map_try_put(&file->hidden_layers, (uint64_t)layer, true, error);
     } else if (span_is(id, "MATL")) {
         const uint8_t index = (uint8_t)take_count(fields);
         const Span type = take_dictionary(fields).type;

@@ -34,17 +34,23 @@ static bool add_scenery(VoxPalette *palette, const Scheme *scheme, const ColorCe
     return fits;
 }
 
-void vox_palette_build(const Circuit *circuit, VoxPalette *palette)
+bool vox_palette_build(const Circuit *circuit, VoxPalette *palette, Error *error)
 {
     static const Cell order[] = {CELL_CONDUCTOR, CELL_HEAD, CELL_TAIL};
     *palette = (VoxPalette){.count = 1};
     for (size_t i = 0; i < COUNT_OF(order); i++)
         for (uint32_t j = 0; j < circuit->scheme.of[order[i]].count; j++)
             add_entry(palette, circuit->scheme.of[order[i]].items[j]);
-    if (!circuit->sheets.count)
-        return;
+    if (!circuit->paints.count)
+        return true;
 
-    ColorCensus census = color_census(circuit);
+    ColorCensus census;
+    if (!color_census(circuit, &census, error))
+        return false;
+    if (!map_try_reserve(&palette->indices, census.count + PALETTE_SIZE, error)) {
+        ARRAY_FREE(census);
+        return false;
+    }
     const uint32_t wire_entries = palette->count;
     // Each try ignores one more bit, taking the four channels in turn from their lowest.
     Color mask = UINT32_MAX;
@@ -54,4 +60,5 @@ void vox_palette_build(const Circuit *circuit, VoxPalette *palette)
         palette->merged = 0;
     }
     ARRAY_FREE(census);
+    return true;
 }

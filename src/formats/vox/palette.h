@@ -11,4 +11,4 @@ typedef struct {
 } VoxPalette;
 
 // Conductor, head and tail come first. The caller frees `indices`.
-void vox_palette_build(const Circuit *circuit, VoxPalette *palette);
+bool vox_palette_build(const Circuit *circuit, VoxPalette *palette, Error *error);

@@ -1,4 +1,4 @@
-#include "formats/vox/vox.h"
+#include "formats/vox/scene.h"
 
 #include "circuit/limits.h"
 
@@ -47,7 +47,8 @@ static bool place_model(Walk *walk, const VoxModel *model, VoxTransform transfor
         scene->low[axis] = first ? MIN(a, b) : MIN(scene->low[axis], MIN(a, b));
         scene->high[axis] = first ? MAX(a, b) : MAX(scene->high[axis], MAX(a, b));
     }
-    ARRAY_PUSH(scene->instances, (VoxInstance){model, transform, name});
+    if (!ARRAY_TRY_PUSH(scene->instances, walk->error, (VoxInstance){model, transform, name}))
+        return false;
     walk->voxels += model->count;
     walk->bricks += model->bricks;
     return limits_check_cells(walk->voxels, walk->error);
@@ -83,9 +84,12 @@ static bool visit(Walk *walk, const VoxNode *parent, int32_t id, const VoxTransf
             return fail_input(walk->error,
                               "byte %zu: the scene refers to model %d, which is missing",
                               node->offset, child);
-        if (!(node->kind == VOX_SHAPE
-                  ? place_model(walk, &file->models.items[child], transform, parent->name)
-                  : visit(walk, node, child, &transform, depth + 1)))
+        bool placed;
+        if (node->kind == VOX_SHAPE)
+            placed = place_model(walk, &file->models.items[child], transform, parent->name);
+        else
+            placed = visit(walk, node, child, &transform, depth + 1);
+        if (!placed)
             return false;
     }
     return true;

@@ -1,4 +1,7 @@
-#include "formats/vox/vox.h"
+// MagicaVoxel files are read in three steps: chunks.c parses the file, scene.c walks its scene
+// graph to a list of placed models, and this file draws those into the circuit.
+#include "formats/vox/scene.h"
+#include "formats/vox/write.h"
 
 #include "circuit/ports.h"
 
@@ -48,7 +51,7 @@ static inline Vec3 cell_of(const VoxScene *scene, const VoxInstance *instance, c
 static void paint_instance(Painter *painter, const VoxInstance *instance)
 {
     Circuit *circuit = painter->reader->loaded->circuit;
-    for (size_t i = 0; i < instance->model->count && !circuit->overfull; i++) {
+    for (size_t i = 0; i < instance->model->count && !circuit->refusal; i++) {
         const uint8_t *voxel = instance->model->voxels + i * VOX_VOXEL_BYTES;
         const Color color = painter->file->palette[voxel[3]];
         if (!color)
@@ -95,43 +98,52 @@ static void warn_of_twin_numbers(const Painter *painter)
     }
 }
 
+// Whether the object is one named voxel of wire, and if so where.
+static bool is_port(const Painter *painter, const VoxInstance *instance, Vec3 *at)
+{
+    if (instance->model->count != 1 || !instance->name.size || settings_recognize(instance->name))
+        return false;
+    const Circuit *circuit = painter->reader->loaded->circuit;
+    const uint8_t *voxel = instance->model->voxels;
+    *at = cell_of(painter->scene, instance, voxel);
+    return scheme_state(&circuit->scheme, painter->file->palette[voxel[3]]) &&
+           circuit_get(circuit, *at);
+}
+
+// Copying an object in the editor copies its name. Such a port is put off the wire, to be dropped.
+static bool add_port(Reader *reader, const char *name, Vec3 at)
+{
+    const Vec3 nowhere = vec3(-1, -1, -1);
+    Circuit *circuit = reader->loaded->circuit;
+    const Port *twin = ports_find(circuit, name);
+    if (!twin)
+        return ports_place(circuit, name, at, reader->error);
+    if (vec3_equal(twin->at, at) || vec3_equal(twin->at, nowhere))
+        return true;
+    reader_warn(reader,
+                "the objects at %d,%d,%d and %d,%d,%d are both named '%s', so neither is a port",
+                XYZ(twin->at), XYZ(at), name);
+    circuit->ports.items[twin - circuit->ports.items].at = nowhere;
+    return true;
+}
+
 static bool add_ports(const Painter *painter)
 {
     Reader *reader = painter->reader;
-    Circuit *circuit = reader->loaded->circuit;
-    Map ambiguous = {0}; // ports by number; copying an object in the editor copies its name
-    bool added = true;
-    for (size_t i = 0; i < painter->scene->instances.count && added; i++) {
+    for (size_t i = 0; i < painter->scene->instances.count; i++) {
         const VoxInstance *instance = &painter->scene->instances.items[i];
-        if (instance->model->count != 1 || !instance->name.size ||
-            settings_recognize(instance->name))
+        Vec3 at;
+        if (!is_port(painter, instance, &at))
             continue;
-        const uint8_t *voxel = instance->model->voxels;
-        const Vec3 at = cell_of(painter->scene, instance, voxel);
-        if (!scheme_state(&circuit->scheme, painter->file->palette[voxel[3]]) ||
-            !circuit_get(circuit, at))
-            continue;
-
         char *name = text_printable(instance->name);
-        const Port *twin = ports_find(circuit, name);
-        if (!twin) {
-            added = ports_place(circuit, name, at, reader->error) || reader_blame(reader, 0, 0);
-        } else if (!vec3_equal(twin->at, at) &&
-                   !map_get(&ambiguous, (uint64_t)(twin - circuit->ports.items))) {
-            reader_warn(
-                reader,
-                "the objects at %d,%d,%d and %d,%d,%d are both named '%s', so neither is a port",
-                XYZ(twin->at), XYZ(at), name);
-            map_put(&ambiguous, (uint64_t)(twin - circuit->ports.items), true);
-        }
+        const bool added = add_port(reader, name, at);
         free(name);
+        if (!added)
+            return reader_blame(reader, 0, 0);
     }
-    for (size_t i = 0; i < circuit->ports.count; i++)
-        if (map_get(&ambiguous, i))
-            circuit->ports.items[i].at = vec3(-1, -1, -1);
-    ports_drop_loose(circuit);
-    map_free(&ambiguous);
-    return added;
+    if (!ports_drop_loose(reader->loaded->circuit, reader->error))
+        return reader_blame(reader, 0, 0);
+    return true;
 }
 
 static const char *not_carried(const Painter *painter)

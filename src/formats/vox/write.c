@@ -1,8 +1,9 @@
 // Writes the plainest scene that every reader takes: version 150, one group of tiles of at most 256
 // a side, and one object of one voxel for each port. Nothing is rotated, shared or overlapped.
-#include "formats/vox/vox.h"
+#include "formats/vox/write.h"
 
 #include "formats/vox/palette.h"
+#include "formats/vox/scene.h"
 #include "os/files.h"
 
 #include <string.h>
@@ -23,19 +24,23 @@ typedef struct {
     VoxPalette palette;
     Map port_cells;
     ARRAY(Object) objects;
-    Bytes bytes; // lengths come before content, so the file is built in memory
+    Vec3 corner;   // of the object in hand
+    Bytes bytes;   // lengths come before content, so the file is built in memory
+    Error failure; // once memory has run out, nothing more is put
 } Builder;
 
 static void put_bytes(Builder *builder, const void *data, size_t size)
 {
-    ARRAY_RESERVE(builder->bytes, builder->bytes.count + size);
+    if (builder->failure.fault ||
+        !ARRAY_TRY_RESERVE(builder->bytes, builder->bytes.count + size, &builder->failure))
+        return;
     memcpy(builder->bytes.items + builder->bytes.count, data, size);
     builder->bytes.count += size;
 }
 
 static void patch_int(Builder *builder, size_t offset, int64_t value)
 {
-    for (size_t i = 0; i < sizeof(int32_t); i++)
+    for (size_t i = 0; i < sizeof(int32_t) && !builder->failure.fault; i++)
         builder->bytes.items[offset + i] = (char)((uint64_t)value >> 8 * i);
 }
 
@@ -78,7 +83,9 @@ static void end_chunk(Builder *builder, size_t start)
 // Returns what end_model needs.
 static size_t begin_model(Builder *builder, Object object)
 {
-    ARRAY_PUSH(builder->objects, object);
+    if (ARRAY_TRY_RESERVE(builder->objects, builder->objects.count + 1, &builder->failure))
+        ARRAY_PUSH(builder->objects, object);
+    builder->corner = object.corner;
     const size_t size_chunk = begin_chunk(builder, "SIZE");
     for (int axis = 0; axis < AXES; axis++)
         put_int(builder, object.size.on[axis]);
@@ -90,7 +97,7 @@ static size_t begin_model(Builder *builder, Object object)
 
 static void put_voxel(Builder *builder, Vec3 at, Color color)
 {
-    const Vec3 local = vec3_subtract(at, ARRAY_LAST(builder->objects)->corner);
+    const Vec3 local = vec3_subtract(at, builder->corner);
     const uint8_t voxel[VOX_VOXEL_BYTES] = {(uint8_t)local.x, (uint8_t)local.y, (uint8_t)local.z,
                                             (uint8_t)map_get(&builder->palette.indices, color)};
     put_bytes(builder, voxel, sizeof voxel);
@@ -140,6 +147,8 @@ static void put_tiles(Builder *builder, const char *settings)
 {
     const Circuit *circuit = builder->circuit;
     ARRAY(Placement) order = {0};
+    if (!ARRAY_TRY_RESERVE(order, circuit->bricks.count + 2, &builder->failure))
+        return;
     ARRAY_PUSH(order, placement_of(vec3(0, 0, 0), NULL));
     ARRAY_PUSH(order, placement_of(box_of_size(circuit->size).high, NULL));
     for (size_t i = 0; i < circuit->bricks.count; i++)
@@ -252,33 +261,44 @@ static void build(Builder *builder)
     free(settings);
 }
 
-bool vox_write(const Writer *writer)
+static bool build_and_write(Builder *builder, const Writer *writer)
 {
     const Circuit *circuit = writer->circuit;
-    Builder builder = {.circuit = circuit};
-    vox_palette_build(circuit, &builder.palette);
+    if (!vox_palette_build(circuit, &builder->palette, writer->error))
+        return false;
     for (size_t i = 0; i < circuit->ports.count; i++)
-        map_put(&builder.port_cells, vec3_key(circuit->ports.items[i].at), true);
-    build(&builder);
+        if (!map_try_put(&builder->port_cells, vec3_key(circuit->ports.items[i].at), true,
+                         writer->error))
+            return false;
+    build(builder);
+    if (builder->failure.fault) {
+        *writer->error = builder->failure;
+        return false;
+    }
+    if (builder->objects.count > VOX_MOST_INSTANCES || builder->bytes.count > FILE_MOST_BYTES)
+        return fail_input(writer->error,
+                          "as .vox this circuit is over the limit of %d tiles or %d bytes",
+                          VOX_MOST_INSTANCES, FILE_MOST_BYTES);
 
-    if (builder.palette.merged)
+    if (builder->palette.merged)
         strings_add(writer->warnings,
                     "a .vox palette holds 255 colours, so %zu scenery colours became similar ones",
-                    builder.palette.merged);
+                    builder->palette.merged);
     if (MAX(MAX(circuit->size.x, circuit->size.y), circuit->size.z) > EDITOR_WIDTH)
         strings_add(writer->warnings,
                     "MagicaVoxel shows only %d cells a side of this .vox; wwsim reads all of it",
                     EDITOR_WIDTH);
-    const bool fits =
-        builder.objects.count <= VOX_MOST_INSTANCES && builder.bytes.count <= FILE_MOST_BYTES;
-    if (fits)
-        fwrite(builder.bytes.items, 1, builder.bytes.count, writer->stream);
+    fwrite(builder->bytes.items, 1, builder->bytes.count, writer->stream);
+    return true;
+}
 
+bool vox_write(const Writer *writer)
+{
+    Builder builder = {.circuit = writer->circuit};
+    const bool written = build_and_write(&builder, writer);
     ARRAY_FREE(builder.bytes);
     ARRAY_FREE(builder.objects);
     map_free(&builder.port_cells);
     map_free(&builder.palette.indices);
-    return fits || fail_input(writer->error,
-                              "as .vox this circuit is over the limit of %d tiles or %d bytes",
-                              VOX_MOST_INSTANCES, FILE_MOST_BYTES);
+    return written;
 }

@@ -67,9 +67,8 @@ static bool enter_layer(Parser *parser, uint64_t layer, Error *error)
     if (earlier)
         return fail_input(error, "layer %" PRIu64 " is repeated; it began on line %" PRIu64, layer,
                           earlier);
-    map_put(&parser->layers_seen, layer, parser->lines.number);
     parser->drawn[AXIS_Z] = MAX(parser->drawn[AXIS_Z], layer + 1);
-    return true;
+    return map_try_put(&parser->layers_seen, layer, parser->lines.number, error);
 }
 
 static bool read_size(Parser *parser, Span rest, Error *error)
@@ -84,17 +83,23 @@ static bool read_size(Parser *parser, Span rest, Error *error)
     return true;
 }
 
+static bool place_port(Circuit *circuit, const Strings *words, Error *error)
+{
+    Vec3 at;
+    if (words->count != 2)
+        return fail_input(error, "a port is written 'port NAME X,Y,Z'");
+    if (!parse_position(span_of(words->items[1]), &at, error))
+        return false;
+    if (ports_find(circuit, words->items[0]))
+        return fail_input(error, "port '%s' is given twice", words->items[0]);
+    return ports_place(circuit, words->items[0], at, error);
+}
+
 static bool read_port(Parser *parser, Span rest, Error *error)
 {
-    Circuit *circuit = parser->reader->loaded->circuit;
     Strings words = {0};
-    Vec3 at;
-    bool read = text_split(rest, &words, error) &&
-                (words.count == 2 || fail_input(error, "a port is written 'port NAME X,Y,Z'")) &&
-                parse_position(span_of(words.items[1]), &at, error);
-    if (read && ports_find(circuit, words.items[0]))
-        read = fail_input(error, "port '%s' is given twice", words.items[0]);
-    read = read && ports_place(circuit, words.items[0], at, error);
+    const bool read = text_split(rest, &words, error) &&
+                      place_port(parser->reader->loaded->circuit, &words, error);
     strings_free(&words);
     return read;
 }
@@ -150,7 +155,7 @@ static bool draw_row(Parser *parser, Span row)
 {
     Circuit *circuit = parser->reader->loaded->circuit;
     const Vec3 size = circuit->size;
-    for (size_t x = 0; x < row.size && !circuit->overfull; x++) {
+    for (size_t x = 0; x < row.size && !circuit->refusal; x++) {
         if (row.at[x] == '.' || row.at[x] == ' ')
             continue;
         const char *symbol = strchr(ww_symbols, row.at[x]);
@@ -174,8 +179,8 @@ static bool read_row(Parser *parser, Span row)
 {
     if (!parser->in_layer && !row.size)
         return true;
-    if (!parser->in_layer)
-        enter_layer(parser, 0, parser->reader->error);
+    if (!parser->in_layer && !enter_layer(parser, 0, parser->reader->error))
+        return reader_blame(parser->reader, 0, 0);
     if (parser->pass == PASS_MEASURE && row.size) {
         parser->drawn[AXIS_X] = MAX(parser->drawn[AXIS_X], row.size);
         parser->drawn[AXIS_Y] = MAX(parser->drawn[AXIS_Y], parser->row + 1);
@@ -185,13 +190,16 @@ static bool read_row(Parser *parser, Span row)
     return drawn;
 }
 
-static void keep_comments(Reader *reader, Span content)
+static bool keep_comments(Reader *reader, Span content)
 {
+    if (!memmem(content.at, content.size, "//", 2))
+        return true;
     for (Lines lines = lines_of(content); lines_next(&lines);) {
         Span comment = span_trim(span_from(lines.line, text_before_comment(lines.line).size));
-        if (span_take_prefix(&comment, "//"))
-            reader_keep_comment(reader, comment);
+        if (span_take_prefix(&comment, "//") && !reader_keep_comment(reader, comment))
+            return reader_blame(reader, 0, 0);
     }
+    return true;
 }
 
 static bool run_pass(Parser *parser, Span content, Pass pass)
@@ -223,10 +231,9 @@ static bool read_ww(Reader *reader, Span content)
     reader->loaded->circuit->generation = parser.generation;
     if (parser.neighborhood)
         reader->loaded->circuit->neighborhood = parser.neighborhood;
-    if (memmem(content.at, content.size, "//", 2))
-        keep_comments(reader, content);
-    return run_pass(&parser, content, PASS_DRAW) &&
-           (!parser.has_ports || run_pass(&parser, content, PASS_PORTS));
+    if (!keep_comments(reader, content) || !run_pass(&parser, content, PASS_DRAW))
+        return false;
+    return !parser.has_ports || run_pass(&parser, content, PASS_PORTS);
 }
 
 const Format format_ww = {

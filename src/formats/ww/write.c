@@ -68,31 +68,36 @@ static int compare_ports(const void *a, const void *b)
     return strcmp(((const Port *)a)->name, ((const Port *)b)->name);
 }
 
-static void write_ports(FILE *stream, Ports ports)
+static bool write_ports(FILE *stream, const Circuit *circuit, Error *error)
 {
-    ARRAY_UNSHARE(ports);
-    qsort(ports.items, ports.count, sizeof *ports.items, compare_ports);
+    Ports ports;
+    if (!ARRAY_TRY_COPY(ports, circuit->ports, error))
+        return false;
+    ARRAY_SORT(ports, compare_ports);
     for (size_t i = 0; i < ports.count; i++) {
         fputs("port ", stream);
         text_write_word(stream, ports.items[i].name);
         fprintf(stream, " %d,%d,%d\n", XYZ(ports.items[i].at));
     }
     ARRAY_FREE(ports);
+    return true;
 }
 
 bool ww_write(const Writer *writer)
 {
     const Circuit *circuit = writer->circuit;
     fputs("wwsim 1\n", writer->stream);
-    for (size_t i = 0; writer->comments && i < writer->comments->count; i++)
-        fprintf(writer->stream, "//%s\n", writer->comments->items[i]);
+    for (size_t i = 0; writer->replaced && i < writer->replaced->comments.count; i++)
+        fprintf(writer->stream, "//%s\n", writer->replaced->comments.items[i]);
     fprintf(writer->stream, "size %d %d %d\ngeneration %" PRIu64 "\nneighborhood %u\n",
             XYZ(circuit->size), circuit->generation, circuit->neighborhood);
-    write_ports(writer->stream, circuit->ports);
+    if (!write_ports(writer->stream, circuit, writer->error))
+        return false;
 
     Pen pen = {writer->stream, circuit->size, vec3_volume(circuit->size) <= MOST_PADDED_CELLS,
                vec3(0, -1, -1), 0};
-    circuit_scan(circuit, SCAN_UPWARDS, write_cell, &pen);
+    if (!circuit_scan(circuit, SCAN_UPWARDS, write_cell, &pen, writer->error))
+        return false;
     move_to_layer(&pen, circuit->size.z);
     // Half the limit leaves room for the lines that are not rows.
     return pen.bytes <= FILE_MOST_BYTES / 2 ||

@@ -28,12 +28,11 @@ Waveform waveform_begin(FILE *stream, uint64_t focus, uint64_t now)
     return waveform;
 }
 
-void waveform_actual(const Waveform *waveform, const char *label, const Trace *trace, size_t probe)
+void waveform_actual(const Waveform *waveform, const char *label, const Trace *trace)
 {
     char row[WIDTH + 1] = "";
     for (uint64_t generation = waveform->first; generation <= waveform->last; generation++)
-        row[generation - waveform->first] =
-            trace_fired(trace, probe, generation, generation) ? '|' : '_';
+        row[generation - waveform->first] = trace_fired(trace, generation, generation) ? '|' : '_';
     fprintf(waveform->stream, ROW, label, row);
 }
 
@@ -48,12 +47,12 @@ void waveform_expected(const Waveform *waveform, const char *label, const uint64
     fprintf(waveform->stream, ROW, label, row);
 }
 
-void waveform_list(FILE *stream, const Trace *trace, size_t probe, uint64_t since)
+void waveform_list(FILE *stream, const Trace *trace, uint64_t since)
 {
-    const uint64_t count = trace_count(trace, probe, since);
+    const uint64_t count = trace_count_since(trace, since);
     fputs(count ? "fires at" : "silent", stream);
     for (uint64_t i = 0; i < MIN(count, MOST_LISTED); i++) {
-        since = trace_next(trace, probe, since) + 1;
+        since = trace_next(trace, since) + 1;
         fprintf(stream, " %" PRIu64, since - 1);
     }
     if (count > MOST_LISTED)

@@ -12,8 +12,8 @@ typedef struct {
 
 // Prints the ruler of a window around `focus` that ends no later than `now`.
 Waveform waveform_begin(FILE *stream, uint64_t focus, uint64_t now);
-void waveform_actual(const Waveform *waveform, const char *label, const Trace *trace, size_t probe);
+void waveform_actual(const Waveform *waveform, const char *label, const Trace *trace);
 void waveform_expected(const Waveform *waveform, const char *label, const uint64_t *generations,
                        size_t count);
-// Prints the generations from `since` on at which the probe fired, or the first of many.
-void waveform_list(FILE *stream, const Trace *trace, size_t probe, uint64_t since);
+// Prints the generations from `since` on at which it fired, or the first of many.
+void waveform_list(FILE *stream, const Trace *trace, uint64_t since);

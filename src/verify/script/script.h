@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/parse.h"
-#include "circuit/circuit.h"
+#include "circuit/edit.h"
 
 enum {
     BUS_MOST_PORTS = 64
@@ -10,7 +10,7 @@ enum {
 
 // A bus, or a single port. Ports are numbers in the circuit's list, the most significant first.
 typedef struct {
-    const char *name; // owned by the rig
+    const char *name; // owned by the fixture
     uint32_t width;
     uint16_t ports[BUS_MOST_PORTS];
 } Signal;
@@ -36,6 +36,7 @@ typedef enum {
 typedef struct {
     StepKind kind;
     uint64_t line;
+    uint64_t generation; // that the test has reached before it
     Signal signal;
     uint64_t number; // the value pulsed, the generations run, or what is expected
     uint64_t since;  // for a period: the generations to wait first
@@ -59,8 +60,13 @@ typedef struct {
     ARRAY(Entry) entries; // row by row
 } Table;
 
+static inline const Entry *table_row(const Table *table, size_t row)
+{
+    return table->entries.items + row * table->columns.count;
+}
+
 typedef struct {
-    char *name;
+    const char *name; // owned by the fixture
     uint64_t line;
     ARRAY(Step) steps;
     uint64_t generations; // that the steps run
@@ -72,20 +78,17 @@ typedef struct {
 typedef struct {
     Circuit *circuit; // at generation 0, with the script's ports added
     ARRAY(Signal) buses;
-    Strings names; // that the script has declared
     ARRAY(Test) tests;
-} Rig;
+    Names bus_names, test_names; // in the order of `buses` and `tests`
+    Names declared_ports;        // by the script
+} Fixture;
 
 typedef struct {
     const char *path;
-    ARRAY(Rig) rigs;
+    ARRAY(Fixture) fixtures;
     Strings warnings;
 } Script;
 
 // Errors start with "file:line:". Free the script whatever the result.
-bool script_load(const char *path, Script *script, Error *error);
 bool script_parse(const char *path, Span text, Script *script, Error *error);
 void script_free(Script *script);
-
-// Appends the files that `circuit` lines name, even if the script is broken otherwise.
-void script_list_circuits(const char *path, Strings *circuits);

@@ -1,5 +1,4 @@
-// The lines of a test: pulse, run, cut, wire and expect.
-#include "verify/script/lines.h"
+#include "verify/script/steps.h"
 
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
@@ -13,87 +12,40 @@ enum {
     DEFAULT_PERIOD_WAIT = 100000
 };
 
-bool line_fail_unknown(const Line *line, const char *word, const char *const *known)
-{
-    Suggestion suggestion = {.word = word};
-    for (; *known; known++)
-        suggestion_consider(&suggestion, *known);
-    return fail_input(line->error, "unknown word '%s'%s", word, suggestion.hint);
-}
-
-bool line_find_signal(const Line *line, const char *name, Signal *signal)
-{
-    const Rig *rig = line->rig;
-    const Ports *ports = &rig->circuit->ports;
-    const Port *port = ports_find(rig->circuit, name);
-    if (port) {
-        *signal = (Signal){port->name, 1, {(uint16_t)(port - ports->items)}};
-        return true;
-    }
-    Suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < rig->buses.count; i++) {
-        *signal = rig->buses.items[i];
-        if (strcmp(signal->name, name) == 0)
-            return true;
-        suggestion_consider(&suggestion, signal->name);
-    }
-    for (size_t i = 0; i < ports->count; i++)
-        suggestion_consider(&suggestion, ports->items[i].name);
-    return fail_input(line->error, "unknown port '%s'%s", name,
-                      ports->count ? suggestion.hint
-                                   : "; the circuit has none, so add 'port NAME X,Y,Z'");
-}
-
-bool line_find_port(const Line *line, const char *name, Signal *signal)
-{
-    return line_find_signal(line, name, signal) &&
-           (ports_find(line->rig->circuit, name) ||
-            fail_input(line->error, "'%s' is a bus, and a single port is needed here", name));
-}
-
-bool line_parse_value(const Line *line, const char *word, const Signal *signal, uint64_t *value)
-{
-    Span digits = span_of(word);
-    const uint32_t base = span_take_prefix(&digits, "0x") || span_take_prefix(&digits, "0X")   ? 16
-                          : span_take_prefix(&digits, "0b") || span_take_prefix(&digits, "0B") ? 2
-                                                                                               : 10;
-    if (!parse_digits(digits, base, value))
-        return fail_input(line->error,
-                          "'%s' is not a value of at most 64 bits, such as 6, 0x6 or 0b110", word);
-    return signal->width == BUS_MOST_PORTS || *value >> signal->width == 0 ||
-           fail_input(line->error, "%s is too wide for '%s', which has %u bit%s", word,
-                      signal->name, signal->width, text_plural(signal->width));
-}
-
-// The step is filled in where it lies, so that the test frees it whatever happens.
+// The step is filled in where it lies, so that the test frees it whatever happens. script.c has
+// made room for it.
 static Step *add_step(const Line *line, StepKind kind)
 {
-    ARRAY_PUSH(line->test->steps, (Step){.kind = kind, .line = line->number});
+    ARRAY_PUSH(line->test->steps,
+               (Step){.kind = kind, .line = line->number, .generation = line->test->generations});
     return ARRAY_LAST(line->test->steps);
 }
 
 static bool add_pulse(const Line *line, const char *word)
 {
     Step *step = add_step(line, STEP_PULSE);
-    const char *equals = strrchr(word, '=');
-    step->number = 1;
-    if (!equals || ports_find(line->rig->circuit, word))
-        return line_find_signal(line, word, &step->signal) &&
-               (step->signal.width == 1 ||
-                fail_input(line->error, "a bus needs a value, as in 'pulse %s=1'", word));
-    char *name = span_copy((Span){word, (size_t)(equals - word)});
-    const bool parsed = line_find_signal(line, name, &step->signal) &&
-                        line_parse_value(line, equals + 1, &step->signal, &step->number);
+    const char *equals = ports_find(line->fixture->circuit, word) ? NULL : strrchr(word, '=');
+    char *name = span_copy((Span){word, equals ? (size_t)(equals - word) : strlen(word)});
+    const bool found = line_find_signal(line, name, &step->signal);
     free(name);
-    return parsed;
+    if (!found)
+        return false;
+    if (equals)
+        return line_parse_value(line, equals + 1, &step->signal, &step->number);
+    step->number = 1;
+    if (step->signal.width > 1)
+        return fail_input(line->error, "a bus needs a value, as in 'pulse %s=1'", word);
+    return true;
 }
 
 bool line_pulse(const Line *line)
 {
+    if (line->count < 2)
+        return fail_input(line->error, "write 'pulse PORT...' or 'pulse BUS=VALUE'");
     for (size_t i = 1; i < line->count; i++)
         if (!add_pulse(line, line->words[i]))
             return false;
-    return line->count > 1 || fail_input(line->error, "write 'pulse PORT...' or 'pulse BUS=VALUE'");
+    return true;
 }
 
 static bool word_count(const Line *line, size_t index, uint64_t *count)
@@ -126,7 +78,7 @@ bool line_edit(const Line *line)
     span_take_word(&place);
     if (!parse_box(place, &step->box, line->error))
         return false;
-    const Vec3 size = line->rig->circuit->size;
+    const Vec3 size = line->fixture->circuit->size;
     if (step->kind == STEP_CUT)
         return true;
     if (!box_holds(box_of_size(size), step->box.low) ||
@@ -144,6 +96,8 @@ static int compare_generations(const void *a, const void *b)
 
 static bool parse_generations(const Line *line, size_t first, size_t end, Step *step)
 {
+    if (!ARRAY_TRY_RESERVE(step->generations, end - first, line->error))
+        return false;
     for (size_t i = first; i < end; i++) {
         ARRAY_PUSH(step->generations, 0);
         if (!word_count(line, i, ARRAY_LAST(step->generations)))
@@ -219,21 +173,24 @@ bool line_expect(const Line *line)
     // The verb decides first, so that a port may be called "state".
     if (word_is(line, 2, "fires") || word_is(line, 2, "silent") || word_is(line, 2, "is")) {
         Step *step = add_step(line, word_is(line, 2, "is") ? EXPECT_CELL : EXPECT_FIRINGS);
-        return line_find_port(line, line->words[1], &step->signal) &&
-               (step->kind == EXPECT_CELL ? expect_cell : expect_firings)(line, step);
+        if (!line_find_port(line, line->words[1], &step->signal))
+            return false;
+        return step->kind == EXPECT_CELL ? expect_cell(line, step) : expect_firings(line, step);
     }
     if (word_is(line, 1, "period"))
         return expect_period(line, add_step(line, EXPECT_PERIOD));
-    if (word_is(line, 1, "heads"))
-        return line->count == 3 ? word_count(line, 2, &add_step(line, EXPECT_HEADS)->number)
-                                : fail_input(line->error, "write 'expect heads N'");
+    if (word_is(line, 1, "heads")) {
+        if (line->count != 3)
+            return fail_input(line->error, "write 'expect heads N'");
+        return word_count(line, 2, &add_step(line, EXPECT_HEADS)->number);
+    }
     if (word_is(line, 1, "state")) {
         add_step(line, EXPECT_STATE)->path = path_beside(line->script->path, line->words[2]);
         return line->count == 3 ||
                fail_input(line->error,
                           "write 'expect state FILE', with quotes if the path has spaces");
     }
-    if (ports_find(line->rig->circuit, line->words[1]))
+    if (ports_find(line->fixture->circuit, line->words[1]))
         return line_fail_unknown(line, line->words[2],
                                  (const char *const[]){"fires", "silent", "is", NULL});
     return line_fail_unknown(line, line->words[1],

@@ -1,5 +1,4 @@
-// The lines of a table: latency, every, the header and the rows.
-#include "verify/script/lines.h"
+#include "verify/script/table.h"
 
 #include "circuit/limits.h"
 
@@ -20,41 +19,49 @@ bool line_every(const Line *line)
     Table *table = &line->test->table;
     if (table->every || line->count != 2)
         return fail_input(line->error, "a table has at most one line 'every N'");
-    return parse_count(span_of(line->words[1]), &table->every, line->error) &&
-           (table->every || fail_input(line->error, "rows must be at least 1 generation apart"));
+    if (!parse_count(span_of(line->words[1]), &table->every, line->error))
+        return false;
+    if (!table->every)
+        return fail_input(line->error, "rows must be at least 1 generation apart");
+    return true;
 }
 
-static bool share_a_port(const Signal *a, const Signal *b)
+// `owners` has, for each port, the column of the input that it belongs to, plus one.
+static bool add_column(const Line *line, const char *name, Names *names, Map *owners)
 {
-    for (uint32_t i = 0; i < a->width; i++)
-        for (uint32_t j = 0; j < b->width; j++)
-            if (a->ports[i] == b->ports[j])
-                return true;
-    return false;
+    Table *table = &line->test->table;
+    Signal signal;
+    if (!line_find_signal(line, name, &signal))
+        return false;
+    if (names_find(names, name) != NAME_MISSING)
+        return fail_input(line->error, "the name '%s' is given twice", name);
+    for (uint32_t i = 0; i < signal.width && table->columns.count < table->inputs; i++) {
+        const uint64_t owner = map_get(owners, signal.ports[i]);
+        if (owner)
+            return fail_input(line->error, "the inputs '%s' and '%s' share a port",
+                              table->columns.items[owner - 1].name, name);
+        if (!map_try_put(owners, signal.ports[i], table->columns.count + 1, line->error))
+            return false;
+    }
+    if (!names_add(names, name, line->error))
+        return false;
+    return ARRAY_TRY_PUSH(table->columns, line->error, signal);
 }
 
 static bool parse_header(const Line *line, const Strings *words, size_t inputs)
 {
-    Table *table = &line->test->table;
-    table->inputs = inputs;
+    line->test->table.inputs = inputs;
     if (inputs == words->count)
         return fail_input(line->error,
                           "the header names no output after '->', so the table checks nothing");
-    for (size_t i = 0; i < words->count; i++) {
-        Signal signal;
-        if (!line_find_signal(line, words->items[i], &signal))
-            return false;
-        for (size_t earlier = 0; earlier < i; earlier++) {
-            const Signal *other = &table->columns.items[earlier];
-            if (other->name == signal.name)
-                return fail_input(line->error, "the name '%s' is given twice", signal.name);
-            if (i < inputs && share_a_port(other, &signal))
-                return fail_input(line->error, "the inputs '%s' and '%s' share a port", other->name,
-                                  signal.name);
-        }
-        ARRAY_PUSH(table->columns, signal);
-    }
-    return true;
+    Names names = {0};
+    Map owners = {0};
+    bool parsed = true;
+    for (size_t i = 0; i < words->count && parsed; i++)
+        parsed = add_column(line, words->items[i], &names, &owners);
+    names_free(&names);
+    map_free(&owners);
+    return parsed;
 }
 
 static bool parse_row(const Line *line, const Strings *words, size_t inputs)
@@ -72,20 +79,29 @@ static bool parse_row(const Line *line, const Strings *words, size_t inputs)
         if (!entry.ignored &&
             !line_parse_value(line, words->items[i], &table->columns.items[i], &entry.number))
             return false;
-        ARRAY_PUSH(table->entries, entry);
+        if (!ARRAY_TRY_PUSH(table->entries, line->error, entry))
+            return false;
     }
-    ARRAY_PUSH(table->row_lines, line->number);
-    return true;
+    return ARRAY_TRY_PUSH(table->row_lines, line->error, line->number);
+}
+
+static bool parse_sides(const Line *line, Strings *words)
+{
+    Span outputs = line->text;
+    if (!text_split(span_take_until(&outputs, "->"), words, line->error))
+        return false;
+    const size_t inputs = words->count;
+    if (!text_split(outputs, words, line->error))
+        return false;
+    if (line->test->table.columns.count)
+        return parse_row(line, words, inputs);
+    return parse_header(line, words, inputs);
 }
 
 bool line_arrow(const Line *line)
 {
-    Span outputs = line->text;
     Strings words = {0};
-    bool parsed = text_split(span_take_until(&outputs, "->"), &words, line->error);
-    const size_t inputs = words.count;
-    parsed = parsed && text_split(outputs, &words, line->error) &&
-             (line->test->table.columns.count ? parse_row : parse_header)(line, &words, inputs);
+    const bool parsed = parse_sides(line, &words);
     strings_free(&words);
     return parsed;
 }

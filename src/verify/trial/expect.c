@@ -1,146 +1,130 @@
-#include "verify/trial/trial.h"
+#include "verify/trial/expect.h"
 
-#include "verify/report/waveform.h"
+#include "sim/period.h"
 
-#include <inttypes.h>
-
-static void report_actual_firings(Trial *trial, const Step *step, uint64_t focus)
+static void find(Finding *finding, FindingKind kind, uint64_t actual)
 {
-    const Trace *trace = &trial->sim->trace;
-    const uint64_t now = trial->sim->circuit->generation;
-    if (step->since)
-        fprintf(trial->report, " since %" PRIu64, step->since);
-    const uint64_t count = trace_count(trace, step->signal.ports[0], step->since);
-    fprintf(trial->report, "\n  actual: %" PRIu64 " time%s by generation %" PRIu64 "; ", count,
-            text_plural(count), now);
-    waveform_list(trial->report, trace, step->signal.ports[0], step->since);
-    fputc('\n', trial->report);
-    const Waveform waveform = waveform_begin(trial->report, focus, now);
-    if (step->kind == EXPECT_FIRES_AT)
-        waveform_expected(&waveform, "expected", step->generations.items, step->generations.count);
-    waveform_actual(&waveform, "actual", trace, step->signal.ports[0]);
+    finding->kind = kind;
+    finding->actual = actual;
 }
 
-static bool expect_fires_at(Trial *trial, const Step *step)
+static void judge_fires_at(const Trace *trace, const Step *step, Finding *finding)
 {
-    uint64_t since = step->since, mismatch = UINT64_MAX;
-    for (size_t i = 0; i <= step->generations.count && mismatch == UINT64_MAX; i++) {
+    const uint64_t first = trace_count_before(trace, step->since);
+    for (size_t i = 0; i <= step->generations.count; i++) {
         const uint64_t expected =
             i < step->generations.count ? step->generations.items[i] : UINT64_MAX;
-        const uint64_t actual = trace_next(&trial->sim->trace, step->signal.ports[0], since);
-        if (actual != expected)
-            mismatch = MIN(actual, expected);
-        since = actual + 1;
+        const uint64_t actual = trace_firing(trace, first + i);
+        if (actual != expected) {
+            find(finding, FOUND_WRONG_FIRINGS, MIN(actual, expected));
+            return;
+        }
     }
-    if (mismatch == UINT64_MAX)
-        return true;
-    trial_report(trial, "expected %s fires at", step->signal.name);
-    for (size_t i = 0; i < step->generations.count; i++)
-        fprintf(trial->report, " %" PRIu64, step->generations.items[i]);
-    report_actual_firings(trial, step, mismatch);
-    return false;
 }
 
-static bool expect_firings(Trial *trial, const Step *step)
+static void judge_firings(const Trace *trace, const Step *step, Finding *finding)
 {
-    const Trace *trace = &trial->sim->trace;
-    if (trace_count(trace, step->signal.ports[0], step->since) == step->number)
-        return true;
-    if (step->number)
-        trial_report(trial, "expected %s fires %" PRIu64 " time%s", step->signal.name, step->number,
-                     text_plural(step->number));
-    else
-        trial_report(trial, "expected %s silent", step->signal.name);
-    report_actual_firings(trial, step, trace_next(trace, step->signal.ports[0], step->since));
-    return false;
+    if (trace_count_since(trace, step->since) != step->number)
+        find(finding, FOUND_WRONG_FIRINGS, trace_next(trace, step->since));
 }
 
-static bool expect_cell(Trial *trial, const Step *step)
+static bool judge_cell(Sim *sim, const Step *step, Finding *finding, Error *error)
 {
-    const Circuit *circuit = trial->sim->circuit;
-    const Cell actual = circuit_get(circuit, circuit->ports.items[step->signal.ports[0]].at);
-    if (actual == step->number)
-        return true;
-    trial_report(trial, "expected %s is %s at generation %" PRIu64 "\n  actual: %s\n",
-                 step->signal.name, cell_name((Cell)step->number), circuit->generation,
-                 cell_name(actual));
-    const Waveform waveform =
-        waveform_begin(trial->report, circuit->generation, circuit->generation);
-    waveform_actual(&waveform, "actual", &trial->sim->trace, step->signal.ports[0]);
-    return false;
-}
-
-static bool expect_heads(Trial *trial, const Step *step)
-{
-    const Circuit *circuit = trial->sim->circuit;
-    const uint64_t heads = circuit_census(circuit).heads;
-    return heads == step->number || trial_fail(trial,
-                                               "expected heads %" PRIu64 " at generation %" PRIu64
-                                               "\n  actual: %" PRIu64 "\n",
-                                               step->number, circuit->generation, heads);
-}
-
-// Sets `*period` to the first divisor of `multiple` after which the present state recurs. Leaves 0
-// if there is none, or once `sim` has found another period.
-static bool find_recurrence(Sim *sim, uint64_t multiple, uint64_t *period, Error *error)
-{
-    Circuit *anchor = circuit_copy(sim->circuit);
-    bool stepped = true;
-    *period = 0;
-    for (uint64_t divisor = 0; divisor < multiple && stepped && !*period;) {
-        if (sim->cycle.period && sim->cycle.period != multiple)
-            break;
-        divisor = next_divisor(multiple, divisor);
-        stepped = sim_advance(sim, anchor->generation + divisor, error) && sim_sync(sim, error);
-        if (stepped && circuit_same_cells(sim->circuit, anchor))
-            *period = divisor;
-    }
-    circuit_destroy(anchor);
-    return stepped;
-}
-
-static bool expect_period(Trial *trial, const Step *step)
-{
-    SimOptions options = trial->sim->options;
-    options.engine_options.probe_count = 0;
-    options.cycle_patience = 0;
-    options.expected_generations = step->since + step->number;
-    Circuit *copy = circuit_copy(trial->sim->circuit);
-    copy->generation = 0;
-    Sim *sim = sim_create(copy, &options);
-    uint64_t period = 0;
-    const bool stepped = sim_advance(sim, step->since, &trial->error) &&
-                         sim_sync(sim, &trial->error) &&
-                         find_recurrence(sim, step->number, &period, &trial->error);
-    const uint64_t actual = period ? period : sim->cycle.period;
-    sim_destroy(sim);
-    if (!stepped || period == step->number)
-        return stepped;
-
-    trial_report(trial, "expected period %" PRIu64 " within %" PRIu64 "\n  actual: ", step->number,
-                 step->since);
-    if (actual && actual != step->number)
-        fprintf(trial->report, "period %" PRIu64 "\n", actual);
-    else
-        fprintf(trial->report,
-                "the state does not recur after %" PRIu64
-                "; it has another period, or needs longer to settle\n",
-                step->number);
-    return false;
-}
-
-bool trial_expect(Trial *trial, const Step *step)
-{
-    if (step->kind == EXPECT_FIRES_AT)
-        return expect_fires_at(trial, step);
-    if (step->kind == EXPECT_FIRINGS)
-        return expect_firings(trial, step);
-    if (!sim_sync(trial->sim, &trial->error))
+    Cell cell;
+    if (!sim_cell(sim, sim_layout(sim)->ports.items[step->signal.ports[0]].at, &cell, error))
         return false;
-    if (step->kind == EXPECT_CELL)
-        return expect_cell(trial, step);
-    if (step->kind == EXPECT_HEADS)
-        return expect_heads(trial, step);
-    return step->kind == EXPECT_PERIOD ? expect_period(trial, step)
-                                       : trial_expect_state(trial, step->path);
+    if (cell != step->number)
+        find(finding, FOUND_WRONG_CELL, cell);
+    return true;
+}
+
+static bool judge_heads(Sim *sim, const Step *step, Finding *finding, Error *error)
+{
+    const Circuit *circuit = sim_cells(sim, error);
+    if (!circuit)
+        return false;
+    const uint64_t heads = circuit_census(circuit).heads;
+    if (heads != step->number)
+        find(finding, FOUND_WRONG_HEADS, heads);
+    return true;
+}
+
+// The check may be for a vast multiple, so it ends as soon as the Sim has found another period.
+static bool check_period(Sim *sim, PeriodCheck *check, Error *error)
+{
+    while (check->anchor) {
+        const uint64_t found = sim_status(sim).period;
+        if (found && found != check->multiple)
+            return true;
+        if (!sim_advance(sim, check->next, error))
+            return false;
+        const Circuit *circuit = sim_cells(sim, error);
+        if (!circuit)
+            return false;
+        period_check_compare(check, circuit);
+    }
+    return true;
+}
+
+static bool judge_period_of(Sim *copy, const Step *step, Finding *finding, Error *error)
+{
+    if (!sim_advance(copy, step->since, error))
+        return false;
+    const Circuit *settled = sim_cells(copy, error);
+    PeriodCheck check;
+    if (!settled || !period_check_begin(&check, settled, step->number, error))
+        return false;
+    const bool checked = check_period(copy, &check, error);
+    period_check_end(&check);
+    if (checked && check.period != step->number)
+        find(finding, FOUND_WRONG_PERIOD, check.period ? check.period : sim_status(copy).period);
+    return checked;
+}
+
+// The test's own state stays put, so a copy does the running.
+static bool judge_period(Sim *sim, SimOptions options, const Step *step, Finding *finding,
+                         Error *error)
+{
+    const Circuit *now = sim_cells(sim, error);
+    Circuit *circuit = now ? circuit_copy(now, error) : NULL;
+    if (!circuit)
+        return false;
+    circuit->generation = 0;
+    options.probes_ports = false;
+    options.run.cycle_patience = 0;
+    options.run.expected_generations = step->since + step->number;
+    Sim *copy = sim_create(circuit, &options, error);
+    const bool judged = copy && judge_period_of(copy, step, finding, error);
+    sim_destroy(copy);
+    return judged;
+}
+
+bool expect_judge(Sim *sim, const SimOptions *options, const Step *step, Finding *finding,
+                  Error *error)
+{
+    switch (step->kind) {
+    case EXPECT_FIRES_AT:
+        judge_fires_at(sim_trace(sim, step->signal.ports[0]), step, finding);
+        return true;
+    case EXPECT_FIRINGS:
+        judge_firings(sim_trace(sim, step->signal.ports[0]), step, finding);
+        return true;
+    case EXPECT_CELL:
+        return judge_cell(sim, step, finding, error);
+    case EXPECT_HEADS:
+        return judge_heads(sim, step, finding, error);
+    default:
+        return judge_period(sim, *options, step, finding, error);
+    }
+}
+
+uint64_t expect_read_output(const Sim *sim, const Table *table, size_t column, uint64_t entered)
+{
+    const Signal *signal = &table->columns.items[column];
+    uint64_t value = 0;
+    for (uint32_t i = 0; i < signal->width; i++)
+        value =
+            value << 1 | trace_fired(sim_trace(sim, signal->ports[i]),
+                                     entered + table->latency.first, entered + table->latency.last);
+    return value;
 }

@@ -1,13 +1,8 @@
-// `expect state FILE`, and --update.
-#include "verify/trial/trial.h"
+#include "verify/trial/golden.h"
 
-#include "circuit/ports.h"
 #include "formats/load.h"
 #include "formats/save.h"
 #include "os/files.h"
-#include "verify/diff.h"
-
-#include <inttypes.h>
 
 // A golden file that does not record its colours is taken to use the circuit's.
 static bool load_golden(const char *path, const Circuit *circuit, Loaded *loaded, Error *error)
@@ -20,84 +15,83 @@ static bool load_golden(const char *path, const Circuit *circuit, Loaded *loaded
     return load_path(path, &(LoadOptions){.colors = circuit->scheme}, loaded, error);
 }
 
-static bool is_among(const char *path, const Strings *paths)
+static bool is_settled(const GoldenUpdate *update, const char *path)
 {
-    for (size_t i = 0; i < paths->count; i++)
-        if (path_same_file(path, paths->items[i]))
-            return true;
-    return false;
+    char *resolved = path_resolve(path);
+    const bool settled = names_find(update->settled, resolved) != NAME_MISSING;
+    free(resolved);
+    return settled;
 }
 
-static bool update_golden(Trial *trial, const char *path, const Loaded *old)
+static bool settle(const GoldenUpdate *update, const char *path, Error *error)
 {
-    Error *error = &trial->error;
-    if (is_among(path, trial->golden.circuits))
-        return trial_fail(trial, "--update does not write %s, because a circuit line names it\n",
-                          path);
-    if (is_among(path, trial->golden.settled))
-        return trial_fail(
-            trial,
-            "--update does not write %s, because an earlier line expects another state of it\n",
-            path);
-    if (old->not_carried)
-        return trial_fail(trial, "--update does not write %s, because that would lose its %s\n",
-                          path, old->not_carried);
+    if (is_settled(update, path))
+        return true;
+    char *resolved = path_resolve(path);
+    const bool added = names_add(update->settled, resolved, error) != NULL;
+    free(resolved);
+    return added;
+}
 
+// Why the file must stay as it is, to be freed; or NULL.
+static char *find_objection(const GoldenUpdate *update, const char *path, const Loaded *old)
+{
+    char *unprotected = file_plan_path(update->protected_files, &(PlannedOutput){"--update", path},
+                                       0, 0, &(Error){0});
+    const bool is_protected = !unprotected;
+    free(unprotected);
+    if (is_protected)
+        return memory_format("a circuit line names it");
+    if (is_settled(update, path))
+        return memory_format("an earlier line expects another state of it");
+    if (old->not_carried)
+        return memory_format("that would lose %s", old->not_carried);
+    return NULL;
+}
+
+static bool write_golden(const Circuit *actual, const char *path, const Loaded *old, Error *error)
+{
     SaveOptions options = {0};
-    Strings warnings = {0};
-    Circuit *state = circuit_copy(trial->sim->circuit);
+    if (!save_choose_format(path, NULL, &options, error))
+        return false;
+    options.replaced = old;
     char *folder = path_folder(path);
-    ports_drop_loose(state);
-    bool saved = save_choose_format(path, NULL, &options, error) && folder_create(folder, error);
-    options.comments = old->format == options.format ? &old->comments : NULL;
-    saved = saved && save_path(state, path, &options, &warnings, error);
-    if (saved)
-        strings_add(trial->golden.updated, "%s", path);
+    const bool saved = folder_create(folder, error) && save_edited(actual, path, &options, error);
     free(folder);
-    circuit_destroy(state);
-    strings_free(&warnings);
     return saved;
 }
 
-static void report_lines(Trial *trial, const Strings *lines)
+static bool compare(const Circuit *actual, const char *path, Loaded *golden, Finding *finding,
+                    Error *error)
 {
-    for (size_t i = 0; i < lines->count; i++)
-        fprintf(trial->report, "%s\n", lines->items[i]);
-}
-
-static bool compare_golden(Trial *trial, const char *path, Loaded *golden)
-{
-    const Circuit *actual = trial->sim->circuit;
-    const Diff diff = diff_circuits(golden->circuit, actual, false);
-    if (!diff.count || (trial->golden.update && update_golden(trial, path, golden)))
+    if (!path_exists(path)) {
+        finding->kind = FOUND_MISSING_GOLDEN;
         return true;
-    trial_report(trial, "at generation %" PRIu64 ", %" PRIu64 " cell%s from %s\n",
-                 actual->generation, diff.count, diff.count == 1 ? " differs" : "s differ", path);
-    diff_list(&diff, (const char *const[]){"expected", "actual"}, trial->report);
-    report_lines(trial, &golden->warnings);
-    report_lines(trial, &golden->near_misses);
-    trial->expected = golden->circuit;
-    golden->circuit = NULL;
-    return false;
+    }
+    if (!load_golden(path, actual, golden, error))
+        return false;
+    finding->golden = golden;
+    finding->diff = diff_circuits(golden->circuit, actual, false);
+    if (finding->diff.count)
+        finding->kind = FOUND_WRONG_STATE;
+    return true;
 }
 
-static bool match_golden(Trial *trial, const char *path)
+bool golden_judge(const Circuit *actual, const char *path, const GoldenUpdate *update,
+                  Loaded *golden, Finding *finding, Error *error)
 {
-    Loaded golden = {0};
-    if (!path_exists(path))
-        return trial->golden.update
-                   ? update_golden(trial, path, &golden)
-                   : trial_fail(trial, "the golden file %s is missing; --update writes it\n", path);
-    const bool same = load_golden(path, trial->sim->circuit, &golden, &trial->error) &&
-                      compare_golden(trial, path, &golden);
-    loaded_free(&golden);
-    return same;
-}
-
-bool trial_expect_state(Trial *trial, const char *path)
-{
-    const bool matched = match_golden(trial, path);
-    if (matched && trial->golden.update)
-        strings_add(trial->golden.settled, "%s", path);
-    return matched;
+    if (!compare(actual, path, golden, finding, error))
+        return false;
+    if (!update)
+        return true;
+    if (finding->kind != FOUND_NOTHING) {
+        finding->not_updated = find_objection(update, path, golden);
+        if (finding->not_updated)
+            return true;
+        if (!write_golden(actual, path, golden, error))
+            return false;
+        strings_add(update->updated, "%s", path);
+        finding->kind = FOUND_NOTHING;
+    }
+    return settle(update, path, error);
 }

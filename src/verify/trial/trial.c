@@ -1,104 +1,212 @@
 #include "verify/trial/trial.h"
 
-#include "circuit/limits.h"
+#include "formats/load.h"
+#include "verify/script/play.h"
+#include "verify/trial/expect.h"
 
-#include <inttypes.h>
-
-void trial_report(Trial *trial, const char *format, ...)
+static Sim *sim_of(const Trial *trial, size_t index)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    fprintf(trial->report, "%s:%" PRIu64 ": ", trial->path, trial->line);
-    vfprintf(trial->report, format, arguments);
-    va_end(arguments);
+    return trial->sims[index].sim;
 }
 
-void trial_restart(Trial *trial, const Circuit *state)
+static void report(Trial *trial, size_t index, Finding *finding)
 {
-    sim_restore(trial->sim, state);
-    sim_trace_present(trial->sim);
+    finding->line = trial->line;
+    finding->sim = sim_of(trial, index);
+    if (trial->sim_count > 1) {
+        finding->engine = trial->sims[index].options.run.choice.named->name;
+        finding->first_engine = trial->sims[0].options.run.choice.named->name;
+    }
+    if (!trial->failed)
+        trial->culprit = index;
+    trial->failed = true;
+    if (trial->listener)
+        trial->listener(trial->listener_context, finding);
 }
 
-bool trial_pulse(Trial *trial, const Signal *signal, uint64_t value)
+static bool pulse(void *subject, size_t port)
 {
-    Sim *sim = trial->sim;
-    const uint64_t now = sim->circuit->generation;
-    if (value && !sim_sync(sim, &trial->error))
-        return false;
-    for (uint32_t i = 0; i < signal->width; i++) {
-        if (!signal_bit(signal, value, i))
-            continue;
-        const Port *port = &sim->circuit->ports.items[signal->ports[i]];
-        const Cell cell = circuit_get(sim->circuit, port->at);
-        if (cell != CELL_CONDUCTOR)
-            return trial_fail(
-                trial, "cannot pulse %s at generation %" PRIu64 ": expected conductor, actual %s\n",
-                port->name, now, cell_name(cell));
-        circuit_set(sim->circuit, port->at, CELL_HEAD);
-        sim_electrons_changed(sim);
-        // Other ports may name the same cell.
-        for (size_t other = 0; other < sim->circuit->ports.count; other++)
-            if (vec3_equal(sim->circuit->ports.items[other].at, port->at) &&
-                !trace_fired(&sim->trace, other, now, now))
-                trace_add(&sim->trace, now, other);
+    Trial *trial = subject;
+    for (size_t i = 0; i < trial->sim_count; i++) {
+        Sim *sim = sim_of(trial, i);
+        const Vec3 at = sim_layout(sim)->ports.items[port].at;
+        Cell cell;
+        if (!sim_cell(sim, at, &cell, &trial->error))
+            return false;
+        if (cell != CELL_CONDUCTOR) {
+            report(trial, i, &(Finding){FOUND_BLOCKED_PULSE, .actual = cell, .port = port});
+            return false;
+        }
+        if (!sim_pulse(sim, at, &trial->error))
+            return false;
     }
     return true;
 }
 
-static bool cut(Circuit *circuit, Box box, Error *error)
+static bool run(void *subject, uint64_t until)
 {
-    bool found = false;
-    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
-        if (box_holds(box, cursor.at)) {
-            circuit_set(circuit, cursor.at, CELL_EMPTY);
-            found = true;
+    Trial *trial = subject;
+    for (size_t i = 0; i < trial->sim_count; i++)
+        if (!sim_advance(sim_of(trial, i), until, &trial->error))
+            return false;
+    return true;
+}
+
+static bool edit(void *subject, Edit kind, Box box)
+{
+    Trial *trial = subject;
+    for (size_t i = 0; i < trial->sim_count; i++)
+        if (!sim_edit(sim_of(trial, i), kind, box, &trial->error))
+            return false;
+    return true;
+}
+
+static bool judge(Trial *trial, size_t index, const Step *step, Finding *finding)
+{
+    Sim *sim = sim_of(trial, index);
+    if (step->kind != EXPECT_STATE)
+        return expect_judge(sim, &trial->sims[index].options, step, finding, &trial->error);
+    const Circuit *actual = sim_cells(sim, &trial->error);
+    if (!actual)
+        return false;
+    loaded_free(&trial->golden);
+    // The other engines must match what the first one wrote.
+    const GoldenUpdate *update = index == 0 ? trial->update : NULL;
+    const bool judged =
+        golden_judge(actual, step->path, update, &trial->golden, finding, &trial->error);
+    trial->golden_differs = finding->kind == FOUND_WRONG_STATE;
+    return judged;
+}
+
+static bool observe(void *subject, const Step *step)
+{
+    Trial *trial = subject;
+    for (size_t i = 0; i < trial->sim_count; i++) {
+        Finding finding = {.step = step};
+        if (!judge(trial, i, step, &finding))
+            return false;
+        if (finding.kind != FOUND_NOTHING) {
+            report(trial, i, &finding);
+            free(finding.not_updated);
+            return false;
         }
     }
-    if (found)
-        return true;
-    Vec3 nearest;
-    return circuit_nearest_wire(circuit, box.low, &nearest)
-               ? fail_input(error,
-                            "there is no wire to cut there; the nearest wire cell is %d,%d,%d",
-                            XYZ(nearest))
-               : fail_input(error, "there is no wire left to cut");
+    return true;
 }
 
-static bool lay_wire(Circuit *circuit, Box box, Error *error)
+// The first engine is judged. The others are held to it by check_agreement.
+static bool observe_row(void *subject, size_t row, uint64_t entered)
 {
-    for (int32_t z = box.low.z; z <= box.high.z; z++)
-        for (int32_t y = box.low.y; y <= box.high.y; y++)
-            for (int32_t x = box.low.x; x <= box.high.x; x++)
-                if (circuit_get(circuit, vec3(x, y, z)) == CELL_EMPTY)
-                    circuit_set(circuit, vec3(x, y, z), CELL_CONDUCTOR);
-    return limits_check_bricks(circuit->bricks.count + circuit->overfull, error);
+    Trial *trial = subject;
+    const Table *table = &trial->test->table;
+    bool wrong = false;
+    for (size_t column = table->inputs; column < table->columns.count; column++) {
+        const Entry expected = table_row(table, row)[column];
+        const uint64_t actual = expect_read_output(sim_of(trial, 0), table, column, entered);
+        if (expected.ignored || actual == expected.number)
+            continue;
+        report(trial, 0,
+               &(Finding){FOUND_WRONG_OUTPUT, .actual = actual, .row = row, .column = column,
+                          .entered = entered});
+        wrong = true;
+    }
+    trial->wrong_rows += wrong;
+    return !(wrong && trial->stops_at_wrong_row);
 }
 
-static bool run_step(Trial *trial, const Step *step)
+// Two engines may have skipped different cycles, so their lists need not look alike.
+static bool includes_listed(const Trace *trace, const Trace *other)
 {
-    Sim *sim = trial->sim;
-    if (step->kind == STEP_PULSE)
-        return trial_pulse(trial, &step->signal, step->number);
-    if (step->kind == STEP_RUN)
-        return sim_advance(sim, sim->circuit->generation + step->number, &trial->error);
-    if (step->kind >= EXPECT_FIRES_AT)
-        return trial_expect(trial, step);
-
-    if (!sim_sync(sim, &trial->error))
-        return false;
-    sim_wire_changed(sim);
-    return (step->kind == STEP_CUT ? cut : lay_wire)(sim->circuit, step->box, &trial->error);
+    for (size_t i = 0; i < other->listed.count; i++)
+        if (!trace_fired(trace, other->listed.items[i], other->listed.items[i]))
+            return false;
+    return true;
 }
 
-bool trial_run(Trial *trial, const Circuit *circuit)
+static bool same_traces(const Sim *a, const Sim *b)
 {
-    const Test *test = trial->test;
-    trial->line = test->line;
-    trial_restart(trial, circuit);
-    for (size_t i = 0; i < test->steps.count; i++) {
-        trial->line = test->steps.items[i].line;
-        if (!run_step(trial, &test->steps.items[i]))
+    for (size_t port = 0; port < sim_layout(a)->ports.count; port++) {
+        const Trace *first = sim_trace(a, port), *second = sim_trace(b, port);
+        if (trace_total(first) != trace_total(second) || !includes_listed(first, second) ||
+            !includes_listed(second, first))
             return false;
     }
-    return !test->is_table || trial_table(trial);
+    return true;
+}
+
+static bool check_agreement(Trial *trial)
+{
+    for (size_t i = 1; i < trial->sim_count; i++) {
+        const Circuit *first = sim_cells(sim_of(trial, 0), &trial->error);
+        const Circuit *other = first ? sim_cells(sim_of(trial, i), &trial->error) : NULL;
+        if (!other)
+            return false;
+        if (!circuit_same_cells(first, other) || !same_traces(sim_of(trial, 0), sim_of(trial, i))) {
+            report(trial, i, &(Finding){FOUND_DISAGREEMENT});
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool mark(void *subject)
+{
+    Trial *trial = subject;
+    if (!check_agreement(trial))
+        return false;
+    const Circuit *circuit = sim_cells(sim_of(trial, 0), &trial->error);
+    trial->marked = circuit ? circuit_copy(circuit, &trial->error) : NULL;
+    return trial->marked != NULL;
+}
+
+static bool restore_all(Trial *trial, const Circuit *state)
+{
+    for (size_t i = 0; i < trial->sim_count; i++)
+        if (!sim_restore(sim_of(trial, i), state, &trial->error))
+            return false;
+    return true;
+}
+
+static bool rewind_to_mark(void *subject)
+{
+    Trial *trial = subject;
+    return check_agreement(trial) && restore_all(trial, trial->marked);
+}
+
+static bool watch(void *context, size_t port, uint64_t since)
+{
+    Trial *trial = context;
+    for (size_t i = 0; i < trial->sim_count; i++)
+        if (!sim_watch(sim_of(trial, i), port, since - MIN(since, TRIAL_CONTEXT), &trial->error))
+            return false;
+    return true;
+}
+
+static bool begin(Trial *trial, const Circuit *circuit)
+{
+    for (size_t i = 0; i < trial->sim_count; i++)
+        sim_unwatch_all(sim_of(trial, i));
+    if (!restore_all(trial, circuit))
+        return false;
+    if (!trial->watches_all_ports && trial->sim_count == 1)
+        return test_visit_reads(trial->test, watch, trial);
+    for (size_t port = 0; port < circuit->ports.count; port++)
+        if (!watch(trial, port, 0))
+            return false;
+    return true;
+}
+
+void trial_run(Trial *trial, const Circuit *circuit)
+{
+    static const SubjectClass class = {pulse,       run,  edit,          observe,
+                                       observe_row, mark, rewind_to_mark};
+    trial->line = trial->test->line;
+    if (begin(trial, circuit) && play_test(trial->test, &class, trial, &trial->line))
+        check_agreement(trial);
+}
+
+void trial_free(Trial *trial)
+{
+    loaded_free(&trial->golden);
+    circuit_destroy(trial->marked);
 }

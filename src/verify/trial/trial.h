@@ -1,38 +1,42 @@
-// One test on one engine. The trial_* functions return false to end the test: it has then failed,
-// as `report` explains, or broken, if error.fault is set.
+// Judges one test on a circuit. With several engines, each has a Sim of its own; they are played in
+// lockstep, and must also agree with each other on every cell and every firing.
 #pragma once
 
-#include "sim/sim.h"
-#include "verify/script/script.h"
+#include "verify/trial/golden.h"
+
+enum {
+    TRIAL_CONTEXT = 60 // generations before those that a test reads, which a report may draw
+};
+
+typedef void FindingListener(void *context, const Finding *finding);
 
 typedef struct {
-    bool update;
-    const Strings *circuits; // files that --update must never write
-    Strings *settled;        // nor these, which an earlier expectation needs as they are
-    Strings *updated;
-} GoldenPolicy;
+    Sim *sim;
+    SimOptions options; // that it was made with
+} TrialSim;
 
 typedef struct {
-    const char *path; // of the script
     const Test *test;
-    Sim *sim; // its probes are the circuit's ports
-    GoldenPolicy golden;
+    const TrialSim *sims;
+    size_t sim_count;
+    const GoldenUpdate *update; // or NULL
+    bool watches_all_ports;
+    bool stops_at_wrong_row;
+    FindingListener *listener; // may be NULL
+    void *listener_context;
 
-    FILE *report;
-    Error error;
-    uint64_t line;     // being run
-    Circuit *expected; // the golden state, if that is what differed
+    // What came of it.
+    bool failed;
+    size_t culprit; // the Sim with the first finding
+    size_t wrong_rows;
+    Loaded golden; // the last that was compared
+    bool golden_differs;
+    uint64_t line;
+    Error error; // has a fault if the test or the machine, and not the circuit, went wrong
+
+    Circuit *marked;
 } Trial;
 
-// Starts from `circuit`.
-bool trial_run(Trial *trial, const Circuit *circuit);
-
-// Starts a line of the report with "file:line: ".
-void trial_report(Trial *trial, const char *format, ...) PRINTF_LIKE(2, 3);
-#define trial_fail(trial, ...) (trial_report(trial, __VA_ARGS__), false)
-
-void trial_restart(Trial *trial, const Circuit *state);
-bool trial_pulse(Trial *trial, const Signal *signal, uint64_t value);
-bool trial_expect(Trial *trial, const Step *step);
-bool trial_expect_state(Trial *trial, const char *path);
-bool trial_table(Trial *trial);
+// Starts each Sim from `circuit`. Free `trial` afterwards.
+void trial_run(Trial *trial, const Circuit *circuit);
+void trial_free(Trial *trial);

@@ -1,9 +1,8 @@
 #include "cli/commands/render/frames.h"
 
-#include <string.h>
+#include "cli/console.h"
 
-bool frames_plan(FrameOutput *output, const char *pattern, const char *format, const char *input,
-                 Error *error)
+bool frames_choose(FrameOutput *output, const char *pattern, const char *format, Error *error)
 {
     if (!pattern)
         return fail_input(error, "render needs -o FILE.png or -o FILE.gif");
@@ -11,65 +10,66 @@ bool frames_plan(FrameOutput *output, const char *pattern, const char *format, c
         return fail_input(error, "--format: '%s' is not png or gif", format);
     const bool named_png = path_ends_with(pattern, ".png"),
                named_gif = path_ends_with(pattern, ".gif");
-    if (!named_png && !named_gif && !format && !path_is_stream(pattern) &&
-        !path_is_special(pattern))
+    if (!named_png && !named_gif && !format && !output_is_in_place(pattern))
         return fail_input(error, "%s: render writes .png and .gif", pattern);
+    const bool asks_gif = format && strcmp(format, "gif") == 0;
     *output = (FrameOutput){
         .pattern = pattern,
-        .input = input,
-        .is_gif = named_gif || (!named_png && format && strcmp(format, "gif") == 0),
+        .is_gif = named_gif || (!named_png && asks_gif),
         .is_sequence = strstr(pattern, GENERATION_MARK) || strstr(pattern, FRAME_MARK),
     };
-    return !output->is_gif || !output->is_sequence ||
-           fail_input(error, "%s: a GIF holds all its frames; use .png for a sequence", pattern);
+    if (format && asks_gif != output->is_gif)
+        console_warn_of_unused_format(format);
+    if (output->is_gif && output->is_sequence)
+        return fail_input(error, "%s: a GIF holds all its frames; use .png for a sequence",
+                          pattern);
+    return true;
 }
 
-// Makes the folder of a sequence. The caller frees `path` whatever the result.
-static bool make_path(const FrameOutput *output, uint64_t frame, uint64_t generation, char **path,
-                      Error *error)
+bool frames_prepare(FrameOutput *output, const char *input, Schedule schedule,
+                    double frames_a_second, Error *error)
 {
-    char *numbered = path_number(output->pattern, FRAME_MARK, frame);
-    *path = path_number(numbered, GENERATION_MARK, generation);
-    free(numbered);
-    return path_protect(output->input, *path, error) &&
-           folder_create_for(output->pattern, *path, error);
-}
-
-bool frames_prepare(FrameOutput *output, uint64_t generation, double frames_a_second, Error *error)
-{
-    char *path;
-    const bool ready =
-        make_path(output, 0, generation, &path, error) &&
-        (output->is_gif ? output_open(&output->file, path, error) : output_probe(path, error));
-    free(path);
-    if (ready && output->is_gif)
+    FilePlan *plan = &output->plan;
+    plan->schedule = schedule;
+    file_plan_write(
+        plan, (PlannedOutput){"-o", output->pattern, .by_generation = true, .by_frame = true});
+    if (!file_plan_read(plan, input, error) || !file_plan_check(plan, error))
+        return false;
+    if (output->is_gif) {
+        if (!output_open(&output->file, output->pattern, error))
+            return false;
         output->gif = gif_begin(output->file.stream, frames_a_second);
-    return ready;
+        return true;
+    }
+    char *path = file_plan_path(plan, plan->outputs.items,
+                                schedule.every ? schedule.first : schedule.last, 0, error);
+    const bool writable = path && output_probe(path, error);
+    free(path);
+    return writable;
 }
 
 bool frames_add(FrameOutput *output, const Image *image, uint64_t frame, uint64_t generation,
                 Error *error)
 {
-    if (output->gif) {
-        gif_add(output->gif, image);
-        return output_check(&output->file, error);
-    }
-    char *path;
-    const bool saved = make_path(output, frame, generation, &path, error) &&
-                       image_save_png(image, NULL, path, error);
+    if (output->gif)
+        return gif_add(output->gif, image, error) && output_check(&output->file, error);
+    char *path =
+        file_plan_path(&output->plan, output->plan.outputs.items, generation, frame, error);
+    const bool saved = path && image_save_png(image, NULL, path, error);
     free(path);
     return saved;
 }
 
 bool frames_finish(FrameOutput *output, Error *error)
 {
-    gif_end(output->gif);
+    const bool ended = gif_end(output->gif, error);
     output->gif = NULL;
-    return output_finish(&output->file, error);
+    return ended && output_finish(&output->file, error);
 }
 
 void frames_free(FrameOutput *output)
 {
-    gif_end(output->gif);
+    gif_end(output->gif, &(Error){0});
     output_discard(&output->file);
+    file_plan_free(&output->plan);
 }

@@ -4,6 +4,7 @@
 #include "cli/options/shot.h"
 #include "cli/options/stepping.h"
 #include "cli/progress.h"
+#include "gl/open.h"
 #include "os/clock.h"
 #include "render/caster.h"
 
@@ -39,13 +40,11 @@ typedef struct {
     Pool *pool;
     Sim *sim;
     Caster *caster;
-    const char *device;
     Shot shot;
 
     uint64_t first, last, every; // generations; `every` is 0 if all frames show the last
     uint64_t frames;
     Progress progress;
-    const EngineClass *announced;
     double draw_seconds;
 } Render;
 
@@ -121,17 +120,17 @@ static bool plan_frames(Render *render, Error *error)
 static bool between_batches(void *context, Sim *sim)
 {
     Render *render = context;
-    stepping_announce(&render->arguments->engine, sim, &render->announced);
-    progress_update(&render->progress, sim->circuit->generation);
+    progress_update(&render->progress, sim_generation(sim));
     return true;
 }
 
-static bool open_caster(Render *render, Error *error)
+static bool open_caster(Render *render, int32_t device, Error *error)
 {
-    GlContext *gl = gl_context_get(CASTER_NEEDS(render->sim->options.engine_options.device), error);
-    render->device = gl ? gl->renderer : NULL;
-    render->caster = gl ? caster_create(gl, error) : NULL;
-    return render->caster && caster_load(render->caster, render->sim->circuit, error);
+    GlContext *gl = gl_context_get(CASTER_NEEDS(device), error);
+    if (!gl)
+        return false;
+    render->caster = caster_create(gl, error);
+    return render->caster && caster_load(render->caster, sim_layout(render->sim), error);
 }
 
 static bool prepare(Render *render, const char *path, Error *error)
@@ -139,7 +138,7 @@ static bool prepare(Render *render, const char *path, Error *error)
     const RenderArguments *arguments = render->arguments;
     const FilmArguments *film = &arguments->film;
     if (!stepping_check_span(&arguments->span, error) ||
-        !frames_plan(&render->output, film->path, film->format, path, error))
+        !frames_choose(&render->output, film->path, film->format, error))
         return false;
     if (render->output.is_gif && background_is_translucent(arguments->shot.background))
         return fail_input(error, "--background: a GIF needs an opaque colour");
@@ -150,26 +149,29 @@ static bool prepare(Render *render, const char *path, Error *error)
     render->first = render->loaded.circuit->generation;
     render->pool = pool_create(arguments->engine.threads);
     SimOptions options = stepping_sim_options(&arguments->engine, render->pool);
-    options.expected_generations = render->last - render->first;
+    options.run.expected_generations = render->last - render->first;
     options.observer = between_batches;
     options.observer_context = render;
-    render->sim = sim_create(render->loaded.circuit, &options);
+    render->sim = sim_create(render->loaded.circuit, &options, error);
     render->loaded.circuit = NULL;
-
-    return plan_frames(render, error) &&
-           shot_compose(&arguments->shot, render->sim->circuit, film->orbit, &render->shot,
-                        error) &&
-           frames_prepare(&render->output, render->last,
-                          film->frames_a_second > 0 ? film->frames_a_second
-                                                    : DEFAULT_FRAMES_A_SECOND,
-                          error) &&
-           open_caster(render, error);
+    if (!render->sim || !plan_frames(render, error))
+        return false;
+    if (!shot_compose(&arguments->shot, sim_layout(render->sim), film->orbit, &render->shot, error))
+        return false;
+    const Schedule schedule = {render->first, render->last, render->every, render->frames};
+    const double frames_a_second =
+        film->frames_a_second > 0 ? film->frames_a_second : DEFAULT_FRAMES_A_SECOND;
+    if (!frames_prepare(&render->output, path, schedule, frames_a_second, error))
+        return false;
+    return open_caster(render, options.run.engine_options.device, error);
 }
 
 static bool draw_frame(Render *render, uint64_t frame, Error *error)
 {
     const FilmArguments *film = &render->arguments->film;
-    const Circuit *circuit = render->sim->circuit;
+    const Circuit *circuit = sim_cells(render->sim, error);
+    if (!circuit)
+        return false;
     Shot shot = render->shot;
     // The last frame stops one step short, so that a whole turn loops without a halt.
     shot.camera.angles.azimuth += film->orbit * (double)frame / (double)render->frames;
@@ -193,7 +195,7 @@ static bool draw_frames(Render *render, Error *error)
     render->progress = progress_start("gen", render->first, render->last, quiet);
     uint64_t generation = render->every ? render->first : render->last;
     for (uint64_t frame = 0; frame < render->frames; frame++) {
-        if (!sim_advance(render->sim, generation, error) || !sim_sync(render->sim, error))
+        if (!sim_advance(render->sim, generation, error))
             return false;
         if (!render->every && frame == 0)
             render->progress = progress_start("frame", 0, render->frames, quiet);
@@ -213,14 +215,15 @@ static void print_summary(const Render *render)
                   "%s: %" PRIu64 " frame%s of %dx%d from --camera %g,%g, drawn in %.3f s on %s\n",
                   render->output.pattern, render->frames, text_plural(render->frames),
                   camera->width, camera->height, camera->angles.azimuth, camera->angles.elevation,
-                  render->draw_seconds, render->device);
+                  render->draw_seconds, caster_device(render->caster));
 }
 
-static ExitCode execute(void *arguments, const Strings *operands)
+static ExitCode execute(void *arguments, const CommandLine *line)
 {
     Render render = {.arguments = arguments};
     Error error;
-    const bool done = prepare(&render, operands->items[0], &error) && draw_frames(&render, &error);
+    const bool done =
+        prepare(&render, line->operands.items[0], &error) && draw_frames(&render, &error);
     if (done && !render.arguments->film.quiet)
         print_summary(&render);
     frames_free(&render.output);

@@ -1,109 +1,58 @@
 #include "cli/commands/run/outputs.h"
 
-#include "circuit/coordinates.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
-#include "os/files.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-static bool option_axis(const char *text, void *field, Error *error)
-{
-    int32_t axis;
-    if (!parse_axis(span_of(text), &axis, error))
-        return false;
-    *(OptionalCount *)field = (OptionalCount){true, (uint64_t)axis};
-    return true;
-}
-
-static bool option_range(const char *text, void *field, Error *error)
-{
-    OptionalRange *layers = field;
-    layers->given = true;
-    return parse_range(span_of(text), &layers->range, error);
-}
-
-static bool option_scale(const char *text, void *field, Error *error)
-{
-    return parse_count_within(span_of(text), 1, 1024, field, error);
-}
-
-#define FIELD(name) offsetof(OutputArguments, name)
-
-const Option output_options[] = {
-    {"output", 'o', "FILE",
-     "write the state as .vox, .ww, .rle, .png or .npy, with .gz to compress; repeatable; {gen} "
-     "becomes the generation; - is standard output",
-     option_texts, FIELD(states)},
-    {"format", 0, "vox|ww|rle|png|npy",
-     "the format of an output that has no extension (default ww)", option_text, FIELD(format)},
-    {"slices", 0, "DIR", "write one PNG a layer, named like z0003-g00001000.png", option_text,
-     FIELD(slices)},
-    {"axis", 0, "x|y|z", "which way pictures are cut (default z)", option_axis, FIELD(axis)},
-    {"slice", 0, "A[..B]", "which layers are pictured (default all)", option_range, FIELD(layers)},
-    {"scale", 0, "N", "pixels a cell (default 1)", option_scale, FIELD(scale)},
-    {"vcd", 0, "FILE", "write a waveform of all ports", option_text, FIELD(vcd)},
-    {"json", 0, NULL, "print the summary as one JSON object", option_flag, FIELD(json)},
-    {"quiet", 'q', NULL, "print no summary or progress", option_flag, FIELD(quiet)},
-    {0},
-};
 
 static bool is_sequence(const char *pattern)
 {
     return strstr(pattern, GENERATION_MARK) != NULL;
 }
 
-static bool claim_stdout(RunOutputs *outputs, const char *path, Error *error)
+static bool is_checkpoint(const RunArguments *arguments, const char *pattern)
 {
-    if (!output_is_stdout(path))
-        return true;
-    if (outputs->uses_stdout)
-        return fail_input(error, "two outputs would both go to standard output");
-    outputs->uses_stdout = true;
+    return arguments->span.every.given && !is_sequence(pattern);
+}
+
+static bool choose_state(const RunArguments *arguments, const char *path, SaveOptions *options,
+                         Error *error)
+{
+    if (!save_choose_format(path, arguments->output.format, options, error))
+        return false;
+    const bool resumable = options->format == &format_vox || options->format == &format_ww;
+    if (is_checkpoint(arguments, path) && (!resumable || output_is_stdout(path)))
+        return fail_input(
+            error,
+            "%s: with --every, an output needs {gen} in its name, or is a checkpoint and "
+            "must be a .vox or .ww file",
+            path);
     return true;
 }
 
-static bool plan_state(RunOutputs *outputs, const char *path, SaveOptions *options, Error *error)
-{
-    const RunArguments *arguments = outputs->arguments;
-    if (!save_choose_format(path, arguments->output.format, options, error) ||
-        !claim_stdout(outputs, path, error))
-        return false;
-    if (arguments->output.vcd && path_same_file(path, arguments->output.vcd) &&
-        !path_is_special(path))
-        return fail_input(error, "%s is named by both -o and --vcd", path);
-    const bool can_checkpoint = (options->format == &format_vox || options->format == &format_ww) &&
-                                !output_is_stdout(path);
-    return !arguments->span.every.given || is_sequence(path) || can_checkpoint ||
-           fail_input(error,
-                      "%s: with --every, an output needs {gen} in its name, or is a checkpoint and "
-                      "must be a .vox or .ww file",
-                      path);
-}
-
-bool outputs_plan(RunOutputs *outputs, const RunArguments *arguments, const char *input,
-                  Error *error)
+bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *error)
 {
     const OutputArguments *wanted = &arguments->output;
-    *outputs = (RunOutputs){arguments, input,
-                            .states = memory_zeroed(wanted->states.count, sizeof(SaveOptions))};
-    bool has_pictures = wanted->slices != NULL;
-    if (wanted->format && !save_choose_format("-", wanted->format, &(SaveOptions){0}, error))
+    *outputs =
+        (RunOutputs){arguments, .states = memory_zeroed(wanted->states.count, sizeof(SaveOptions))};
+    SaveOptions asked = {0};
+    if (wanted->format && !save_choose_format("-", wanted->format, &asked, error))
         return false;
+    bool has_pictures = wanted->slices != NULL, format_used = false;
     for (size_t i = 0; i < wanted->states.count; i++) {
-        if (!plan_state(outputs, wanted->states.items[i], &outputs->states[i], error))
+        SaveOptions *options = &outputs->states[i];
+        if (!choose_state(arguments, wanted->states.items[i], options, error))
             return false;
-        has_pictures |= outputs->states[i].format == &format_png;
+        has_pictures |= options->format == &format_png;
+        format_used |= options->format == asked.format && options->gzip >= asked.gzip;
     }
     if (!has_pictures && (wanted->axis.given || wanted->layers.given || wanted->scale))
         return fail_input(error, "--axis, --slice and --scale need --slices DIR or -o FILE.png");
     if (wanted->vcd && path_ends_with(wanted->vcd, ".gz"))
         return fail_input(error, "--vcd does not compress; use --vcd - | gzip");
-    if (wanted->slices && !path_protect(input, wanted->slices, error))
-        return false;
-    return !wanted->vcd ||
-           (claim_stdout(outputs, wanted->vcd, error) && path_protect(input, wanted->vcd, error));
+    if (wanted->format && !format_used)
+        console_warn_of_unused_format(wanted->format);
+    return true;
 }
 
 static bool plan_slicing(const OutputArguments *wanted, Vec3 size, Slicing *slicing, Error *error)
@@ -120,27 +69,44 @@ static bool plan_slicing(const OutputArguments *wanted, Vec3 size, Slicing *slic
     return true;
 }
 
-// Writing over the input is allowed only if nothing that it holds is lost.
-static bool check_overwrite(const RunOutputs *outputs, const char *path, const Circuit *circuit,
-                            const SaveOptions *options, Error *error)
+static bool has_states(const RunOutputs *outputs)
 {
-    if (!path_replaces(path, outputs->input))
-        return path_protect_slices(outputs->input, path, error);
-    const Loaded *loaded = outputs->loaded;
-    char *dropped = save_describe_loss(circuit, options->format);
-    const bool partial = options->format == &format_png &&
-                         options->slicing.layers < circuit->size.on[options->slicing.axis];
-    const bool loses_comments = loaded->comments.count && options->format != loaded->format;
-    const char *loss = loaded->not_carried ? loaded->not_carried
-                       : partial           ? "the other layers"
-                       : loses_comments    ? "its comments"
-                                           : dropped;
+    return outputs->arguments->output.states.count || outputs->arguments->output.slices;
+}
+
+static bool plan_files(RunOutputs *outputs, const char *input, uint64_t first, Error *error)
+{
+    const OutputArguments *wanted = &outputs->arguments->output;
+    FilePlan *plan = &outputs->plan;
+    const uint64_t every = has_states(outputs) ? outputs->arguments->span.every.value : 0;
+    plan->schedule = (Schedule){first, outputs->last, every};
+    for (size_t i = 0; i < wanted->states.count; i++) {
+        const SaveOptions *options = &outputs->states[i];
+        file_plan_write(plan, (PlannedOutput){"-o", wanted->states.items[i], .by_generation = true,
+                                              .content = options->gzip ? NULL : options->format,
+                                              .may_replace_input = true});
+    }
+    outputs->slice_names = slices_names(&outputs->slices);
+    file_plan_write(plan, (PlannedOutput){"--slices", wanted->slices, .by_generation = true,
+                                          .names = outputs->slice_names});
+    file_plan_write(plan, (PlannedOutput){"--vcd", wanted->vcd});
+    return file_plan_read(plan, input, error) && file_plan_check(plan, error);
+}
+
+// Writing over the input is allowed only if nothing that it holds is lost.
+static bool check_in_place(const RunOutputs *outputs, const PlannedOutput *output,
+                           const Circuit *circuit, SaveOptions *options, Error *error)
+{
+    if (!file_plan_replaces_input(&outputs->plan, output))
+        return true;
+    options->replaced = outputs->loaded;
+    char *loss = save_describe_loss_in_place(circuit, options);
     if (loss)
         error_set(error, FAULT_INPUT,
-                  "%s is the input, and writing it would lose %s; write to another file", path,
-                  loss);
+                  "%s is the input, and writing it would lose %s; write to another file",
+                  output->path, loss);
     const bool safe = !loss;
-    free(dropped);
+    free(loss);
     return safe;
 }
 
@@ -163,68 +129,77 @@ static void warn_of_loss(RunOutputs *outputs, const Circuit *circuit, const Form
     free(dropped);
 }
 
-static bool prepare_state(RunOutputs *outputs, size_t index, const Circuit *circuit, uint64_t last,
-                          Error *error)
+static bool check_state(RunOutputs *outputs, size_t index, const Circuit *circuit, Error *error)
 {
-    const char *pattern = outputs->arguments->output.states.items[index];
-    const SaveOptions *options = &outputs->states[index];
-    if (!save_fits(circuit, options, error))
-        return fail_within(error, "%s: ", pattern);
-    char *path = path_number(pattern, GENERATION_MARK, last);
-    const bool ready = check_overwrite(outputs, path, circuit, options, error) &&
-                       folder_create_for(pattern, path, error) && output_probe(path, error);
-    free(path);
-    if (ready)
-        warn_of_loss(outputs, circuit, options->format);
-    return ready;
+    const PlannedOutput *output = &outputs->plan.outputs.items[index];
+    outputs->states[index].slicing = outputs->slices.slicing;
+    SaveOptions options = outputs->states[index];
+    if (!save_fits(circuit, &options, error))
+        return fail_within(error, "%s: ", output->path);
+    return check_in_place(outputs, output, circuit, &options, error);
 }
 
-bool outputs_prepare(RunOutputs *outputs, const Loaded *loaded, const Sim *sim, uint64_t last,
-                     Error *error)
+static bool probe_state(RunOutputs *outputs, size_t index, const Circuit *circuit, Error *error)
+{
+    char *path = file_plan_path(&outputs->plan, &outputs->plan.outputs.items[index], outputs->last,
+                                0, error);
+    const bool writable = path && output_probe(path, error);
+    free(path);
+    if (writable)
+        warn_of_loss(outputs, circuit, outputs->states[index].format);
+    return writable;
+}
+
+static bool begin_waveform(RunOutputs *outputs, Sim *sim, Error *error)
+{
+    for (size_t port = 0; port < sim_layout(sim)->ports.count; port++)
+        if (!sim_watch(sim, port, 0, error))
+            return false;
+    if (!output_open(&outputs->vcd_file, outputs->arguments->output.vcd, error))
+        return false;
+    return vcd_begin(&outputs->vcd, outputs->vcd_file.stream, sim, sim_generation(sim), error);
+}
+
+bool outputs_prepare(RunOutputs *outputs, const char *input, const Loaded *loaded, Sim *sim,
+                     Pool *pool, uint64_t last, Error *error)
 {
     const OutputArguments *wanted = &outputs->arguments->output;
-    const Circuit *circuit = sim->circuit;
+    const Circuit *circuit = sim_layout(sim);
     outputs->loaded = loaded;
-    outputs->slices = (SliceExport){.folder = wanted->slices,
-                                    .pool = sim->options.engine_options.pool,
+    outputs->last = last;
+    outputs->slices = (SliceExport){wanted->slices, &outputs->plan, .pool = pool,
                                     .should_stop = interrupt_pending};
     if (!plan_slicing(wanted, circuit->size, &outputs->slices.slicing, error))
         return false;
+    if (!plan_files(outputs, input, circuit->generation, error))
+        return false;
     if (wanted->vcd && !circuit->ports.count)
         return fail_input(error, "--vcd: %s has no ports; name a wire cell with --port NAME=X,Y,Z",
-                          outputs->input);
+                          input);
+    for (size_t i = 0; i < wanted->states.count; i++)
+        if (!check_state(outputs, i, circuit, error))
+            return false;
+
     // The folder comes first, since other outputs may be meant to go into it.
     if (wanted->slices && !slices_prepare(&outputs->slices, circuit, error))
         return false;
-    for (size_t i = 0; i < wanted->states.count; i++) {
-        outputs->states[i].slicing = outputs->slices.slicing;
-        if (!prepare_state(outputs, i, circuit, last, error))
+    for (size_t i = 0; i < wanted->states.count; i++)
+        if (!probe_state(outputs, i, circuit, error))
             return false;
-    }
-    if (!wanted->vcd)
-        return true;
-    if (!output_open(&outputs->vcd_file, wanted->vcd, error))
+    return !wanted->vcd || begin_waveform(outputs, sim, error);
+}
+
+static bool write_state(RunOutputs *outputs, size_t index, const Circuit *circuit, Error *error)
+{
+    char *path = file_plan_path(&outputs->plan, &outputs->plan.outputs.items[index],
+                                circuit->generation, 0, error);
+    if (!path)
         return false;
-    vcd_begin(&outputs->vcd, outputs->vcd_file.stream, &circuit->ports, circuit->generation,
-              &sim->trace);
-    return true;
-}
-
-bool outputs_any_state(const RunOutputs *outputs)
-{
-    return outputs->arguments->output.states.count || outputs->slices.folder;
-}
-
-static bool write_state(RunOutputs *outputs, const char *pattern, SaveOptions options,
-                        const Circuit *circuit, Error *error)
-{
-    char *path = path_number(pattern, GENERATION_MARK, circuit->generation);
+    SaveOptions options = outputs->states[index];
     Strings warnings = {0};
-    if (path_replaces(path, outputs->input))
-        options.comments = &outputs->loaded->comments;
-    const bool written = check_overwrite(outputs, path, circuit, &options, error) &&
-                         folder_create_for(pattern, path, error) &&
-                         save_path(circuit, path, &options, &warnings, error);
+    const bool written =
+        check_in_place(outputs, &(PlannedOutput){"-o", path}, circuit, &options, error) &&
+        save_path(circuit, path, &options, &warnings, error);
     for (size_t i = 0; i < warnings.count; i++)
         warn_once(outputs, warnings.items[i]);
     strings_free(&warnings);
@@ -232,36 +207,51 @@ static bool write_state(RunOutputs *outputs, const char *pattern, SaveOptions op
     return written;
 }
 
-bool outputs_write(RunOutputs *outputs, const Circuit *circuit, Due due, Error *error)
+// A run that resumes from a checkpoint must find its slices and its waveform on disk up to there.
+static bool write_all_but_states(RunOutputs *outputs, const Circuit *circuit, Due due, Error *error)
 {
     const Strings *patterns = &outputs->arguments->output.states;
     if (outputs->slices.folder && !slices_add(&outputs->slices, circuit, error))
         return false;
-    for (size_t i = 0; i < patterns->count; i++) {
-        if (due == DUE_AT_START && !is_sequence(patterns->items[i]))
-            continue;
-        // A run that resumes from this state must find every earlier slice on disk.
-        if (!slices_flush(&outputs->slices, error) ||
-            !write_state(outputs, patterns->items[i], outputs->states[i], circuit, error))
-            return false;
-    }
-    return true;
+    if (patterns->count && !slices_flush(&outputs->slices, error))
+        return false;
+    if (!patterns->count || !outputs->vcd_file.stream || due == DUE_AT_START ||
+        circuit->generation == outputs->last)
+        return true;
+    vcd_reach(&outputs->vcd, circuit->generation);
+    return output_commit(&outputs->vcd_file, error);
 }
 
-bool outputs_drain(RunOutputs *outputs, Trace *trace, Error *error)
+bool outputs_write(RunOutputs *outputs, const Circuit *circuit, Due due, Error *error)
+{
+    const Strings *patterns = &outputs->arguments->output.states;
+    const bool is_last = circuit->generation == outputs->last;
+    bool written = write_all_but_states(outputs, circuit, due, error);
+    for (size_t i = 0; i < patterns->count && (written || is_last); i++) {
+        if (due == DUE_AT_START && !is_sequence(patterns->items[i]))
+            continue;
+        Error later;
+        written &= write_state(outputs, i, circuit, written ? error : &later);
+    }
+    return written;
+}
+
+bool outputs_drain(RunOutputs *outputs, Sim *sim, Error *error)
 {
     if (!outputs->vcd_file.stream)
         return true;
-    vcd_continue(&outputs->vcd, trace);
-    trace_clear(trace);
+    if (!vcd_continue(&outputs->vcd, sim, error))
+        return false;
+    sim_clear_traces(sim);
     return output_check(&outputs->vcd_file, error);
 }
 
 bool outputs_finish(RunOutputs *outputs, uint64_t generation, Error *error)
 {
     if (outputs->vcd_file.stream)
-        vcd_end(&outputs->vcd, generation);
-    return slices_flush(&outputs->slices, error) && output_finish(&outputs->vcd_file, error);
+        vcd_reach(&outputs->vcd, generation);
+    const bool flushed = slices_flush(&outputs->slices, error);
+    return output_finish(&outputs->vcd_file, error) && flushed;
 }
 
 void outputs_free(RunOutputs *outputs)
@@ -269,8 +259,10 @@ void outputs_free(RunOutputs *outputs)
     // Slices that were drawn before a failure are still right.
     if (outputs->slices.queue.count)
         slices_flush(&outputs->slices, &(Error){0});
-    ARRAY_FREE(outputs->vcd.high);
+    vcd_free(&outputs->vcd);
     output_discard(&outputs->vcd_file);
+    file_plan_free(&outputs->plan);
     strings_free(&outputs->warned);
+    free(outputs->slice_names);
     free(outputs->states);
 }

@@ -2,42 +2,41 @@
 // due.
 #pragma once
 
-#include "cli/commands/run/run.h"
+#include "cli/commands/run/arguments.h"
+#include "formats/file_plan.h"
 #include "formats/png/export.h"
 #include "formats/save.h"
 #include "os/output.h"
 #include "sim/vcd.h"
 
-extern const Option output_options[];
-
 typedef struct {
     const RunArguments *arguments;
-    const char *input;
     const Loaded *loaded;
+    uint64_t last;
 
+    FilePlan plan;       // the states come first
     SaveOptions *states; // one for each -o
-    bool uses_stdout;
     SliceExport slices;
+    char *slice_names;
     Output vcd_file;
     Vcd vcd;
     Strings warned; // each warning is given once
 } RunOutputs;
 
 // Checks the options alone, before the circuit is loaded.
-bool outputs_plan(RunOutputs *outputs, const RunArguments *arguments, const char *input,
-                  Error *error);
-// Checks them against the circuit and the disk.
-bool outputs_prepare(RunOutputs *outputs, const Loaded *loaded, const Sim *sim, uint64_t last,
-                     Error *error);
-bool outputs_any_state(const RunOutputs *outputs);
+bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *error);
+// Checks them against the circuit, each other and the disk, and begins the waveform.
+bool outputs_prepare(RunOutputs *outputs, const char *input, const Loaded *loaded, Sim *sim,
+                     Pool *pool, uint64_t last, Error *error);
 
 typedef enum {
     DUE_AT_START,
     DUE_LATER,
 } Due;
 
+// At the last generation, an output that fails does not keep the others from being written.
 bool outputs_write(RunOutputs *outputs, const Circuit *circuit, Due due, Error *error);
-// Moves the trace's firings into the waveform.
-bool outputs_drain(RunOutputs *outputs, Trace *trace, Error *error);
+// Moves the traces into the waveform.
+bool outputs_drain(RunOutputs *outputs, Sim *sim, Error *error);
 bool outputs_finish(RunOutputs *outputs, uint64_t generation, Error *error);
 void outputs_free(RunOutputs *outputs);

@@ -1,18 +1,13 @@
-#include "cli/commands/run/run.h"
+#include "cli/commands/run/partial.h"
 
+#include "cli/commands/run/resume.h"
 #include "cli/console.h"
+#include "formats/numbering.h"
 #include "formats/save.h"
-#include "os/files.h"
 #include "os/output.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <string.h>
-
-static bool is_ordinary(const char *path)
-{
-    return path && !output_is_stdout(path) && !path_is_special(path);
-}
 
 static void drop_suffix(char *path, const char *suffix)
 {
@@ -23,8 +18,9 @@ static void drop_suffix(char *path, const char *suffix)
 // `path` without its extension. The caller frees it.
 static char *stem_of(const char *path, uint64_t generation)
 {
-    char *stem = path_number(path, GENERATION_MARK, generation);
-    drop_suffix(stem, "/");
+    char *stem = numbered_path(path, GENERATION_MARK, generation);
+    while (path_ends_with(stem, "/"))
+        drop_suffix(stem, "/");
     drop_suffix(stem, ".gz");
     char *dot = strrchr(stem, '.');
     if (dot && dot > path_name(stem))
@@ -33,117 +29,118 @@ static char *stem_of(const char *path, uint64_t generation)
     return stem;
 }
 
-// With no output file to stand beside, the state goes to the current folder, named for the input.
-static const char *namesake(const OutputArguments *output, const char *input)
+// A name that starts with a dot would be hidden, and "." and ".." are no names at all.
+static bool is_visible(const char *stem)
+{
+    return *path_name(stem) && *path_name(stem) != '.';
+}
+
+static char *stem_of_input(const StoppedRun *run)
+{
+    const char *input = run->line->operands.items[0];
+    char *stem = stem_of(input, run->last);
+    const bool usable = !path_is_stream(input) && !path_is_special(input) && is_visible(stem);
+    char *name = span_copy(span_of(usable ? path_name(stem) : "wwsim"));
+    free(stem);
+    return name;
+}
+
+static const char *first_output_file(const OutputArguments *output)
 {
     for (size_t i = 0; i < output->states.count; i++)
-        if (is_ordinary(output->states.items[i]))
+        if (!output_is_in_place(output->states.items[i]))
             return output->states.items[i];
     if (output->slices)
         return output->slices;
-    if (is_ordinary(output->vcd))
-        return output->vcd;
-    return path_is_stream(input) || !*path_name(input) ? "wwsim" : path_name(input);
+    return output->vcd && !output_is_in_place(output->vcd) ? output->vcd : NULL;
 }
 
-static void print_shell_word(const char *word)
+// With no output to be named for, the state is named for the input.
+static char *preferred_stem(const StoppedRun *run)
 {
-    fputc(' ', stderr);
-    if (span_only(span_of(word),
-                  "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=,+")) {
-        fputs(word, stderr);
-        return;
-    }
-    fputc('\'', stderr);
-    for (; *word; word++)
-        fputs(*word == '\'' ? "'\\''" : (const char[]){*word, '\0'}, stderr);
-    fputc('\'', stderr);
-}
-
-static void print_text_option(const char *name, const char *value)
-{
-    if (value) {
-        print_shell_word(name);
-        print_shell_word(value);
-    }
-}
-
-static void print_count_option(const char *name, bool given, uint64_t value)
-{
-    if (given)
-        fprintf(stderr, " %s %" PRIu64, name, value);
-}
-
-// The loading options are left out: the saved state holds all that they set.
-static void print_resume_command(const RunArguments *arguments, const char *saved, uint64_t reached,
-                                 uint64_t last)
-{
-    const OutputArguments *output = &arguments->output;
-    const EngineArguments *engine = &arguments->engine;
-    fputs("  wwsim", stderr);
-    print_shell_word(saved);
-    print_count_option("--until", true, last);
-    print_count_option("--every", arguments->span.every.given, arguments->span.every.value);
-    for (size_t i = 0; i < output->states.count; i++)
-        print_text_option("-o", output->states.items[i]);
-    print_text_option("--format", output->format);
-    print_text_option("--slices", output->slices);
-    print_text_option("--axis", output->axis.given
-                                    ? (const char[]){(char)('x' + output->axis.value), '\0'}
-                                    : NULL);
-    if (output->layers.given)
-        fprintf(stderr, " --slice %" PRIu64 "..%" PRIu64, output->layers.range.first,
-                output->layers.range.last);
-    print_count_option("--scale", output->scale, (uint64_t)output->scale);
-    if (output->vcd) {
-        // The waveform so far has been written under the first name, and must stay.
-        char *stem = stem_of(output->vcd, reached),
-             *rest = memory_format("%s-from-%" PRIu64 ".vcd", stem, reached);
-        print_text_option("--vcd", is_ordinary(output->vcd) ? rest : output->vcd);
-        free(rest);
-        free(stem);
-    }
-    print_text_option("--engine", engine->engine ? engine->engine->name : NULL);
-    print_count_option("--device", engine->device.given, engine->device.value);
-    print_count_option("--threads", engine->threads, (uint64_t)engine->threads);
-    fprintf(stderr, "%s%s%s\n", engine->no_skip ? " --no-skip" : "", output->json ? " --json" : "",
-            output->quiet ? " --quiet" : "");
+    const char *output = first_output_file(&run->arguments->output);
+    if (!output)
+        return stem_of_input(run);
+    char *stem = stem_of(output, run->last);
+    if (is_visible(stem))
+        return stem;
+    free(stem);
+    char *name = stem_of_input(run);
+    stem = output == run->arguments->output.slices ? path_join(output, name)
+                                                   : path_beside(output, name);
+    free(name);
+    return stem;
 }
 
 // An earlier partial state may be all that is left of another long run.
-static bool set_aside(const char *path, const char *input, Strings *warnings, Error *error)
+static bool set_aside(const StoppedRun *run, const char *stem, const char *path, Strings *warnings,
+                      Error *error)
 {
-    if (!path_exists(path) || path_replaces(path, input))
+    const char *input = run->line->operands.items[0];
+    const bool is_resumed = path_same_file(path, path_is_stream(input) ? "/dev/stdin" : input);
+    if (!path_exists(path) ||
+        (is_resumed && run->loaded->format == &format_vox && !run->loaded->not_carried))
         return true;
-    char *stem = span_copy(span_of(path));
-    drop_suffix(stem, ".vox");
     char *aside = path_unused(stem, "vox");
-    const bool moved = rename(path, aside) == 0 ||
-                       fail_system(error, "%s: cannot rename: %s", path, strerror(errno));
-    if (moved)
+    const int refusal = rename(path, aside) == 0 ? 0 : errno;
+    if (refusal)
+        error_set(error, FAULT_SYSTEM, "%s: cannot rename: %s", path, strerror(refusal));
+    else
         strings_add(warnings, "the earlier %s is now %s", path, aside);
     free(aside);
-    free(stem);
-    return moved;
+    return !refusal;
 }
 
-bool run_save_partial(const RunArguments *arguments, const char *input, const Circuit *circuit,
-                      uint64_t last, Error *error)
+// The waveform so far has been written under the first name, and must stay.
+static char *next_waveform(const StoppedRun *run)
 {
-    char *stem = stem_of(namesake(&arguments->output, input), last);
-    char *path = memory_format("%s%s.partial.vox", stem[0] == '-' ? "./" : "", stem);
+    const char *vcd = run->arguments->output.vcd;
+    if (!vcd || output_is_in_place(vcd))
+        return NULL;
+    char *stem = stem_of(vcd, run->reached->generation);
+    char *path = memory_format("%s-from-%" PRIu64 ".vcd", stem, run->reached->generation);
+    free(stem);
+    return path;
+}
+
+static bool save_as(const StoppedRun *run, const char *name, Error *error)
+{
+    char *stem = memory_format("%s%s.partial", name[0] == '-' ? "./" : "", name);
+    char *path = memory_format("%s.vox", stem);
     Strings warnings = {0};
     const bool saved =
-        set_aside(path, input, &warnings, error) &&
-        save_path(circuit, path, &(SaveOptions){.format = &format_vox}, &warnings, error);
+        set_aside(run, stem, path, &warnings, error) &&
+        save_path(run->reached, path, &(SaveOptions){.format = &format_vox}, &warnings, error);
     console_warn_all(&warnings);
     if (saved) {
+        char *waveform = next_waveform(run);
         console_note("stopped at generation %" PRIu64 " and saved %s; resume with:",
-                     circuit->generation, path);
-        print_resume_command(arguments, path, circuit->generation, last);
+                     run->reached->generation, path);
+        resume_print(run->line, path, run->last, waveform);
+        free(waveform);
     }
     strings_free(&warnings);
     free(path);
     free(stem);
+    return saved;
+}
+
+bool partial_save(const StoppedRun *run, Error *error)
+{
+    char *preferred = preferred_stem(run);
+    const char *temporary = getenv("TMPDIR");
+    char *last_resort =
+        path_join(temporary && *temporary ? temporary : "/tmp", path_name(preferred));
+    const char *const names[] = {preferred, path_name(preferred), last_resort};
+    bool saved = false;
+    for (size_t i = 0; i < COUNT_OF(names) && !saved; i++) {
+        if (i > 0 && strcmp(names[i], preferred) == 0)
+            continue;
+        if (i > 0)
+            console_warn(error->message);
+        saved = save_as(run, names[i], error);
+    }
+    free(preferred);
+    free(last_resort);
     return saved;
 }

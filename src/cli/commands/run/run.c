@@ -1,6 +1,5 @@
-#include "circuit/ports.h"
-#include "cli/command.h"
 #include "cli/commands/run/outputs.h"
+#include "cli/commands/run/partial.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/options/input.h"
@@ -10,164 +9,193 @@
 
 #include <inttypes.h>
 
+// A run that fails after so much work saves its state, even if none was asked for.
+#define SECONDS_WORTH_SAVING 1.0
+
 typedef struct {
     const RunArguments *arguments;
-    const char *path;
+    const CommandLine *line;
     Loaded loaded;
     RunOutputs outputs;
     Pool *pool;
-    Vec3 *probes;
     Sim *sim;
-    uint64_t last;
+    uint64_t first, last;
 
     Progress progress;
-    const EngineClass *announced;
-    Error waveform_error; // from between batches
+    Error output_error; // has a fault once an output has failed, which leaves the state sound
     double start, load_seconds, write_seconds;
 } Run;
 
 static bool between_batches(void *context, Sim *sim)
 {
     Run *run = context;
-    stepping_announce(&run->arguments->engine, sim, &run->announced);
-    progress_update(&run->progress, sim->circuit->generation);
-    return outputs_drain(&run->outputs, &sim->trace, &run->waveform_error) && !interrupt_pending();
+    progress_update(&run->progress, sim_generation(sim));
+    return outputs_drain(&run->outputs, sim, &run->output_error) && !interrupt_pending();
 }
 
-static void create_sim(Run *run)
+static bool create_sim(Run *run, Error *error)
 {
     Circuit *circuit = run->loaded.circuit;
+    run->loaded.circuit = NULL;
+    run->first = circuit->generation;
     run->pool = pool_create(run->arguments->engine.threads);
     SimOptions options = stepping_sim_options(&run->arguments->engine, run->pool);
-    options.expected_generations = run->last - circuit->generation;
+    options.run.expected_generations = run->last - run->first;
+    options.run.streams_traces = options.probes_ports = run->arguments->output.vcd != NULL;
     options.observer = between_batches;
     options.observer_context = run;
-    if (run->arguments->output.vcd) {
-        options.engine_options.probes = run->probes = ports_positions(circuit);
-        options.engine_options.probe_count = circuit->ports.count;
-        options.every_firing = true;
-    }
-    run->sim = sim_create(circuit, &options);
-    run->loaded.circuit = NULL;
-    sim_trace_present(run->sim);
+    run->sim = sim_create(circuit, &options, error);
+    return run->sim != NULL;
 }
 
 static bool prepare(Run *run, Error *error)
 {
     const RunArguments *arguments = run->arguments;
+    const char *path = run->line->operands.items[0];
     if (!stepping_check_span(&arguments->span, error) ||
-        !outputs_plan(&run->outputs, arguments, run->path, error) ||
-        !input_load(run->path, &arguments->loading, &run->loaded, error) ||
-        !stepping_last_generation(&arguments->span, run->path, &run->loaded, &run->last, error))
+        !outputs_choose(&run->outputs, arguments, error))
+        return false;
+    if (!input_load(path, &arguments->loading, &run->loaded, error))
         return false;
     run->load_seconds = clock_seconds() - run->start;
-    create_sim(run);
-    return outputs_prepare(&run->outputs, &run->loaded, run->sim, run->last, error);
+    if (!stepping_last_generation(&arguments->span, path, &run->loaded, &run->last, error))
+        return false;
+    if (!create_sim(run, error))
+        return false;
+    return outputs_prepare(&run->outputs, path, &run->loaded, run->sim, run->pool, run->last,
+                           error);
+}
+
+static bool goes_on(const Run *run)
+{
+    return !interrupt_pending() && !run->output_error.fault;
 }
 
 static bool write_outputs(Run *run, Due due, Error *error)
 {
-    if (!sim_sync(run->sim, error))
+    const Circuit *circuit = sim_cells(run->sim, error);
+    if (!circuit)
         return false;
     const double start = clock_seconds();
-    const bool written = outputs_write(&run->outputs, run->sim->circuit, due, error);
+    outputs_write(&run->outputs, circuit, due, &run->output_error);
     run->write_seconds += clock_seconds() - start;
-    return written;
+    return true;
 }
 
+// Fails only if the simulation does. A signal or a failed output ends it early.
 static bool step_and_write(Run *run, Error *error)
 {
     Sim *sim = run->sim;
-    const uint64_t every = outputs_any_state(&run->outputs) ? run->arguments->span.every.value : 0;
-    if (sim->circuit->generation < run->last) {
+    const uint64_t every = run->outputs.plan.schedule.every;
+    if (run->first < run->last) {
         interrupt_defer();
-        if (!sim_start(sim, error) || (every && !write_outputs(run, DUE_AT_START, error)))
+        if (!sim_start(sim, error))
             return false;
-        stepping_announce(&run->arguments->engine, sim, &run->announced);
+        if (every && !write_outputs(run, DUE_AT_START, error))
+            return false;
     }
-    run->progress =
-        progress_start("gen", sim->circuit->generation, run->last, run->arguments->output.quiet);
-    while (!interrupt_pending()) {
-        if (!sim_advance(sim, sim_next_output(sim->circuit->generation, every, run->last), error))
+    run->progress = progress_start("gen", run->first, run->last, run->arguments->output.quiet);
+    while (goes_on(run)) {
+        if (!sim_advance(sim, sim_next_output(sim_generation(sim), every, run->last), error))
             return false;
-        if (run->waveform_error.fault) {
-            *error = run->waveform_error;
+        const bool finished = sim_generation(sim) == run->last;
+        if ((goes_on(run) || (finished && !interrupt_pending())) &&
+            !write_outputs(run, DUE_LATER, error))
             return false;
-        }
-        if (!interrupt_pending() && !write_outputs(run, DUE_LATER, error))
-            return false;
-        if (sim->circuit->generation == run->last)
+        if (finished)
             break;
     }
-    return sim_sync(sim, error);
+    return true;
 }
 
-static void print_json(const Run *run, FILE *stream)
+static void print_json(const Run *run, const Circuit *circuit, FILE *stream)
 {
-    const Sim *sim = run->sim;
-    json_t *json = summary_json(sim->circuit);
+    const SimStatus status = sim_status(run->sim);
+    json_t *json = summary_json(circuit);
     json_object_set_new(json, "period",
-                        sim->cycle.period ? json_integer((json_int_t)sim->cycle.period)
-                                          : json_null());
-    json_object_set_new(json, "engine",
-                        sim->engine ? json_string(sim->engine->class->name) : json_null());
+                        status.period ? json_integer((json_int_t)status.period) : json_null());
+    json_object_set_new(json, "engine", status.engine ? json_string(status.engine) : json_null());
     json_object_set_new(json, "device",
-                        sim->engine ? summary_json_text(sim->engine->device) : json_null());
+                        status.engine ? summary_json_text(status.device) : json_null());
     json_object_set_new(json, "seconds",
                         json_pack("{sf sf sf sf sf}", "load", run->load_seconds, "setup",
-                                  sim->setup_seconds, "step", sim->step_seconds, "write",
+                                  status.setup_seconds, "step", status.step_seconds, "write",
                                   run->write_seconds, "total", clock_seconds() - run->start));
     summary_print_json(json, stream);
 }
 
-static void print_text(const Run *run, FILE *stream)
+static void print_text(const Run *run, const Circuit *circuit, FILE *stream)
 {
-    const Sim *sim = run->sim;
-    fprintf(stream, "%dx%dx%d, generation %" PRIu64 ": ", XYZ(sim->circuit->size),
-            sim->circuit->generation);
-    summary_print_counts(sim->circuit, stream);
-    if (sim->cycle.period)
-        fprintf(stream, ", period %" PRIu64, sim->cycle.period);
+    const SimStatus status = sim_status(run->sim);
+    fprintf(stream, "%dx%dx%d, generation %" PRIu64 ": ", XYZ(circuit->size), circuit->generation);
+    summary_print_counts(circuit, stream);
+    if (status.period)
+        fprintf(stream, ", period %" PRIu64, status.period);
     fputc('\n', stream);
-    if (sim->engine)
-        fprintf(stream, "%" PRIu64 " generation%s computed in %.3f s by %s on %s\n", sim->computed,
-                text_plural(sim->computed), sim->step_seconds, sim->engine->class->name,
-                sim->engine->device);
+    if (status.engine)
+        fprintf(stream, "%" PRIu64 " generation%s computed in %.3f s by %s on %s\n",
+                status.computed, text_plural(status.computed), status.step_seconds, status.engine,
+                status.device);
 }
 
-static bool finish(Run *run, bool stopped, Error *error)
+static bool is_worth_saving(const Run *run, uint64_t reached)
+{
+    const bool state_lost =
+        run->arguments->output.states.count && reached > run->first && reached < run->last;
+    return state_lost || sim_status(run->sim).step_seconds >= SECONDS_WORTH_SAVING;
+}
+
+// The state comes first, since the other outputs may be the very thing that has gone wrong.
+static ExitCode stop(Run *run, const Circuit *circuit)
+{
+    const StoppedRun stopped = {run->arguments, run->line, &run->loaded, circuit, run->last};
+    Error error;
+    if (!interrupt_pending()) {
+        const ExitCode code = console_fail(&run->output_error);
+        if (is_worth_saving(run, circuit->generation) && !partial_save(&stopped, &error))
+            console_fail(&error);
+        return code;
+    }
+    if (run->output_error.fault)
+        console_warn(run->output_error.message);
+    if (!partial_save(&stopped, &error))
+        return console_fail(&error);
+    if (!outputs_finish(&run->outputs, circuit->generation, &error) && !run->output_error.fault)
+        console_warn(error.message);
+    return interrupt_exit_code();
+}
+
+static ExitCode conclude(Run *run)
 {
     const OutputArguments *output = &run->arguments->output;
-    const double start = clock_seconds();
+    Error error;
     console_status(NULL);
-    if ((stopped &&
-         !run_save_partial(run->arguments, run->path, run->sim->circuit, run->last, error)) ||
-        !outputs_finish(&run->outputs, run->sim->circuit->generation, error))
-        return false;
+    const Circuit *circuit = sim_cells(run->sim, &error);
+    if (!circuit)
+        return console_fail(&error);
+    const double start = clock_seconds();
+    if (!goes_on(run) || !outputs_finish(&run->outputs, circuit->generation, &run->output_error))
+        return stop(run, circuit);
     run->write_seconds += clock_seconds() - start;
 
-    FILE *stream = run->outputs.uses_stdout ? stderr : stdout;
-    if (output->json && !stopped)
-        print_json(run, stream);
-    else if (!output->quiet && !stopped)
-        print_text(run, stream);
-    return true;
+    FILE *stream = file_plan_uses_stdout(&run->outputs.plan) ? stderr : stdout;
+    if (output->json)
+        print_json(run, circuit, stream);
+    else if (!output->quiet)
+        print_text(run, circuit, stream);
+    return EXIT_DONE;
 }
 
-static ExitCode execute(void *arguments, const Strings *operands)
+static ExitCode execute(void *arguments, const CommandLine *line)
 {
-    Run run = {.arguments = arguments, .path = operands->items[0], .start = clock_seconds()};
+    Run run = {arguments, line, .start = clock_seconds()};
     Error error;
     const bool stepped = prepare(&run, &error) && step_and_write(&run, &error);
-    const bool stopped = interrupt_pending();
-    const ExitCode code = !stepped || !finish(&run, stopped, &error) ? console_fail(&error)
-                          : stopped                                  ? interrupt_exit_code()
-                                                                     : EXIT_DONE;
+    const ExitCode code = stepped ? conclude(&run) : console_fail(&error);
     outputs_free(&run.outputs);
     sim_destroy(run.sim);
     pool_destroy(run.pool);
     loaded_free(&run.loaded);
-    free(run.probes);
     return code;
 }
 
@@ -177,14 +205,7 @@ const Command command_run = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Step a circuit, and write states, slices and waveforms",
-    .groups =
-        (const OptionGroup[]){
-            {"Stepping", span_options, offsetof(RunArguments, span)},
-            {"Output", output_options, offsetof(RunArguments, output)},
-            ENGINE_OPTIONS(RunArguments),
-            LOADING_OPTIONS(RunArguments),
-            {0},
-        },
+    .groups = run_groups,
     .examples =
         (const Example[]){
             {"wwsim crossing.vox --steps 1000 -o out.vox --slices out/",

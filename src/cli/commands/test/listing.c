@@ -1,78 +1,77 @@
 #include "cli/commands/test/listing.h"
 
 #include "cli/console.h"
+#include "verify/report/tap.h"
 
-void test_report_begin(const TestReport *report)
+void listing_begin(const Listing *listing)
 {
-    if (report->tap)
-        fputs("TAP version 13\n", report->stream);
+    if (listing->tap)
+        tap_begin(listing->stream);
 }
 
-// In TAP a '#' starts a directive, and "# TODO" in a name would excuse its failure.
-static void print_tap_text(FILE *stream, const char *text)
+static void print_test(const Listing *listing, const char *path, const TestResult *test)
 {
-    char *printable = text_printable(span_of(text));
-    for (const char *c = printable; *c; c++) {
-        if (*c == '#' || *c == '\\')
-            fputc('\\', stream);
-        fputc(*c == '\n' ? ' ' : *c, stream);
-    }
-    free(printable);
+    FILE *stream = listing->stream;
+    if (test->report)
+        console_print_tinted(stream, TINT_RED, test->fault ? "ERROR" : "FAIL ");
+    else if (!listing->quiet)
+        console_print_tinted(stream, TINT_GREEN, "ok   ");
+    else
+        return;
+    console_print(stream, " %s: %s\n", path, test->name);
+    if (!test->report || test->fault)
+        return;
+    for (Lines lines = lines_of(span_of(test->report)); lines_next(&lines);)
+        console_print(stream, "      %.*s\n", (int)lines.line.size, lines.line.at);
 }
 
-static void print_lines(FILE *stream, const char *prefix, const char *text)
+static ExitCode conclude_test(const Listing *listing, const TestResult *test)
 {
-    for (Lines lines = lines_of(span_of(text)); lines_next(&lines);)
-        console_print(stream, "%s%.*s\n", prefix, (int)lines.line.size, lines.line.at);
+    if (!test->report)
+        return EXIT_DONE;
+    if (!test->fault)
+        return EXIT_MISMATCH;
+    const Span text = span_of(test->report);
+    Error error;
+    error_set(&error, test->fault, "%.*s", (int)text.size - (text.at[text.size - 1] == '\n'),
+              text.at);
+    fflush(listing->stream);
+    return console_fail(&error);
 }
 
-static void print_test(const TestReport *report, const char *path, const TestResult *test)
+static void remark(const Listing *listing, char *text)
 {
-    FILE *stream = report->stream;
-    if (report->tap) {
-        fprintf(stream, "%s %zu - ", test->report ? "not ok" : "ok",
-                report->passed + report->failed);
-        print_tap_text(stream, path);
-        fputs(": ", stream);
-        print_tap_text(stream, test->name);
-        fputc('\n', stream);
-    } else if (test->report || !report->quiet) {
-        console_print_tinted(stream, test->report ? TINT_RED : TINT_GREEN,
-                             test->fault    ? "ERROR"
-                             : test->report ? "FAIL "
-                                            : "ok   ");
-        console_print(stream, " %s: %s\n", path, test->name);
-    }
-    if (test->report && (report->tap || !test->fault))
-        print_lines(stream, report->tap ? "# " : "      ", test->report);
+    if (listing->tap)
+        tap_write_comment(listing->stream, text);
+    else
+        console_print(listing->stream, "%s\n", text);
+    free(text);
 }
 
-void test_report_file(TestReport *report, const FileResult *file)
+void listing_add_file(Listing *listing, const FileResult *file)
 {
     console_warn_all(&file->warnings);
     for (size_t i = 0; i < file->tests.count; i++) {
         const TestResult *test = &file->tests.items[i];
-        ExitCode code = test->report ? EXIT_MISMATCH : EXIT_DONE;
-        *(test->report ? &report->failed : &report->passed) += 1;
-        print_test(report, file->path, test);
-        fflush(report->stream);
-        if (test->report && test->fault) {
-            Error error;
-            const Span text = span_of(test->report);
-            error_set(&error, test->fault, "%.*s",
-                      (int)text.size - (text.at[text.size - 1] == '\n'), text.at);
-            code = console_fail(&error);
-        }
-        report->code = MAX(report->code, code);
+        if (test->report)
+            listing->failed++;
+        else
+            listing->passed++;
+        if (listing->tap)
+            tap_write_test(listing->stream, listing->passed + listing->failed, file->path, test);
+        else
+            print_test(listing, file->path, test);
+        const ExitCode code = conclude_test(listing, test);
+        listing->code = MAX(listing->code, code);
     }
     for (size_t i = 0; i < file->updated.count; i++)
-        print_lines(report->stream, report->tap ? "# updated " : "updated ",
-                    file->updated.items[i]);
+        remark(listing, memory_format("updated %s", file->updated.items[i]));
+    fflush(listing->stream);
 }
 
-void test_report_end(const TestReport *report)
+void listing_end(const Listing *listing)
 {
-    if (report->tap)
-        fprintf(report->stream, "1..%zu\n# ", report->passed + report->failed);
-    fprintf(report->stream, "%zu passed, %zu failed\n", report->passed, report->failed);
+    if (listing->tap)
+        tap_end(listing->stream, listing->passed + listing->failed);
+    remark(listing, memory_format("%zu passed, %zu failed", listing->passed, listing->failed));
 }

@@ -1,16 +1,16 @@
-// Test results on standard output, for people or as TAP.
+// Test results on the console, for people or as TAP.
 #pragma once
 
 #include "cli/command.h"
-#include "verify/suite.h"
+#include "verify/report/result.h"
 
 typedef struct {
     FILE *stream;
     bool tap, quiet;
     size_t passed, failed;
     ExitCode code;
-} TestReport;
+} Listing;
 
-void test_report_begin(const TestReport *report);
-void test_report_file(TestReport *report, const FileResult *file);
-void test_report_end(const TestReport *report);
+void listing_begin(const Listing *listing);
+void listing_add_file(Listing *listing, const FileResult *file);
+void listing_end(const Listing *listing);

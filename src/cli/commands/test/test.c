@@ -1,12 +1,12 @@
-#include "cli/command.h"
 #include "cli/commands/test/listing.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
 #include "cli/options/stepping.h"
 #include "os/files.h"
 #include "os/output.h"
+#include "verify/report/artifacts.h"
 #include "verify/report/junit.h"
-#include "verify/script/script.h"
+#include "verify/suite.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -14,10 +14,10 @@
 typedef struct {
     bool all;
     const EngineClass *engine;
-} EngineChoice;
+} EngineOrAll;
 
 typedef struct {
-    EngineChoice choice;
+    EngineOrAll choice;
     EngineArguments engine;
     char *filter, *junit, *artifacts;
     int32_t jobs;
@@ -27,12 +27,14 @@ typedef struct {
 typedef struct {
     SuiteOptions options;
     int32_t threads_a_job;
-    Strings files, settled;
+    ScriptSources files;
+    FilePlan plan, protected_files; // the second leaves out the golden files
+    Names settled;
     FileResult *results; // `path` is set once a file is done
 
     pthread_mutex_t printing;
     size_t printed;
-    TestReport report;
+    Listing report;
 } Testing;
 
 static void choose_engines(const TestArguments *arguments, SuiteOptions *options)
@@ -41,40 +43,68 @@ static void choose_engines(const TestArguments *arguments, SuiteOptions *options
         options->engines[options->engine_count++] = arguments->choice.engine;
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(engine_classes); i++) {
+    for (size_t i = 0; i < ENGINE_COUNT; i++) {
         char device[256];
         Error error;
-        if (engine_is_usable(engine_classes[i], &options->sim.engine_options, device, &error))
+        if (engine_is_usable(engine_classes[i], &options->sim.run.engine_options, device, &error))
             options->engines[options->engine_count++] = engine_classes[i];
         else
             console_warn(error.message);
     }
 }
 
+static bool find_scripts(Testing *testing, const Strings *paths, Error *error)
+{
+    for (size_t i = 0; i < MAX(paths->count, 1); i++)
+        if (!sources_find(paths->count ? paths->items[i] : ".", &testing->files, error))
+            return false;
+    if (testing->files.count)
+        return true;
+    if (paths->count > 1)
+        return fail_input(error, "no .wwtest file was found in those folders");
+    return fail_input(error, "no .wwtest file was found in %s",
+                      paths->count ? paths->items[0] : "this folder");
+}
+
+static bool plan_input(void *context, NamedFile kind, const char *path, Error *error)
+{
+    Testing *testing = context;
+    if (kind != NAMED_GOLDEN && testing->options.update &&
+        !file_plan_read(&testing->protected_files, path, error))
+        return false;
+    return file_plan_read(&testing->plan, path, error);
+}
+
+static bool plan_files(Testing *testing, const TestArguments *arguments, Error *error)
+{
+    // Every file that is so named would be taken for a test the next time.
+    if (arguments->junit && path_ends_with(arguments->junit, ".wwtest"))
+        return fail_input(error, "--junit: %s would replace a test; name an .xml file",
+                          arguments->junit);
+    for (size_t i = 0; i < testing->files.count; i++) {
+        const ScriptSource *source = &testing->files.items[i];
+        if (!plan_input(testing, NAMED_CIRCUIT, source->path, error) ||
+            !source_visit_files(source, plan_input, testing, error))
+            return false;
+    }
+    file_plan_write(&testing->plan, (PlannedOutput){"--junit", arguments->junit});
+    file_plan_write(&testing->plan,
+                    (PlannedOutput){"--artifacts", arguments->artifacts, .names = ARTIFACT_NAMES});
+    return file_plan_check(&testing->plan, error);
+}
+
 static bool prepare(Testing *testing, const TestArguments *arguments, const Strings *paths,
                     Error *error)
 {
-    for (size_t i = 0; i < MAX(paths->count, 1); i++)
-        if (!suite_find(paths->count ? paths->items[i] : ".", &testing->files, error))
-            return false;
-    if (!testing->files.count)
-        return fail_input(error, "no .wwtest file was found in %s",
-                          paths->count == 1 ? paths->items[0]
-                          : paths->count    ? "those folders"
-                                            : "this folder");
-    for (size_t i = 0; i < testing->files.count; i++) {
-        if (arguments->update)
-            script_list_circuits(testing->files.items[i], &testing->options.circuits);
-        if (arguments->junit && (path_ends_with(arguments->junit, ".wwtest") ||
-                                 !path_protect(testing->files.items[i], arguments->junit, error)))
-            return fail_input(error, "--junit: %s would replace a test; name an .xml file",
-                              arguments->junit);
-    }
+    if (!find_scripts(testing, paths, error) || !plan_files(testing, arguments, error))
+        return false;
     char device[256];
     const EngineClass *named = arguments->choice.engine;
-    if ((named && !engine_is_usable(named, &testing->options.sim.engine_options, device, error)) ||
-        (arguments->artifacts && !folder_create(arguments->artifacts, error)) ||
-        (arguments->junit && !output_probe(arguments->junit, error)))
+    if (named && !engine_is_usable(named, &testing->options.sim.run.engine_options, device, error))
+        return false;
+    if (arguments->artifacts && !folder_create(arguments->artifacts, error))
+        return false;
+    if (arguments->junit && !output_probe(arguments->junit, error))
         return false;
     choose_engines(arguments, &testing->options);
     return true;
@@ -84,15 +114,15 @@ static void run_file(void *context, size_t index)
 {
     Testing *testing = context;
     SuiteOptions options = testing->options;
-    options.sim.engine_options.pool = pool_create(testing->threads_a_job);
-    const FileResult result = suite_run_file(testing->files.items[index], index + 1, &options);
-    pool_destroy(options.sim.engine_options.pool);
+    options.sim.run.engine_options.pool = pool_create(testing->threads_a_job);
+    const FileResult result = suite_run_file(&testing->files.items[index], index + 1, &options);
+    pool_destroy(options.sim.run.engine_options.pool);
 
     // Results appear as soon as they can, but always in the files' order.
     pthread_mutex_lock(&testing->printing);
     testing->results[index] = result;
     while (testing->printed < testing->files.count && testing->results[testing->printed].path)
-        test_report_file(&testing->report, &testing->results[testing->printed++]);
+        listing_add_file(&testing->report, &testing->results[testing->printed++]);
     pthread_mutex_unlock(&testing->printing);
 }
 
@@ -100,24 +130,24 @@ static void run_files(Testing *testing, const TestArguments *arguments, int32_t 
 {
     // GL belongs to the main thread, and one device gains nothing from several jobs.
     const EngineClass *first = testing->options.engines[0];
-    const bool uses_gl = first ? first->needs.version : arguments->engine.device.given;
+    const bool uses_gl = first ? first->uses_gl : arguments->engine.device.given;
     const int32_t wanted = arguments->jobs ? arguments->jobs : threads;
     // Files may share a golden file, and must then take turns to update it.
     const int32_t jobs =
         uses_gl || arguments->update ? 1 : (int32_t)MIN((size_t)wanted, testing->files.count);
     testing->threads_a_job = MAX(threads / jobs, 1);
-    testing->options.sim.cpu_only = jobs > 1;
+    testing->options.sim.run.choice.cpu_only = jobs > 1;
 
     Pool *pool = pool_create(jobs);
     testing->results = memory_zeroed(testing->files.count, sizeof *testing->results);
-    test_report_begin(&testing->report);
+    listing_begin(&testing->report);
     pool_run(pool, testing->files.count, run_file, testing);
     pool_destroy(pool);
 }
 
 static ExitCode conclude(const Testing *testing, const TestArguments *arguments)
 {
-    const TestReport *report = &testing->report;
+    const Listing *report = &testing->report;
     ExitCode code = report->code;
     Error error;
     if (!report->passed && !report->failed) {
@@ -128,11 +158,11 @@ static ExitCode conclude(const Testing *testing, const TestArguments *arguments)
     if (arguments->junit &&
         !junit_write(arguments->junit, testing->results, testing->files.count, &error))
         code = console_fail(&error);
-    test_report_end(report);
+    listing_end(report);
     return code;
 }
 
-static ExitCode execute(void *context, const Strings *paths)
+static ExitCode execute(void *context, const CommandLine *line)
 {
     const TestArguments *arguments = context;
     Pool *pool = pool_create(arguments->engine.threads);
@@ -141,13 +171,14 @@ static ExitCode execute(void *context, const Strings *paths)
                     .filter = arguments->filter,
                     .artifacts = arguments->artifacts,
                     .update = arguments->update,
+                    .protected_files = &testing.protected_files,
                     .settled = &testing.settled},
         .printing = PTHREAD_MUTEX_INITIALIZER,
         .report = {arguments->junit && output_is_stdout(arguments->junit) ? stderr : stdout,
                    arguments->tap, arguments->quiet},
     };
     Error error;
-    const bool ready = prepare(&testing, arguments, paths, &error);
+    const bool ready = prepare(&testing, arguments, &line->operands, &error);
     if (ready)
         run_files(&testing, arguments, pool_threads(pool));
     const ExitCode code = ready ? conclude(&testing, arguments) : console_fail(&error);
@@ -155,17 +186,18 @@ static ExitCode execute(void *context, const Strings *paths)
     for (size_t i = 0; ready && i < testing.files.count; i++)
         file_result_free(&testing.results[i]);
     free(testing.results);
-    strings_free(&testing.files);
-    strings_free(&testing.settled);
-    strings_free(&testing.options.circuits);
+    sources_free(&testing.files);
+    file_plan_free(&testing.plan);
+    file_plan_free(&testing.protected_files);
+    names_free(&testing.settled);
     pool_destroy(pool);
     return code;
 }
 
 static bool option_engine_or_all(const char *text, void *field, Error *error)
 {
-    EngineChoice *choice = field;
-    *choice = (EngineChoice){.all = strcmp(text, "all") == 0};
+    EngineOrAll *choice = field;
+    *choice = (EngineOrAll){.all = strcmp(text, "all") == 0};
     return choice->all || option_engine(text, &choice->engine, error);
 }
 

@@ -1,4 +1,5 @@
-// Option tables. One table drives the parser, the help, the man page and the shell completions.
+// Option tables. One table drives the parser, the help, the man page, the shell completions and the
+// command that resumes a run.
 #pragma once
 
 #include "base/parse.h"
@@ -20,10 +21,6 @@ typedef struct {
     const Option *options;
     size_t offset; // of the group's struct in the whole
 } OptionGroup;
-
-// Fills `target` from `words` and appends the words that are not options to `operands`.
-bool options_parse(const OptionGroup *groups, const char *const *words, size_t count, void *target,
-                   Strings *operands, Error *error);
 
 // Frees what option_text and option_texts have stored.
 void options_release(const OptionGroup *groups, void *target);

@@ -1,49 +1,19 @@
 // The viewer's loop. It draws only while something changes or the picture is still being smoothed.
+#include "viewer/viewer.h"
+
 #include "os/clock.h"
-#include "viewer/state.h"
+#include "viewer/hud.h"
+#include "viewer/keys.h"
+#include "viewer/mouse.h"
 
 #include <inttypes.h>
 
-#define NOTICE_SECONDS 5.0
 #define FILE_POLL_SECONDS 0.25
 #define PLAYING_POLL_SECONDS 0.01
 
 enum {
     SAMPLES_AT_REST = 8
 };
-
-void viewer_notify(Viewer *viewer, NoticeKind kind, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    free(viewer->notice.text);
-    viewer->notice.text = memory_vformat(format, arguments);
-    va_end(arguments);
-    viewer->notice.kind = kind;
-    viewer->notice.until = kind == NOTICE_DONE ? clock_seconds() + NOTICE_SECONDS : INFINITY;
-    viewer->needs_showing = true;
-    viewer->options->notify(kind, viewer->notice.text);
-}
-
-static bool step_and_upload(Viewer *viewer)
-{
-    Playback *playback = &viewer->playback;
-    if (!playback_advance(playback, &viewer->failure))
-        return false;
-    const Change change = playback->change;
-    if (change == CHANGED_NOTHING)
-        return true;
-    playback->change = CHANGED_NOTHING;
-    viewer_recast(viewer);
-    return (change == CHANGED_CIRCUIT ? caster_load : caster_update)(
-        viewer->caster, playback->sim->circuit, &viewer->failure);
-}
-
-bool viewer_catch_up(Viewer *viewer)
-{
-    viewer->failed = viewer->failed || !step_and_upload(viewer);
-    return !viewer->failed;
-}
 
 static void follow_file(Viewer *viewer)
 {
@@ -79,7 +49,7 @@ static void update_title(const Viewer *viewer)
 {
     char *name = text_printable(span_of(path_name(viewer->playback.options.path)));
     char *title = memory_format("%s, generation %" PRIu64 " - wwsim", name,
-                                viewer->playback.sim->circuit->generation);
+                                viewer->playback.circuit->generation);
     glfwSetWindowTitle(viewer->window, title);
     free(title);
     free(name);
@@ -100,7 +70,11 @@ static bool draw(Viewer *viewer)
     if (!viewer->needs_showing)
         return true;
     viewer->needs_showing = false;
-    Image overlay = hud_draw(viewer);
+    Image overlay;
+    if (!image_create(&overlay, viewer->shot.camera.width, viewer->shot.camera.height, 4,
+                      &viewer->failure))
+        return false;
+    hud_draw(viewer, &overlay);
     const bool shown = caster_show(viewer->caster, &viewer->shot, &overlay, &viewer->failure);
     image_free(&overlay);
     if (shown) {
@@ -125,7 +99,8 @@ static void loop(Viewer *viewer)
     while (!glfwWindowShouldClose(viewer->window)) {
         follow_file(viewer);
         const bool visible = follow_size(viewer);
-        viewer->failed = !viewer_catch_up(viewer) || (visible && !draw(viewer));
+        if (viewer_catch_up(viewer) && visible)
+            viewer->failed = !draw(viewer);
         if (viewer->failed)
             return;
         if (playback_is_behind(&viewer->playback) || (visible && viewer->samples < SAMPLES_AT_REST))
@@ -136,22 +111,30 @@ static void loop(Viewer *viewer)
     }
 }
 
+static bool open_window(Viewer *viewer)
+{
+    // The window comes first: GLX cannot make one while an engine's EGL context is current.
+    const WindowShape shape = {"wwsim", viewer->shot.camera.width, viewer->shot.camera.height};
+    viewer->gl = glfw_open(CASTER_NEEDS(GL_ANY_DEVICE), &shape, &viewer->failure);
+    if (!viewer->gl) {
+        error_append(&viewer->failure, "; 'wwsim render' draws without one");
+        return false;
+    }
+    viewer->window = glfw_window(viewer->gl);
+    if (!sim_start(viewer->playback.sim, &viewer->failure))
+        return false;
+    viewer->caster = caster_create(viewer->gl, &viewer->failure);
+    return viewer->caster != NULL;
+}
+
 bool viewer_run(const ViewerOptions *options, Circuit *circuit, FileStamp stamp, Error *error)
 {
     Viewer viewer = {options, .shot = options->shot, .cut_axis = AXIS_Z, .mouse.button = -1};
-    playback_begin(&viewer.playback, &options->playback, circuit, stamp);
-    // The window comes first: GLX cannot make one while an engine's EGL context is current.
-    const WindowShape shape = {"wwsim", viewer.shot.camera.width, viewer.shot.camera.height};
-    viewer.gl = glfw_open(CASTER_NEEDS(GL_ANY_DEVICE), &shape, &viewer.failure);
-    if (!viewer.gl)
-        error_append(&viewer.failure, "; 'wwsim render' draws without one");
-    else if (sim_start(viewer.playback.sim, &viewer.failure))
-        viewer.caster = caster_create(viewer.gl, &viewer.failure);
-    viewer.failed = !viewer.caster;
-    if (viewer.caster) {
-        viewer.window = glfw_window(viewer.gl);
+    if (playback_begin(&viewer.playback, &options->playback, circuit, stamp, &viewer.failure) &&
+        open_window(&viewer))
         loop(&viewer);
-    }
+    else
+        viewer.failed = true;
     caster_destroy(viewer.caster);
     playback_free(&viewer.playback);
     free(viewer.notice.text);

@@ -1,7 +1,13 @@
-#include "base/options.h"
+#include "os/command_line.h"
 
 #include <popt.h>
 #include <string.h>
+
+// What poptGetNextOpt returns, besides an option's number and errors.
+enum {
+    OPERAND = 0,
+    END_OF_WORDS = -1,
+};
 
 typedef struct {
     const Option *option;
@@ -30,27 +36,28 @@ static bool report_bad_option(poptContext context, int code, const Bindings *bin
     return false;
 }
 
-static bool apply_options(poptContext context, const Bindings *bindings, Strings *operands,
+static bool apply_options(poptContext context, const Bindings *bindings, CommandLine *line,
                           Error *error)
 {
     int code;
-    while ((code = poptGetNextOpt(context)) > 0) {
-        const Binding *binding = &bindings->items[code - 1];
+    while ((code = poptGetNextOpt(context)) >= 0) {
         char *text = poptGetOptArg(context);
-        const bool parsed = binding->option->parse(text, binding->field, error);
-        free(text);
-        if (!parsed)
+        if (code == OPERAND) {
+            ARRAY_PUSH(line->operands, memory_check(text));
+            continue;
+        }
+        const Binding *binding = &bindings->items[code - 1];
+        ARRAY_PUSH(line->options, (GivenOption){binding->option, text});
+        if (!binding->option->parse(text, binding->field, error))
             return fail_within(error, "--%s: ", binding->option->name);
     }
-    if (code != -1)
+    if (code != END_OF_WORDS)
         return report_bad_option(context, code, bindings, error);
-    for (const char *operand; (operand = poptGetArg(context));)
-        strings_add(operands, "%s", operand);
     return true;
 }
 
-bool options_parse(const OptionGroup *groups, const char *const *words, size_t count, void *target,
-                   Strings *operands, Error *error)
+bool command_line_parse(const OptionGroup *groups, const char *const *words, size_t count,
+                        void *target, CommandLine *line, Error *error)
 {
     Bindings bindings = {0};
     ARRAY(struct poptOption) table = {0};
@@ -72,9 +79,9 @@ bool options_parse(const OptionGroup *groups, const char *const *words, size_t c
     argv[0] = "wwsim";
     for (size_t i = 0; i < count; i++)
         argv[i + 1] = words[i];
-    poptContext context =
-        memory_check(poptGetContext(NULL, (int)count + 1, argv, table.items, POPT_CONTEXT_NO_EXEC));
-    const bool parsed = apply_options(context, &bindings, operands, error);
+    poptContext context = memory_check(poptGetContext(
+        NULL, (int)count + 1, argv, table.items, POPT_CONTEXT_NO_EXEC | POPT_CONTEXT_ARG_OPTS));
+    const bool parsed = apply_options(context, &bindings, line, error);
     poptFreeContext(context);
     free(argv);
     ARRAY_FREE(table);
@@ -82,42 +89,10 @@ bool options_parse(const OptionGroup *groups, const char *const *words, size_t c
     return parsed;
 }
 
-void options_release(const OptionGroup *groups, void *target)
+void command_line_free(CommandLine *line)
 {
-    for (const OptionGroup *group = groups; group->title; group++) {
-        for (const Option *option = group->options; option->name; option++) {
-            void *field = (char *)target + group->offset + option->offset;
-            if (option->parse == option_text)
-                free(*(char **)field);
-            else if (option->parse == option_texts)
-                strings_free(field);
-        }
-    }
-}
-
-bool option_flag(const char *text, void *field, Error *error)
-{
-    *(bool *)field = true;
-    return true;
-}
-
-bool option_text(const char *text, void *field, Error *error)
-{
-    char **stored = field;
-    free(*stored);
-    *stored = span_copy(span_of(text));
-    return *text || fail_input(error, "the value is empty");
-}
-
-bool option_texts(const char *text, void *field, Error *error)
-{
-    strings_add(field, "%s", text);
-    return *text || fail_input(error, "the value is empty");
-}
-
-bool option_count(const char *text, void *field, Error *error)
-{
-    OptionalCount *count = field;
-    count->given = true;
-    return parse_count(span_of(text), &count->value, error);
+    for (size_t i = 0; i < line->options.count; i++)
+        free(line->options.items[i].text);
+    ARRAY_FREE(line->options);
+    strings_free(&line->operands);
 }

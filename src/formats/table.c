@@ -1,14 +1,11 @@
-#include "formats/format.h"
+#include "formats/table.h"
 
 #include "os/files.h"
 
 #include <string.h>
 
-// Formats with a signature come first, since the last two are told by their alphabet alone.
-static const Format *const formats[] = {
-    &format_vox,       &format_png,   &format_npy, &format_ww,
-    &format_macrocell, &format_mcell, &format_rle, &format_drawing,
-};
+#define ROW(name) &format_##name,
+static const Format *const formats[] = {FORMAT_TABLE(ROW, ROW)};
 
 const Format *format_by_content(Span content)
 {

@@ -1,14 +1,11 @@
-// MagicaVoxel files are read in three steps: chunks.c parses the file, scene.c walks its
-// scene graph to a list of placed models, and vox.c draws those into the circuit.
+// The chunks of a MagicaVoxel file, parsed but not yet interpreted.
 #pragma once
 
-#include "formats/format.h"
+#include "formats/reader.h"
 
 enum {
     VOX_MODEL_SIDE = 256,
     VOX_VOXEL_BYTES = 4, // x, y, z, colour index
-    VOX_MOST_DEPTH = 256,
-    VOX_MOST_INSTANCES = 1 << 20,
 };
 
 // Axis i of the result is axis `source[i]` of the input, times `sign[i]`, plus `shift[i]`.
@@ -58,26 +55,3 @@ typedef struct {
 
 bool vox_parse(Span content, VoxFile *file, Error *error);
 void vox_file_free(VoxFile *file);
-
-typedef struct {
-    const VoxModel *model;
-    VoxTransform transform; // from a voxel of the model to a cell of the world
-    Span name;
-} VoxInstance;
-
-typedef struct {
-    ARRAY(VoxInstance) instances; // the visible ones, depth first
-    bool has_hidden;
-    int64_t low[AXES], high[AXES]; // around all of them, margins included
-} VoxScene;
-
-// Checks the limits on what is placed. The caller frees `instances`.
-bool vox_build_scene(const VoxFile *file, VoxScene *scene, Error *error);
-
-// `input` is the coordinate along source[axis].
-static inline int64_t vox_apply(const VoxTransform *transform, int axis, int64_t input)
-{
-    return transform->sign[axis] * input + transform->shift[axis];
-}
-
-bool vox_write(const Writer *writer);

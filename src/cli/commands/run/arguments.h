@@ -1,4 +1,4 @@
-// What the parts of the `run` command share.
+// The options of the `run` command.
 #pragma once
 
 #include "cli/options/stepping.h"
@@ -19,6 +19,4 @@ typedef struct {
     OutputArguments output;
 } RunArguments;
 
-// Saves an interrupted run beside its output, and prints the command that resumes it.
-bool run_save_partial(const RunArguments *arguments, const char *input, const Circuit *circuit,
-                      uint64_t last, Error *error);
+extern const OptionGroup run_groups[];

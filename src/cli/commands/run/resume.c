@@ -1,0 +1,77 @@
+#include "cli/commands/run/resume.h"
+
+#include "cli/commands/run/arguments.h"
+
+#include <inttypes.h>
+
+// Within $'...', any byte can be spelled in digits, so none reaches the terminal as it is.
+static void print_escaped(const char *word)
+{
+    fputs("$'", stderr);
+    for (const uint8_t *byte = (const uint8_t *)word; *byte; byte++) {
+        const bool plain = *byte >= ' ' && *byte <= '~' && *byte != '\'' && *byte != '\\';
+        fprintf(stderr, plain ? "%c" : "\\%03o", *byte);
+    }
+    fputc('\'', stderr);
+}
+
+static void print_quoted(const char *word)
+{
+    fputc('\'', stderr);
+    for (; *word; word++) {
+        if (*word == '\'')
+            fputs("'\\'", stderr);
+        fputc(*word, stderr);
+    }
+    fputc('\'', stderr);
+}
+
+static void print_word(const char *word)
+{
+    static const char bare[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=,+";
+    fputc(' ', stderr);
+    if (!text_is_one_line(word))
+        print_escaped(word);
+    else if (!span_only(span_of(word), bare))
+        print_quoted(word);
+    else
+        fputs(word, stderr);
+}
+
+// --until takes the place of the first two. The saved state holds all that the loading options set,
+// but for the numbers that --states gives to an array.
+static bool is_carried_over(const OptionGroup *group, const Option *option)
+{
+    static const char *const left_out[] = {"steps", "until", "verbose"};
+    for (size_t i = 0; i < COUNT_OF(left_out); i++)
+        if (strcmp(option->name, left_out[i]) == 0)
+            return false;
+    return group->options != load_option_table || strcmp(option->name, "states") == 0;
+}
+
+static void print_option(const Option *option, const char *text)
+{
+    if (option->letter && text)
+        fprintf(stderr, " -%c", option->letter);
+    else
+        fprintf(stderr, " --%s", option->name);
+    if (text)
+        print_word(text);
+}
+
+void resume_print(const CommandLine *line, const char *saved, uint64_t last, const char *waveform)
+{
+    fputs("  wwsim", stderr);
+    print_word(saved);
+    fprintf(stderr, " --until %" PRIu64, last);
+    for (const OptionGroup *group = run_groups; group->title; group++) {
+        for (const Option *option = group->options; option->name; option++) {
+            const bool renamed = waveform && strcmp(option->name, "vcd") == 0;
+            for (size_t i = 0; i < line->options.count; i++)
+                if (line->options.items[i].option == option && is_carried_over(group, option))
+                    print_option(option, renamed ? waveform : line->options.items[i].text);
+        }
+    }
+    fputc('\n', stderr);
+}

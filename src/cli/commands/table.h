@@ -1,0 +1,12 @@
+// The table of commands.
+#pragma once
+
+#include "cli/command.h"
+
+extern const Command command_run, command_test, command_diff, command_info, command_render,
+    command_view, command_engines;
+// Ended by NULL.
+extern const Command *const commands[];
+
+// NULL if there is none of that name.
+const Command *command_find(const char *name);

@@ -1,0 +1,244 @@
+#include "engines/contest.h"
+
+#include <math.h>
+
+// Seconds.
+#define SHORTEST_LAP 0.001
+#define LONGEST_LAP 0.05
+#define WARM_UP 0.4 // what a memoizing engine may lose before the run has been long
+
+#define TRIAL_SHARE 0.08  // of the run, that trials may lose
+#define WINNING_RATIO 0.9 // of the leader's time; anything closer may be noise
+#define FORECAST_ERROR 4  // an engine that is expected to be this much slower gets no trial
+
+enum {
+    // Longer runs mostly end in a skipped cycle, so a dear set-up would not pay.
+    LONGEST_FORECAST = 1000 * 1000
+};
+
+void contest_enter(Contest *contest, const EngineClass *class)
+{
+    contest->contenders[contest->count++] = (Contender){class};
+}
+
+void contest_forecast(Contest *contest, const Workload *workload)
+{
+    for (size_t i = 0; i < contest->count; i++) {
+        Contender *contender = &contest->contenders[i];
+        const Forecast forecast = contender->class->forecast(workload);
+        if (!contender->measured) {
+            contender->switch_seconds = forecast.setup;
+            contender->generation_seconds = forecast.generation;
+        } else if (i != contest->running) {
+            contender->generation_seconds *= forecast.generation / contender->forecast.generation;
+        }
+        contender->forecast = forecast;
+    }
+}
+
+static double whole_run(const Contender *contender, uint64_t generations)
+{
+    return contender->switch_seconds + contender->generation_seconds * (double)generations;
+}
+
+static void begin_lap(Contest *contest, size_t running)
+{
+    contest->running = running;
+    contest->lap_seconds = 0;
+    contest->lap_generations = 0;
+}
+
+// A GPU may not be there at all and a memoizing engine may find nothing to reuse, so they have to
+// prove themselves in a trial.
+static bool is_predictable(const Contender *contender)
+{
+    return !contender->class->uses_gl && !contender->class->memoizes;
+}
+
+static double rank(const Contender *contender, uint64_t generations)
+{
+    if (contender->excluded)
+        return INFINITY;
+    if (!is_predictable(contender))
+        return contender->class->uses_gl ? INFINITY : 1e300;
+    return whole_run(contender, MIN(generations, LONGEST_FORECAST));
+}
+
+static void explain_forecast(Contest *contest, uint64_t generations)
+{
+    FILE *stream = memory_check(fmemopen(contest->reason, sizeof contest->reason, "w"));
+    const char *format = "%s would take about %.2g s";
+    for (size_t i = 0; i < contest->count; i++) {
+        const Contender *contender = &contest->contenders[i];
+        if (contender->excluded || !is_predictable(contender))
+            continue;
+        fprintf(stream, format, contender->class->name, whole_run(contender, generations));
+        format = " and %s %.2g s";
+    }
+    fputs(ftell(stream) ? ", if nothing is skipped" : "no other can run it", stream);
+    fclose(stream);
+}
+
+// What all trials together may lose, in a run that has `left` seconds to go.
+static double allowance(const Contest *contest, const Contender *challenger, double left)
+{
+    const double advance = challenger->class->memoizes ? WARM_UP : 2 * SHORTEST_LAP;
+    return MIN(TRIAL_SHARE * (contest->elapsed + left), advance + TRIAL_SHARE * contest->elapsed);
+}
+
+bool contest_open(Contest *contest, uint64_t generations)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < contest->count; i++)
+        if (rank(&contest->contenders[i], generations) <
+            rank(&contest->contenders[best], generations))
+            best = i;
+    const Contender *leader = &contest->contenders[best];
+    contest->leader = best;
+    begin_lap(contest, best);
+    explain_forecast(contest, generations);
+
+    // A trial that comes first saves the leader's set-up if it succeeds.
+    for (size_t i = 0; i < contest->count; i++) {
+        const Contender *other = &contest->contenders[i];
+        if (other->class->memoizes && !other->excluded && !other->measured &&
+            leader->switch_seconds > 8 * SHORTEST_LAP &&
+            2 * whole_run(other, generations) < whole_run(leader, generations) &&
+            2 * other->switch_seconds < leader->switch_seconds) {
+            begin_lap(contest, i);
+            snprintf(contest->reason, sizeof contest->reason,
+                     "a trial, since %s would take about %.2g s", leader->class->name,
+                     whole_run(leader, generations));
+        }
+    }
+    return !isinf(rank(leader, generations));
+}
+
+double contest_lap_length(const Contest *contest)
+{
+    const double share = contest->running == contest->leader ? 1 / 8.0 : 1 / 64.0;
+    return MIN(MAX(contest->elapsed * share, SHORTEST_LAP), LONGEST_LAP);
+}
+
+void contest_record_switch(Contest *contest, double seconds)
+{
+    contest->contenders[contest->running].switch_seconds = seconds;
+    if (contest->elapsed > 0)
+        contest->lost += seconds;
+    contest->elapsed += seconds;
+}
+
+void contest_record(Contest *contest, uint64_t generations, double seconds)
+{
+    contest->lap_generations += generations;
+    contest->lap_seconds += seconds;
+}
+
+static void measure_lap(Contest *contest)
+{
+    Contender *running = &contest->contenders[contest->running];
+    double pace = contest->lap_seconds / MAX((double)contest->lap_generations, 1);
+    // One slow lap of the leader's may only mean that the machine was busy.
+    if (running->measured && contest->running == contest->leader)
+        pace = MIN(pace, 2 * running->generation_seconds);
+    running->generation_seconds = pace;
+    running->measured = true;
+    contest->elapsed += contest->lap_seconds;
+}
+
+static void explain_lead(Contest *contest, const Contender *loser)
+{
+    snprintf(contest->reason, sizeof contest->reason,
+             "it makes %.3g generations a second, and %s %.3g",
+             1 / contest->contenders[contest->leader].generation_seconds, loser->class->name,
+             1 / loser->generation_seconds);
+}
+
+static void judge_trial(Contest *contest, uint64_t remaining)
+{
+    Contender *challenger = &contest->contenders[contest->running];
+    Contender *leader = &contest->contenders[contest->leader];
+    const double left = leader->generation_seconds * (double)remaining;
+    contest->lost += MAX(
+        contest->lap_seconds - leader->generation_seconds * (double)contest->lap_generations, 0);
+
+    const bool faster = challenger->generation_seconds < WINNING_RATIO * leader->generation_seconds;
+    const bool too_late =
+        challenger->generation_seconds * (double)remaining < whole_run(leader, remaining) &&
+        challenger->generation_seconds > leader->generation_seconds;
+    if (!faster && (too_late || (challenger->class->memoizes &&
+                                 contest->lost < allowance(contest, challenger, left)))) {
+        begin_lap(contest, contest->running);
+        return;
+    }
+    Contender *loser = faster ? leader : challenger;
+    loser->next_trial = 4 * contest->elapsed;
+    if (faster)
+        contest->leader = contest->running;
+    explain_lead(contest, loser);
+    begin_lap(contest, contest->leader);
+}
+
+// What a trial is hoped to save, in seconds; 0 if the engine deserves none now.
+static double promise(const Contest *contest, const Contender *challenger, uint64_t remaining)
+{
+    const Contender *leader = &contest->contenders[contest->leader];
+    if (challenger == leader || challenger->excluded)
+        return 0;
+    const double left = leader->generation_seconds * (double)remaining;
+    const double stake = challenger->switch_seconds + SHORTEST_LAP;
+    const bool memoizes = challenger->class->memoizes;
+    const double pace = memoizes ? challenger->forecast.generation : challenger->generation_seconds;
+    const double saving = left - 2 * stake - pace * (double)remaining;
+
+    // One that is expected to win by far need not wait, unless the run might yet end in a cycle.
+    if (!memoizes && saving > left / 2 && stake < contest->elapsed + 10 * SHORTEST_LAP)
+        return saving;
+    const bool plausible =
+        memoizes ? saving > left / 2 : pace < FORECAST_ERROR * leader->generation_seconds;
+    if (!plausible || contest->elapsed < challenger->next_trial || left < 4 * stake ||
+        contest->lost + 2 * stake > allowance(contest, challenger, left))
+        return 0;
+    return MAX(saving, SHORTEST_LAP);
+}
+
+static void choose_challenger(Contest *contest, uint64_t remaining)
+{
+    size_t best = contest->leader;
+    double most = 0;
+    for (size_t i = 0; i < contest->count; i++) {
+        const double hope = promise(contest, &contest->contenders[i], remaining);
+        if (hope > most) {
+            most = hope;
+            best = i;
+        }
+    }
+    const Contender *leader = &contest->contenders[contest->leader];
+    if (best != contest->leader)
+        snprintf(contest->reason, sizeof contest->reason,
+                 "a trial, since %s would take %.2g s more", leader->class->name,
+                 leader->generation_seconds * (double)remaining);
+    begin_lap(contest, best);
+}
+
+void contest_review(Contest *contest, uint64_t remaining)
+{
+    if (contest->lap_seconds < contest_lap_length(contest))
+        return;
+    measure_lap(contest);
+    if (contest->running == contest->leader)
+        choose_challenger(contest, remaining);
+    else
+        judge_trial(contest, remaining);
+}
+
+bool contest_exclude(Contest *contest, uint64_t remaining)
+{
+    Contender *running = &contest->contenders[contest->running];
+    running->excluded = true;
+    if (contest->running == contest->leader)
+        return contest_open(contest, remaining);
+    begin_lap(contest, contest->leader);
+    snprintf(contest->reason, sizeof contest->reason, "%s cannot run it", running->class->name);
+    return true;
+}

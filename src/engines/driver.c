@@ -1,0 +1,265 @@
+#include "engines/driver.h"
+
+#include "os/clock.h"
+
+#define BATCH_SECONDS 0.05
+#define FIRST_FORECAST_RENEWAL 0.02 // seconds
+
+static bool is_candidate(const Driver *driver, const EngineClass *class, bool on_device)
+{
+    if (on_device)
+        return class->uses_gl;
+    return class->forecast && !(class->uses_gl && driver->choice.cpu_only) &&
+           !(class->memoizes && driver->choice.no_skip);
+}
+
+void driver_create(Driver *driver, Circuit *circuit, const EngineChoice *choice,
+                   const EngineOptions *options)
+{
+    *driver = (Driver){circuit, CELLS_IN_CIRCUIT, *choice, *options,
+                       .next_forecast = FIRST_FORECAST_RENEWAL};
+    Contest *contest = &driver->contest;
+    if (choice->named) {
+        contest_enter(contest, choice->named);
+        snprintf(contest->reason, sizeof contest->reason, "--engine names it");
+        return;
+    }
+    const bool on_device = options->device != GL_ANY_DEVICE && !choice->cpu_only;
+    const EngineClass *const *class = choice->candidates ? choice->candidates : engine_classes;
+    for (; *class; class ++)
+        if (is_candidate(driver, *class, on_device))
+            contest_enter(contest, *class);
+    // Software GL is slower than the CPU engines that it would compete with.
+    driver->measures = driver->options.hardware_only = !on_device;
+    if (on_device)
+        snprintf(contest->reason, sizeof contest->reason, "it is the best that runs on --device %d",
+                 options->device);
+}
+
+static void close_engine(Driver *driver, size_t contender)
+{
+    if (driver->engine == driver->engines[contender])
+        driver->engine = NULL;
+    engine_destroy(driver->engines[contender]);
+    driver->engines[contender] = NULL;
+}
+
+void driver_destroy(Driver *driver)
+{
+    for (size_t i = 0; i < driver->contest.count; i++)
+        close_engine(driver, i);
+    circuit_destroy(driver->circuit);
+}
+
+// Transfers count against an engine as its steps do: a test may spend most of its time on them.
+static void charge(Driver *driver, double *account, uint64_t generations, double start)
+{
+    const double seconds = clock_seconds() - start;
+    *account += seconds;
+    contest_record(&driver->contest, generations, seconds);
+}
+
+static bool read_back(Driver *driver, Error *error)
+{
+    if (driver->place == CELLS_IN_ENGINE) {
+        if (!engine_read(driver->engine, error))
+            return false;
+        driver->place = CELLS_IN_BOTH;
+    }
+    return true;
+}
+
+bool driver_read(Driver *driver, Error *error)
+{
+    if (driver->place & CELLS_IN_CIRCUIT)
+        return true;
+    const double start = clock_seconds();
+    const bool read = read_back(driver, error);
+    charge(driver, &driver->setup_seconds, 0, start);
+    return read;
+}
+
+void driver_electrons_changed(Driver *driver)
+{
+    driver->place = CELLS_IN_CIRCUIT;
+}
+
+void driver_wire_changed(Driver *driver)
+{
+    for (size_t i = 0; i < driver->contest.count; i++)
+        if (!driver->contest.contenders[i].class->writes_wire)
+            close_engine(driver, i);
+    driver->place = CELLS_IN_CIRCUIT;
+}
+
+bool driver_peek(Driver *driver, uint32_t probe, Cell *cell, Error *error)
+{
+    *cell = circuit_get(driver->circuit, driver->options.probes[probe]);
+    if (*cell == CELL_EMPTY || driver->place & CELLS_IN_CIRCUIT)
+        return true;
+    return engine_peek(driver->engine, probe, cell, error);
+}
+
+bool driver_pulse(Driver *driver, uint32_t probe, Error *error)
+{
+    if (driver->place & CELLS_IN_CIRCUIT)
+        circuit_excite(driver->circuit, driver->options.probes[probe]);
+    if (driver->place & CELLS_IN_ENGINE)
+        return engine_pulse(driver->engine, probe, error);
+    return true;
+}
+
+bool driver_watch(Driver *driver, WatchList watched, Error *error)
+{
+    driver->watched = watched;
+    return !driver->engine || engine_watch(driver->engine, watched, error);
+}
+
+static void forecast(Driver *driver)
+{
+    const Workload workload = {driver->circuit, circuit_census(driver->circuit),
+                               pool_threads(driver->options.pool)};
+    contest_forecast(&driver->contest, &workload);
+}
+
+// Hands the circuit's cells to the contender that is to run.
+static bool open_engine(Driver *driver, Error *error)
+{
+    const size_t running = driver->contest.running;
+    Engine **engine = &driver->engines[running];
+    if (!*engine)
+        *engine = engine_create(driver->contest.contenders[running].class, driver->circuit,
+                                &driver->options, error);
+    else if (!engine_write(*engine, error))
+        close_engine(driver, running);
+    if (!*engine || !engine_watch(*engine, driver->watched, error))
+        return false;
+    driver->engine = *engine;
+    memcpy(driver->devices[running], (*engine)->device, sizeof(*engine)->device);
+    driver->place = CELLS_IN_BOTH;
+    return true;
+}
+
+static bool pass_over_running(Driver *driver, uint64_t remaining)
+{
+    Contest *contest = &driver->contest;
+    close_engine(driver, contest->running);
+    driver->place = CELLS_IN_CIRCUIT;
+    if (driver->measures)
+        return contest_exclude(contest, remaining);
+    if (contest->running + 1 == contest->count)
+        return false;
+    contest->leader = ++contest->running;
+    return true;
+}
+
+// The error is that of the first choice.
+static bool open_any_engine(Driver *driver, uint64_t remaining, Error *error)
+{
+    if (open_engine(driver, error))
+        return true;
+    while (pass_over_running(driver, remaining))
+        if (open_engine(driver, &(Error){0}))
+            return true;
+    return false;
+}
+
+// Only an engine that has learned something is worth its memory while it waits.
+static void close_losers(Driver *driver)
+{
+    const Contest *contest = &driver->contest;
+    for (size_t i = 0; i < contest->count; i++)
+        if (i != contest->running && i != contest->leader &&
+            !contest->contenders[i].class->memoizes)
+            close_engine(driver, i);
+}
+
+static bool change_engine(Driver *driver, uint64_t remaining, Error *error)
+{
+    const double start = clock_seconds();
+    if (!read_back(driver, error))
+        return false;
+    if (driver->measures && !driver->announced) {
+        forecast(driver);
+        contest_open(&driver->contest, remaining);
+    }
+    if (!open_any_engine(driver, remaining, error))
+        return false;
+    close_losers(driver);
+    const double seconds = clock_seconds() - start;
+    driver->setup_seconds += seconds;
+    contest_record_switch(&driver->contest, seconds);
+
+    const EngineChoice *choice = &driver->choice;
+    if (choice->listener && driver->engine->class != driver->announced)
+        choice->listener(choice->listener_context, driver->engine, driver->contest.reason);
+    driver->announced = driver->engine->class;
+    return true;
+}
+
+// One electron can flood a grid, and a flood can die out, so the forecasts are renewed at doubling
+// times.
+static bool review(Driver *driver, uint64_t remaining, Error *error)
+{
+    Contest *contest = &driver->contest;
+    const double read_seconds = contest->contenders[contest->running].switch_seconds / 2;
+    if (contest->elapsed > MAX(driver->next_forecast, 32 * read_seconds)) {
+        driver->next_forecast = 2 * contest->elapsed;
+        if (!read_back(driver, error))
+            return false;
+        forecast(driver);
+    }
+    contest_review(contest, remaining);
+    return true;
+}
+
+bool driver_start(Driver *driver, uint64_t remaining, Error *error)
+{
+    const Contest *contest = &driver->contest;
+    if (driver->measures && driver->announced && !review(driver, remaining, error))
+        return false;
+    if (contest->contenders[contest->running].class != driver->announced)
+        return change_engine(driver, remaining, error);
+    if (driver->place & CELLS_IN_ENGINE)
+        return true;
+    const double start = clock_seconds();
+    const bool opened = open_any_engine(driver, remaining, error);
+    charge(driver, &driver->setup_seconds, 0, start);
+    return opened;
+}
+
+bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *error)
+{
+    Contest *contest = &driver->contest;
+    const double start = clock_seconds();
+    batch->deadline = start + (driver->measures ? contest_lap_length(contest) : BATCH_SECONDS);
+    const bool advanced = engine_advance(driver->engine, batch, error);
+    if (batch->done)
+        driver->place = CELLS_IN_ENGINE;
+    driver->circuit->generation += batch->done;
+    driver->computed[contest->running] += batch->done;
+    charge(driver, &driver->step_seconds, batch->done, start);
+    if (advanced)
+        return true;
+    // A CPU engine that has run out of memory can still hand the state to another.
+    if (!driver->measures || driver->engine->class->uses_gl || !read_back(driver, error))
+        return false;
+    return pass_over_running(driver, remaining) && change_engine(driver, remaining, error);
+}
+
+bool driver_fingerprint(Driver *driver, uint64_t *fingerprint, Error *error)
+{
+    const double start = clock_seconds();
+    const bool taken = engine_fingerprint(driver->engine, fingerprint, error);
+    charge(driver, &driver->step_seconds, 0, start);
+    return taken;
+}
+
+size_t driver_main_contender(const Driver *driver)
+{
+    size_t most = driver->contest.running;
+    for (size_t i = 0; i < driver->contest.count; i++)
+        if (driver->computed[i] > driver->computed[most])
+            most = i;
+    return most;
+}

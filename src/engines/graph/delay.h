@@ -1,0 +1,75 @@
+// The electrons on plain wire, which are never stepped.
+//
+// A line has two lanes, one for each direction. An electron that enters a lane reaches its last
+// cell a fixed time later, so the lane only queues the times of arrival, and a timing wheel says
+// which lanes have one due. Two electrons that meet head-on destroy each other, whether they come
+// to stand side by side or merge in one cell. So an electron that enters while the opposite lane is
+// in use is paired at once with the foremost electron there, and neither will arrive.
+//
+// Paired electrons, and those that circle a loop, affect nothing. They are kept as strays, only so
+// that the cells can be drawn at any generation.
+#pragma once
+
+#include "engines/graph/network.h"
+
+enum {
+    WHEEL_SLOTS = 4096,
+    NO_LANE = INT32_MAX,
+};
+
+_Static_assert((int)WHEEL_SLOTS > LONGEST_LINE + 1, "the wheel must span a line");
+
+// Lane 2 * line runs from the line's first cell to its last, and the next lane back.
+typedef struct {
+    uint64_t entrance_free; // the first generation in which its first cell is a conductor again
+    uint32_t exit;          // the junction after its last cell
+    uint32_t next_due;      // in the same slot of the wheel
+    uint32_t queue;         // where its ring starts in DelayLines.arrivals
+    uint16_t length, capacity, front, count;
+    bool on_wheel; // in the slot of its foremost electron, or of an earlier one since paired
+} Lane;
+
+typedef struct {
+    uint64_t entered; // when it was, or would have been, in the lane's first cell
+    uint64_t last;    // the last generation in which it is a head
+    uint32_t lane;
+} Stray;
+
+typedef ARRAY(Location) Locations;
+
+typedef struct {
+    const Network *network;
+    uint64_t now, loaded; // generations on a clock of its own
+
+    Lane *lanes;
+    uint16_t *arrivals; // the low bits of generations
+    uint32_t wheel[WHEEL_SLOTS];
+    uint64_t slots_in_use[WHEEL_SLOTS / 64];
+
+    ARRAY(uint32_t) arrived; // the lanes whose last cell was a head in generation `arrived_at`
+    uint64_t arrived_at;
+
+    ARRAY(Stray) strays;
+    size_t next_pruning;
+    // A loaded state may be one that no electrons in motion would give, such as a lone tail.
+    Locations loaded_heads, loaded_tails;
+} DelayLines;
+
+// Free `delays` whatever the result.
+bool delays_create(DelayLines *delays, const Network *network, Error *error);
+void delays_free(DelayLines *delays);
+// Replaces the electrons with the circuit's.
+bool delays_load(DelayLines *delays, const Circuit *circuit, Error *error);
+
+// A generation is: delays_make_room, delays_collect_arrivals, any delays_enter, and `now++`.
+bool delays_make_room(DelayLines *delays, Error *error);
+// Fills `arrived`.
+void delays_collect_arrivals(DelayLines *delays);
+// The junction before the lane is a head now.
+void delays_enter(DelayLines *delays, uint32_t lane);
+// How many generations can pass, up to `most`, before one has to collect an arrival.
+uint64_t delays_time_to_arrival(const DelayLines *delays, uint64_t most);
+
+typedef void ElectronVisitor(void *context, Location location, Cell cell);
+// Visits each head and each tail on a line or a loop once.
+void delays_visit(const DelayLines *delays, ElectronVisitor *visit, void *context);

@@ -1,0 +1,29 @@
+// The table of engines. A row's name is that of its EngineClass, and of --engine. The options, the
+// help, the completions, `auto` and the tests all follow from it.
+#pragma once
+
+#include "engines/engine.h"
+
+#define ENGINE_TABLE(ROW)                                                                          \
+    ROW(compute)                                                                                   \
+    ROW(vertex)                                                                                    \
+    ROW(fragment)                                                                                  \
+    ROW(simd)                                                                                      \
+    ROW(graph)
+
+#define ENGINE_DECLARATION(name) extern const EngineClass engine_##name;
+ENGINE_TABLE(ENGINE_DECLARATION)
+
+#define ENGINE_NUMBER(name) ENGINE_NUMBER_OF_##name,
+enum {
+    ENGINE_TABLE(ENGINE_NUMBER) ENGINE_COUNT
+};
+
+#define ENGINE_CHOICE(name) "|" #name
+#define ENGINE_NAMES "auto" ENGINE_TABLE(ENGINE_CHOICE)
+
+// Ended by NULL.
+extern const EngineClass *const engine_classes[ENGINE_COUNT + 1];
+
+// NULL if there is none of that name.
+const EngineClass *engine_find(const char *name);

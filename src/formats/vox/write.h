@@ -1,0 +1,5 @@
+#pragma once
+
+#include "formats/format.h"
+
+bool vox_write(const Writer *writer);

@@ -43,6 +43,7 @@ test perl program prove
 test python3-numpy dpkg
 test python3-pil dpkg
 test time program /usr/bin/time
+test strace program strace
 test procps program ps
 bench golly program bgolly
 bench python3 program python3

@@ -194,6 +194,29 @@ static size_t decode(Span text, int32_t *code)
     return size > 0 ? (size_t)size : 1;
 }
 
+int32_t text_take_character(Span *rest)
+{
+    int32_t code = (uint8_t)rest->at[0];
+    const size_t size = code < 0x80 ? 1 : decode(*rest, &code);
+    *rest = span_from(*rest, size);
+    return code;
+}
+
+CharacterName text_of_character(int32_t code)
+{
+    CharacterName name = {""};
+    utf8proc_encode_char(code < ' ' ? '?' : code, (uint8_t *)name.text);
+    return name;
+}
+
+bool text_is_blank(int32_t code)
+{
+    if (code < 0x80)
+        return code == ' ' || code == '\t';
+    const utf8proc_category_t category = utf8proc_category(code);
+    return category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF;
+}
+
 char *text_printable(Span text)
 {
     enum {

@@ -62,6 +62,12 @@ typedef struct {
 } CharacterName;
 // Names the first character of `text` for a message.
 CharacterName text_name_character(Span text);
+// The character itself.
+CharacterName text_of_character(int32_t code);
+// Removes the first character, which must exist, and returns its code; -1 for a stray byte.
+int32_t text_take_character(Span *rest);
+// A space of any width, a tab, or an invisible formatting character.
+bool text_is_blank(int32_t code);
 
 // Finds the candidate that a mistyped word most likely meant.
 typedef struct {

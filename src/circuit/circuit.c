@@ -11,6 +11,8 @@ Circuit *circuit_create(Vec3 size)
     circuit->size = size;
     circuit->neighborhood = NEIGHBORS_26;
     circuit->scheme = scheme_from(&named_schemes[0]);
+    for (Cell cell = CELL_EMPTY; cell < CELL_STATES; cell++)
+        circuit->state_numbers[cell] = (uint8_t)cell;
     return circuit;
 }
 
@@ -44,6 +46,8 @@ Circuit *circuit_copy(const Circuit *circuit, Error *error)
     copy->generation = circuit->generation;
     copy->neighborhood = circuit->neighborhood;
     copy->scheme = circuit->scheme;
+    copy->palette = circuit->palette;
+    memcpy(copy->state_numbers, circuit->state_numbers, sizeof copy->state_numbers);
     copy->revision = circuit->revision;
     if (copy_contents(copy, circuit, error))
         return copy;

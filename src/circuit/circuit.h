@@ -37,6 +37,8 @@ typedef struct {
     uint64_t generation;
     Neighborhood neighborhood;
     Scheme scheme;
+    Palette palette;                    // of the .vox that it came from
+    uint8_t state_numbers[CELL_STATES]; // that an array holds for each state
     Ports ports;
     Names port_names; // in the ports' order
 

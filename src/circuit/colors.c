@@ -92,3 +92,11 @@ bool scheme_check(const Scheme *scheme, Error *error)
     }
     return true;
 }
+
+uint32_t palette_number(const Palette *palette, Color color)
+{
+    for (uint32_t number = 1; number < PALETTE_SIZE; number++)
+        if (palette->of[number] == color)
+            return number;
+    return 0;
+}

@@ -89,3 +89,15 @@ static inline Cell scheme_state(const Scheme *scheme, Color color)
 const char *scheme_role(Cell cell);
 // Fails if a colour has two meanings.
 bool scheme_check(const Scheme *scheme, Error *error);
+
+enum {
+    PALETTE_SIZE = 256
+};
+
+// Colours by the numbers that a voxel editor shows, from 1. All zeroes is no palette.
+typedef struct {
+    Color of[PALETTE_SIZE];
+} Palette;
+
+// The first number that has this colour, or 0.
+uint32_t palette_number(const Palette *palette, Color color);

@@ -10,14 +10,6 @@ enum {
     MOST_COLORS_LISTED = 12,
 };
 
-uint32_t color_palette_number(const Loaded *loaded, Color color)
-{
-    for (uint32_t number = 1; number < PALETTE_SIZE; number++)
-        if (loaded->palette[number] == color)
-            return number;
-    return 0;
-}
-
 // The state whose colour this scenery nearly has, or CELL_EMPTY. Faint glass resembles nothing.
 static Cell resembled_state(const Scheme *scheme, Color color)
 {
@@ -62,21 +54,23 @@ static void find_near_misses(Reader *reader)
 }
 
 // The named scheme that finds the most wire, if that is more than `*wire`, which it then replaces.
+// One that finds no conductor has only met an electron's colour by chance.
 static const NamedScheme *better_scheme(const Loaded *loaded, const ColorCensus *census,
                                         uint64_t *wire)
 {
     const NamedScheme *best = NULL;
     for (size_t s = 0; s < COUNT_OF(named_schemes); s++) {
         const Scheme scheme = scheme_from(&named_schemes[s]);
-        uint64_t found = scheme_state(&scheme, COLOR_BLACK) ? loaded->black_as_empty : 0;
+        uint64_t found[CELL_STATES] = {0};
+        found[scheme_state(&scheme, COLOR_BLACK)] = loaded->black_as_empty;
         for (size_t i = 0; i < census->count; i++) {
             const Color color = census->items[i].color;
-            if (scheme_state(&scheme, color) &&
-                !color_list_holds(&loaded->circuit->scheme.of[CELL_EMPTY], color))
-                found += census->items[i].voxels;
+            if (!color_list_holds(&loaded->circuit->scheme.of[CELL_EMPTY], color))
+                found[scheme_state(&scheme, color)] += census->items[i].voxels;
         }
-        if (found > *wire) {
-            *wire = found;
+        const uint64_t total = found[CELL_CONDUCTOR] + found[CELL_HEAD] + found[CELL_TAIL];
+        if (found[CELL_CONDUCTOR] && total > *wire) {
+            *wire = total;
             best = &named_schemes[s];
         }
     }
@@ -113,7 +107,7 @@ static void list_colors(FILE *stream, const Loaded *loaded, const ColorCensus *c
 {
     for (size_t i = 0; i < MIN(census->count, MOST_COLORS_LISTED); i++) {
         const ColorCount *entry = &census->items[i];
-        const uint32_t number = color_palette_number(loaded, entry->color);
+        const uint32_t number = palette_number(&loaded->circuit->palette, entry->color);
         fprintf(stream, "\n  #%-8s %10" PRIu64 " voxel%s", color_name(entry->color).text,
                 entry->voxels, text_plural(entry->voxels));
         if (number)
@@ -145,12 +139,10 @@ void color_review_explain_no_wire(const Loaded *loaded, Error *error)
             color_name(scheme->of[CELL_HEAD].items[0]).text,
             color_name(scheme->of[CELL_TAIL].items[0]).text);
     list_colors(stream, loaded, &census);
-    fprintf(stream,
-            "\nSay which are wire with --conductor COLORS --head COLORS --tail COLORS, or with "
-            "--colors %s",
-            better ? better->name : "classic|golly|baker");
+    fputs("\nSay which are wire with --conductor COLORS --head COLORS --tail COLORS", stream);
     if (better)
-        fprintf(stream, ", which finds %" PRIu64 " wire cells", wire);
+        fprintf(stream, ", or with --colors %s, which finds %" PRIu64 " wire cells", better->name,
+                wire);
     fclose(stream);
     ARRAY_FREE(census);
 }

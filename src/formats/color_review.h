@@ -6,5 +6,3 @@
 // Adds warnings and near misses to what the reader has loaded.
 bool color_review(Reader *reader);
 void color_review_explain_no_wire(const Loaded *loaded, Error *error);
-// The number that the editor shows for a colour, or 0.
-uint32_t color_palette_number(const Loaded *loaded, Color color);

@@ -25,6 +25,7 @@ struct Format {
     const char *other_extension;
     uint32_t keeps;
     bool text;
+    bool takes_states; // --states says how it spells them
 
     bool (*sniff)(Span content);
     bool (*read)(Reader *reader, Span content);

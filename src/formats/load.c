@@ -4,8 +4,11 @@
 #include "circuit/limits.h"
 #include "circuit/ports.h"
 #include "formats/color_review.h"
+#include "formats/foreign.h"
+#include "formats/golly/rle.h"
 #include "formats/gzip.h"
 #include "formats/png/read.h"
+#include "formats/sense_review.h"
 #include "os/files.h"
 
 #include <string.h>
@@ -15,16 +18,28 @@ static const char *shown_name(const char *path)
     return path_is_stream(path) ? "standard input" : path;
 }
 
+// Someone's own alphabet may look like bare RLE, or like nothing at all.
+static const Format *choose_format(const Reader *reader, Span content)
+{
+    const Format *format = format_by_content(content);
+    const bool bare_rle = format == &format_rle && !rle_is_certain(content);
+    if (!format)
+        format = format_by_path(reader->name);
+    if (reader->options->states.given && (!format || bare_rle))
+        return &format_wi;
+    return format;
+}
+
 static bool read_content(Reader *reader, Span content)
 {
     if (!content.size)
         return reader_fail(reader, 0, 0, "the file is empty");
-    if (span_starts(content, "PK\3\4"))
-        return reader_fail(reader, 0, 0, "byte 0: this is a zip archive; unzip it first");
-
-    const Format *format = format_by_content(content);
-    if (!format)
-        format = format_by_path(reader->name);
+    const char *foreign = foreign_explain(content);
+    if (foreign)
+        return reader_fail(reader, 0, 0, "byte 0: this is %s", foreign);
+    const Format *format = choose_format(reader, content);
+    if (!format && path_ends_with(reader->name, ".wwtest"))
+        return reader_fail(reader, 0, 0, "this is a test, not a circuit; run it with 'wwsim test'");
     if (!format)
         return reader_fail(reader, 0, 0, "byte 0: not a circuit in a format that wwsim reads (%s)",
                            FORMATS_READ);
@@ -51,19 +66,43 @@ static bool add_port(Circuit *circuit, const char *option, Error *error)
     return placed;
 }
 
+static void note_unused_options(const Reader *reader)
+{
+    const LoadOptions *options = reader->options;
+    Loaded *loaded = reader->loaded;
+    const char *picture = "a PNG from another program";
+    const bool is_picture = loaded->is_foreign_picture;
+    const struct {
+        const char *name, *use;
+        bool unused;
+    } uses[] = {
+        {"layers", "a PNG", options->layers && loaded->format != &format_png},
+        {"layers-across", picture, options->layers_across && !is_picture},
+        {"cell-size", picture, options->cell_size && !is_picture},
+        // Digits also say how a .npy is written.
+        {"states", "a drawing, a grid of digits or a .npy",
+         options->states.given && !loaded->format->takes_states &&
+             !symbols_are_digits(&options->states)},
+    };
+    for (size_t i = 0; i < COUNT_OF(uses); i++)
+        if (uses[i].unused)
+            strings_add(&loaded->unused_options, "%s: --%s is only for %s, and was ignored",
+                        reader->name, uses[i].name, uses[i].use);
+}
+
 static bool finish(Reader *reader)
 {
     const LoadOptions *options = reader->options;
     Circuit *circuit = reader->loaded->circuit;
     if (!circuit_check(circuit, reader->error))
         return reader_blame(reader, 0, 0);
-    if (options->layers && reader->loaded->format != &format_png)
-        reader_warn(reader, "--layers is only for a PNG, and was ignored");
+    note_unused_options(reader);
     if (options->neighborhood)
         circuit->neighborhood = options->neighborhood;
     for (size_t i = 0; i < options->ports.count; i++)
         if (!add_port(circuit, options->ports.items[i], reader->error))
             return reader_blame(reader, 0, 0);
+    sense_review(reader);
     return color_review(reader);
 }
 
@@ -111,6 +150,8 @@ void loaded_free(Loaded *loaded)
     strings_free(&loaded->comments);
     free(loaded->rle_position);
     free(loaded->rle_grid);
+    free(loaded->rle_epilogue);
+    strings_free(&loaded->unused_options);
     ARRAY_FREE(loaded->npy_header);
     strings_free(&loaded->warnings);
     strings_free(&loaded->near_misses);

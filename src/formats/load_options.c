@@ -24,9 +24,14 @@ static bool option_colors(const char *text, void *field, Error *error)
     return color_list_parse(span_of(text), field, error);
 }
 
-static bool option_layers(const char *text, void *field, Error *error)
+static bool option_side(const char *text, void *field, Error *error)
 {
     return parse_count_within(span_of(text), 1, LIMIT_SIDE, field, error);
+}
+
+static bool option_states(const char *text, void *field, Error *error)
+{
+    return symbols_parse(span_of(text), field, error);
 }
 
 #define FIELD(name) offsetof(LoadOptions, name)
@@ -43,8 +48,16 @@ const Option load_option_table[] = {
     {"tail", 0, "COLORS", "the tails' colours", option_colors, FIELD(colors.of[CELL_TAIL])},
     {"scenery", 0, "COLORS", "colours that are meant as scenery, though they look like wire",
      option_colors, FIELD(colors.of[CELL_EMPTY])},
-    {"layers", 0, "N", "a PNG input is N layers stacked top to bottom, z = 0 first", option_layers,
+    {"states", 0, "EHTC",
+     "the characters or digits for empty, head, tail and conductor in a drawing, a grid of digits "
+     "or a .npy",
+     option_states, FIELD(states)},
+    {"cell-size", 0, "N", "a PNG input has N pixels a cell, grid lines included", option_side,
+     FIELD(cell_size)},
+    {"layers", 0, "N", "a PNG input is N layers stacked top to bottom, z = 0 first", option_side,
      FIELD(layers)},
+    {"layers-across", 0, "N", "a PNG input is N layers side by side, as Goxel exports them",
+     option_side, FIELD(layers_across)},
     {"port", 0, "NAME=X,Y,Z", "add a port, or move the port of that name; repeatable", option_texts,
      FIELD(ports)},
     {0},

@@ -3,13 +3,15 @@
 
 #include "base/option.h"
 #include "circuit/circuit.h"
+#include "formats/symbols.h"
 
 // Zero leaves a setting to the file.
 typedef struct {
     Neighborhood neighborhood;
     const NamedScheme *named_scheme;
     Scheme colors; // a list that is not empty replaces the scheme's
-    int32_t layers;
+    StateSymbols states;
+    int32_t layers, layers_across, cell_size;
     Strings ports; // NAME=X,Y,Z
 } LoadOptions;
 

@@ -7,7 +7,7 @@
 static bool look_up_number(Reader *reader, Cell cell, Color *color)
 {
     const uint32_t number = *color;
-    *color = reader->loaded->palette[number];
+    *color = reader->palette.of[number];
     return *color || reader_fail(reader, 0, 0,
                                  "--%s %u is a palette number, which only a .vox has; give rrggbb",
                                  scheme_role(cell), number);
@@ -42,6 +42,10 @@ bool reader_begin(Reader *reader, const uint64_t size[AXES], const Settings *rec
     }
     circuit_destroy(reader->loaded->circuit);
     Circuit *circuit = reader->loaded->circuit = circuit_create(sides);
+    circuit->palette = reader->palette;
+    const StateSymbols *states = &reader->options->states;
+    for (Cell cell = CELL_EMPTY; cell < CELL_STATES && symbols_are_digits(states); cell++)
+        circuit->state_numbers[cell] = (uint8_t)(states->code[cell] - '0');
     if (recorded) {
         circuit->generation = recorded->generation;
         circuit->neighborhood = recorded->neighborhood;

@@ -7,27 +7,27 @@
 
 typedef struct Format Format;
 
-enum {
-    PALETTE_SIZE = 256
-};
-
 // A circuit, and what else loading it found out.
 typedef struct {
     Circuit *circuit;
     const Format *format;
     bool has_generation;
-    bool has_settings;           // wwsim wrote it, colours and all
-    Color palette[PALETTE_SIZE]; // of a .vox, by the numbers that its editor shows; else zeroes
-    uint64_t black_as_empty;     // opaque black pixels of a picture that also has transparent ones
-    const char *not_carried;     // what the file holds that the circuit does not, or NULL
+    bool has_settings;       // wwsim wrote it, colours and all
+    bool is_foreign_picture; // a PNG from another program
+    SymbolAdvice advice;     // on --states, where the format takes it
+    uint64_t black_as_empty; // opaque black pixels of a picture that also has transparent ones
+    const char
+        *not_carried; // what the file holds that the circuit does not, such as "its ..."; or NULL
 
     // What is written again when the file is written over.
     Strings comments;
     char *rle_position, *rle_grid; // such as "-3,4" and ":P30,30"; or NULL
+    char *rle_epilogue;            // what follows the data, or NULL
     Bytes npy_header;
 
     Strings warnings;
-    Strings near_misses; // scenery that looks like wire: warnings, but errors in a test
+    Strings unused_options; // warnings too, but diff gives its options to two files
+    Strings near_misses;    // scenery that looks like wire: warnings, but errors in a test
 } Loaded;
 
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
     const LoadOptions *options;
     Loaded *loaded;
     Error *error;
+    Palette palette; // a .vox reader sets it before it begins
 } Reader;
 
 // Makes loaded->circuit once its size is known. The options override `recorded`, which may be NULL.

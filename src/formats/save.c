@@ -78,8 +78,10 @@ char *save_describe_loss_in_place(const Circuit *circuit, const SaveOptions *opt
     if (options->format == &format_png && slicing->layers &&
         slicing->layers < circuit->size.on[slicing->axis])
         return memory_format("the other layers");
-    if (options->format != old->format && (old->comments.count || old->rle_grid))
-        return memory_format("its %s", old->rle_grid ? "bounded grid" : "comments");
+    if (options->format != old->format && (old->comments.count || old->rle_epilogue))
+        return memory_format("its comments");
+    if (options->format != old->format && old->rle_grid)
+        return memory_format("its bounded grid");
     return save_describe_loss(circuit, options->format);
 }
 

@@ -1,4 +1,4 @@
-// The table of file formats. Those with a signature come first, since the last two are told by
+// The table of file formats. Those with a signature come first, since the last three are told by
 // their alphabet alone.
 #pragma once
 
@@ -12,6 +12,7 @@
     READ_ONLY(mc)                                                                                  \
     READ_ONLY(mcl)                                                                                 \
     WRITTEN(rle)                                                                                   \
+    READ_ONLY(csv)                                                                                 \
     READ_ONLY(wi)
 
 #define FORMAT_DECLARATION(name) extern const Format format_##name;

@@ -70,3 +70,92 @@ while b'left' not in shown:
 os.kill(process, signal.SIGKILL)
 assert re.search(rb'0%  gen \d+  [\d.]+[kMG]?/s  .* left', shown), shown"
 }
+
+# saved_rightly INPUT: end.partial.vox holds the true state of its generation.
+saved_rightly() {
+    wwsim "$1" -n "$(summary .generation end.partial.vox)" -o - --format vox | cmp - end.partial.vox
+}
+
+@test "Ctrl-C saves the state though it also ends the waveform's reader, and it ends a shell's loop" {
+    cp "$PATTERNS/clock7.ww" .
+    for _ in 1 2 3 4 5; do
+        rm -f end.partial.vox started
+        python - <<'END'
+import os, pty, signal, time
+process, terminal = pty.fork()
+if not process:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.execvp('bash', ['bash', '-c', 'for i in 1 2; do wwsim clock7.ww -n 1e12 -o end.vox --vcd >(cat >started); touch went-on; done'])
+signal.alarm(60)
+while not os.path.exists('started') or os.path.getsize('started') < 100000:
+    time.sleep(0.01)
+os.write(terminal, b'\x03')
+assert os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]) == -signal.SIGINT
+END
+        [ ! -e went-on ]
+        saved_rightly clock7.ww
+    done
+}
+
+@test "a reader that has stalled does not keep SIGTERM from saving the state" {
+    mkfifo stalled.vcd unread.ww
+    exec 8<>stalled.vcd
+    exits 143 stop_with TERM "$PATTERNS/clock7.ww" -n 1e12 -o end.vox --vcd stalled.vcd
+    saved_rightly "$PATTERNS/clock7.ww"
+    rm end.partial.vox
+    exits 143 stop_with TERM "$PATTERNS/clock7.ww" -n 1e12 --every 9 -o end.vox -o unread.ww
+    saved_rightly "$PATTERNS/clock7.ww"
+}
+
+@test "an output that fails in mid-run does not take the state with it" {
+    exits 3 wwsim "$PATTERNS/clock7.ww" -n 1e12 -o end.vox --vcd /dev/full
+    complains 'No space left'
+    saved_rightly "$PATTERNS/clock7.ww"
+    exits 3 wwsim "$PATTERNS/clock7.ww" -n 9 -o /dev/full -o end.vox
+    is_equal "$(summary .generation end.vox)" 9
+}
+
+@test "after SIGKILL the waveform reaches the checkpoint" {
+    for moment in 11 17 23 29 35; do
+        rm -f state.vox ports.vcd
+        wwsim "$PATTERNS/clock7.ww" -n 1e12 --every 5000 -o state.vox --vcd ports.vcd &
+        eventually test -e state.vox
+        sleep "0.0$moment"
+        kill -KILL $!
+        wait $! || true
+        wwsim "$PATTERNS/clock7.ww" -n "$(summary .generation state.vox)" -q --vcd whole.vcd
+        # The kill may have come between the waveform and the next checkpoint.
+        cmp -n "$(grep -v '^#' whole.vcd | wc -c)" <(grep -v '^#' whole.vcd) <(grep -v '^#' ports.vcd)
+        vcd2fst ports.vcd ports.fst
+    done
+    wwsim "$PATTERNS/clock7.ww" -n 7000 --every 700 -o state.vox --vcd ports.vcd
+    wwsim "$PATTERNS/clock7.ww" -n 7000 --vcd whole.vcd
+    # A checkpoint adds a time at which nothing changes.
+    diff <(awk '/^#/ { time = $0; next } { print time, $0 }' ports.vcd) <(awk '/^#/ { time = $0; next } { print time, $0 }' whole.vcd)
+}
+
+@test "a checkpoint is on disk before it is renamed, and its folder after" {
+    strace -f -e trace=fsync,rename,renameat,renameat2 -o calls wwsim "$PATTERNS/clock7.ww" -n 2 --every 1 -o state.vox
+    is_equal "$(grep -oE 'fsync|rename' calls | xargs)" 'fsync rename fsync fsync rename fsync'
+}
+
+@test "the partial state is never hidden, and the command that resumes it is safe to print" {
+    exits 143 stop_with TERM "$PATTERNS/clock6.ww" -n 1e15 --no-skip --slices .
+    folder_holds clock6.partial.vox
+    local name=$'\033[31m\xff\n\'.vox'
+    exits 143 stop_with TERM "$PATTERNS/clock6.ww" -n 1e15 --no-skip -o "$name" --memory 1G
+    is_equal "$(LC_ALL=C grep -c $'\033' "$ERR")" 0
+    complains '--memory 1G'
+    eval "$(tail -1 "$ERR" | sed 's/ --no-skip//')"
+    is_equal "$(summary .generation "$name")" 1000000000000000
+}
+
+@test "where the output's folder has gone, the state is saved in the current one" {
+    mkdir gone
+    : >"$ERR"
+    wwsim "$PATTERNS/clock6.ww" -n 1e15 --no-skip -o gone/end.vox -v 2>"$ERR" &
+    eventually grep -q '^wwsim: engine' "$ERR"
+    rmdir gone && kill -TERM $!
+    wait $! || true
+    saved_rightly "$PATTERNS/clock6.ww"
+}

@@ -57,3 +57,24 @@ open('bomb.png', 'wb').write(b'\x89PNG\r\n\x1a\n' + part(b'IHDR', struct.pack('>
         wwsim render "$PATTERNS/clock6.ww" --size 32x32 -o out.gif
     folder_holds
 }
+
+@test "a test keeps only the firings that it reads" {
+    draw rings.ww 'port a 0,0,0' 'port b 1,0,0' '#' '~@'
+    printf '%s\n' 'circuit rings.ww' 'test t' 'run 3e7' 'expect heads 1' 'expect a is tail' 'expect b silent since 3e7' >a.wwtest
+    exits 1 capped 60 wwsim test --no-skip --threads 1
+    prints 'actual: 1 time by generation 30000000'
+}
+
+@test "two boxes of wire do not get past the limit on cells" {
+    draw vast.ww 'size 1000 1000 1000' '#'
+    printf '%s\n' 'circuit vast.ww' 'test t' 'wire 0,0,0..999,999,299' 'wire 0,0,300..999,999,599' 'expect heads 0' >a.wwtest
+    exits 2 capped 1000 wwsim test
+    complains 'a.wwtest:4: 600000000 cells or more is over the limit'
+}
+
+@test "a dense engine that would not fit under --memory is refused, and auto takes graph" {
+    draw wide.ww 'size 2000 2000 100' '~@###'
+    refuses 3 'the memory limit is 64 MiB' wwsim wide.ww -n 1 --engine simd --memory 64M
+    is_equal "$(summary .engine wide.ww -n 1 --memory 64M)" graph
+    refuses 2 'not a size' wwsim wide.ww --memory lots
+}

@@ -131,3 +131,14 @@ print(grids.picture_as_text('large.png'))")" '@..|~## ..#|... ..#|@.. ..|~@ .#|#
     refuses 2 'already at generation 9' wwsim or.vox --until 8
     refuses 2 'records no generation' wwsim or.npy --until 20
 }
+
+@test "a waveform does not keep cycles from being skipped" {
+    # A loop of 100,000 cells, whose electron reaches the port at generation 1.
+    python -c "
+row = '#' * 49999
+print('wwsim 1', 'port p 3,2,0', '.~@' + row[2:], '#' + '.' * 49999 + '#', '.' + row, sep='\n')" >loop.ww
+    exits 0 wwsim loop.ww -n 1e9 --vcd loop.vcd --engine simd
+    prints 'period 100000'
+    (($(grep -oE '^[0-9]+ generations computed' "$OUT" | cut -d' ' -f1) < 1000000))
+    grep -B1 '^1a' loop.vcd | grep '^#' | cmp - <(seq -f '#%.0f' 1 100000 1000000000)
+}

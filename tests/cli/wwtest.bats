@@ -178,3 +178,18 @@ is_invalid() {
     prints 'Failed 1/2'
     exits 0 prove --exec 'wwsim test --tap' "$PATTERNS/xor.wwtest"
 }
+
+@test "one test's edits leave no trace in the next one's golden file" {
+    cp "$PATTERNS/rover.vox" .
+    place=$(python -c "
+from grids import *
+import subprocess
+subprocess.run('wwsim rover.vox -q -o rover.png -o rover.npy 2>/dev/null', shell=True, check=True)
+cells = numpy.load('rover.npy')
+painted = numpy.array(Image.open('rover.png').convert('RGB')).any(-1).reshape(cells.shape)[:, ::-1]
+print(*numpy.argwhere(painted & (cells == 0))[0][::-1], sep=',')")
+    printf '%s\n' 'circuit rover.vox' 'test edits' "wire $place" "cut $place" 'expect state rover.vox' \
+        'test saves' 'expect state golden.vox' >a.wwtest
+    exits 0 wwsim test --update
+    is_equal "$(summary .scenery golden.vox)" "$(summary .scenery rover.vox)"
+}

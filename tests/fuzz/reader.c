@@ -47,9 +47,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                             &format_png};
     const char *extension = getenv("FUZZ_FORMAT");
     char *name = memory_format("input.%s", extension ? extension : "vox");
+    LoadOptions options = {0};
     Loaded loaded;
     Error error = {0};
-    if (!load_memory(name, (Span){(const char *)data, size}, &(LoadOptions){0}, &loaded, &error))
+    if (format_by_path(name) == &format_csv)
+        symbols_parse(span_of("0123"), &options.states, &error);
+    if (!load_memory(name, (Span){(const char *)data, size}, &options, &loaded, &error))
         require(error.fault == FAULT_INPUT && strstr(error.message, name),
                 "the error names no file");
     else if (vec3_volume(loaded.circuit->size) <= MOST_CELLS_SAVED)

@@ -39,3 +39,25 @@ print(hashlib.sha256(lines.encode()).hexdigest())")" "$file $checksum"
     done < <(grep '^| [0-9]' "$SAMPLES/ndcell/README.md")
     ((checked > 0))
 }
+
+@test "files as people save them give what their README says" {
+    cd "$SAMPLES/as-saved" || return
+    is_clock() { succeeds_silently wwsim diff --align clock.ww "$@"; }
+    is_clock scaled4.png --cell-size 4
+    is_clock white-heads.png --conductor 1446a0 --head ffffff --tail 3cdc14
+    is_clock dot-wire.wi --states ' @*.'
+    is_clock upper-T.txt --states ' HT.'
+    is_clock digits.csv --states 0123
+    for file in size-overlay.txt forum-paste.txt one-line.rle; do is_clock $file; done
+    succeeds_silently wwsim diff strip-horizontal.png strip-right.ww --layers-across 2
+    # An array's first row is y = 0, so this is the clock with its rows in the other order.
+    succeeds_silently wwsim diff wire-is-1.npy <(head -1 clock.ww && tail -n +2 clock.ww | tac) --states 0231
+
+    for pair in 'scaled4.png:--cell-size 4' 'wire-is-1.npy:--states 0231' 'dot-wire.wi:no conductor'; do
+        exits 0 wwsim "${pair%:*}"
+        complains "${pair#*:}"
+    done
+    for pair in 'digits.csv:--states 0123' 'labels.txt:2:11' clock.bmp:BMP goxel-export.txt:Goxel tdcz.vox:Teardown; do
+        refuses 2 "${pair#*:}" wwsim "${pair%%:*}"
+    done
+}

@@ -91,6 +91,92 @@ TEST(settings_and_ports_survive)
     circuit_destroy(circuit);
 }
 
+static char *awkward_name(void)
+{
+    static const char *const parts[] = {
+        "wwsim", " ",  "1", "2",    " generation=3", "\"", "//",       "/",
+        "=",     ",",  "#", "port", "layer",         "é",  "\xc2\xa0", "\xef\xbb\xbf",
+        "$",     "\\", "'", "->",   "x = 1, y = 1",  "!",  "wwsim 1"};
+    char *name = memory_format("%s", "");
+    for (int32_t left = 1 + random_below(4); left; left--) {
+        char *longer = memory_format("%s%s", name, parts[random_below(COUNT_OF(parts))]);
+        free(name);
+        name = longer;
+    }
+    return name;
+}
+
+TEST(ports_survive_whatever_their_names)
+{
+    random_seed(16);
+    for (int32_t i = 0; i < 3000; i++) {
+        Circuit *circuit = circuit_create(vec3(1 + i % 3, 1, 1)), *copy = NULL;
+        circuit->generation = 5;
+        circuit_set_run(circuit, vec3(0, 0, 0), circuit->size.x, CELL_CONDUCTOR);
+        for (int32_t ports = random_below(4); ports; ports--) {
+            char *name = awkward_name();
+            assert_succeeds(
+                ports_place(circuit, name, vec3(random_below(circuit->size.x), 0, 0), &error));
+            free(name);
+        }
+        assert_succeeds(copy = circuit_copy(circuit, &error));
+        copy = convert(convert(copy, &(SaveOptions){&format_vox}), &(SaveOptions){&format_ww});
+        assert_int_equal(copy->generation, 5);
+        assert_int_equal(copy->ports.count, circuit->ports.count);
+        for (size_t p = 0; p < circuit->ports.count; p++) {
+            const Port *port = ports_find(copy, circuit->ports.items[p].name);
+            assert_true(port && vec3_equal(port->at, circuit->ports.items[p].at));
+        }
+        circuit_destroy(copy);
+        circuit_destroy(circuit);
+    }
+}
+
+// Options for a .vox whose colours are palette numbers 1 to 3, in any order, and others besides.
+static LoadOptions random_options(void)
+{
+    LoadOptions options = {.named_scheme = random_below(3) ? NULL : &named_schemes[1]};
+    const uint32_t turn = (uint32_t)random_below(3);
+    for (Cell cell = CELL_HEAD; cell < CELL_STATES; cell++) {
+        ColorList *list = &options.colors.of[cell];
+        list->items[list->count++] = 1 + (cell + turn) % 3;
+        if (random_below(2))
+            list->items[list->count++] = random_below(2) ? 7 + cell : 0xff123450 + cell;
+    }
+    assert_succeeds(
+        symbols_parse(span_of(random_below(2) ? "0123" : "7231"), &options.states, &error));
+    return options;
+}
+
+TEST(what_is_written_reads_back_the_same_with_the_same_options)
+{
+    static const Format *const formats[] = {&format_vox, &format_png, &format_npy, &format_ww,
+                                            &format_rle};
+    random_seed(17);
+    for (size_t i = 0; i < 200; i++) {
+        Grid grid = random_grid(vec3(9, 5, 2), NEIGHBORS_26, 50, 20);
+        Circuit *circuit = grid_to_circuit(&grid);
+        circuit_set_color(circuit, vec3(random_below(9), 0, 0), 0xff336699);
+        const Span original = save(circuit, &(SaveOptions){&format_vox});
+        LoadOptions options = random_options();
+        Loaded first, second;
+        assert_succeeds(load_memory("file", original, &options, &first, &error));
+        const Format *format = formats[i % 2 ? 0 : i / 2 % COUNT_OF(formats)];
+        const Span written = save(first.circuit, &(SaveOptions){format});
+        // Only a .vox has palette numbers.
+        if (format != &format_vox)
+            options.colors = first.circuit->scheme;
+        assert_succeeds(load_memory("file", written, &options, &second, &error));
+        assert_true(circuit_same_cells(first.circuit, second.circuit));
+        loaded_free(&first);
+        loaded_free(&second);
+        free((char *)original.at);
+        free((char *)written.at);
+        circuit_destroy(circuit);
+        grid_free(&grid);
+    }
+}
+
 TEST(scenery_and_second_wire_colours_survive)
 {
     static const Color colors[] = {0xffffff00, 0xff00ff00, COLOR_BLACK,
@@ -148,6 +234,8 @@ int main(void)
         cmocka_unit_test(any_chain_keeps_size_and_cells),
         cmocka_unit_test(a_vast_sparse_world_keeps_its_corners),
         cmocka_unit_test(settings_and_ports_survive),
+        cmocka_unit_test(ports_survive_whatever_their_names),
+        cmocka_unit_test(what_is_written_reads_back_the_same_with_the_same_options),
         cmocka_unit_test(scenery_and_second_wire_colours_survive),
         cmocka_unit_test(a_crowded_palette_changes_no_wire),
         cmocka_unit_test(every_truncation_of_a_binary_file_is_refused),

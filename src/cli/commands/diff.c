@@ -48,10 +48,8 @@ static ExitCode execute(void *context, const CommandLine *line)
     const DiffArguments *arguments = context;
     Loaded loaded[2] = {0};
     Error error;
-    const bool ready =
-        check_arguments(arguments, line->operands.items, &error) &&
-        input_load(line->operands.items[0], &arguments->loading, &loaded[0], &error) &&
-        input_load(line->operands.items[1], &arguments->loading, &loaded[1], &error);
+    const bool ready = check_arguments(arguments, line->operands.items, &error) &&
+                       input_load_pair(line->operands.items, &arguments->loading, loaded, &error);
     const ExitCode code = ready ? compare(arguments, loaded) : console_fail(&error);
     loaded_free(&loaded[0]);
     loaded_free(&loaded[1]);

@@ -55,7 +55,7 @@ static void print_colors(const Loaded *loaded, const ColorCensus *colors)
     printf("colours       %zu\n", colors->count);
     for (size_t i = 0, scenery_shown = 0; i < colors->count; i++) {
         const ColorCount entry = colors->items[i];
-        const uint32_t number = color_palette_number(loaded, entry.color);
+        const uint32_t number = palette_number(&loaded->circuit->palette, entry.color);
         if (!scheme_state(&loaded->circuit->scheme, entry.color) && scenery_shown++ >= MOST_IN_TEXT)
             continue;
         printf("  #%-9s  %-9s %10" PRIu64, color_name(entry.color).text,

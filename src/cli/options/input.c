@@ -2,7 +2,8 @@
 
 #include "cli/console.h"
 
-bool input_load_any(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
+static bool load_and_warn(const char *path, const LoadOptions *options, Loaded *loaded,
+                          Error *error)
 {
     if (!load_path(path, options, loaded, error))
         return false;
@@ -11,7 +12,27 @@ bool input_load_any(const char *path, const LoadOptions *options, Loaded *loaded
     return true;
 }
 
+bool input_load_any(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
+{
+    if (!load_and_warn(path, options, loaded, error))
+        return false;
+    console_warn_all(&loaded->unused_options);
+    return true;
+}
+
 bool input_load(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
 {
     return input_load_any(path, options, loaded, error) && load_require_wire(path, loaded, error);
+}
+
+bool input_load_pair(char *const paths[2], const LoadOptions *options, Loaded loaded[2],
+                     Error *error)
+{
+    for (size_t i = 0; i < 2; i++)
+        if (!load_and_warn(paths[i], options, &loaded[i], error) ||
+            !load_require_wire(paths[i], &loaded[i], error))
+            return false;
+    if (loaded[1].unused_options.count)
+        console_warn_all(&loaded[0].unused_options);
+    return true;
 }

@@ -12,3 +12,7 @@
 bool input_load_any(const char *path, const LoadOptions *options, Loaded *loaded, Error *error);
 // Also fails if there is no wire.
 bool input_load(const char *path, const LoadOptions *options, Loaded *loaded, Error *error);
+
+// An option need suit only one of the two.
+bool input_load_pair(char *const paths[2], const LoadOptions *options, Loaded loaded[2],
+                     Error *error);

@@ -1,33 +1,44 @@
 // Flat circuits drawn as text. '.' is wire in one dialect and empty in the others, so the dialect
-// is decided by the other characters, and a drawing that they do not decide is refused.
+// is decided by the other characters, or by --states. A drawing that they do not decide is refused.
 #include "formats/format.h"
 
 #include "base/parse.h"
-#include "os/files.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 typedef struct {
     const char *name;
-    char symbols[CELL_STATES + 1]; // by state; a space is empty too
-    const char *telltales;         // characters that no other dialect uses
+    StateSymbols symbols;  // a space is empty too
+    const char *telltales; // characters that no other dialect uses
 } Dialect;
 
 static const Dialect dialects[] = {
-    {"Quinapalus", ".@~#", "@~"},
-    {"P_wireworld", ".EQ#", "EQ"},
-    {"Rosetta Code", " Ht.", "Ht"},
+    {"Quinapalus", {true, {'.', '@', '~', '#'}}, "@~"},
+    {"P_wireworld", {true, {'.', 'E', 'Q', '#'}}, "EQ"},
+    {"Rosetta Code", {true, {' ', 'H', 't', '.'}}, "Ht"},
 };
 static const Dialect *const quinapalus = &dialects[0];
 
 typedef struct {
     Lines lines; // before the first row
-    bool has_header;
+    bool has_size;
+    size_t covered; // bytes of the first row that the size takes up
     uint64_t size[AXES];
-    bool uses[UINT8_MAX + 1];
+    SymbolTally tally;
 } Drawing;
 
+static bool take_number(Span *rest, uint64_t *number)
+{
+    *rest = span_trim(*rest);
+    size_t digits = 0;
+    while (digits < rest->size && rest->at[digits] >= '0' && rest->at[digits] <= '9')
+        digits++;
+    const bool taken = parse_digits((Span){rest->at, digits}, 10, number);
+    *rest = span_from(*rest, digits);
+    return taken;
+}
+
+// The size is a line of its own, or is typed over the start of the first row.
 static Drawing find_rows(Span content)
 {
     Drawing drawing = {.lines = lines_of(content)};
@@ -35,91 +46,133 @@ static Drawing find_rows(Span content)
     while (lines_next(&ahead) && !ahead.line.size)
         drawing.lines = ahead;
 
-    Span line = ahead.line;
+    Span rest = ahead.line;
     uint64_t width, height;
-    if (parse_digits(span_take_word(&line), 10, &width) && parse_digits(line, 10, &height))
-        return (Drawing){.lines = ahead, .has_header = true, .size = {width, height}};
-    return drawing;
+    if (!take_number(&rest, &width) || !take_number(&rest, &height))
+        return drawing;
+    return (Drawing){rest.size ? drawing.lines : ahead,
+                     true,
+                     rest.size ? ahead.line.size - rest.size : 0,
+                     {width, height}};
 }
 
-static bool sniff(Span content)
+// Moves to the next row, and returns the column at which its cells start.
+static bool next_row(const Drawing *drawing, Lines *lines, Span *cells, size_t *column)
 {
-    const Span rows = find_rows(content).lines.rest;
-    return span_only(rows, "@~#EQHt. \t\r\n") && !span_only(rows, " \t\r\n");
+    const bool is_first = lines->number == drawing->lines.number;
+    if (!lines_next(lines))
+        return false;
+    *column = is_first ? drawing->covered : 0;
+    *cells = span_from(lines->line, *column);
+    return true;
 }
 
 static void measure(Drawing *drawing)
 {
     uint64_t rows = 0;
-    for (Lines lines = drawing->lines; lines_next(&lines);) {
+    Span cells;
+    size_t width;
+    for (Lines lines = drawing->lines; next_row(drawing, &lines, &cells, &width);) {
         rows++;
-        if (!lines.line.size)
+        if (!cells.size)
             continue;
-        drawing->size[AXIS_X] = MAX(drawing->size[AXIS_X], lines.line.size);
+        for (; cells.size; width++) {
+            const int32_t code = text_take_character(&cells);
+            if (code != ' ')
+                tally_add(&drawing->tally, code, 1);
+        }
+        drawing->size[AXIS_X] = MAX(drawing->size[AXIS_X], width);
         drawing->size[AXIS_Y] = MAX(drawing->size[AXIS_Y], rows);
-        for (size_t x = 0; x < lines.line.size; x++)
-            drawing->uses[(uint8_t)lines.line.at[x]] = true;
     }
 }
 
-static bool choose_dialect(Reader *reader, const Drawing *drawing, const Dialect **chosen)
+// A dialect's characters, or so few others that they may be an alphabet of someone's own.
+static bool sniff(Span content)
 {
-    *chosen = NULL;
+    enum {
+        SAMPLE_BYTES = 1 << 16
+    };
+    Drawing drawing = find_rows(content);
+    const Span rows = span_from(drawing.lines.rest, drawing.covered);
+    if (span_only(rows, "@~#EQHt. \t\r\n"))
+        return !span_only(rows, " \t\r\n");
+    drawing.lines.rest.size = MIN(drawing.lines.rest.size, SAMPLE_BYTES);
+    measure(&drawing);
+    return drawing.tally.count <= CELL_STATES && drawing.size[AXIS_Y] > 1 &&
+           text_check_plain(rows, &(Error){0});
+}
+
+static uint64_t cells_explained(const Drawing *drawing, const Dialect *dialect)
+{
+    uint64_t cells = 0;
+    for (Cell cell = CELL_EMPTY; cell < CELL_STATES; cell++)
+        cells += tally_uses(&drawing->tally, dialect->symbols.code[cell]);
+    return cells;
+}
+
+// Of the dialects whose electrons occur, the one that explains the most. The others' characters are
+// then reported where they stand.
+static const Dialect *choose_dialect(const Drawing *drawing)
+{
+    const Dialect *chosen = NULL;
     for (const Dialect *dialect = dialects; dialect < dialects + COUNT_OF(dialects); dialect++) {
-        if (!drawing->uses[(uint8_t)dialect->telltales[0]] &&
-            !drawing->uses[(uint8_t)dialect->telltales[1]])
+        if (!tally_uses(&drawing->tally, dialect->telltales[0]) &&
+            !tally_uses(&drawing->tally, dialect->telltales[1]))
             continue;
-        if (*chosen == quinapalus && drawing->has_header)
-            break;
-        if (*chosen)
-            return reader_fail(
-                reader, 0, 0, "the drawing is ambiguous: it mixes %s's '%s' with %s's '%s'",
-                (*chosen)->name, (*chosen)->telltales, dialect->name, dialect->telltales);
-        *chosen = dialect;
+        if (dialect == quinapalus && drawing->has_size)
+            return dialect;
+        if (!chosen || cells_explained(drawing, dialect) > cells_explained(drawing, chosen))
+            chosen = dialect;
     }
-    if (!*chosen && drawing->uses['#'])
-        *chosen = quinapalus;
-    if (!*chosen && drawing->uses['.'])
-        return reader_fail(
-            reader, 0, 0,
-            "the drawing is ambiguous: '.' is wire in Rosetta Code's dialect and empty in the "
-            "others, and nothing says which this is; draw wire as '#'");
-    return *chosen || reader_fail(reader, 1, 0,
-                                  "not a WireWorld drawing: it has none of '@~#', 'EQ#' and 'Ht.'");
+    return !chosen && tally_uses(&drawing->tally, '#') ? quinapalus : chosen;
 }
 
-static bool draw(Reader *reader, const Drawing *drawing, const Dialect *dialect)
+typedef struct {
+    Reader *reader;
+    const Dialect *dialect;
+    bool lenient; // other characters are empty
+    bool warned;
+} Pen;
+
+static bool meet_stranger(Pen *pen, Span text, uint64_t line, size_t column)
 {
-    // Quinapalus calls any other character empty, which would also turn a page of prose into a
-    // circuit. It is believed only where a header or the extension vouches for the dialect.
-    const bool lenient =
-        dialect == quinapalus && (drawing->has_header || path_ends_with(reader->name, ".wi"));
-    Circuit *circuit = reader->loaded->circuit;
-    bool warned = false;
+    Reader *reader = pen->reader;
+    const CharacterName name = text_name_character(text);
+    // Nobody knows how many columns a tab or a wide character was meant to take.
+    if (text.at[0] <= ' ' || text.at[0] > '~')
+        return reader_fail(reader, line, column + 1, "%s is ambiguous in a drawing; %s", name.text,
+                           reader->loaded->advice.text);
+    if (!pen->lenient)
+        return reader_fail(reader, line, column + 1,
+                           "%s is ambiguous in a %s drawing; remove it if it is a label, or else "
+                           "see to the alphabet: %s",
+                           name.text, pen->dialect->name, reader->loaded->advice.text);
+    if (!pen->warned) {
+        reader_warn(reader,
+                    "line %" PRIu64
+                    ", column %zu: %s and any other character that is no state is read as empty",
+                    line, column + 1, name.text);
+        reader->loaded->not_carried = "its other characters";
+    }
+    pen->warned = true;
+    return true;
+}
+
+static bool draw(Pen *pen, const Drawing *drawing)
+{
+    Circuit *circuit = pen->reader->loaded->circuit;
     int64_t y = circuit->size.y - 1;
-    for (Lines lines = drawing->lines; lines_next(&lines); y--) {
-        for (size_t x = 0; x < lines.line.size; x++) {
-            const char character = lines.line.at[x];
-            const char *symbol =
-                character == ' ' ? dialect->symbols : strchr(dialect->symbols, character);
-            if (symbol && symbol != dialect->symbols)
-                circuit_set(circuit, vec3((int32_t)x, (int32_t)y, 0),
-                            (Cell)(symbol - dialect->symbols));
-            if (symbol)
-                continue;
-            // Nobody knows how many columns a tab or a multibyte character was meant to take.
-            const bool one_column = character > ' ' && character <= '~';
-            const CharacterName name = text_name_character(span_from(lines.line, x));
-            if (!lenient || !one_column)
-                return reader_fail(reader, lines.number, x + 1,
-                                   "%s is ambiguous in a %s drawing, whose cells are '%s'",
-                                   name.text, dialect->name, dialect->symbols + 1);
-            if (!warned)
-                reader_warn(reader,
-                            "line %" PRIu64
-                            ": %s and any other character but '@', '~' and '#' is read as empty",
-                            lines.number, name.text);
-            warned = true;
+    Span cells;
+    size_t x;
+    for (Lines lines = drawing->lines; next_row(drawing, &lines, &cells, &x); y--) {
+        for (; cells.size; x++) {
+            const Span here = cells;
+            const int32_t code = text_take_character(&cells);
+            const Cell cell = symbols_state(&pen->dialect->symbols, code);
+            if (cell == CELL_STATES && code != ' ' && !meet_stranger(pen, here, lines.number, x))
+                return false;
+            if (cell != CELL_STATES && cell != CELL_EMPTY)
+                circuit_set(circuit, vec3((int32_t)x, (int32_t)y, 0), cell);
         }
     }
     return true;
@@ -128,16 +181,31 @@ static bool draw(Reader *reader, const Drawing *drawing, const Dialect *dialect)
 static bool read_drawing(Reader *reader, Span content)
 {
     Drawing drawing = find_rows(content);
-    const Dialect *dialect;
     measure(&drawing);
-    return choose_dialect(reader, &drawing, &dialect) && reader_begin(reader, drawing.size, NULL) &&
-           draw(reader, &drawing, dialect);
+    reader->loaded->advice = tally_advise(&drawing.tally);
+    const Dialect own = {"--states", reader->options->states};
+    if (own.symbols.given && symbols_state(&own.symbols, ' ') % CELL_STATES != CELL_EMPTY)
+        return reader_fail(reader, 0, 0,
+                           "--states: a space can only be empty, since editors trim lines");
+    Pen pen = {reader, own.symbols.given ? &own : choose_dialect(&drawing)};
+    if (!pen.dialect)
+        return reader_fail(
+            reader, 0, 0,
+            "the drawing is ambiguous, since no known dialect's electrons are in it: %s",
+            reader->loaded->advice.text);
+
+    // Quinapalus calls any other character empty, which would also turn a page of prose into a
+    // circuit. It is believed only where a size or the extension vouches for the dialect.
+    const bool vouched = drawing.has_size || path_ends_with(reader->name, ".wi");
+    pen.lenient = own.symbols.given || (pen.dialect == quinapalus && vouched);
+    return reader_begin(reader, drawing.size, NULL) && draw(&pen, &drawing);
 }
 
 const Format format_wi = {
     .name = "wi",
     .other_extension = "txt",
     .text = true,
+    .takes_states = true,
     .sniff = sniff,
     .read = read_drawing,
 };

@@ -81,9 +81,9 @@ static bool place_run(Walk *walk, uint64_t length, Cell cell)
 
 static Cell cell_of_symbol(char symbol)
 {
-    return symbol == 'o'                    ? CELL_HEAD
-           : symbol >= 'A' && symbol <= 'C' ? (Cell)(symbol - 'A' + 1)
-                                            : CELL_EMPTY;
+    if (symbol >= 'A' && symbol <= 'C')
+        return (Cell)(symbol - 'A' + CELL_HEAD);
+    return symbol == 'o' ? CELL_HEAD : CELL_EMPTY;
 }
 
 static bool read_symbol(Walk *walk, Span rest)
@@ -130,14 +130,21 @@ static bool walk_runs(Walk *walk)
     Lines lines = runs->lines;
     while (!runs->terminated && lines_next(&lines)) {
         Span data = span_trim(lines.line);
-        if (span_starts(data, "@RULE"))
+        const char *end = lines.rest.at + lines.rest.size;
+        if (span_starts(data, "@RULE")) {
+            runs->after = (Span){data.at, (size_t)(end - data.at)};
             break;
-        if (runs->prefix ? !span_take_prefix(&data, runs->prefix) : span_starts(data, "#"))
+        }
+        if (runs->prefix ? !span_take_prefix(&data, runs->prefix) : span_starts(data, "#")) {
+            runs->has_comments = true;
             continue;
+        }
         for (; data.size && !runs->terminated; data = (Span){data.at + 1, data.size - 1})
             if (!read_symbol(walk, data))
                 return reader_blame(walk->reader, lines.number,
                                     (uint64_t)(data.at - lines.line.at) + 1);
+        if (runs->terminated)
+            runs->after = (Span){data.at, (size_t)(end - data.at)};
     }
     return !walk->counting ||
            reader_fail(walk->reader, lines.number, 0, "the data is truncated: it ends in a count");
@@ -146,7 +153,8 @@ static bool walk_runs(Walk *walk)
 bool golly_measure_runs(Reader *reader, Runs *runs)
 {
     Walk walk = {reader,
-                 .runs = {runs->lines, runs->prefix, .low = {UINT64_MAX, UINT64_MAX, UINT64_MAX}}};
+                 .runs = {runs->lines, runs->prefix, .low = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
+                          .after = span_of("")}};
     const bool valid = walk_runs(&walk);
     *runs = walk.runs;
     for (int axis = 0; axis < AXES && !runs->cells; axis++)

@@ -22,6 +22,8 @@ typedef struct {
     uint64_t cells;
     uint64_t reached[AXES]; // where the data stopped
     bool terminated;        // by '!'
+    Span after;             // the text that follows the data
+    bool has_comments;      // among the data
 } Runs;
 
 // Checks the data and fills in its measures, without expanding it.

@@ -116,6 +116,20 @@ static void warn_if_fragment(Reader *reader, Nodes *nodes)
             stray);
 }
 
+// Golly takes any blanks after a tag, or none. A longer word and more text is only a comment.
+static bool take_tag(Span *line, const char *tag)
+{
+    Span rest = *line, words = *line;
+    if (!span_take_prefix(&rest, tag) || !rest.size)
+        return false;
+    const bool stands_apart = span_is(span_take_word(&words), tag);
+    const bool is_number = span_only(rest, "0123456789");
+    if (!stands_apart && (words.size || is_number != (strcmp(tag, "#G") == 0)))
+        return false;
+    *line = rest;
+    return true;
+}
+
 static bool read_tree(Reader *reader, Span content, Nodes *nodes)
 {
     Board board = {0};
@@ -123,9 +137,9 @@ static bool read_tree(Reader *reader, Span content, Nodes *nodes)
     for (Lines lines = lines_of(content); lines_next(&lines);) {
         Span line = span_trim(lines.line);
         bool valid = true;
-        if (span_take_prefix(&line, "#R "))
+        if (take_tag(&line, "#R"))
             valid = golly_parse_rule(line, &board, reader->error);
-        else if (span_take_prefix(&line, "#G "))
+        else if (take_tag(&line, "#G"))
             valid = parse_count(span_trim(line), &generation, reader->error);
         else if (span_starts(line, "#FRAME"))
             valid = fail_input(reader->error,

@@ -9,6 +9,10 @@
 
 #define MAGIC "\x93NUMPY"
 
+enum {
+    DIGITS = 10
+};
+
 typedef struct {
     uint64_t size[AXES];
     uint64_t item_size;
@@ -99,21 +103,33 @@ static bool draw(Reader *reader, const Array *array)
     Circuit *circuit = reader->loaded->circuit;
     const int inner = array->fortran_order ? AXIS_Z : AXIS_X, outer = AXIS_Z - inner;
     const char *item = array->data.at;
+    Cell states[DIGITS + 1];
+    uint64_t uses[DIGITS + 1] = {0};
+    for (size_t number = 0; number <= DIGITS; number++) {
+        const uint8_t *found = memchr(circuit->state_numbers, (int)number, CELL_STATES);
+        states[number] = found ? (Cell)(found - circuit->state_numbers) : CELL_STATES;
+    }
     Vec3 at;
     for (at.on[outer] = 0; at.on[outer] < circuit->size.on[outer]; at.on[outer]++) {
         for (at.y = 0; at.y < circuit->size.y; at.y++) {
             for (at.on[inner] = 0; at.on[inner] < circuit->size.on[inner]; at.on[inner]++) {
-                const uint64_t value = item_at(array, item);
+                const uint64_t value = item_at(array, item), number = MIN(value, DIGITS);
                 item += array->item_size;
-                if (value >= CELL_STATES)
+                if (states[number] == CELL_STATES)
                     return reader_fail(reader, 0, 0,
-                                       "the value at [%d][%d][%d] is not a state from 0 to 3", at.z,
-                                       at.y, at.x);
-                if (value)
-                    circuit_set(circuit, at, (Cell)value);
+                                       "the value at [%d][%d][%d] is not a state from 0 to 3, nor "
+                                       "one that --states names",
+                                       at.z, at.y, at.x);
+                uses[number]++;
+                if (states[number])
+                    circuit_set(circuit, at, states[number]);
             }
         }
     }
+    SymbolTally tally = {0};
+    for (int32_t number = 0; number < DIGITS; number++)
+        tally_add(&tally, '0' + number, uses[number]);
+    reader->loaded->advice = tally_advise(&tally);
     return true;
 }
 
@@ -122,6 +138,8 @@ static bool read_npy(Reader *reader, Span content)
     Array array = {0};
     if (!parse_array(content, &array, reader->error))
         return reader_blame(reader, 0, 0);
+    if (reader->options->states.given && !symbols_are_digits(&reader->options->states))
+        return reader_fail(reader, 0, 0, "--states: an array needs four digits, such as 0231");
     if (!reader_begin(reader, array.size, NULL))
         return false;
     const Vec3 size = reader->loaded->circuit->size;
@@ -134,7 +152,12 @@ static bool read_npy(Reader *reader, Span content)
             "byte %zu: the file %s: its shape needs %" PRIu64 " bytes of data and it has %zu",
             content.size, array.data.size < needed ? "is truncated" : "holds more than one array",
             needed, array.data.size);
-    return draw(reader, &array);
+    const struct {
+        const char *items;
+        size_t count;
+    } header = {content.at, content.size - array.data.size};
+    return ARRAY_TRY_COPY(reader->loaded->npy_header, header, reader->error) &&
+           draw(reader, &array);
 }
 
 static bool fits(const Writer *writer)
@@ -142,31 +165,61 @@ static bool fits(const Writer *writer)
     return limits_check_dense(writer->circuit->size, writer->error);
 }
 
-static bool write_npy(const Writer *writer)
+// An array that is written over keeps its type, order and dimensions, for the program that reads
+// it.
+static bool write_header(const Writer *writer, Array *array)
 {
     enum {
-        HEADER_SIZE = 128 - 10
-    }; // the data is aligned to 64 bytes
+        HEADER_SIZE = 128 - 10 // the data is aligned to 64 bytes
+    };
     const Vec3 size = writer->circuit->size;
+    if (writer->replaced) {
+        const Span old = bytes_span(&writer->replaced->npy_header);
+        if (!parse_array(old, array, writer->error))
+            return false;
+        if (vec3_equal(size, vec3((int32_t)array->size[AXIS_X], (int32_t)array->size[AXIS_Y],
+                                  (int32_t)array->size[AXIS_Z]))) {
+            fwrite(old.at, 1, old.size, writer->stream);
+            return true;
+        }
+    }
+    *array = (Array){.item_size = 1};
     char header[HEADER_SIZE];
     snprintf(header, sizeof header,
              "{'descr': '|u1', 'fortran_order': False, 'shape': (%d, %d, %d), }", size.z, size.y,
              size.x);
     fprintf(writer->stream, MAGIC "%c%c%c%c%-*s\n", 1, 0, HEADER_SIZE, 0, HEADER_SIZE - 1, header);
+    return true;
+}
 
-    uint8_t *cells = memory_try(vec3_volume(size), 1, writer->error);
-    if (!cells)
+static bool write_npy(const Writer *writer)
+{
+    const Circuit *circuit = writer->circuit;
+    const Vec3 size = circuit->size;
+    Array array = {0};
+    if (!write_header(writer, &array))
         return false;
-    for (Cursor cursor = {0}; circuit_next_wire(writer->circuit, &cursor);)
-        cells[((int64_t)cursor.at.z * size.y + cursor.at.y) * size.x + cursor.at.x] =
-            (uint8_t)cursor.cell;
-    fwrite(cells, 1, vec3_volume(size), writer->stream);
-    free(cells);
+    uint8_t *items = memory_try(vec3_volume(size), array.item_size, writer->error);
+    if (!items)
+        return false;
+    uint8_t *low_bytes = items + (array.big_endian ? array.item_size - 1 : 0);
+    for (uint64_t i = 0; i < vec3_volume(size) && circuit->state_numbers[CELL_EMPTY]; i++)
+        low_bytes[i * array.item_size] = circuit->state_numbers[CELL_EMPTY];
+    const int inner = array.fortran_order ? AXIS_Z : AXIS_X, outer = AXIS_Z - inner;
+    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
+        const Vec3 at = cursor.at;
+        const int64_t index =
+            ((int64_t)at.on[outer] * size.y + at.y) * size.on[inner] + at.on[inner];
+        low_bytes[(uint64_t)index * array.item_size] = circuit->state_numbers[cursor.cell];
+    }
+    fwrite(items, array.item_size, vec3_volume(size), writer->stream);
+    free(items);
     return true;
 }
 
 const Format format_npy = {
     .name = "npy",
+    .takes_states = true,
     .sniff = sniff,
     .read = read_npy,
     .fits = fits,

@@ -21,8 +21,10 @@ static bool place_by_name(const Folder *folder, PngInfo *info)
     Span rest = span_of(path_name(folder->reader->name));
     rest.size -= strlen(".png");
     Settings *settings = &info->settings;
-    settings->slicing = (Slicing){.axis = AXIS_Z, .layers = 1, .scale = 1};
-    settings->size = vec3((int32_t)info->width, (int32_t)info->height, folder->slices);
+    if (!png_lay_out(folder->reader,
+                     &(LoadOptions){.cell_size = folder->reader->options->cell_size}, info))
+        return false;
+    settings->size.z = folder->slices;
     if (span_take_prefix(&rest, "z") &&
         parse_int32(span_take_until(&rest, "-g"), &settings->slicing.first) &&
         settings->slicing.first >= 0 &&

@@ -2,6 +2,7 @@
 #include "formats/format.h"
 
 #include "circuit/limits.h"
+#include "circuit/topology.h"
 #include "formats/png/read.h"
 #include "image/slice.h"
 
@@ -10,26 +11,19 @@ static bool sniff(Span content)
     return span_starts(content, "\x89PNG");
 }
 
-static bool lay_out_foreign(Reader *reader, PngInfo *info)
-{
-    const int32_t layers = MAX(reader->options->layers, 1);
-    if (info->height % (uint32_t)layers)
-        return reader_fail(reader, 0, 0, "its %u rows do not divide into --layers %d", info->height,
-                           layers);
-    info->settings.size = vec3((int32_t)info->width, (int32_t)info->height / layers, layers);
-    info->settings.slicing = (Slicing){.axis = AXIS_Z, .layers = layers, .scale = 1};
-    return true;
-}
-
 static bool lay_out_own(Reader *reader, Settings *settings)
 {
     Slicing *slicing = &settings->slicing;
     int32_t *depth = &settings->size.on[slicing->axis];
     const int32_t asked = reader->options->layers;
-    if (asked && asked != slicing->layers)
+    const bool is_whole = !slicing->first && slicing->layers == *depth;
+    if (asked && asked != slicing->layers && !is_whole)
         return reader_fail(reader, 0, 0, "wwsim wrote it with %d layers, not --layers %d",
                            slicing->layers, asked);
-    if (!asked && (slicing->first || slicing->layers != *depth))
+    if (asked && asked != slicing->layers)
+        reader_warn(reader, "wwsim wrote it with %d layers, so --layers %d was ignored",
+                    slicing->layers, asked);
+    if (!asked && !is_whole)
         return reader_fail(
             reader, 0, 0,
             "it holds only %d of a circuit's %d layers; give the folder of all slices, "
@@ -42,9 +36,46 @@ static bool lay_out_own(Reader *reader, Settings *settings)
 
 static bool draw_whole(Reader *reader, Span content, PngInfo *info)
 {
-    return (info->has_settings ? lay_out_own(reader, &info->settings)
-                               : lay_out_foreign(reader, info)) &&
-           png_begin(reader, info) && png_draw(reader, content, info);
+    *info = (PngInfo){info->width, info->height, info->has_settings, info->settings};
+    const Vec3 recorded_size = info->settings.size;
+    const bool laid_out = info->has_settings ? lay_out_own(reader, &info->settings)
+                                             : png_lay_out(reader, reader->options, info);
+    if (!laid_out || !png_begin(reader, info))
+        return false;
+    if (info->has_settings && !vec3_equal(recorded_size, info->settings.size))
+        reader->loaded->not_carried = "its place among the slices";
+    return png_draw(reader, content, info);
+}
+
+// 0 if it cannot be told.
+static uint32_t count_pieces(const Circuit *circuit)
+{
+    Topology topology;
+    topology_survey(&topology, circuit, 0, &(Error){0});
+    topology_free(&topology);
+    return topology.pieces;
+}
+
+// Layers that stand side by side also divide as a stack, but their wire then falls apart.
+static void consider_layers_across(Reader *reader, Span content, PngInfo info)
+{
+    LoadOptions options = *reader->options;
+    if (info.has_settings || options.layers < 2 || info.width <= info.height)
+        return;
+    options.layers_across = options.layers;
+    options.layers = 0;
+    Loaded other = {0};
+    Error error;
+    if (draw_whole(&(Reader){reader->name, &options, &other, &error}, content, &info)) {
+        const uint32_t stacked = count_pieces(reader->loaded->circuit),
+                       across = count_pieces(other.circuit);
+        if (across && across < stacked)
+            reader_warn(reader,
+                        "its wire is in %u pieces, and would be in %u with --layers-across %d in "
+                        "place of --layers",
+                        stacked, across, options.layers_across);
+    }
+    circuit_destroy(other.circuit);
 }
 
 static bool read_png(Reader *reader, Span content)
@@ -53,8 +84,12 @@ static bool read_png(Reader *reader, Span content)
     if (!png_inspect(reader, content, &info))
         return false;
     const bool had_settings = info.has_settings;
-    return draw_whole(reader, content, &info) &&
-           (info.has_settings == had_settings || draw_whole(reader, content, &info));
+    if (!draw_whole(reader, content, &info))
+        return false;
+    if (info.has_settings != had_settings)
+        return draw_whole(reader, content, &info);
+    consider_layers_across(reader, content, info);
+    return true;
 }
 
 static bool fits(const Writer *writer)

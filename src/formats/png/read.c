@@ -71,6 +71,34 @@ bool png_inspect(Reader *reader, Span content, PngInfo *info)
                      reader_blame(reader, 0, 0));
 }
 
+// A last cell counts if its middle is in the picture, so that a closing grid line makes none.
+static int32_t cells_in(uint32_t pixels, int32_t cell_size)
+{
+    return (int32_t)((pixels + (uint32_t)(cell_size - 1 - cell_size / 2)) / (uint32_t)cell_size);
+}
+
+bool png_lay_out(Reader *reader, const LoadOptions *options, PngInfo *info)
+{
+    if (options->layers && options->layers_across)
+        return reader_fail(reader, 0, 0, "give --layers or --layers-across, not both");
+    const int32_t down = MAX(options->layers, 1), across = MAX(options->layers_across, 1);
+    info->cell_size = MAX(options->cell_size, 1);
+    info->layers_across = options->layers_across != 0;
+    const int32_t columns = cells_in(info->width, info->cell_size),
+                  rows = cells_in(info->height, info->cell_size);
+    if (!columns || !rows)
+        return reader_fail(reader, 0, 0, "its %ux%u pixels hold no cell of --cell-size %d",
+                           info->width, info->height, info->cell_size);
+    if (rows % down)
+        return reader_fail(reader, 0, 0, "its %d rows do not divide into --layers %d", rows, down);
+    if (columns % across)
+        return reader_fail(reader, 0, 0, "its %d columns do not divide into --layers-across %d",
+                           columns, across);
+    info->settings.size = vec3(columns / across, rows / down, down * across);
+    info->settings.slicing = (Slicing){.axis = AXIS_Z, .layers = down * across, .scale = 1};
+    return true;
+}
+
 bool png_begin(Reader *reader, const PngInfo *info)
 {
     const Vec3 size = info->settings.size;
@@ -79,6 +107,8 @@ bool png_begin(Reader *reader, const PngInfo *info)
     if (!limits_check_dense(size, reader->error))
         return reader_blame(reader, 0, 0);
     reader->loaded->has_generation = info->has_settings;
+    reader->loaded->is_foreign_picture = !info->has_settings;
+    reader->loaded->not_carried = info->cell_size > 1 || info->layers_across ? "its layout" : NULL;
     return reader_begin(reader,
                         (const uint64_t[]){(uint64_t)size.x, (uint64_t)size.y, (uint64_t)size.z},
                         info->has_settings ? &info->settings : NULL);
@@ -86,6 +116,7 @@ bool png_begin(Reader *reader, const PngInfo *info)
 
 typedef struct {
     Reader *reader;
+    const PngInfo *info;
     Slicing slicing;
     bool black_is_empty;
     uint8_t *first_row; // of the present row of cells, to compare the others with
@@ -104,6 +135,16 @@ static bool row_is_in_blocks(Canvas *canvas, const uint8_t *pixels, size_t width
     return true;
 }
 
+static void draw_pixel(Canvas *canvas, Vec3 at, Color color)
+{
+    if (!color_alpha(color))
+        canvas->transparent_pixels++;
+    else if (color == COLOR_BLACK && canvas->black_is_empty)
+        canvas->black_pixels++;
+    else
+        circuit_set_color(canvas->reader->loaded->circuit, at, color);
+}
+
 static bool draw_row(Canvas *canvas, const uint8_t *pixels, size_t width, uint32_t row)
 {
     Circuit *circuit = canvas->reader->loaded->circuit;
@@ -112,23 +153,22 @@ static bool draw_row(Canvas *canvas, const uint8_t *pixels, size_t width, uint32
         return reader_fail(canvas->reader, 0, 0,
                            "pixel row %u: a cell of %dx%d pixels has more than one colour", row,
                            slicing->scale, slicing->scale);
-    if (row % (uint32_t)slicing->scale)
+    const int32_t cell_size = MAX(slicing->scale, canvas->info->cell_size), middle = cell_size / 2;
+    if ((int32_t)row % cell_size != middle)
         return true;
 
     const int across = slice_across(slicing->axis), up = slice_up(slicing->axis);
-    const int32_t cell_row = (int32_t)row / slicing->scale, height = circuit->size.on[up];
+    const int32_t cell_row = (int32_t)row / cell_size, height = circuit->size.on[up];
+    const bool side_by_side = canvas->info->layers_across;
+    const uint8_t *pixel = pixels + (ptrdiff_t)middle * RGBA;
     Vec3 at = {0};
-    at.on[slicing->axis] = slicing->first + cell_row / height;
-    at.on[up] = height - 1 - cell_row % height;
-    for (; at.on[across] < circuit->size.on[across]; at.on[across]++) {
-        const Color color =
-            color_from_rgba(pixels + (ptrdiff_t)at.on[across] * slicing->scale * RGBA);
-        if (!color_alpha(color))
-            canvas->transparent_pixels++;
-        else if (color == COLOR_BLACK && canvas->black_is_empty)
-            canvas->black_pixels++;
-        else
-            circuit_set_color(circuit, at, color);
+    at.on[up] = side_by_side ? cell_row : height - 1 - cell_row % height;
+    for (int32_t layer = 0; layer < (side_by_side ? slicing->layers : 1); layer++) {
+        at.on[slicing->axis] = slicing->first + layer + cell_row / height;
+        for (at.on[across] = 0; at.on[across] < circuit->size.on[across]; at.on[across]++) {
+            draw_pixel(canvas, at, color_from_rgba(pixel));
+            pixel += (ptrdiff_t)cell_size * RGBA;
+        }
     }
     return true;
 }
@@ -165,12 +205,13 @@ bool png_draw(Reader *reader, Span content, PngInfo *info)
     const int64_t width = (int64_t)circuit->size.on[slice_across(slicing.axis)] * slicing.scale;
     const int64_t height =
         (int64_t)circuit->size.on[slice_up(slicing.axis)] * slicing.scale * slicing.layers;
-    if (width != info->width || height != info->height)
+    if (info->has_settings && (width != info->width || height != info->height))
         return reader_fail(reader, 0, 0,
-                           "it is %ux%u pixels, but wwsim wrote it as %" PRId64 "x%" PRId64,
+                           "it is %ux%u pixels, but wwsim wrote it as %" PRId64 "x%" PRId64
+                           "; save it without wwsim's text chunk, and use --cell-size",
                            info->width, info->height, width, height);
 
-    Canvas canvas = {reader, slicing,
+    Canvas canvas = {reader, info, slicing,
                      !slicing.transparent && !scheme_state(&circuit->scheme, COLOR_BLACK),
                      .first_row = memory_try(info->width, RGBA, reader->error)};
     if (!canvas.first_row)

@@ -207,6 +207,9 @@ static bool parse_chunk(Span id, Fields *fields, VoxFile *file, Error *error)
             return parse_node(fields, file, (VoxNodeKind)kind, error);
     if (span_is(id, "SIZE"))
         return parse_size(fields, file, error);
+    if (span_is(id, "TDCZ"))
+        return fail_input(error, "this is Teardown's compressed form of a model; expand it with a "
+                                 "Teardown converter, or use the .vox that it was made from");
     if (span_is(id, "XYZI"))
         return parse_voxels(fields, file, error);
 

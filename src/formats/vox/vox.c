@@ -12,6 +12,7 @@ typedef struct {
     Reader *reader;
     const VoxFile *file;
     const VoxScene *scene;
+    Span settings; // the name that holds them, or empty
     bool used[PALETTE_SIZE];
     uint64_t conflicts;
     Vec3 first_conflict;
@@ -23,21 +24,54 @@ static bool sniff(Span content)
 }
 
 // Hidden objects count too: hiding a tile must not reset the generation.
-static bool read_settings(Reader *reader, const VoxFile *file, Settings *settings, bool *found)
+static const VoxModel *model_named_by(const VoxFile *file, const VoxNode *node)
 {
-    Span text = {0};
-    for (size_t i = 0; i < file->nodes.count; i++) {
-        const Span name = file->nodes.items[i].name;
+    if (node->kind != VOX_TRANSFORM)
+        return NULL;
+    const uint64_t number =
+        map_get(&file->node_numbers, (uint32_t)file->children.items[node->first_child]);
+    const VoxNode *shape = number ? &file->nodes.items[number - 1] : NULL;
+    if (!shape || shape->kind != VOX_SHAPE || !shape->children)
+        return NULL;
+    const uint32_t model = (uint32_t)file->children.items[shape->first_child];
+    return model < file->models.count ? &file->models.items[model] : NULL;
+}
+
+// A port may have any name, even one that reads as settings. So an object that is a single voxel
+// holds them only where no other does, as in a circuit of one cell. Hidden objects count too:
+// hiding a tile must not reset the generation.
+static bool find_settings(Reader *reader, const VoxFile *file, Span *text)
+{
+    Span on_voxel = span_of("");
+    *text = on_voxel;
+    for (const VoxNode *node = file->nodes.items; node < file->nodes.items + file->nodes.count;
+         node++) {
+        const Span name = node->name;
         if (!settings_recognize(name))
             continue;
-        if (text.size && (text.size != name.size || memcmp(text.at, name.at, name.size) != 0))
+        const VoxModel *model = model_named_by(file, node);
+        if (model && model->count == 1 && vec3_volume(model->size) == 1) {
+            if (!on_voxel.size &&
+                memmem(name.at, name.size, " generation=", strlen(" generation=")))
+                on_voxel = name;
+            continue;
+        }
+        if (text->size && (text->size != name.size || memcmp(text->at, name.at, name.size) != 0))
             return reader_fail(
                 reader, 0, 0,
                 "two objects hold different wwsim settings in their names; rename one");
-        text = name;
+        *text = name;
     }
-    *found = text.size > 0;
-    return !*found || settings_parse(text, settings, reader->error) || reader_blame(reader, 0, 0);
+    if (!text->size)
+        *text = on_voxel;
+    return true;
+}
+
+// A copy of a tile has the settings too.
+static bool holds_settings(const Painter *painter, const VoxInstance *instance)
+{
+    return instance->name.at == painter->settings.at ||
+           (vec3_volume(instance->model->size) > 1 && settings_recognize(instance->name));
 }
 
 static inline Vec3 cell_of(const VoxScene *scene, const VoxInstance *instance, const uint8_t *voxel)
@@ -101,7 +135,7 @@ static void warn_of_twin_numbers(const Painter *painter)
 // Whether the object is one named voxel of wire, and if so where.
 static bool is_port(const Painter *painter, const VoxInstance *instance, Vec3 *at)
 {
-    if (instance->model->count != 1 || !instance->name.size || settings_recognize(instance->name))
+    if (instance->model->count != 1 || !instance->name.size || holds_settings(painter, instance))
         return false;
     const Circuit *circuit = painter->reader->loaded->circuit;
     const uint8_t *voxel = instance->model->voxels;
@@ -146,6 +180,46 @@ static bool add_ports(const Painter *painter)
     return true;
 }
 
+// Whether the writer would make this object again, as a tile.
+static bool is_tile(const Painter *painter, const VoxInstance *instance)
+{
+    const Vec3 size = painter->reader->loaded->circuit->size;
+    const Vec3 last = box_of_size(instance->model->size).high;
+    Box box = box_empty();
+    box_include(&box, cell_of(painter->scene, instance, (const uint8_t[]){0, 0, 0}));
+    box_include(&box,
+                cell_of(painter->scene, instance,
+                        (const uint8_t[]){(uint8_t)last.x, (uint8_t)last.y, (uint8_t)last.z}));
+    for (int axis = 0; axis < AXES; axis++)
+        if (box.low.on[axis] % VOX_MODEL_SIDE ||
+            box_size(box).on[axis] != MIN(size.on[axis] - box.low.on[axis], VOX_MODEL_SIDE))
+            return false;
+    return true;
+}
+
+static const char *objects_not_carried(const Painter *painter)
+{
+    const Circuit *circuit = painter->reader->loaded->circuit;
+    for (size_t i = 0; i < painter->file->nodes.count; i++) {
+        const VoxNode *node = &painter->file->nodes.items[i];
+        if (!node->name.size || settings_recognize(node->name))
+            continue;
+        char *name = text_printable(node->name);
+        const VoxModel *model = model_named_by(painter->file, node);
+        const bool is_port_name = model && model->count == 1 && ports_find(circuit, name);
+        free(name);
+        if (!is_port_name)
+            return "its named objects";
+    }
+    for (size_t i = 0; i < painter->scene->instances.count; i++) {
+        const VoxInstance *instance = &painter->scene->instances.items[i];
+        Vec3 at;
+        if (!is_port(painter, instance, &at) && !is_tile(painter, instance))
+            return "its division into objects";
+    }
+    return NULL;
+}
+
 static const char *not_carried(const Painter *painter)
 {
     const VoxFile *file = painter->file;
@@ -156,27 +230,31 @@ static const char *not_carried(const Painter *painter)
     for (size_t index = 1; index < PALETTE_SIZE; index++)
         if (painter->used[index] && file->has_material[index])
             return "materials";
-    return NULL;
+    return objects_not_carried(painter);
 }
 
 static bool draw(Reader *reader, const VoxFile *file, const VoxScene *scene)
 {
+    Painter painter = {.reader = reader, .file = file, .scene = scene};
     Settings settings;
-    bool has_settings = false;
     uint64_t size[AXES];
     for (int axis = 0; axis < AXES; axis++)
         size[axis] = (uint64_t)(scene->high[axis] - scene->low[axis] + 1);
     for (size_t number = 1; number < PALETTE_SIZE; number++)
-        reader->loaded->palette[number] = file->palette[file->indices[number]];
-    if (!read_settings(reader, file, &settings, &has_settings) ||
-        !reader_begin(reader, size, has_settings ? &settings : NULL))
+        reader->palette.of[number] = file->palette[file->indices[number]];
+    if (!find_settings(reader, file, &painter.settings))
+        return false;
+    if (painter.settings.size && !settings_parse(painter.settings, &settings, reader->error))
+        return reader_blame(reader, 0, 0);
+    if (!reader_begin(reader, size, painter.settings.size ? &settings : NULL))
         return false;
 
-    Painter painter = {.reader = reader, .file = file, .scene = scene};
     paint_scene(&painter);
     warn_of_twin_numbers(&painter);
+    if (!add_ports(&painter))
+        return false;
     reader->loaded->not_carried = not_carried(&painter);
-    return add_ports(&painter);
+    return true;
 }
 
 static bool read_vox(Reader *reader, Span content)

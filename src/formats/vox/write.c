@@ -14,6 +14,8 @@ enum {
     EDITOR_HEIGHT = 1000,
 };
 
+#define LAST_COLOR UINT32_C(0xff282828) // the chunk has room for one that no voxel can have
+
 typedef struct {
     Vec3 corner, size;
     const char *name; // or NULL
@@ -238,10 +240,8 @@ static void put_palette(Builder *builder)
 {
     const size_t start = begin_chunk(builder, "RGBA");
     for (uint32_t index = 1; index <= PALETTE_SIZE; index++) {
-        // Spare entries are greys, for drawing scenery.
-        const Color grey = COLOR_OPAQUE | 0x010101 * (40 + index % 8 * 22);
         uint8_t rgba[4];
-        color_to_rgba(index < builder->palette.count ? builder->palette.colors[index] : grey, rgba);
+        color_to_rgba(index < PALETTE_SIZE ? builder->palette.colors[index] : LAST_COLOR, rgba);
         put_bytes(builder, rgba, sizeof rgba);
     }
     end_chunk(builder, start);

@@ -190,12 +190,25 @@ static bool read_row(Parser *parser, Span row)
     return drawn;
 }
 
+// Slashes within a port's quoted name begin none.
+static Span find_comment(Span line)
+{
+    bool quoted = false;
+    for (size_t i = 0; i < line.size; i++) {
+        quoted ^= line.at[i] == '"';
+        const bool starts_word = i == 0 || line.at[i - 1] == ' ' || line.at[i - 1] == '\t';
+        if (!quoted && starts_word && span_starts(span_from(line, i), "//"))
+            return span_from(line, i);
+    }
+    return span_of("");
+}
+
 static bool keep_comments(Reader *reader, Span content)
 {
     if (!memmem(content.at, content.size, "//", 2))
         return true;
     for (Lines lines = lines_of(content); lines_next(&lines);) {
-        Span comment = span_trim(span_from(lines.line, text_before_comment(lines.line).size));
+        Span comment = span_trim(find_comment(lines.line));
         if (span_take_prefix(&comment, "//") && !reader_keep_comment(reader, comment))
             return reader_blame(reader, 0, 0);
     }

@@ -47,6 +47,7 @@ static bool declare_circuit(Parser *parser, const Strings *words, Error *error)
                                     words->count - 1, &options, &line, error);
     if (valid)
         valid = load_circuit(script, &line, &options, &loaded, error);
+    strings_append(&script->warnings, &loaded.unused_options);
     strings_append(&script->warnings, &loaded.warnings);
     if (valid) {
         loaded.circuit->generation = 0;

@@ -31,7 +31,7 @@ void memory_advise_dense(void *block, size_t bytes)
     };
     // Whole pages at both ends keep the mapping in one piece, which realloc can then move.
     const size_t lead = (uintptr_t)block % PAGE;
-    if (bytes > HUGE_PAGE)
+    if (bytes >= HUGE_PAGE)
         madvise((char *)block - lead, lead + bytes, MADV_HUGEPAGE);
 }
 

@@ -6,6 +6,75 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 const AxisOrder axis_orders[6] = {{{0, 1, 2}}, {{0, 2, 1}}, {{1, 0, 2}},
                                   {{1, 2, 0}}, {{2, 0, 1}}, {{2, 1, 0}}};
 
+// A cube is one plane of a brick. Exchanging two of its axes is a transposition, which is done by
+// exchanging the two off-diagonal quarters of every square of side 4, then 2, then 1.
+static void exchange_x_and_y(uint64_t cube[BRICK_SIDE])
+{
+    static const uint64_t quarters[] = {0x00aa00aa00aa00aa, 0x0000cccc0000cccc, 0x00000000f0f0f0f0};
+    for (size_t round = 0; round < COUNT_OF(quarters); round++) {
+        const int32_t distance = (BRICK_SIDE - 1) << round;
+        for (size_t z = 0; z < BRICK_SIDE; z++) {
+            const uint64_t differing = (cube[z] ^ cube[z] >> distance) & quarters[round];
+            cube[z] ^= differing | differing << distance;
+        }
+    }
+}
+
+static void exchange_y_and_z(uint64_t cube[BRICK_SIDE])
+{
+    static const uint64_t quarters[] = {0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff};
+    for (size_t round = 0; round < COUNT_OF(quarters); round++) {
+        const size_t side = (size_t)1 << round;
+        for (size_t z = 0; z < BRICK_SIDE; z++) {
+            if (z & side)
+                continue;
+            const uint64_t differing =
+                (cube[z] >> side * BRICK_SIDE ^ cube[z + side]) & quarters[round];
+            cube[z] ^= differing << side * BRICK_SIDE;
+            cube[z + side] ^= differing;
+        }
+    }
+}
+
+// Axis i becomes axis `places.axis[i]`. This is a bubble sort.
+static void move_axes(uint64_t cube[BRICK_SIDE], AxisOrder places)
+{
+    for (size_t step = 0; step < 3; step++) {
+        uint8_t *pair = places.axis + step % 2;
+        if (pair[0] < pair[1])
+            continue;
+        const uint8_t first = pair[0];
+        pair[0] = pair[1];
+        pair[1] = first;
+        if (step % 2)
+            exchange_y_and_z(cube);
+        else
+            exchange_x_and_y(cube);
+    }
+}
+
+const Brick *brick_turn(const Brick *brick, AxisOrder order, Brick *scratch)
+{
+    if (order.axis[0] == AXIS_X && order.axis[1] == AXIS_Y)
+        return brick;
+    AxisOrder places;
+    for (uint8_t place = 0; place < AXES; place++)
+        places.axis[order.axis[place]] = place;
+    *scratch = *brick;
+    move_axes(scratch->low, places);
+    move_axes(scratch->high, places);
+    return scratch;
+}
+
+void brick_set_turned_electrons(Brick *brick, AxisOrder order, uint64_t heads[BRICK_SIDE],
+                                uint64_t tails[BRICK_SIDE])
+{
+    move_axes(heads, order);
+    move_axes(tails, order);
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+        brick_set_electrons(brick, layer, heads[layer], tails[layer]);
+}
+
 bool plane_layout_create(PlaneLayout *layout, Vec3 size, AxisOrder order, PlaneTerm *term,
                          const void *context, Error *error)
 {

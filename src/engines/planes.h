@@ -18,6 +18,12 @@ static inline Vec3 axis_order_apply(AxisOrder order, Vec3 v)
     return vec3(v.on[order.axis[0]], v.on[order.axis[1]], v.on[order.axis[2]]);
 }
 
+// The brick's cells with their axes in that order: the brick itself, or `scratch`.
+const Brick *brick_turn(const Brick *brick, AxisOrder order, Brick *scratch);
+// Replaces a brick's electrons by ones whose axes are in that order. The arrays are spoiled.
+void brick_set_turned_electrons(Brick *brick, AxisOrder order, uint64_t heads[BRICK_SIDE],
+                                uint64_t tails[BRICK_SIDE]);
+
 typedef struct {
     uint64_t *term[AXES]; // by the circuit's axis and coordinate
 } PlaneLayout;

@@ -9,7 +9,8 @@
     ROW(vertex)                                                                                    \
     ROW(fragment)                                                                                  \
     ROW(simd)                                                                                      \
-    ROW(graph)
+    ROW(graph)                                                                                     \
+    ROW(hashlife)
 
 #define ENGINE_DECLARATION(name) extern const EngineClass engine_##name;
 ENGINE_TABLE(ENGINE_DECLARATION)

@@ -335,13 +335,18 @@ TEST(written_electrons_replace_the_old_ones)
     grid_free(&grid);
 }
 
-TEST(fingerprints_follow_the_state)
+TEST(a_state_that_recurs_can_be_told)
 {
     Grid grid = grid_from_text(".~@#.|#...#|.###."); // a ring of eight
     Circuit *circuit = grid_to_circuit(&grid);
     Engine *engine = create(circuit, &defaults);
+    if (!class->fingerprint) {
+        Batch batch = {UINT64_C(1) << 40, INFINITY};
+        assert_succeeds(engine_advance(engine, &batch, &error));
+        assert_true(batch.recurs_after > 0 && batch.recurs_after % 8 == 0);
+    }
     uint64_t prints[17];
-    for (size_t i = 0; i < COUNT_OF(prints); i++) {
+    for (size_t i = 0; i < COUNT_OF(prints) && class->fingerprint; i++) {
         assert_succeeds(engine_fingerprint(engine, &prints[i], &error));
         for (size_t earlier = 0; earlier < i; earlier++)
             assert_int_equal(prints[i] == prints[earlier], (i - earlier) % 8 == 0);
@@ -352,12 +357,27 @@ TEST(fingerprints_follow_the_state)
     grid_free(&grid);
 }
 
+// A memoizing engine fills its table many times over, also in the middle of a stride.
+TEST(long_runs_go_on_in_little_memory)
+{
+    const Vec3 sizes[] = {vec3(300, 140, 1), vec3(1, 150, 270), vec3(140, 3, 70), vec3(40, 36, 9)};
+    EngineOptions options = defaults;
+    options.memory = class->memoizes ? 400 << 10 : 0;
+    random_seed(16);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const Neighborhood neighborhood = all_neighborhoods[i % 3];
+        check_grid(random_grid(sizes[i], neighborhood, 50, 5), &options, class->memoizes ? 777 : 9);
+        check_probes(random_grid(sizes[i], neighborhood, 50, 5), 12, class->memoizes ? 8 : 1,
+                     options);
+    }
+}
+
 TEST(a_huge_box_runs_or_is_refused_with_the_limit)
 {
     Circuit *circuit = circuit_create(vec3(1 << 20, 1 << 20, 1 << 20));
     circuit_set(circuit, vec3(5, 5, 5), CELL_HEAD);
     circuit_set(circuit, vec3(6, 6, 6), CELL_CONDUCTOR);
-    if (class == &engine_graph) {
+    if (class == &engine_graph || class == &engine_hashlife) {
         Engine *engine = create(circuit, &defaults);
         advance(engine, 1, NULL);
         assert_succeeds(engine_read(engine, &error));
@@ -394,7 +414,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_loop_with_no_junction_may_start_in_any_state),
         cmocka_unit_test(two_electrons_meet_head_on_at_any_distance_on_a_very_long_wire),
         cmocka_unit_test(written_electrons_replace_the_old_ones),
-        cmocka_unit_test(fingerprints_follow_the_state),
+        cmocka_unit_test(a_state_that_recurs_can_be_told),
+        cmocka_unit_test(long_runs_go_on_in_little_memory),
         cmocka_unit_test(a_huge_box_runs_or_is_refused_with_the_limit),
     };
     class = argc > 1 ? engine_find(argv[1]) : NULL;

@@ -1,0 +1,253 @@
+// The memoizing engine. It remembers how each square of the circuit has gone on, and so takes long
+// strides through whatever it has seen before. See store.h for the tree and evolve.h for the
+// method.
+#include "engines/hashlife/collect.h"
+#include "engines/hashlife/stride.h"
+#include "engines/vector/instruction_set.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_FIRINGS_A_STRIDE = 1 << 20,
+    STRIDES_TO_RECOVER = 16, // without a collection, before a shortened stride is doubled
+};
+
+typedef struct {
+    Engine base;
+    Store store;
+    Strider strider;
+    Mosaic mosaic;
+    uint64_t surveyed_revision;
+    // Side by side, as the roots of a collection. The anchor is an earlier state, for Brent's
+    // method.
+    struct {
+        Grid now, anchor;
+    } states;
+    uint64_t since_anchor, strides_since_anchor, anchor_life;
+    bool has_recurred;
+
+    uint64_t longest_stride;       // whose work fits the store
+    uint32_t collections, strides; // within the present stride, and since the last collection
+} HashLife;
+
+static Forecast forecast(const Workload *workload)
+{
+    // Seconds, rounded from the workloads of docs/performance.md.
+    const double fixed_setup = 50e-6, brick_setup = 60e-9, cell_setup = 0.5e-9, node_step = 40e-9;
+    const Mosaic mosaic = mosaic_plan(workload->circuit);
+    const double nodes = 2.0 * (mosaic.width + 1) * (mosaic.height + 1);
+    return (Forecast){fixed_setup + (double)workload->circuit->bricks.count * brick_setup +
+                          (double)census_wire(workload->census) * cell_setup,
+                      nodes * node_step / (double)full_stride(&mosaic)};
+}
+
+static bool survey(HashLife *life, Error *error)
+{
+    const Circuit *circuit = life->base.circuit;
+    if (!mosaic_survey(&life->mosaic, circuit, error))
+        return false;
+    life->surveyed_revision = circuit->revision;
+    const size_t layers = life->mosaic.deepest_column, threads = life->strider.evolver_count;
+    if (!engine_require_memory(&life->base, 2 * threads * layers * sizeof(BlockLayer), error))
+        return false;
+    for (size_t i = 0; i < threads; i++) {
+        Evolver *evolver = &life->strider.evolvers[i];
+        evolver->spare_nodes = threads * (SPARE_NODES + layers);
+        evolver->spare_tiles = threads * layers;
+        if (!block_reserve(&evolver->block, layers, error))
+            return false;
+    }
+    return true;
+}
+
+static bool create(Engine *engine, Error *error)
+{
+    static const BlockKernel *const kernels[] = {KERNEL_BUILDS(block_kernel)};
+    HashLife *life = (HashLife *)engine;
+    InstructionSet set;
+    if (!instruction_set_choose(engine->options.instruction_set, &set, error))
+        return false;
+    const size_t threads = MIN((size_t)pool_threads(engine->options.pool), MOST_EVOLVERS);
+    snprintf(engine->device, sizeof engine->device, "CPU (%s, %zu thread%s)",
+             instruction_set_names[set], threads, text_plural(threads));
+    Evolver *evolvers = memory_check(aligned_alloc(_Alignof(Evolver), threads * sizeof(Evolver)));
+    for (size_t i = 0; i < threads; i++)
+        evolvers[i] = (Evolver){{&life->store}, {kernels[set], engine->circuit->neighborhood}};
+    life->strider = (Strider){engine, &life->mosaic, evolvers, threads, .busy = true};
+
+    // The rest is for the circuit itself, and for an index while it is being enlarged.
+    life->store.most_bytes = engine_memory(engine) / 8 * 7;
+    life->mosaic = mosaic_plan(engine->circuit);
+    life->longest_stride = full_stride(&life->mosaic);
+    return survey(life, error);
+}
+
+static void destroy(Engine *engine)
+{
+    HashLife *life = (HashLife *)engine;
+    for (size_t i = 0; i < life->strider.evolver_count; i++) {
+        block_free(&life->strider.evolvers[i].block);
+        free(life->strider.evolvers[i].sightings);
+    }
+    free(life->strider.evolvers);
+    store_free(&life->store);
+    mosaic_free(&life->mosaic);
+}
+
+static bool collect(HashLife *life, bool keeps_results, Error *error)
+{
+    for (size_t i = 0; i < life->strider.evolver_count; i++)
+        evolver_forget_numbers(&life->strider.evolvers[i]);
+    return store_collect(&life->store, (NodeId *)&life->states,
+                         sizeof life->states / sizeof(NodeId), keeps_results, error);
+}
+
+static bool fail_for_room(const HashLife *life, Error *error)
+{
+    return fail_system(error,
+                       "out of memory: the circuit does not fit hashlife's table within the memory "
+                       "limit of %" PRIu64 " MiB; raise --memory, or let --engine auto choose",
+                       engine_memory(&life->base) >> 20);
+}
+
+static void drop_anchor(HashLife *life, uint64_t strides)
+{
+    life->states.anchor = life->states.now;
+    life->since_anchor = life->strides_since_anchor = 0;
+    life->anchor_life = strides;
+    life->has_recurred = false;
+}
+
+// Fails if the store is full.
+typedef bool Change(HashLife *life, uint32_t probe);
+
+// Makes room if it has to, at first by forgetting a part of what has been learned, and then all.
+static bool apply(HashLife *life, Change *change, uint32_t probe, Error *error)
+{
+    for (int32_t attempt = 0; !change(life, probe); attempt++) {
+        life->states.anchor = (Grid){0};
+        if (attempt == 2)
+            return fail_for_room(life, error);
+        if (!collect(life, attempt == 0, error))
+            return false;
+    }
+    drop_anchor(life, 1);
+    return true;
+}
+
+static bool build(HashLife *life, uint32_t unused)
+{
+    return mosaic_build(&life->mosaic, life->base.circuit, &life->strider.evolvers[0].maker,
+                        life->states.now.nodes);
+}
+
+static bool write_cells(Engine *engine, Error *error)
+{
+    HashLife *life = (HashLife *)engine;
+    if (life->surveyed_revision != engine->circuit->revision && !survey(life, error))
+        return false;
+    return apply(life, build, 0, error);
+}
+
+static bool read_electrons(Engine *engine, Error *error)
+{
+    const HashLife *life = (HashLife *)engine;
+    mosaic_read(&life->mosaic, &life->store, life->states.now.nodes, engine->circuit);
+    return true;
+}
+
+static Vec3 probe_cell(const HashLife *life, uint32_t probe)
+{
+    return axis_order_apply(life->mosaic.order, life->base.options.probes[probe]);
+}
+
+static Cell peek(Engine *engine, uint32_t probe)
+{
+    const HashLife *life = (HashLife *)engine;
+    return mosaic_cell(&life->mosaic, &life->store, life->states.now.nodes,
+                       probe_cell(life, probe));
+}
+
+static bool excite(HashLife *life, uint32_t probe)
+{
+    return mosaic_excite(&life->mosaic, &life->strider.evolvers[0].maker, life->states.now.nodes,
+                         probe_cell(life, probe));
+}
+
+static bool pulse(Engine *engine, uint32_t probe, Error *error)
+{
+    return apply((HashLife *)engine, excite, probe, error);
+}
+
+static bool watch(Engine *engine, Error *error)
+{
+    return evolver_prepare_to_watch(&((HashLife *)engine)->strider.evolvers[0], error);
+}
+
+// Equal states are the same nodes, so a recurrence is certain and costs nothing to see.
+static void look_for_recurrence(HashLife *life, uint64_t generations, Batch *batch)
+{
+    if (life->has_recurred)
+        return;
+    life->since_anchor += generations;
+    if (memcmp(&life->states.now, &life->states.anchor, sizeof(Grid)) == 0) {
+        life->has_recurred = true;
+        batch->recurs_after = life->since_anchor;
+    } else if (++life->strides_since_anchor == life->anchor_life) {
+        drop_anchor(life, 2 * life->anchor_life);
+    }
+}
+
+// If one stride fills the store again and again, less is kept, and then the stride is halved.
+static bool make_room(HashLife *life, uint64_t stride, Error *error)
+{
+    const Evolver *evolver = &life->strider.evolvers[0];
+    if (store_reserve(&life->store, evolver->spare_nodes, evolver->spare_tiles))
+        return true;
+    life->strides = 0;
+    if (++life->collections > 2) {
+        if (stride == 1)
+            return fail_for_room(life, error);
+        life->longest_stride = UINT64_C(1) << (63 - __builtin_clzll(stride - 1));
+        drop_anchor(life, 1);
+    }
+    return collect(life, life->collections == 1, error);
+}
+
+static bool advance(Engine *engine, Batch *batch, Error *error)
+{
+    HashLife *life = (HashLife *)engine;
+    const uint64_t watchable =
+        MAX(MOST_FIRINGS_A_STRIDE / MAX(engine->watched.count, 1), TILE_SIDE);
+    do {
+        const uint64_t stride =
+            MIN(MIN(life->longest_stride, watchable), batch->generations - batch->done);
+        const Halt halt = take_stride(&life->strider, &life->states.now, (uint32_t)stride, batch);
+        if (halt == HALT_FULL && !make_room(life, stride, error))
+            return false;
+        if (halt)
+            continue;
+        life->collections = 0;
+        if (++life->strides % STRIDES_TO_RECOVER == 0)
+            life->longest_stride = MIN(2 * life->longest_stride, full_stride(&life->mosaic));
+        look_for_recurrence(life, stride, batch);
+    } while (!batch->recurs_after && batch_continues(batch));
+    return true;
+}
+
+const EngineClass engine_hashlife = {
+    .name = "hashlife",
+    .summary = "CPU, reusing what it has seen",
+    .size = sizeof(HashLife),
+    .writes_wire = true,
+    .memoizes = true,
+    .forecast = forecast,
+    .create = create,
+    .destroy = destroy,
+    .write = write_cells,
+    .read = read_electrons,
+    .peek = peek,
+    .pulse = pulse,
+    .watch = watch,
+    .advance = advance,
+};

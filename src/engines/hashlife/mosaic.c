@@ -1,0 +1,290 @@
+#include "engines/hashlife/mosaic.h"
+
+static AxisOrder thinnest_last(const Circuit *circuit)
+{
+    static const AxisOrder orders[AXES] = {
+        {{AXIS_Y, AXIS_Z, AXIS_X}}, {{AXIS_X, AXIS_Z, AXIS_Y}}, {{AXIS_X, AXIS_Y, AXIS_Z}}};
+    const Box wire = circuit->size.z > 1 ? circuit_wire_bounds(circuit) : box_empty();
+    int thinnest = AXIS_Z;
+    for (int axis = AXIS_Y; axis >= AXIS_X && !box_is_empty(wire); axis--)
+        if (box_size(wire).on[axis] < box_size(wire).on[thinnest])
+            thinnest = axis;
+    return orders[thinnest];
+}
+
+Mosaic mosaic_plan(const Circuit *circuit)
+{
+    Mosaic mosaic = {thinnest_last(circuit)};
+    const Vec3 size = axis_order_apply(mosaic.order, circuit->size);
+    while (MAX(size.x, size.y) > (MOSAIC_SIDE * TILE_SIDE) << mosaic.level)
+        mosaic.level++;
+    mosaic.width = howmany(size.x, TILE_SIDE << mosaic.level);
+    mosaic.height = howmany(size.y, TILE_SIDE << mosaic.level);
+    return mosaic;
+}
+
+void mosaic_free(Mosaic *mosaic)
+{
+    ARRAY_FREE(mosaic->slabs);
+    free(mosaic->next_brick);
+    mosaic->next_brick = NULL;
+}
+
+// In Morton order, the axis whose coordinates differ in the highest bit decides.
+static int compare_slabs(const void *a, const void *b)
+{
+    const Vec3 first = ((const Slab *)a)->corner, second = ((const Slab *)b)->corner;
+    const int32_t in_x = first.x ^ second.x, in_y = first.y ^ second.y;
+    if (!in_x && !in_y)
+        return second.z - first.z;
+    const bool x_decides = in_y < in_x && in_y < (in_x ^ in_y);
+    return x_decides ? first.x - second.x : first.y - second.y;
+}
+
+static bool gather_slabs(Mosaic *mosaic, const Circuit *circuit, Map *numbers, Error *error)
+{
+    for (uint32_t i = 0; i < circuit->bricks.count; i++) {
+        const Vec3 at = axis_order_apply(mosaic->order, circuit->bricks.items[i].origin);
+        const Vec3 corner = vec3(at.x & -TILE_SIDE, at.y & -TILE_SIDE, at.z);
+        uint64_t number = map_get(numbers, vec3_key(corner));
+        if (!number) {
+            number = mosaic->slabs.count + 1;
+            if (!ARRAY_TRY_PUSH(mosaic->slabs, error, (Slab){corner}) ||
+                !map_try_put(numbers, vec3_key(corner), number, error))
+                return false;
+        }
+        Slab *slab = &mosaic->slabs.items[number - 1];
+        mosaic->next_brick[i] = slab->first_brick;
+        slab->first_brick = i + 1;
+    }
+    return true;
+}
+
+static bool same_square(Vec3 a, Vec3 b, uint32_t level)
+{
+    return ((a.x ^ b.x) | (a.y ^ b.y)) >> (TILE_SHIFT + level) == 0;
+}
+
+// A block, at whatever offset, draws on at most nine of the columns that the circuit begins with.
+static size_t find_deepest_column(const Mosaic *mosaic, int32_t depth)
+{
+    size_t most = 1;
+    for (size_t i = 0, slabs = 0; i < mosaic->slabs.count; i++) {
+        const bool continues =
+            i && same_square(mosaic->slabs.items[i - 1].corner, mosaic->slabs.items[i].corner, 0);
+        slabs = continues ? slabs + 1 : 1;
+        most = MAX(most, slabs);
+    }
+    return MIN(9 * most * BRICK_SIDE, (size_t)depth);
+}
+
+bool mosaic_survey(Mosaic *mosaic, const Circuit *circuit, Error *error)
+{
+    mosaic_free(mosaic);
+    mosaic->next_brick = memory_try(circuit->bricks.count, sizeof(uint32_t), error);
+    Map numbers = {0};
+    const bool gathered = mosaic->next_brick && gather_slabs(mosaic, circuit, &numbers, error);
+    map_free(&numbers);
+    ARRAY_SORT(mosaic->slabs, compare_slabs);
+    mosaic->deepest_column =
+        find_deepest_column(mosaic, axis_order_apply(mosaic->order, circuit->size).z);
+    return gathered;
+}
+
+// Eight bits of each of eight rows, and back.
+static void put_rows(uint32_t *rows, int32_t x, uint64_t cells)
+{
+    for (size_t row = 0; row < BRICK_SIDE && cells; row++)
+        rows[row] |= (uint32_t)(cells >> row * BRICK_SIDE & 0xff) << x;
+}
+
+static uint64_t get_rows(const uint32_t *rows, int32_t x)
+{
+    uint64_t cells = 0;
+    for (size_t row = 0; row < BRICK_SIDE; row++)
+        cells |= (uint64_t)(rows[row] >> x & 0xff) << row * BRICK_SIDE;
+    return cells;
+}
+
+static Vec3 place_in_slab(const Mosaic *mosaic, const Slab *slab, const Brick *brick)
+{
+    return vec3_subtract(axis_order_apply(mosaic->order, brick->origin), slab->corner);
+}
+
+// Puts the slab's layers under the column `above`.
+static NodeId build_slab(const Mosaic *mosaic, const Slab *slab, const Circuit *circuit,
+                         Maker *maker, NodeId above)
+{
+    Tile tiles[BRICK_SIDE];
+    uint32_t layers = 0;
+    for (uint32_t number = slab->first_brick; number; number = mosaic->next_brick[number - 1]) {
+        const Brick *original = &circuit->bricks.items[number - 1];
+        const Vec3 at = place_in_slab(mosaic, slab, original);
+        Brick turned;
+        const Brick *brick = brick_turn(original, mosaic->order, &turned);
+        for (int32_t z = 0; z < BRICK_SIDE; z++) {
+            if (!brick_wire(brick, z))
+                continue;
+            if (!(layers >> z & 1))
+                tiles[z] = (Tile){0};
+            layers |= UINT32_C(1) << z;
+            put_rows(tiles[z].wire + at.y, at.x, brick_wire(brick, z));
+            put_rows(tiles[z].heads + at.y, at.x, brick_heads(brick, z));
+            put_rows(tiles[z].tails + at.y, at.x, brick_tails(brick, z));
+        }
+    }
+    for (int32_t z = BRICK_SIDE - 1; z >= 0; z--)
+        if (layers >> z & 1)
+            above = make_layer(maker, &tiles[z], (uint32_t)(slab->corner.z + z), above);
+    return above;
+}
+
+static size_t quarter_of(Vec3 at, uint32_t level)
+{
+    const uint32_t shift = TILE_SHIFT + level - 1;
+    return (size_t)((at.x >> shift & 1) + 2 * (at.y >> shift & 1));
+}
+
+static size_t grid_index(const Mosaic *mosaic, Vec3 at)
+{
+    const uint32_t shift = TILE_SHIFT + mosaic->level;
+    return (size_t)(at.y >> shift) * (size_t)mosaic->width + (size_t)(at.x >> shift);
+}
+
+// Builds the square that holds slab `*next`, and moves on to the first slab beyond it. NO_NODE if
+// the store is full.
+static NodeId build_square(const Mosaic *mosaic, const Circuit *circuit, Maker *maker,
+                           uint32_t level, size_t *next)
+{
+    const Vec3 inside = mosaic->slabs.items[*next].corner;
+    NodeKey key = {0};
+    NodeId column = EMPTY_NODE;
+    while (*next < mosaic->slabs.count &&
+           same_square(inside, mosaic->slabs.items[*next].corner, level)) {
+        const Slab *slab = &mosaic->slabs.items[*next];
+        if (level > 0) {
+            const NodeId quarter = build_square(mosaic, circuit, maker, level - 1, next);
+            if (quarter == NO_NODE)
+                return NO_NODE;
+            key.quarters[quarter_of(slab->corner, level)] = quarter;
+        } else if (store_reserve(maker->store, BRICK_SIDE, BRICK_SIDE)) {
+            column = build_slab(mosaic, slab, circuit, maker, column);
+            ++*next;
+        } else {
+            return NO_NODE;
+        }
+    }
+    if (level == 0)
+        return column;
+    return store_reserve(maker->store, 1, 0) ? make_node(maker, key, (uint8_t)level) : NO_NODE;
+}
+
+bool mosaic_build(const Mosaic *mosaic, const Circuit *circuit, Maker *maker, NodeId *grid)
+{
+    memset(grid, 0, MOSAIC_NODES * sizeof *grid);
+    for (size_t next = 0; next < mosaic->slabs.count;) {
+        const size_t index = grid_index(mosaic, mosaic->slabs.items[next].corner);
+        const NodeId node = build_square(mosaic, circuit, maker, mosaic->level, &next);
+        if (node == NO_NODE)
+            return false;
+        grid[index] = node;
+    }
+    return store_reserve(maker->store, 0, 0);
+}
+
+static NodeId find_column(const Mosaic *mosaic, const Store *store, const NodeId *grid, Vec3 at)
+{
+    NodeId node = grid[grid_index(mosaic, at)];
+    for (uint32_t level = mosaic->level; level > 0; level--)
+        node = store->nodes.items[node].key.quarters[quarter_of(at, level)];
+    return node;
+}
+
+// The first layer of a column that is not below `z`.
+static NodeId climb(const Store *store, NodeId column, int32_t z)
+{
+    while (column != EMPTY_NODE && store->nodes.items[column].key.z < (uint32_t)z)
+        column = store->nodes.items[column].key.above;
+    return column;
+}
+
+static void read_slab(const Mosaic *mosaic, const Slab *slab, const Store *store, NodeId lowest,
+                      Circuit *circuit)
+{
+    for (uint32_t number = slab->first_brick; number; number = mosaic->next_brick[number - 1]) {
+        Brick *brick = &circuit->bricks.items[number - 1];
+        const Vec3 at = place_in_slab(mosaic, slab, brick);
+        uint64_t heads[BRICK_SIDE] = {0}, tails[BRICK_SIDE] = {0};
+        for (NodeId layer = lowest; layer != EMPTY_NODE;
+             layer = store->nodes.items[layer].key.above) {
+            const uint32_t z = store->nodes.items[layer].key.z - (uint32_t)slab->corner.z;
+            if (z >= BRICK_SIDE)
+                break;
+            heads[z] = get_rows(store_tile_of(store, layer)->heads + at.y, at.x);
+            tails[z] = get_rows(store_tile_of(store, layer)->tails + at.y, at.x);
+        }
+        brick_set_turned_electrons(brick, mosaic->order, heads, tails);
+    }
+}
+
+void mosaic_read(const Mosaic *mosaic, const Store *store, const NodeId *grid, Circuit *circuit)
+{
+    // Backwards, each column's slabs come from the lowest, as its layers do.
+    NodeId column = EMPTY_NODE;
+    for (size_t i = mosaic->slabs.count; i > 0; i--) {
+        const Slab *slab = &mosaic->slabs.items[i - 1];
+        if (i == mosaic->slabs.count || !same_square(slab[0].corner, slab[1].corner, 0))
+            column = find_column(mosaic, store, grid, slab->corner);
+        column = climb(store, column, slab->corner.z);
+        read_slab(mosaic, slab, store, column, circuit);
+    }
+}
+
+Cell mosaic_cell(const Mosaic *mosaic, const Store *store, const NodeId *grid, Vec3 at)
+{
+    const Tile *tile =
+        store_tile_of(store, climb(store, find_column(mosaic, store, grid, at), at.z));
+    const int32_t x = at.x % TILE_SIDE, y = at.y % TILE_SIDE;
+    return cell_from_bits(tile->heads[y] >> x & 1, tile->tails[y] >> x & 1);
+}
+
+// Nodes never change, so the layers below the cell are made again. They are linked upwards, and are
+// reversed on the way there through their `partial` fields, which a layer has no other use for.
+static NodeId excite_column(Maker *maker, NodeId column, Vec3 at)
+{
+    Node *nodes = maker->store->nodes.items;
+    NodeId below = EMPTY_NODE;
+    while (nodes[column].key.z != (uint32_t)at.z) {
+        nodes[column].partial = below;
+        below = column;
+        column = nodes[column].key.above;
+    }
+    Tile tile = *store_tile_of(maker->store, column);
+    tile.heads[at.y % TILE_SIDE] |= UINT32_C(1) << at.x % TILE_SIDE;
+    column = make_layer(maker, &tile, (uint32_t)at.z, nodes[column].key.above);
+    for (; below != EMPTY_NODE; below = (NodeId)nodes[below].partial) {
+        NodeKey key = nodes[below].key;
+        key.above = column;
+        column = make_node(maker, key, 0);
+    }
+    return column;
+}
+
+static NodeId excite_square(Maker *maker, NodeId node, uint32_t level, Vec3 at)
+{
+    if (level == 0)
+        return excite_column(maker, node, at);
+    NodeKey key = maker->store->nodes.items[node].key;
+    NodeId *quarter = &key.quarters[quarter_of(at, level)];
+    *quarter = excite_square(maker, *quarter, level - 1, at);
+    return make_node(maker, key, (uint8_t)level);
+}
+
+bool mosaic_excite(const Mosaic *mosaic, Maker *maker, NodeId *grid, Vec3 at)
+{
+    if (!store_reserve(maker->store, mosaic->level + mosaic->deepest_column, 1))
+        return false;
+    NodeId *node = &grid[grid_index(mosaic, at)];
+    *node = excite_square(maker, *node, mosaic->level, at);
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "engines/hashlife/stride.h"
+
+#include <stdatomic.h>
+
+enum {
+    CALLS_WORTH_SHARING = 12
+};
+
+typedef struct {
+    Strider *strider;
+    int32_t width, height; // of the grid that it starts from
+    int32_t margin;        // empty nodes around that
+    uint32_t generations;
+    uint64_t start; // generations into the batch
+
+    const Grid *grid;
+    size_t threads;
+    atomic_bool taken[GRID_NODES];
+    Grid squares, results;
+} Stage;
+
+static int32_t squares_along(const Stage *stage, int32_t nodes)
+{
+    return nodes + 2 * stage->margin - 1;
+}
+
+static NodeKey square_of(const Stage *stage, int32_t number)
+{
+    const int32_t width = squares_along(stage, stage->width);
+    NodeKey key = {0};
+    for (int32_t i = 0; i < 4; i++) {
+        const int32_t column = number % width + i % 2 - stage->margin,
+                      row = number / width + i / 2 - stage->margin;
+        if (column >= 0 && column < stage->width && row >= 0 && row < stage->height)
+            key.quarters[i] = stage->grid->nodes[row * stage->width + column];
+    }
+    return key;
+}
+
+// A thread starts at the same square each time, and so finds that part of the circuit in its cache.
+static void evolve_squares(void *context, size_t thread)
+{
+    Stage *stage = context;
+    Evolver *evolver = &stage->strider->evolvers[thread];
+    const uint32_t level = stage->strider->mosaic->level + 1;
+    const size_t count =
+        (size_t)squares_along(stage, stage->width) * (size_t)squares_along(stage, stage->height);
+    for (size_t turn = 0; turn < count && evolver_has_room(evolver); turn++) {
+        const size_t i = (thread * count / stage->threads + turn) % count;
+        if (stage->threads > 1 && atomic_exchange(&stage->taken[i], true))
+            continue;
+        stage->squares.nodes[i] =
+            make_node(&evolver->maker, square_of(stage, (int32_t)i), (uint8_t)level);
+        stage->results.nodes[i] =
+            evolve(evolver, stage->squares.nodes[i], level, stage->generations);
+    }
+}
+
+static void watch_probes(const Stage *stage, Batch *batch)
+{
+    const Strider *strider = stage->strider;
+    const Mosaic *mosaic = strider->mosaic;
+    const int32_t side = side_of_level(mosaic->level), offset = stage->margin ? side / 2 : 0;
+    for (size_t i = 0; i < strider->engine->watched.count; i++) {
+        const uint32_t number = strider->engine->watched.items[i];
+        const Vec3 at =
+            vec3_add(axis_order_apply(mosaic->order, strider->engine->options.probes[number]),
+                     vec3(offset, offset, 0));
+        const Probe probe = {number, vec3(at.x % side + side / 2, at.y % side + side / 2, at.z),
+                             stage->start};
+        const NodeId square =
+            stage->squares.nodes[at.y / side * squares_along(stage, stage->width) + at.x / side];
+        evolve_watch(&strider->evolvers[0], square, mosaic->level + 1, stage->generations, probe,
+                     batch);
+    }
+}
+
+static uint32_t count_calls(const Stage *stage)
+{
+    uint32_t calls = 0;
+    for (size_t i = 0; i < stage->threads; i++)
+        calls += stage->strider->evolvers[i].calls;
+    return calls;
+}
+
+static Halt take_stage(Stage *stage, Batch *batch)
+{
+    Strider *strider = stage->strider;
+    stage->threads = strider->busy ? strider->evolver_count : 1;
+    for (size_t i = 0; i < stage->threads; i++) {
+        strider->evolvers[i].halt = HALT_NONE;
+        strider->evolvers[i].deadline = batch->deadline;
+    }
+    const uint32_t calls = count_calls(stage);
+    pool_run(strider->engine->options.pool, stage->threads, evolve_squares, stage);
+    strider->busy = count_calls(stage) - calls >= CALLS_WORTH_SHARING;
+
+    for (size_t i = 0; i < stage->threads; i++)
+        if (strider->evolvers[i].halt)
+            return strider->evolvers[i].halt;
+    watch_probes(stage, batch);
+    return strider->evolvers[0].halt;
+}
+
+Halt take_stride(Strider *strider, Grid *grid, uint32_t generations, Batch *batch)
+{
+    const Mosaic *mosaic = strider->mosaic;
+    const uint32_t first = MIN(generations, most_generations(mosaic->level + 1));
+    Stage outwards = {strider, mosaic->width, mosaic->height, 1, first, batch->done, grid};
+    Stage inwards = {strider,
+                     mosaic->width + 1,
+                     mosaic->height + 1,
+                     0,
+                     generations - first,
+                     batch->done + first,
+                     &outwards.results};
+    const size_t firings = batch->firings.count;
+    Halt halt = take_stage(&outwards, batch);
+    if (!halt)
+        halt = take_stage(&inwards, batch);
+    if (halt) {
+        batch->firings.count = firings;
+        return halt;
+    }
+    *grid = inwards.results;
+    batch->done += generations;
+    return HALT_NONE;
+}

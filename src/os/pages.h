@@ -1,0 +1,9 @@
+// Large zeroed blocks straight from the kernel. Unlike those of malloc they are whole huge pages,
+// and so stay in huge pages when they grow, which random access needs.
+#pragma once
+
+#include <stddef.h>
+
+// `block` is NULL for a new one. Returns NULL, with the block as it was, if memory is out.
+void *pages_resize(void *block, size_t old_bytes, size_t bytes);
+void pages_free(void *block, size_t bytes);

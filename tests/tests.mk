@@ -13,7 +13,9 @@ UNIT_TARGETS := $(UNITS:%=test-%)
 # Each row of the table is tested, and an engine with a kernel.c in each instruction set.
 ENGINES := $(shell sed -n 's/^ *ROW(\([a-z]*\)).*/\1/p' src/engines/table.h)
 VECTOR_ENGINES := $(notdir $(KERNEL_SOURCES:%/kernel.c=%))
+WORK_SHAPES := 2 3 4 5 # those for hardware
 ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) compute-gpu \
+	$(WORK_SHAPES:%=compute-%) \
 	$(foreach engine,$(VECTOR_ENGINES),$(KERNELS:%=$(engine)-%)))
 
 CLI_TESTS ?= tests/cli
@@ -40,7 +42,7 @@ $(BUILD)/tests/memory: TEST_LINK_FLAGS := -Wl,--wrap=calloc,--wrap=reallocarray
 $(UNIT_TARGETS): test-%: $(BUILD)/tests/%
 	$(TEST_ENV) $<
 
-# Under another name llvmpipe passes for a GPU, and gets a GPU's work groups.
+# Under another name llvmpipe passes for a GPU, and so times its work shapes.
 test-compute-gpu: GL_LIMIT := force_gl_renderer=GPU
 test-vertex: GL_LIMIT := $(ONLY_GL_42)
 test-fragment: GL_LIMIT := $(ONLY_ES_20)
@@ -60,4 +62,4 @@ test-address:
 
 test-thread:
 	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O2 -g -fsanitize=thread' $(KERNELS:%=test-simd-%) \
-		test-cli CLI_TESTS=tests/cli/threads.bats
+		test-hashlife-portable test-cli CLI_TESTS=tests/cli/threads.bats

@@ -3,7 +3,7 @@
 
 #include "bindings.h"
 
-layout(local_size_x = GROUP_X, local_size_y = GROUP_Y) in;
+layout(local_size_x = GROUP_X, local_size_y = GROUP_Y, local_size_z = GROUP_Z) in;
 
 layout(binding = UNIT_WIRE, rgba32ui) restrict readonly uniform uimage3D wire;
 layout(binding = UNIT_HEADS, rgba32ui) restrict readonly uniform uimage3D heads;

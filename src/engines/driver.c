@@ -255,6 +255,14 @@ bool driver_fingerprint(Driver *driver, uint64_t *fingerprint, Error *error)
     return taken;
 }
 
+uint64_t driver_computed(const Driver *driver)
+{
+    uint64_t generations = 0;
+    for (size_t i = 0; i < driver->contest.count; i++)
+        generations += driver->computed[i];
+    return generations;
+}
+
 size_t driver_main_contender(const Driver *driver)
 {
     size_t most = driver->contest.running;

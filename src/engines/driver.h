@@ -52,5 +52,6 @@ bool driver_start(Driver *driver, uint64_t remaining, Error *error);
 // Runs a batch on the engine that driver_start has readied. Sets the deadline itself.
 bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *error);
 bool driver_fingerprint(Driver *driver, uint64_t *fingerprint, Error *error);
+uint64_t driver_computed(const Driver *driver);
 // The contender that has computed most, or the first to run.
 size_t driver_main_contender(const Driver *driver);

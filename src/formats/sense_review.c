@@ -1,5 +1,6 @@
 #include "formats/sense_review.h"
 
+#include "base/numbers.h"
 #include "formats/format.h"
 
 #include <inttypes.h>
@@ -30,14 +31,9 @@ static void review_counts(Reader *reader)
                     remedy(reader->loaded));
 }
 
-static int32_t common_divisor(int32_t a, int32_t b)
+static int32_t shared_factor(int32_t a, int32_t b)
 {
-    while (b) {
-        const int32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return abs(a);
+    return (int32_t)common_divisor((uint64_t)abs(a), (uint64_t)abs(b));
 }
 
 // A run is a stretch of wire in one state, along x or y.
@@ -62,8 +58,8 @@ static void add_run(Runs *runs, const Circuit *circuit, Vec3 at, int axis)
         runs->first_start[axis] = start + 1;
     runs->shortest = runs->count++ ? MIN(runs->shortest, length) : length;
     runs->longest = MAX(runs->longest, length);
-    runs->length_divisor = common_divisor(runs->length_divisor, length);
-    runs->start_divisor = common_divisor(runs->start_divisor, start + 1 - runs->first_start[axis]);
+    runs->length_divisor = shared_factor(runs->length_divisor, length);
+    runs->start_divisor = shared_factor(runs->start_divisor, start + 1 - runs->first_start[axis]);
 }
 
 // In an enlarged picture, every run starts on one lattice. Without grid lines its length is a whole
@@ -83,7 +79,7 @@ static int32_t find_pitch(const Circuit *circuit)
     const bool lined = runs.shortest == runs.longest && runs.start_divisor > runs.longest &&
                        runs.start_divisor < 2 * runs.longest + (runs.longest == 1);
     const int32_t pitch =
-        lined ? runs.start_divisor : common_divisor(runs.start_divisor, runs.length_divisor);
+        lined ? runs.start_divisor : shared_factor(runs.start_divisor, runs.length_divisor);
     return pitch > 1 ? pitch : 0;
 }
 

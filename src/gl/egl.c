@@ -166,12 +166,9 @@ GlContext *egl_open(GlRequest request, Error *error)
     for (int32_t i = 0; i < count && !context; i++)
         if (!is_software_device(devices[i]))
             context = open_device(devices[i], request, error);
-    // Where EGL lists its devices, no other route leads to a GPU, and loading llvmpipe is slow.
-    if (!context && count && request.hardware_only) {
-        error_set(error, FAULT_SYSTEM, "EGL lists no GPU that has it");
-        return NULL;
-    }
-    if (!context)
+    // Where EGL lists its devices, no other route leads to a GPU. The software device may: under
+    // WSL, Mesa offers the card through it. So only the renderer's name tells.
+    if (!context && !(count && request.hardware_only))
         context = open_without_device(request, error);
     for (int32_t i = 0; i < count && !context; i++)
         if (is_software_device(devices[i]))

@@ -1,9 +1,10 @@
 #include "sim/sim.h"
 
-#include "sim/runner.h"
+#include "sim/pieces.h"
 
 struct Sim {
     Runner runner;
+    PieceAttempts piece_attempts;
     SimObserver *observer;
     void *observer_context;
 
@@ -97,7 +98,9 @@ bool sim_start(Sim *sim, Error *error)
 bool sim_advance(Sim *sim, uint64_t target, Error *error)
 {
     while (sim_generation(sim) < target) {
-        if (!runner_step(&sim->runner, target, error))
+        if (!pieces_try(&sim->piece_attempts, &sim->runner, target, error))
+            return false;
+        if (sim_generation(sim) < target && !runner_step(&sim->runner, target, error))
             return false;
         if (sim->observer && !sim->observer(sim->observer_context, sim))
             break;
@@ -211,9 +214,8 @@ SimStatus sim_status(const Sim *sim)
     const Driver *driver = &sim->runner.driver;
     SimStatus status = {.period = sim->runner.period,
                         .setup_seconds = driver->setup_seconds,
-                        .step_seconds = driver->step_seconds};
-    for (size_t i = 0; i < driver->contest.count; i++)
-        status.computed += driver->computed[i];
+                        .step_seconds = driver->step_seconds + sim->piece_attempts.seconds,
+                        .computed = driver_computed(driver)};
     if (driver->announced) {
         const size_t main_contender = driver_main_contender(driver);
         status.engine = driver->contest.contenders[main_contender].class->name;

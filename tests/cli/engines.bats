@@ -16,7 +16,7 @@ without_gl() {
 
 usable='[.engines[] | select(.usable) | .name] | join(" ")'
 
-@test "all five engines are usable with no display" {
+@test "all engines are usable with no display" {
     is_equal "$(summary "$usable" engines)" "$ENGINES"
     exits 0 wwsim engines
     prints 'GL devices, for --device'
@@ -28,7 +28,7 @@ usable='[.engines[] | select(.usable) | .name] | join(" ")'
 }
 
 @test "without GL libraries the CPU engines work, and the rest say why not" {
-    is_equal "$(without_gl summary "$usable" engines)" 'simd graph'
+    is_equal "$(without_gl summary "$usable" engines)" 'simd graph hashlife'
     without_gl succeeds_silently wwsim "$PATTERNS/clock6.ww" -n 1000 -o out.vox
     without_gl succeeds_silently wwsim "$PATTERNS/clock6.ww" --engine compute -o converted.vox
     without_gl refuses 3 'be loaded (package lib' wwsim "$PATTERNS/clock6.ww" -n 1 --engine compute

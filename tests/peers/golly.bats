@@ -9,20 +9,37 @@ golly() {
     bgolly -q -q -a RuleLoader -s $GOLLY/Rules/ -m "$1" -i "$1" -o "$3" "$2" >/dev/null
 }
 
-@test "Golly's 13 circuits have bgolly's cells after 1, 100 and 5,000 generations" {
+gather_circuits() {
     mkdir circuits
     cp $GOLLY/Patterns/WireWorld/* circuits
     unzip -qj circuits/*.zip '*.mc' -d circuits
     rm circuits/*.zip
     is_equal "$(find circuits -type f | wc -l)" 13
+}
+
+@test "Golly's 13 circuits have bgolly's cells after 1, 100 and 5,000 generations" {
+    gather_circuits
     for circuit in circuits/*; do
         start=$(summary .generation "$circuit")
         for generations in 1 100 5000; do
             golly $((start + generations)) "$circuit" expected.rle
-            for engine in simd graph; do
+            for engine in simd graph hashlife; do
                 succeeds_silently wwsim "$circuit" -n $generations --engine $engine -o actual.rle.gz
                 wwsim diff --align actual.rle.gz expected.rle
             done
+        done
+    done
+}
+
+@test "hashlife and auto have bgolly's cells on all 13 after 2^20 generations, also in little memory" {
+    gather_circuits
+    for circuit in circuits/*; do
+        bgolly -q -q -a RuleLoader -s $GOLLY/Rules/ -m $(($(summary .generation "$circuit") + 2 ** 20)) \
+            -i $((2 ** 20)) -o expected.rle "$circuit" >/dev/null
+        for options in '' '--engine hashlife' '--engine hashlife --memory 16M'; do
+            # shellcheck disable=SC2086
+            succeeds_silently wwsim "$circuit" -n 2^20 $options -q -o actual.rle.gz
+            wwsim diff --align actual.rle.gz expected.rle
         done
     done
 }

@@ -1,10 +1,11 @@
 // One suite for every engine: each must give exactly the reference's cells.
-// Usage: engines ENGINE [KERNEL]. The Makefile limits the GL version for each run.
+// Usage: engines ENGINE [KERNEL | WORK_SHAPE]. The Makefile limits the GL version for each run.
 #include "testing.h"
 
 #include "circuits.h"
 #include "engines/table.h"
 #include "gl/open.h"
+#include "os/clock.h"
 
 #include <epoxy/gl.h>
 #include <math.h>
@@ -372,6 +373,25 @@ TEST(long_runs_go_on_in_little_memory)
     }
 }
 
+// On a GPU, compute tries its shapes in turn during this run.
+TEST(a_ring_comes_round_however_the_run_is_divided)
+{
+    Grid grid = grid_create(vec3(200, 40, 20), NEIGHBORS_26);
+    add_ring(&grid, vec3(0, 15, 8), 149);
+    Circuit *circuit = grid_to_circuit(&grid);
+    Engine *engine = create(circuit, &defaults);
+    const double end = clock_seconds() + (getenv("force_gl_renderer") ? 3 : 0);
+    do {
+        for (int32_t i = 0; i < 300 / 5; i++)
+            advance(engine, 5, NULL);
+        assert_succeeds(engine_read(engine, &error));
+        assert_same_cells(circuit, &grid);
+    } while (clock_seconds() < end);
+    engine_destroy(engine);
+    circuit_destroy(circuit);
+    grid_free(&grid);
+}
+
 TEST(a_huge_box_runs_or_is_refused_with_the_limit)
 {
     Circuit *circuit = circuit_create(vec3(1 << 20, 1 << 20, 1 << 20));
@@ -397,6 +417,11 @@ TEST(the_context_is_as_old_as_asked)
     assert_succeeds(engine_is_usable(class, &defaults, device, &error));
     if (limit && class->uses_gl && strstr(device, "llvmpipe"))
         assert_int_equal(epoxy_gl_version(), (limit[0] - '0') * 10 + limit[2] - '0');
+    // So WSL's GPU is found, which is behind the software device under a name of its own.
+    EngineOptions on_hardware = defaults;
+    on_hardware.hardware_only = true;
+    assert_int_equal(engine_is_usable(class, &on_hardware, (char[256]){0}, &(Error){0}),
+                     !strstr(device, "llvmpipe"));
 }
 
 int main(int argc, char **argv)
@@ -416,12 +441,14 @@ int main(int argc, char **argv)
         cmocka_unit_test(written_electrons_replace_the_old_ones),
         cmocka_unit_test(a_state_that_recurs_can_be_told),
         cmocka_unit_test(long_runs_go_on_in_little_memory),
+        cmocka_unit_test(a_ring_comes_round_however_the_run_is_divided),
         cmocka_unit_test(a_huge_box_runs_or_is_refused_with_the_limit),
     };
     class = argc > 1 ? engine_find(argv[1]) : NULL;
     if (!class)
         return 2;
     defaults.instruction_set = argc > 2 ? argv[2] : NULL;
+    defaults.work_shape = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 0;
     defaults.pool = pool_create(2);
     const int failures = cmocka_run_group_tests_name(class->name, tests, NULL, NULL);
     pool_destroy(defaults.pool);

@@ -3,6 +3,7 @@
 
 #include "circuit/ports.h"
 #include "circuits.h"
+#include "os/clock.h"
 #include "sim/sim.h"
 
 static Pool *pool;
@@ -98,6 +99,40 @@ TEST(unequal_rings_repeat_at_their_least_common_multiple)
     assert_true(sim_status(sim).computed < 10 * sim_status(sim).period);
     sim_destroy(sim);
     grid_free(&grid);
+}
+
+TEST(separate_pieces_skip_their_own_cycles)
+{
+    const int32_t primes[] = {5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+    for (int32_t turn = 0; turn < 4; turn++) {
+        // A ring of period 2p is where the reference has it after the remainder. A dead one stays.
+        const uint64_t target = UINT64_C(1000000000000000) + (uint64_t)turn;
+        Grid grid = grid_create(vec3(45, 44, 1), NEIGHBORS_26), expected = grid_copy(&grid);
+        uint64_t period = 2;
+        for (int32_t i = 0; i < 10; i++) {
+            Grid ring = grid_create(grid.size, NEIGHBORS_26);
+            add_ring(&grid, vec3(0, 4 * i, 0), primes[i] - 1);
+            add_ring(&ring, vec3(0, 4 * i, 0), primes[i] - 1);
+            grid_step(&ring, target % (2 * (uint64_t)primes[i]));
+            for (uint64_t cell = 0; cell < vec3_volume(grid.size); cell++)
+                expected.cells[cell] |= ring.cells[cell];
+            period *= (uint64_t)primes[i];
+            grid_free(&ring);
+        }
+        grid_set(&grid, vec3(9, 42, 0), CELL_CONDUCTOR);
+        grid_set(&expected, vec3(9, 42, 0), CELL_CONDUCTOR);
+
+        Sim *sim = start(&grid, some_engine(turn), &(Vec3){{3, 4, 0}});
+        cells_at(sim, target / 3);
+        assert_same_cells(cells_at(sim, target), &expected);
+        assert_int_equal(sim_status(sim).period, period);
+        assert_int_equal(trace_total(sim_trace(sim, 0)), (target - 1) / 14 + 1);
+        assert_int_equal(trace_next(sim_trace(sim, 0), 14 * UINT64_C(1000000007)),
+                         14 * UINT64_C(1000000007) + 1);
+        sim_destroy(sim);
+        grid_free(&grid);
+        grid_free(&expected);
+    }
 }
 
 static uint64_t same_for_all(Engine *engine)
@@ -289,11 +324,71 @@ TEST(a_pulse_at_a_port_copies_no_other_cell)
     grid_free(&grid);
 }
 
+static Forecast free_of_charge(const Workload *workload)
+{
+    return (Forecast){0, 1e-12};
+}
+
+// One generation a batch, and slowly.
+static bool dawdle(Engine *engine, Batch *batch, Error *error)
+{
+    for (const double start = clock_seconds(); clock_seconds() < start + 0.002;)
+        continue;
+    batch->generations = 1;
+    return engine_simd.advance(engine, batch, error);
+}
+
+static bool fail_later(Engine *engine, Batch *batch, Error *error)
+{
+    batch->generations = MIN(batch->generations, 7);
+    return engine_simd.advance(engine, batch, error) && fail_memory(error);
+}
+
+static void count_engine(void *engines, const Engine *engine, const char *reason)
+{
+    ++*(int32_t *)engines;
+}
+
+TEST(another_engine_takes_over_from_one_that_is_slow_or_fails)
+{
+    random_seed(18);
+    for (int32_t i = 0; i < 6; i++) {
+        EngineClass favourite = engine_simd;
+        favourite.forecast = free_of_charge;
+        favourite.advance = i % 2 ? dawdle : fail_later;
+        const EngineClass *const candidates[] = {&favourite, some_engine(1 + i / 2), NULL};
+        int32_t engines = 0;
+        const EngineChoice choice = {
+            .candidates = candidates, .listener = count_engine, .listener_context = &engines};
+        const SimOptions options = {{choice,
+                                     {pool, GL_ANY_DEVICE},
+                                     .expected_generations = 100 * 1000,
+                                     .cycle_patience = 100 * 1000},
+                                    .probes_ports = true};
+
+        Grid grid = random_grid(vec3(20, 12, 2), NEIGHBORS_26, 40, 5);
+        const Vec3 port = random_wire_cell(&grid);
+        Circuit *circuit = grid_to_circuit(&grid);
+        Sim *sim = NULL;
+        assert_succeeds(ports_place(circuit, "p", port, &error) &&
+                        (sim = sim_create(circuit, &options, &error)) &&
+                        sim_watch(sim, 0, 0, &error));
+        while (sim_generation(sim) < 2000)
+            run_both(sim, &grid, port);
+        assert_same_cells(cells_at(sim, sim_generation(sim)), &grid);
+        assert_true(engines >= 2);
+        sim_destroy(sim);
+        grid_free(&grid);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(skipping_finds_the_smallest_period_and_the_right_cells),
         cmocka_unit_test(unequal_rings_repeat_at_their_least_common_multiple),
+        cmocka_unit_test(separate_pieces_skip_their_own_cycles),
+        cmocka_unit_test(another_engine_takes_over_from_one_that_is_slow_or_fails),
         cmocka_unit_test(equal_fingerprints_alone_prove_nothing),
         cmocka_unit_test(a_trace_counts_through_skipped_cycles),
         cmocka_unit_test(a_trace_with_repeats_equals_the_plain_list),

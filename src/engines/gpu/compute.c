@@ -1,27 +1,21 @@
 // The GL 4.3 engine: two bit-packed images in ping-pong beside the wire, and a list of active
 // bricks that the GPU keeps for itself. glsl/step/bricks.glsl states the list's invariant.
 #include "engines/gpu/volume.h"
+#include "os/clock.h"
 
 extern const char glsl_step_comp[], glsl_compact_comp[], glsl_clamp_comp[], glsl_probe_comp[];
 
 enum {
-    // Columns a brick: as many as run in lockstep, since smaller bricks sleep more.
-    GPU_GROUP = 32,
-    SOFTWARE_GROUP = 8,
-    MOST_GROUP_X = 4,
-    // No brick that has a neighbour is thinner than this, so no signal crosses one sooner.
-    GENERATIONS_A_LIST = 8,
+    GENERATIONS_A_LIST = THINNEST_BRICK,
     LINEAR_GROUP = 64,     // bricks or probes a work group
     FOLD = 1 << 15,        // work groups a row of a dispatch
     LIST_HEADER_WORDS = 5, // ListHeader
 };
 
-_Static_assert(GENERATIONS_A_LIST <= SOFTWARE_GROUP / MOST_GROUP_X * COLUMN_ROWS &&
-                   GENERATIONS_A_LIST <= (int)COLUMN_LAYERS,
-               "a signal could outrun the list");
-
 typedef struct {
     Volume volume;
+    ShapeTuner tuner;
+    size_t shape;
     Vec3 group, grid; // columns a brick, and bricks
     uint32_t bricks;
     GLuint step, compact, clamp; // programs
@@ -42,7 +36,7 @@ static GLuint create_buffer(uint32_t words)
     return buffer;
 }
 
-static bool build_programs(Compute *compute, Vec3 group, Vec3 grid, Error *error)
+static bool build_programs(Compute *compute, Error *error)
 {
     const struct {
         const char *shader;
@@ -56,42 +50,54 @@ static bool build_programs(Compute *compute, Vec3 group, Vec3 grid, Error *error
     };
     char defines[160];
     snprintf(defines, sizeof defines,
-             "#define GROUP_X %d\n#define GROUP_Y %d\n#define LINEAR_GROUP %d\n#define FOLD %d\n",
-             group.x, group.y, LINEAR_GROUP, FOLD);
+             "#define GROUP_X %d\n#define GROUP_Y %d\n#define GROUP_Z %d\n"
+             "#define LINEAR_GROUP %d\n#define FOLD %d\n",
+             XYZ(compute->group), LINEAR_GROUP, FOLD);
     for (size_t i = 0; i < COUNT_OF(programs) && programs[i].shader; i++) {
         if (!volume_build(&compute->volume,
                           (ProgramSource){.compute = programs[i].shader, .defines = defines},
                           programs[i].program, error))
             return false;
-        glUniform3i(glGetUniformLocation(*programs[i].program, "grid"), XYZ(grid));
+        glUniform3i(glGetUniformLocation(*programs[i].program, "grid"), XYZ(compute->grid));
     }
     return true;
 }
 
-// A brick is as wide as divides the grid evenly, so that no invocation idles along x.
-static Vec3 choose_group(Vec3 columns, int32_t size)
+static void release_shape(Compute *compute)
 {
-    Vec3 group = vec3(MOST_GROUP_X, 1, 1);
-    while (columns.x % group.x)
-        group.x /= 2;
-    while (group.x * group.y < size && group.y < columns.y)
-        group.y *= 2;
-    return group;
+    glDeleteBuffers(3, (const GLuint[]){compute->stamps, compute->list, compute->spent_list});
+    GLuint *const programs[] = {&compute->step, &compute->compact, &compute->clamp,
+                                &compute->volume.probe_program};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        glDeleteProgram(*programs[i]);
+        *programs[i] = 0;
+    }
+    compute->stamps = compute->list = compute->spent_list = 0;
 }
 
-static bool create(Engine *engine, Error *error)
+// The idle ones drop out of the next list.
+static void wake_all_bricks(Compute *compute)
 {
-    Compute *compute = (Compute *)engine;
+    compute->tick++;
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, compute->stamps);
+    glClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                      &compute->tick);
+    compute->list_is_stale = true;
+}
+
+// The images do not depend on the shape, so it can change between any two generations.
+static bool take_shape(Compute *compute, size_t shape, Error *error)
+{
     Volume *volume = &compute->volume;
-    if (!volume_create(volume, 2, error))
-        return false;
-    const Vec3 group =
-        choose_group(volume->columns, volume->gpu.gl->software ? SOFTWARE_GROUP : GPU_GROUP);
-    const Vec3 grid =
-        vec3(volume->columns.x / group.x, howmany(volume->columns.y, group.y), volume->columns.z);
-    compute->group = group;
-    compute->grid = grid;
-    compute->bricks = (uint32_t)vec3_volume(grid);
+    release_shape(compute);
+    compute->shape = shape;
+    volume->shape = work_shapes[shape];
+    compute->group = work_shape_group(volume->shape, volume->texels);
+    const Vec3 columns = work_shape_columns(volume->shape, volume->texels);
+    for (int axis = 0; axis < AXES; axis++)
+        compute->grid.on[axis] = howmany(columns.on[axis], compute->group.on[axis]);
+    compute->bricks = (uint32_t)vec3_volume(compute->grid);
 
     GLint64 block_bytes = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
@@ -99,12 +105,25 @@ static bool create(Engine *engine, Error *error)
                     ((int64_t)compute->bricks + LIST_HEADER_WORDS) * 4, error))
         return false;
     // With more than half of the bricks awake, a list saves too little to be worth its memory.
-    const uint32_t capacity = engine->options.brick_capacity ? engine->options.brick_capacity
-                                                             : howmany(compute->bricks, 2);
+    const uint32_t forced = volume->gpu.base.options.brick_capacity;
+    const uint32_t capacity = forced ? forced : howmany(compute->bricks, 2);
     compute->stamps = create_buffer(compute->bricks);
     compute->list = create_buffer(LIST_HEADER_WORDS + capacity);
     compute->spent_list = create_buffer(LIST_HEADER_WORDS + capacity);
-    return build_programs(compute, group, grid, error);
+    wake_all_bricks(compute);
+    return build_programs(compute, error);
+}
+
+static bool create(Engine *engine, Error *error)
+{
+    Compute *compute = (Compute *)engine;
+    if (!volume_create(&compute->volume, 2, error))
+        return false;
+    if (engine->options.work_shape)
+        compute->tuner.shape = engine->options.work_shape - 1;
+    else if (!compute->volume.gpu.gl->software)
+        compute->tuner = tuner_start(compute->volume.texels);
+    return take_shape(compute, compute->tuner.shape, error);
 }
 
 static void bind_buffers(const Compute *compute)
@@ -136,14 +155,7 @@ static void list_bricks(Compute *compute)
 
 static bool write_electrons(Engine *engine, Error *error)
 {
-    Compute *compute = (Compute *)engine;
-    // Every brick wakes; the idle ones drop out of the next list.
-    compute->tick++;
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glBindBuffer(GL_SHADER_STORAGE_BUFFER, compute->stamps);
-    glClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                      &compute->tick);
-    compute->list_is_stale = true;
+    wake_all_bricks((Compute *)engine);
     return volume_write(engine, error);
 }
 
@@ -151,8 +163,9 @@ static bool pulse(Engine *engine, uint32_t probe, Error *error)
 {
     Compute *compute = (Compute *)engine;
     const Vec3 texel = volume_texel_of(&compute->volume, probe);
-    const Vec3 brick = vec3(texel.x / compute->group.x, texel.y / COLUMN_ROWS / compute->group.y,
-                            texel.z / COLUMN_LAYERS);
+    const WorkShape shape = compute->volume.shape;
+    const Vec3 brick = vec3(texel.x / compute->group.x, texel.y / shape.rows / compute->group.y,
+                            texel.z / shape.layers / compute->group.z);
     const GLintptr number =
         ((GLintptr)brick.z * compute->grid.y + brick.y) * compute->grid.x + brick.x;
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
@@ -182,10 +195,16 @@ static void probe(Volume *volume)
 static bool advance(Engine *engine, Batch *batch, Error *error)
 {
     Compute *compute = (Compute *)engine;
+    if (compute->tuner.shape != compute->shape && !take_shape(compute, compute->tuner.shape, error))
+        return false;
+    const double start = clock_seconds();
     bind_buffers(compute);
     if (compute->list_is_stale)
         list_bricks(compute);
-    return volume_advance(&compute->volume, &(VolumePasses){step, probe}, batch, error);
+    if (!volume_advance(&compute->volume, &(VolumePasses){step, probe}, batch, error))
+        return false;
+    tuner_record(&compute->tuner, batch->done, clock_seconds() - start);
+    return true;
 }
 
 static bool enter(Engine *engine, Error *error)
@@ -200,11 +219,7 @@ static Forecast forecast(const Workload *workload)
 
 static void destroy(Engine *engine)
 {
-    const Compute *compute = (Compute *)engine;
-    glDeleteBuffers(3, (const GLuint[]){compute->stamps, compute->list, compute->spent_list});
-    glDeleteProgram(compute->step);
-    glDeleteProgram(compute->compact);
-    glDeleteProgram(compute->clamp);
+    release_shape((Compute *)engine);
     volume_destroy(engine);
 }
 

@@ -31,7 +31,8 @@ static bool create(Engine *engine, Error *error)
         return false;
     if (!volume_build(volume, (ProgramSource){.vertex = glsl_step_vert}, &vertex->step, error))
         return false;
-    glUniform3i(glGetUniformLocation(vertex->step, "columns"), XYZ(volume->columns));
+    glUniform3i(glGetUniformLocation(vertex->step, "columns"),
+                XYZ(work_shape_columns(volume->shape, volume->texels)));
 
     glGenVertexArrays(1, &vertex->vertex_array);
     vertex->target = gl_texture_create(GL_TEXTURE_2D);
@@ -41,7 +42,7 @@ static bool create(Engine *engine, Error *error)
 
 static void step(Volume *volume)
 {
-    const GLint columns = (GLint)vec3_volume(volume->columns);
+    const GLint columns = (GLint)vec3_volume(work_shape_columns(volume->shape, volume->texels));
     glUseProgram(((Vertex *)volume)->step);
     for (GLint first = 0; first < columns; first += VERTICES_A_DRAW)
         glDrawArrays(GL_POINTS, first, MIN(columns - first, VERTICES_A_DRAW));

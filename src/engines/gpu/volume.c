@@ -14,11 +14,6 @@ static Vec3 texels_for(Vec3 cells)
     return vec3(howmany(cells.x, TEXEL_CELLS), cells.y, cells.z);
 }
 
-static Vec3 columns_for(Vec3 texels)
-{
-    return vec3(texels.x, howmany(texels.y, COLUMN_ROWS), howmany(texels.z, COLUMN_LAYERS));
-}
-
 static int32_t longest_side(Vec3 size)
 {
     return MAX(MAX(size.x, size.y), size.z);
@@ -32,7 +27,7 @@ static AxisOrder choose_order(Vec3 size)
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < COUNT_OF(axis_orders); i++) {
         const Vec3 texels = texels_for(axis_order_apply(axis_orders[i], size)),
-                   columns = columns_for(texels);
+                   columns = work_shape_columns(work_shapes[SOFTWARE_SHAPE], texels);
         const uint64_t loads = vec3_volume(vec3(columns.x, columns.y, texels.z + 2 * columns.z));
         const uint64_t cost =
             longest_side(texels) <= limit ? loads : UINT64_MAX / 2 + (uint64_t)longest_side(texels);
@@ -80,7 +75,7 @@ bool volume_create(Volume *volume, int32_t head_images, Error *error)
     const AxisOrder order = choose_order(circuit->size);
     volume->order = order;
     volume->texels = texels_for(axis_order_apply(order, circuit->size));
-    volume->columns = columns_for(volume->texels);
+    volume->shape = work_shapes[SOFTWARE_SHAPE];
     volume->head_images = head_images;
     if (!GL_REQUIRE(GL_MAX_3D_TEXTURE_SIZE, longest_side(volume->texels), error) ||
         !gl_require("on the bytes of a texture", MOST_TEXTURE_BYTES, (int64_t)plane_bytes(volume),
@@ -121,8 +116,8 @@ Forecast volume_forecast(const Workload *workload, double nanoseconds)
 bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error)
 {
     char *defines = memory_format("#define NEIGHBORS %u\n#define ROWS %d\n#define LAYERS %d\n%s",
-                                  volume->gpu.base.circuit->neighborhood, COLUMN_ROWS,
-                                  COLUMN_LAYERS, source.defines ? source.defines : "");
+                                  volume->gpu.base.circuit->neighborhood, volume->shape.rows,
+                                  volume->shape.layers, source.defines ? source.defines : "");
     source.defines = defines;
     const bool built = gl_build_program(&source, program, error);
     free(defines);

@@ -2,22 +2,21 @@
 #pragma once
 
 #include "engines/gpu/gpu.h"
+#include "engines/gpu/work_shape.h"
 #include "engines/planes.h"
 #include "gl/program.h"
 #include "glsl/step/bindings.h"
 
 enum {
     TEXEL_CELLS = 128,
-    // One invocation steps a column of texels, this many along y and z. See docs/performance.md.
-    COLUMN_ROWS = 4,
-    COLUMN_LAYERS = 16,
     MOST_HEAD_IMAGES = 3,
 };
 
 typedef struct {
     GpuEngine gpu;
     AxisOrder order;
-    Vec3 texels, columns;
+    Vec3 texels;
+    WorkShape shape; // of the programs
     PlaneLayout layout;
     GLuint wire;
     // The heads now, then those of earlier generations. The last is the next to be written.

@@ -1,0 +1,19 @@
+// Takes a circuit apart into parts that do not touch, and puts their electrons back.
+#pragma once
+
+#include "circuit/circuit.h"
+
+typedef struct {
+    Box box;          // where it lies in the whole
+    Circuit *circuit; // its wire alone, cropped to the box
+} Part;
+
+typedef ARRAY(Part) Parts;
+
+// A part for each piece of wire that has an electron. Where there are more than `most`, pieces
+// share parts. Free `parts` whatever the result.
+bool circuit_split_live(const Circuit *circuit, size_t most, Parts *parts, Error *error);
+void parts_free(Parts *parts);
+
+// Replaces all the circuit's electrons by those of its parts.
+void circuit_join_electrons(Circuit *circuit, const Parts *parts);

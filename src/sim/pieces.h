@@ -1,0 +1,18 @@
+// Separate pieces of wire are separate circuits, each with its own period. Ten small clocks may not
+// repeat together for 10^12 generations, though each can skip its cycles after a few dozen.
+//
+// Whether that helps cannot be told in advance, so a long run tries it now and then, for a small
+// share of its time. An attempt reaches the target with every piece, or changes nothing.
+#pragma once
+
+#include "sim/runner.h"
+
+// All zeroes at first.
+typedef struct {
+    double next_attempt; // in seconds of the run
+    double last_cost;    // of the last attempt, if it succeeded; else 0
+    double seconds;      // of all
+} PieceAttempts;
+
+// Takes the runner to `target` if an attempt is due and succeeds.
+bool pieces_try(PieceAttempts *attempts, Runner *runner, uint64_t target, Error *error);

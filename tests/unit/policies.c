@@ -1,0 +1,175 @@
+// The choices that are made from measured times: auto's engine, and compute's work shape. The times
+// here are made up, so nothing depends on the machine.
+#include "testing.h"
+
+#include "engines/contest.h"
+#include "engines/gpu/work_shape.h"
+
+#include <math.h>
+
+enum {
+    RUNNERS = 3
+};
+
+// An imaginary engine. Seconds.
+typedef struct {
+    Forecast forecast, truth;
+    double warm_up; // it takes 50 times as long until it has run for so long
+    bool memoizes, uses_gl;
+} Runner;
+
+static const Runner *entered;
+
+static Forecast first_forecast(const Workload *workload)
+{
+    return entered[0].forecast;
+}
+
+static Forecast second_forecast(const Workload *workload)
+{
+    return entered[1].forecast;
+}
+
+static Forecast third_forecast(const Workload *workload)
+{
+    return entered[2].forecast;
+}
+
+// The seconds that auto needs.
+static double race(const Runner runners[RUNNERS], uint64_t generations)
+{
+    EngineClass classes[RUNNERS] = {{"a", .forecast = first_forecast},
+                                    {"b", .forecast = second_forecast},
+                                    {"c", .forecast = third_forecast}};
+    Contest contest = {0};
+    entered = runners;
+    for (size_t i = 0; i < RUNNERS; i++) {
+        classes[i].memoizes = runners[i].memoizes;
+        classes[i].uses_gl = runners[i].uses_gl;
+        contest_enter(&contest, &classes[i]);
+    }
+    contest_forecast(&contest, NULL);
+    assert_true(contest_open(&contest, generations));
+
+    double total = 0, spent[RUNNERS] = {0};
+    for (size_t last = RUNNERS; generations; contest_review(&contest, generations)) {
+        const Runner *runner = &runners[contest.running];
+        if (last != contest.running) {
+            contest_record_switch(&contest, runner->truth.setup);
+            total += runner->truth.setup;
+        }
+        last = contest.running;
+        const double pace = runner->truth.generation * (spent[last] < runner->warm_up ? 50 : 1);
+        const uint64_t done = MIN(generations, (uint64_t)ceil(contest_lap_length(&contest) / pace));
+        contest_record(&contest, done, pace * (double)done);
+        spent[last] += pace * (double)done;
+        total += pace * (double)done;
+        generations -= done;
+    }
+    return total;
+}
+
+static void check_near_best(const Runner runners[RUNNERS], uint64_t least_generations)
+{
+    for (uint64_t generations = least_generations; generations < 100 * 1000 * 1000;
+         generations *= 3) {
+        double best = INFINITY;
+        for (size_t i = 0; i < RUNNERS; i++) {
+            const double steps = runners[i].truth.generation * (double)generations;
+            best =
+                fmin(best, runners[i].truth.setup + fmin(50 * steps, runners[i].warm_up + steps));
+        }
+        assert_true(race(runners, generations) < 1.3 * best + 0.01);
+    }
+}
+
+TEST(a_forecast_that_is_too_hopeful_is_found_out)
+{
+    check_near_best((const Runner[]){{{1e-3, 1e-6}, {1e-3, 40e-6}},
+                                     {{1e-3, 3e-6}, {1e-3, 3e-6}},
+                                     {{1e-3, 1e-3}, {1e-3, 1e-3}}},
+                    1);
+}
+
+TEST(a_forecast_that_is_too_gloomy_is_found_out_in_a_long_run)
+{
+    check_near_best((const Runner[]){{{1e-3, 3e-6}, {1e-3, 3e-6}},
+                                     {{1e-3, 6e-6}, {1e-3, 1e-6}},
+                                     {{1e-3, 1e-3}, {1e-3, 1e-3}}},
+                    1000 * 1000);
+}
+
+TEST(an_engine_that_learns_gets_time_to)
+{
+    check_near_best((const Runner[]){{{1e-3, 3e-6}, {1e-3, 3e-6}},
+                                     {{5e-3, 30e-6}, {5e-3, 30e-6}},
+                                     {{1e-3, 1e-9}, {1e-3, 0.2e-6}, 0.03, .memoizes = true}},
+                    1000 * 1000);
+}
+
+TEST(an_engine_that_never_learns_costs_little)
+{
+    check_near_best((const Runner[]){{{1e-3, 1e-6}, {1e-3, 1e-6}},
+                                     {{5e-3, 30e-6}, {5e-3, 30e-6}},
+                                     {{1e-3, 1e-9}, {1e-3, 20e-6}, .memoizes = true}},
+                    1);
+}
+
+TEST(a_gpu_keeps_the_run_only_if_it_is_faster)
+{
+    Runner runners[] = {{{0.02, 300e-6}, {0.02, 300e-6}},
+                        {{1, 1}, {1, 1}},
+                        {{0.2, 30e-6}, {0.2, 5e-3}, .uses_gl = true}};
+    check_near_best(runners, 10 * 1000);
+    runners[2].truth.generation = 20e-6;
+    check_near_best(runners, 100 * 1000);
+}
+
+TEST(a_large_grid_starts_with_enough_invocations)
+{
+    const Vec3 soup = vec3(4, 256, 256);
+    assert_true(vec3_volume(work_shape_columns(work_shapes[tuner_start(soup).shape], soup)) >=
+                100 * 1000);
+}
+
+TEST(no_brick_with_a_neighbour_is_too_thin)
+{
+    random_seed(17);
+    for (int32_t i = 0; i < 5000; i++) {
+        const WorkShape shape = work_shapes[i % WORK_SHAPES];
+        const Vec3 texels = vec3(1 + random_below(9), 1 + random_below(600), 1 + random_below(40));
+        const Vec3 group = work_shape_group(shape, texels);
+        assert_true(group.y * shape.rows >= MIN(texels.y, THINNEST_BRICK));
+        assert_true(group.z * shape.layers >= MIN(texels.z, THINNEST_BRICK));
+        assert_in_range(vec3_volume(group), 1, 1024);
+    }
+}
+
+TEST(the_fastest_work_shape_is_kept_however_slow_its_first_batch)
+{
+    for (size_t fastest = SOFTWARE_SHAPE + 1; fastest < WORK_SHAPES; fastest++) {
+        ShapeTuner tuner = tuner_start(vec3(4, 256, 256));
+        for (size_t batch = 0, last = WORK_SHAPES; batch < 1000; batch++) {
+            const double seconds = tuner.shape != fastest ? 0.002 : last == fastest ? 0.001 : 1;
+            last = tuner.shape;
+            tuner_record(&tuner, 10, seconds);
+        }
+        assert_int_equal(tuner.stage, TUNING_DONE);
+        assert_int_equal(tuner.shape, fastest);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_forecast_that_is_too_hopeful_is_found_out),
+        cmocka_unit_test(a_forecast_that_is_too_gloomy_is_found_out_in_a_long_run),
+        cmocka_unit_test(an_engine_that_learns_gets_time_to),
+        cmocka_unit_test(an_engine_that_never_learns_costs_little),
+        cmocka_unit_test(a_gpu_keeps_the_run_only_if_it_is_faster),
+        cmocka_unit_test(a_large_grid_starts_with_enough_invocations),
+        cmocka_unit_test(no_brick_with_a_neighbour_is_too_thin),
+        cmocka_unit_test(the_fastest_work_shape_is_kept_however_slow_its_first_batch),
+    };
+    return cmocka_run_group_tests_name("policies", tests, NULL, NULL) != 0;
+}

@@ -144,6 +144,28 @@ void circuit_set_cells(Circuit *circuit, Brick *brick, int32_t layer, uint64_t c
         circuit->paints.items[brick->paint[layer] - 1].of[__builtin_ctzll(cells)] = 0;
 }
 
+void circuit_expect_bricks(Circuit *circuit, size_t bricks)
+{
+    Error error;
+    bricks = MIN(bricks, LIMIT_BRICKS);
+    if (!ARRAY_TRY_RESERVE(circuit->bricks, bricks, &error) ||
+        !map_try_reserve(&circuit->index, bricks, &error))
+        return;
+    memory_advise_dense(circuit->bricks.items, bricks * sizeof(Brick));
+    memory_advise_dense(circuit->index.slots, circuit->index.capacity * sizeof(MapSlot));
+}
+
+bool circuit_fill_layer(Circuit *circuit, Vec3 at, uint64_t low, uint64_t high)
+{
+    Brick *brick = circuit_make_brick(circuit, at);
+    const int32_t layer = brick_layer(at);
+    if (!brick || brick->paint[layer] || brick_wire(brick, layer) & (low | high))
+        return false;
+    brick->low[layer] |= low;
+    brick->high[layer] |= high;
+    return true;
+}
+
 static void add_paint(Circuit *circuit, Brick *brick, Vec3 at, Color color)
 {
     uint32_t *number = &brick->paint[brick_layer(at)];
@@ -209,18 +231,34 @@ uint64_t brick_voxels(const Circuit *circuit, const Brick *brick, int32_t layer)
     return voxels;
 }
 
+// The bits that are set in both planes. This form is vectorised where no popcount may be assumed.
+static inline uint64_t count_shared(const uint64_t a[BRICK_SIDE], const uint64_t b[BRICK_SIDE])
+{
+    uint64_t bytes = 0;
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
+        uint64_t bits = a[layer] & b[layer];
+        bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+        bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+        bytes += (bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    }
+    const uint64_t pairs = (bytes + (bytes >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    return pairs * UINT64_C(0x0001000100010001) >> 48;
+}
+
 Census circuit_census(const Circuit *circuit)
 {
     Census census = {0};
     for (size_t i = 0; i < circuit->bricks.count; i++) {
         const Brick *brick = &circuit->bricks.items[i];
-        for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
-            const uint64_t low = brick->low[layer], high = brick->high[layer];
-            census.heads += popcount(low & ~high);
-            census.tails += popcount(high & ~low);
-            census.conductors += popcount(low & high);
-            census.scenery += popcount(brick_voxels(circuit, brick, layer) & ~(low | high));
+        const uint64_t conductors = count_shared(brick->low, brick->high);
+        census.conductors += conductors;
+        if (memcmp(brick->low, brick->high, sizeof brick->low) != 0) {
+            census.heads += count_shared(brick->low, brick->low) - conductors;
+            census.tails += count_shared(brick->high, brick->high) - conductors;
         }
+        for (int32_t layer = 0; layer < BRICK_SIDE && circuit->paints.count; layer++)
+            census.scenery +=
+                popcount(brick_voxels(circuit, brick, layer) & ~brick_wire(brick, layer));
     }
     return census;
 }

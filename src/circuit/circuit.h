@@ -72,6 +72,11 @@ void circuit_set(Circuit *circuit, Vec3 at, Cell cell);
 Brick *circuit_make_brick(Circuit *circuit, Vec3 at);
 // Sets the cells of a brick's layer whose bits are set in `cells`.
 void circuit_set_cells(Circuit *circuit, Brick *brick, int32_t layer, uint64_t cells, Cell cell);
+// Makes room for so many bricks, if it can. A reader that knows about how many saves their moving.
+void circuit_expect_bricks(Circuit *circuit, size_t bricks);
+// Adds cells to the layer of a brick that holds `at`, by their two planes. It does nothing, and
+// fails, if one of them is wire already or the layer has paint.
+bool circuit_fill_layer(Circuit *circuit, Vec3 at, uint64_t low, uint64_t high);
 // Makes a wire cell a head. It keeps its paint.
 void circuit_excite(Circuit *circuit, Vec3 at);
 // A run along x, in cells that are still empty and unpainted.

@@ -78,7 +78,7 @@ void brick_set_turned_electrons(Brick *brick, AxisOrder order, uint64_t heads[BR
 bool plane_layout_create(PlaneLayout *layout, Vec3 size, AxisOrder order, PlaneTerm *term,
                          const void *context, Error *error)
 {
-    *layout = (PlaneLayout){0};
+    *layout = (PlaneLayout){.row_axis = order.axis[1]};
     for (int axis = 0; axis < AXES; axis++) {
         const size_t side = (size_t)size.on[order.axis[axis]];
         uint64_t *terms = memory_try(side, sizeof *terms, error);
@@ -98,23 +98,60 @@ void plane_layout_free(PlaneLayout *layout)
     *layout = (PlaneLayout){0};
 }
 
-void plane_pack(const PlaneLayout *layout, const Circuit *circuit, PlaneKind kind, uint64_t *plane)
-{
-    for (size_t i = 0; i < circuit->bricks.count; i++) {
-        const Brick *brick = &circuit->bricks.items[i];
-        for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
-            for (uint64_t bits = brick_plane(brick, layer, kind); bits; bits &= bits - 1) {
-                const uint64_t address =
-                    plane_address(layout, brick_position(brick, layer, __builtin_ctzll(bits)));
-                plane_set_bit(plane, address);
-            }
-        }
-    }
-}
-
 enum {
     BRICKS_A_TASK = 4096
 };
+
+// The terms of a brick's cells. Those beyond the grid are never read.
+typedef struct {
+    const uint64_t *x, *y, *z;
+} BrickTerms;
+
+static BrickTerms terms_of(const PlaneLayout *layout, const Brick *brick)
+{
+    return (BrickTerms){layout->term[AXIS_X] + brick->origin.x,
+                        layout->term[AXIS_Y] + brick->origin.y,
+                        layout->term[AXIS_Z] + brick->origin.z};
+}
+
+static inline uint64_t address_in_brick(BrickTerms terms, int32_t layer, uint32_t bit)
+{
+    return terms.x[bit % BRICK_SIDE] + terms.y[bit / BRICK_SIDE] + terms.z[layer];
+}
+
+typedef struct {
+    const PlaneLayout *layout;
+    const Circuit *circuit;
+    PlaneKind kind;
+    uint64_t *plane;
+    size_t rows_a_task;
+} Packing;
+
+// Tasks take separate rows, so that no two write one word.
+static void pack_rows(void *context, size_t task)
+{
+    const Packing job = *(const Packing *)context;
+    for (size_t i = 0; i < job.circuit->bricks.count; i++) {
+        const Brick *brick = &job.circuit->bricks.items[i];
+        if ((size_t)brick->origin.on[job.layout->row_axis] - task * job.rows_a_task >=
+            job.rows_a_task)
+            continue;
+        const BrickTerms terms = terms_of(job.layout, brick);
+        for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+            for (uint64_t bits = brick_plane(brick, layer, job.kind); bits; bits &= bits - 1)
+                plane_set_bit(job.plane,
+                              address_in_brick(terms, layer, (uint32_t)__builtin_ctzll(bits)));
+    }
+}
+
+void plane_pack(const PlaneLayout *layout, const Circuit *circuit, PlaneKind kind, uint64_t *plane,
+                Pool *pool)
+{
+    const size_t tasks = MIN(circuit->bricks.count / BRICKS_A_TASK + 1, (size_t)pool_threads(pool));
+    const size_t rows = (size_t)circuit->size.on[layout->row_axis];
+    pool_run(pool, tasks, pack_rows,
+             &(Packing){layout, circuit, kind, plane, howmany(rows, tasks)});
+}
 
 typedef struct {
     const PlaneLayout *layout;
@@ -128,12 +165,12 @@ static void unpack_bricks(void *context, size_t task)
     const size_t end = MIN((task + 1) * BRICKS_A_TASK, job->circuit->bricks.count);
     for (size_t i = task * BRICKS_A_TASK; i < end; i++) {
         Brick *brick = &job->circuit->bricks.items[i];
+        const BrickTerms terms = terms_of(job->layout, brick);
         for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
             uint64_t heads = 0, tails = 0;
             for (uint64_t bits = brick_wire(brick, layer); bits; bits &= bits - 1) {
-                const int32_t bit = __builtin_ctzll(bits);
-                const uint64_t address =
-                    plane_address(job->layout, brick_position(brick, layer, bit));
+                const uint32_t bit = (uint32_t)__builtin_ctzll(bits);
+                const uint64_t address = address_in_brick(terms, layer, bit);
                 heads |= (uint64_t)plane_bit(job->heads, address) << bit;
                 tails |= (uint64_t)plane_bit(job->tails, address) << bit;
             }

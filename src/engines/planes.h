@@ -26,6 +26,7 @@ void brick_set_turned_electrons(Brick *brick, AxisOrder order, uint64_t heads[BR
 
 typedef struct {
     uint64_t *term[AXES]; // by the circuit's axis and coordinate
+    int row_axis;         // the circuit's axis that is the engine's second
 } PlaneLayout;
 
 // The term of `coordinate` along the engine's `axis`.
@@ -65,8 +66,9 @@ static inline uint64_t brick_plane(const Brick *brick, int32_t layer, PlaneKind 
     return kind == PLANE_HEADS ? brick_heads(brick, layer) : brick_tails(brick, layer);
 }
 
-// `plane` must be zeroed.
-void plane_pack(const PlaneLayout *layout, const Circuit *circuit, PlaneKind kind, uint64_t *plane);
+// `plane` must be zeroed, and no word of it may hold cells of two rows.
+void plane_pack(const PlaneLayout *layout, const Circuit *circuit, PlaneKind kind, uint64_t *plane,
+                Pool *pool);
 void planes_unpack(const PlaneLayout *layout, const uint64_t *heads, const uint64_t *tails,
                    Circuit *circuit, Pool *pool);
 

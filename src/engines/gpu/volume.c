@@ -63,7 +63,8 @@ static void upload(Volume *volume, PlaneKind kind, GLuint texture)
 {
     uint64_t *plane = volume->staging[kind == PLANE_TAILS];
     memset(plane, 0, plane_bytes(volume));
-    plane_pack(&volume->layout, volume->gpu.base.circuit, kind, plane);
+    plane_pack(&volume->layout, volume->gpu.base.circuit, kind, plane,
+               volume->gpu.base.options.pool);
     glBindTexture(GL_TEXTURE_3D, texture);
     glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, XYZ(volume->texels), GL_RGBA_INTEGER,
                     GL_UNSIGNED_INT, plane);

@@ -113,7 +113,7 @@ static void mark_tiles(const Circuit *circuit, const SimdShape *shape, PlaneKind
 // `plane` must be zeroed.
 static void pack(Simd *simd, PlaneKind kind, uint64_t *plane, uint64_t *tiles)
 {
-    plane_pack(&simd->layout, simd->base.circuit, kind, plane);
+    plane_pack(&simd->layout, simd->base.circuit, kind, plane, simd->grid.pool);
     mark_tiles(simd->base.circuit, &simd->grid.shape, kind, tiles);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t child[QUADRANTS]; // node numbers; node 0 is empty and 1 to 3 are single cells
     uint64_t cells, bricks;    // these saturate
     uint64_t low[2], high[2];  // around the cells, with y down
+    uint64_t planes[2];        // up to BRICK_LEVEL, its cells as in a brick, but with y down
     bool reached;              // from the root
 } Node;
 
@@ -44,6 +45,10 @@ static void measure(Node *node, const Nodes *nodes)
         const Node *child = &nodes->items[node->child[quadrant]];
         node->cells = MIN(node->cells + child->cells, UINT64_MAX / 2);
         node->bricks = MIN(node->bricks + child->bricks, UINT64_MAX / 2);
+        for (size_t plane = 0; plane < 2 && node->level <= BRICK_LEVEL; plane++)
+            node->planes[plane] |= child->planes[plane]
+                                   << (quadrant_offset(node, quadrant, AXIS_Y) * BRICK_SIDE +
+                                       quadrant_offset(node, quadrant, AXIS_X));
         for (int axis = AXIS_X; axis <= AXIS_Y && child->cells; axis++) {
             node->low[axis] =
                 MIN(node->low[axis], child->low[axis] + quadrant_offset(node, quadrant, axis));
@@ -84,14 +89,38 @@ static bool read_node(Span line, Nodes *nodes, Error *error)
     return ARRAY_TRY_PUSH(*nodes, error, node);
 }
 
+// Moves the cells of a square by less than its side. Those that leave it are dropped.
+static uint64_t slide(uint64_t cells, int32_t x, int32_t y)
+{
+    const uint64_t each_row = UINT64_C(0x0101010101010101);
+    cells =
+        x >= 0 ? (cells & (0xffU >> x) * each_row) << x : cells >> -x & (0xffU >> -x) * each_row;
+    return y >= 0 ? cells << y * BRICK_SIDE : cells >> -y * BRICK_SIDE;
+}
+
+// The tree's squares are not in line with the bricks, so each falls on up to four.
+static void draw_square(Circuit *circuit, const Node *node, int32_t left, int32_t bottom)
+{
+    const uint64_t low = __builtin_bswap64(node->planes[0]),
+                   high = __builtin_bswap64(node->planes[1]);
+    for (int32_t y = bottom & -BRICK_SIDE; y < bottom + BRICK_SIDE; y += BRICK_SIDE) {
+        for (int32_t x = left & -BRICK_SIDE; x < left + BRICK_SIDE; x += BRICK_SIDE) {
+            const uint64_t low_part = slide(low, left - x, bottom - y),
+                           high_part = slide(high, left - x, bottom - y);
+            if (low_part | high_part)
+                circuit_fill_layer(circuit, vec3(x, y, 0), low_part, high_part);
+        }
+    }
+}
+
 // x and y are the node's corner, from the top left of the circuit; they wrap below zero.
 static void draw(Circuit *circuit, const Nodes *nodes, uint32_t number, uint64_t x, uint64_t y)
 {
     const Node *node = &nodes->items[number];
     if (!node->cells || circuit->refusal)
         return;
-    if (number < CELL_STATES) {
-        circuit_set(circuit, vec3((int32_t)x, circuit->size.y - 1 - (int32_t)y, 0), (Cell)number);
+    if (node->level <= BRICK_LEVEL) {
+        draw_square(circuit, node, (int32_t)x, circuit->size.y - BRICK_SIDE - (int32_t)y);
         return;
     }
     for (int32_t quadrant = 0; quadrant < QUADRANTS; quadrant++)
@@ -162,6 +191,7 @@ static bool read_tree(Reader *reader, Span content, Nodes *nodes)
         return false;
     warn_if_fragment(reader, nodes);
     reader->loaded->circuit->generation = generation;
+    circuit_expect_bricks(reader->loaded->circuit, root->bricks + root->bricks / 4);
     draw(reader->loaded->circuit, nodes, top, -root->low[AXIS_X], -root->low[AXIS_Y]);
     return golly_check_board(reader, &board);
 }
@@ -170,7 +200,7 @@ static bool read_macrocell(Reader *reader, Span content)
 {
     Nodes nodes = {0};
     for (Cell cell = CELL_EMPTY; cell < CELL_STATES; cell++)
-        ARRAY_PUSH(nodes, (Node){.cells = cell != CELL_EMPTY});
+        ARRAY_PUSH(nodes, (Node){.cells = cell != CELL_EMPTY, .planes = {cell & 1, cell >> 1}});
     const bool read = read_tree(reader, content, &nodes);
     ARRAY_FREE(nodes);
     return read;

@@ -71,11 +71,47 @@ static bool parse_size(Fields *fields, VoxFile *file, Error *error)
     return ARRAY_TRY_PUSH(file->models, error, model);
 }
 
-static bool parse_voxels(Fields *fields, VoxFile *file, Error *error)
+// Blocks are counted so that a scene with too many is refused before any is drawn. For a dense model
+// that would take about as long as drawing it.
+static void count_blocks(VoxModel *model)
 {
     enum {
-        BLOCKS = VOX_MODEL_SIDE / BRICK_SIDE
+        BLOCKS = VOX_MODEL_SIDE / BRICK_SIDE,
+        DENSE = 32, // voxels for each block of the box
     };
+    const uint32_t in_box =
+        (uint32_t)(howmany(model->size.x, BRICK_SIDE) * howmany(model->size.y, BRICK_SIDE) *
+                   howmany(model->size.z, BRICK_SIDE));
+    if (model->count / DENSE >= in_box) {
+        model->uncounted_bricks = in_box;
+        return;
+    }
+    uint32_t occupied[BLOCKS][BLOCKS] = {0};
+    for (size_t i = 0; i < model->count; i++) {
+        const uint8_t *voxel = model->voxels + i * VOX_VOXEL_BYTES;
+        uint32_t *row = &occupied[voxel[2] / BRICK_SIDE][voxel[1] / BRICK_SIDE];
+        model->bricks += !(*row >> voxel[0] / BRICK_SIDE & 1);
+        *row |= UINT32_C(1) << voxel[0] / BRICK_SIDE;
+    }
+}
+
+static bool measure_model(VoxModel *model, Error *error)
+{
+    const Box box = box_of_size(model->size);
+    const bool holds_any = box_holds(box, vec3(UINT8_MAX, UINT8_MAX, UINT8_MAX));
+    for (size_t i = 0; i < model->count && !holds_any; i++) {
+        const uint8_t *voxel = model->voxels + i * VOX_VOXEL_BYTES;
+        const Vec3 at = vec3(voxel[0], voxel[1], voxel[2]);
+        if (!box_holds(box, at))
+            return fail_input(error, "voxel %d,%d,%d is outside its model of %dx%dx%d", XYZ(at),
+                              XYZ(model->size));
+    }
+    count_blocks(model);
+    return true;
+}
+
+static bool parse_voxels(Fields *fields, VoxFile *file, Error *error)
+{
     if (!file->models.count || ARRAY_LAST(file->models)->voxels)
         return fail_input(error, "no SIZE chunk comes before it");
     VoxModel *model = ARRAY_LAST(file->models);
@@ -85,18 +121,7 @@ static bool parse_voxels(Fields *fields, VoxFile *file, Error *error)
     if (!fields->overrun && fields->rest.size)
         return fail_input(error, "it holds more voxels than the %u that it counts", model->count);
 
-    uint32_t occupied[BLOCKS][BLOCKS] = {0};
-    for (const uint8_t *voxel = model->voxels; voxel < model->voxels + bytes.size;
-         voxel += VOX_VOXEL_BYTES) {
-        const Vec3 at = vec3(voxel[0], voxel[1], voxel[2]);
-        if (!box_holds(box_of_size(model->size), at))
-            return fail_input(error, "voxel %d,%d,%d is outside its model of %dx%dx%d", XYZ(at),
-                              XYZ(model->size));
-        uint32_t *row = &occupied[at.z / BRICK_SIDE][at.y / BRICK_SIDE];
-        model->bricks += !(*row >> at.x / BRICK_SIDE & 1);
-        *row |= UINT32_C(1) << at.x / BRICK_SIDE;
-    }
-    return true;
+    return measure_model(model, error);
 }
 
 static void parse_palette(Fields *fields, VoxFile *file)

@@ -21,7 +21,8 @@ typedef struct {
     Vec3 size;
     const uint8_t *voxels; // in the file's bytes
     uint32_t count;
-    uint32_t bricks; // blocks of 8x8x8 that hold a voxel
+    uint32_t bricks;           // blocks of 8x8x8 that hold a voxel
+    uint32_t uncounted_bricks; // of its box, in place of those, if it is dense
 } VoxModel;
 
 typedef enum {

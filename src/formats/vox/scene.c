@@ -51,6 +51,7 @@ static bool place_model(Walk *walk, const VoxModel *model, VoxTransform transfor
         return false;
     walk->voxels += model->count;
     walk->bricks += model->bricks;
+    scene->bricks += model->bricks + model->uncounted_bricks;
     return limits_check_cells(walk->voxels, walk->error);
 }
 
@@ -105,5 +106,7 @@ bool vox_build_scene(const VoxFile *file, VoxScene *scene, Error *error)
     if (!visit(&walk, file->nodes.items, 0, &VOX_IDENTITY, 0))
         return false;
     // A port's voxel shares its block with the tile around it, but was counted apart.
-    return walk.bricks <= LIMIT_BRICKS + LIMIT_PORTS || limits_check_bricks(walk.bricks, error);
+    if (walk.bricks > LIMIT_BRICKS + LIMIT_PORTS)
+        return limits_check_bricks(walk.bricks, error);
+    return true;
 }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     ARRAY(VoxInstance) instances; // the visible ones, depth first
     bool has_hidden;
+    uint64_t bricks;               // about as many as they fill
     int64_t low[AXES], high[AXES]; // around all of them, margins included
 } VoxScene;
 

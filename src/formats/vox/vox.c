@@ -1,29 +1,26 @@
-// MagicaVoxel files are read in three steps: chunks.c parses the file, scene.c walks its scene
-// graph to a list of placed models, and this file draws those into the circuit.
-#include "formats/vox/scene.h"
+// MagicaVoxel files are read in steps: chunks.c parses the file, scene.c walks its scene graph to a
+// list of placed models, and paint.c draws those. This file finds the settings and ports among
+// them.
+#include "formats/vox/paint.h"
 #include "formats/vox/write.h"
 
 #include "circuit/ports.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 typedef struct {
     Reader *reader;
     const VoxFile *file;
-    const VoxScene *scene;
+    const VoxScene *placed;
     Span settings; // the name that holds them, or empty
     bool used[PALETTE_SIZE];
-    uint64_t conflicts;
-    Vec3 first_conflict;
-} Painter;
+} Drawn;
 
 static bool sniff(Span content)
 {
     return span_starts(content, "VOX ");
 }
 
-// Hidden objects count too: hiding a tile must not reset the generation.
 static const VoxModel *model_named_by(const VoxFile *file, const VoxNode *node)
 {
     if (node->kind != VOX_TRANSFORM)
@@ -68,79 +65,38 @@ static bool find_settings(Reader *reader, const VoxFile *file, Span *text)
 }
 
 // A copy of a tile has the settings too.
-static bool holds_settings(const Painter *painter, const VoxInstance *instance)
+static bool holds_settings(const Drawn *drawn, const VoxInstance *instance)
 {
-    return instance->name.at == painter->settings.at ||
+    return instance->name.at == drawn->settings.at ||
            (vec3_volume(instance->model->size) > 1 && settings_recognize(instance->name));
 }
 
-static inline Vec3 cell_of(const VoxScene *scene, const VoxInstance *instance, const uint8_t *voxel)
-{
-    const VoxTransform *to = &instance->transform;
-    return vec3((int32_t)(vox_apply(to, AXIS_X, voxel[to->source[AXIS_X]]) - scene->low[AXIS_X]),
-                (int32_t)(vox_apply(to, AXIS_Y, voxel[to->source[AXIS_Y]]) - scene->low[AXIS_Y]),
-                (int32_t)(vox_apply(to, AXIS_Z, voxel[to->source[AXIS_Z]]) - scene->low[AXIS_Z]));
-}
-
-static void paint_instance(Painter *painter, const VoxInstance *instance)
-{
-    Circuit *circuit = painter->reader->loaded->circuit;
-    for (size_t i = 0; i < instance->model->count && !circuit->refusal; i++) {
-        const uint8_t *voxel = instance->model->voxels + i * VOX_VOXEL_BYTES;
-        const Color color = painter->file->palette[voxel[3]];
-        if (!color)
-            continue;
-        const Vec3 at = cell_of(painter->scene, instance, voxel);
-        const Color old = circuit_set_color(circuit, at, color);
-        painter->used[voxel[3]] = true;
-        if (old && scheme_state(&circuit->scheme, old) != scheme_state(&circuit->scheme, color) &&
-            !painter->conflicts++)
-            painter->first_conflict = at;
-    }
-}
-
-static void paint_scene(Painter *painter)
-{
-    // Where objects overlap, MagicaVoxel shows the last in version 150 and the first since 200.
-    const bool first_wins = painter->file->version >= 200;
-    const size_t count = painter->scene->instances.count;
-    for (size_t i = 0; i < count; i++)
-        paint_instance(painter, &painter->scene->instances.items[first_wins ? count - 1 - i : i]);
-    if (painter->conflicts)
-        reader_warn(painter->reader,
-                    "objects overlap with different states in %" PRIu64
-                    " cell%s, as at %d,%d,%d; the %s object wins",
-                    painter->conflicts, text_plural(painter->conflicts),
-                    XYZ(painter->first_conflict), first_wins ? "first" : "last");
-}
-
 // Cells are told apart by colour, so choosing a palette number also chooses its twins.
-static void warn_of_twin_numbers(const Painter *painter)
+static void warn_of_twin_numbers(const Drawn *drawn)
 {
-    const VoxFile *file = painter->file;
+    const VoxFile *file = drawn->file;
     for (Cell cell = CELL_HEAD; cell < CELL_STATES; cell++) {
-        const ColorList *chosen = &painter->reader->options->colors.of[cell];
+        const ColorList *chosen = &drawn->reader->options->colors.of[cell];
         for (uint32_t number = 1; number < PALETTE_SIZE; number++) {
             const Color color = file->palette[file->indices[number]];
-            if (painter->used[file->indices[number]] && !color_list_holds(chosen, number) &&
+            if (drawn->used[file->indices[number]] && !color_list_holds(chosen, number) &&
                 !color_list_holds(chosen, color) && chosen->count &&
-                scheme_state(&painter->reader->loaded->circuit->scheme, color) == cell)
-                reader_warn(painter->reader,
-                            "palette number %u is #%s too, so it is also read as %s", number,
-                            color_name(color).text, cell_name(cell));
+                scheme_state(&drawn->reader->loaded->circuit->scheme, color) == cell)
+                reader_warn(drawn->reader, "palette number %u is #%s too, so it is also read as %s",
+                            number, color_name(color).text, cell_name(cell));
         }
     }
 }
 
 // Whether the object is one named voxel of wire, and if so where.
-static bool is_port(const Painter *painter, const VoxInstance *instance, Vec3 *at)
+static bool is_port(const Drawn *drawn, const VoxInstance *instance, Vec3 *at)
 {
-    if (instance->model->count != 1 || !instance->name.size || holds_settings(painter, instance))
+    if (instance->model->count != 1 || !instance->name.size || holds_settings(drawn, instance))
         return false;
-    const Circuit *circuit = painter->reader->loaded->circuit;
+    const Circuit *circuit = drawn->reader->loaded->circuit;
     const uint8_t *voxel = instance->model->voxels;
-    *at = cell_of(painter->scene, instance, voxel);
-    return scheme_state(&circuit->scheme, painter->file->palette[voxel[3]]) &&
+    *at = vox_cell_of(drawn->placed, instance, voxel);
+    return scheme_state(&circuit->scheme, drawn->file->palette[voxel[3]]) &&
            circuit_get(circuit, *at);
 }
 
@@ -161,13 +117,13 @@ static bool add_port(Reader *reader, const char *name, Vec3 at)
     return true;
 }
 
-static bool add_ports(const Painter *painter)
+static bool add_ports(const Drawn *drawn)
 {
-    Reader *reader = painter->reader;
-    for (size_t i = 0; i < painter->scene->instances.count; i++) {
-        const VoxInstance *instance = &painter->scene->instances.items[i];
+    Reader *reader = drawn->reader;
+    for (size_t i = 0; i < drawn->placed->instances.count; i++) {
+        const VoxInstance *instance = &drawn->placed->instances.items[i];
         Vec3 at;
-        if (!is_port(painter, instance, &at))
+        if (!is_port(drawn, instance, &at))
             continue;
         char *name = text_printable(instance->name);
         const bool added = add_port(reader, name, at);
@@ -181,15 +137,15 @@ static bool add_ports(const Painter *painter)
 }
 
 // Whether the writer would make this object again, as a tile.
-static bool is_tile(const Painter *painter, const VoxInstance *instance)
+static bool is_tile(const Drawn *drawn, const VoxInstance *instance)
 {
-    const Vec3 size = painter->reader->loaded->circuit->size;
+    const Vec3 size = drawn->reader->loaded->circuit->size;
     const Vec3 last = box_of_size(instance->model->size).high;
     Box box = box_empty();
-    box_include(&box, cell_of(painter->scene, instance, (const uint8_t[]){0, 0, 0}));
+    box_include(&box, vox_cell_of(drawn->placed, instance, (const uint8_t[]){0, 0, 0}));
     box_include(&box,
-                cell_of(painter->scene, instance,
-                        (const uint8_t[]){(uint8_t)last.x, (uint8_t)last.y, (uint8_t)last.z}));
+                vox_cell_of(drawn->placed, instance,
+                            (const uint8_t[]){(uint8_t)last.x, (uint8_t)last.y, (uint8_t)last.z}));
     for (int axis = 0; axis < AXES; axis++)
         if (box.low.on[axis] % VOX_MODEL_SIDE ||
             box_size(box).on[axis] != MIN(size.on[axis] - box.low.on[axis], VOX_MODEL_SIDE))
@@ -197,63 +153,63 @@ static bool is_tile(const Painter *painter, const VoxInstance *instance)
     return true;
 }
 
-static const char *objects_not_carried(const Painter *painter)
+static const char *objects_not_carried(const Drawn *drawn)
 {
-    const Circuit *circuit = painter->reader->loaded->circuit;
-    for (size_t i = 0; i < painter->file->nodes.count; i++) {
-        const VoxNode *node = &painter->file->nodes.items[i];
+    const Circuit *circuit = drawn->reader->loaded->circuit;
+    for (size_t i = 0; i < drawn->file->nodes.count; i++) {
+        const VoxNode *node = &drawn->file->nodes.items[i];
         if (!node->name.size || settings_recognize(node->name))
             continue;
         char *name = text_printable(node->name);
-        const VoxModel *model = model_named_by(painter->file, node);
+        const VoxModel *model = model_named_by(drawn->file, node);
         const bool is_port_name = model && model->count == 1 && ports_find(circuit, name);
         free(name);
         if (!is_port_name)
             return "its named objects";
     }
-    for (size_t i = 0; i < painter->scene->instances.count; i++) {
-        const VoxInstance *instance = &painter->scene->instances.items[i];
+    for (size_t i = 0; i < drawn->placed->instances.count; i++) {
+        const VoxInstance *instance = &drawn->placed->instances.items[i];
         Vec3 at;
-        if (!is_port(painter, instance, &at) && !is_tile(painter, instance))
+        if (!is_port(drawn, instance, &at) && !is_tile(drawn, instance))
             return "its division into objects";
     }
     return NULL;
 }
 
-static const char *not_carried(const Painter *painter)
+static const char *not_carried(const Drawn *drawn)
 {
-    const VoxFile *file = painter->file;
-    if (painter->scene->has_hidden)
+    const VoxFile *file = drawn->file;
+    if (drawn->placed->has_hidden)
         return "hidden objects";
     if (file->animated || (!file->nodes.count && file->models.count > 1))
         return "animation";
     for (size_t index = 1; index < PALETTE_SIZE; index++)
-        if (painter->used[index] && file->has_material[index])
+        if (drawn->used[index] && file->has_material[index])
             return "materials";
-    return objects_not_carried(painter);
+    return objects_not_carried(drawn);
 }
 
 static bool draw(Reader *reader, const VoxFile *file, const VoxScene *scene)
 {
-    Painter painter = {.reader = reader, .file = file, .scene = scene};
+    Drawn drawn = {.reader = reader, .file = file, .placed = scene};
     Settings settings;
     uint64_t size[AXES];
     for (int axis = 0; axis < AXES; axis++)
         size[axis] = (uint64_t)(scene->high[axis] - scene->low[axis] + 1);
     for (size_t number = 1; number < PALETTE_SIZE; number++)
         reader->palette.of[number] = file->palette[file->indices[number]];
-    if (!find_settings(reader, file, &painter.settings))
+    if (!find_settings(reader, file, &drawn.settings))
         return false;
-    if (painter.settings.size && !settings_parse(painter.settings, &settings, reader->error))
+    if (drawn.settings.size && !settings_parse(drawn.settings, &settings, reader->error))
         return reader_blame(reader, 0, 0);
-    if (!reader_begin(reader, size, painter.settings.size ? &settings : NULL))
+    if (!reader_begin(reader, size, drawn.settings.size ? &settings : NULL))
         return false;
 
-    paint_scene(&painter);
-    warn_of_twin_numbers(&painter);
-    if (!add_ports(&painter))
+    vox_paint(reader, file, scene, drawn.used);
+    warn_of_twin_numbers(&drawn);
+    if (!add_ports(&drawn))
         return false;
-    reader->loaded->not_carried = not_carried(&painter);
+    reader->loaded->not_carried = not_carried(&drawn);
     return true;
 }
 

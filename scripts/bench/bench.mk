@@ -1,13 +1,14 @@
 # make bench [ONLY='soup golly']: see docs/performance.md.
 
 BENCH := $(BUILD)/bench
-WORKLOADS := $(patsubst %,$(BENCH)/%.vox,soup soup10 idle sparse sparse10)
+WORKLOADS := $(patsubst %,$(BENCH)/%.vox,soup soup10 idle sparse sparse10 corner)
+DRAWN_WORKLOADS := $(patsubst %,$(BENCH)/%.vox,rings noise counter32)
 BENCH_TOOLS := $(addprefix $(BENCH)/,workload baseline stock_png bandwidth)
 
 .PHONY: bench bench-tools
 
-bench: $(BUILD)/wwsim bench-tools $(WORKLOADS)
-	@scripts/packages.sh check gl bench
+bench: $(BUILD)/wwsim bench-tools $(WORKLOADS) $(DRAWN_WORKLOADS)
+	@scripts/packages.sh check gl $(if $(filter-out gpu,$(or $(ONLY),all)),bench)
 	MESA_SHADER_CACHE_DIR=$(abspath $(BUILD))/shader-cache python3 -B scripts/bench/targets.py $(BUILD) $(ONLY)
 
 bench-tools: $(BENCH_TOOLS)
@@ -25,3 +26,7 @@ $(BUILD)/obj/scripts/bench/bandwidth.o: EXTRA_FLAGS := -march=native
 
 $(WORKLOADS): $(BENCH)/%.vox: scripts/bench/workload.c | $(BENCH)/workload
 	$(BENCH)/workload $* $@
+
+$(DRAWN_WORKLOADS): $(BENCH)/%.vox: scripts/patterns/workloads.py | $(BUILD)/wwsim
+	@mkdir -p $(@D)
+	python3 -B $< $* | $(BUILD)/wwsim - -q -o $@

@@ -4,14 +4,18 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import time
+import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 REPEATS = 5
+SOUP_CELLS = 512 * 256 * 256
 GOLLY = Path("/usr/share/golly")
+GOLLY_CIRCUITS = GOLLY / "Patterns/WireWorld"
 
 
 @dataclass(frozen=True)
@@ -56,12 +60,27 @@ class Bench:
     def circuit(self, name: str) -> Path:
         from_golly = {"primes": "primes.mc", "gate": "gate-XOR.mcl"}
         if name in from_golly:
-            return GOLLY / "Patterns/WireWorld" / from_golly[name]
-        return self.folder / f"{name}.vox"
+            return GOLLY_CIRCUITS / from_golly[name]
+        path = self.folder / ("ant.mc" if name == "ant" else f"{name}.vox")
+        if name == "ant" and not path.exists():
+            with zipfile.ZipFile(GOLLY_CIRCUITS / "Langtons-ant.zip") as archive:
+                path.write_bytes(archive.read(next(member for member in archive.namelist()
+                                                   if member.endswith("Langtons-ant.mc"))))
+        if name == "upright" and not path.exists():
+            self.stand_upright(self.circuit("primes"), path)
+        return path
+
+    def stand_upright(self, flat: Path, upright: Path) -> None:
+        subprocess.run([self.folder / "workload", "upright", upright], input=flat.read_bytes(),
+                       check=True)
 
     def golly(self, name: str, generations: int, step: int, *more: object) -> Run:
+        path = self.circuit(name)
+        if path.suffix == ".vox":
+            path = path.with_suffix(".rle")
+            run([self.wwsim, self.circuit(name), "-o", path])
         return run(["bgolly", "-q", "-q", "-a", "RuleLoader", "-s", f"{GOLLY}/Rules/",
-                    "-m", generations, "-i", step, *more, self.circuit(name)])
+                    "-m", generations, "-i", step, *more, path])
 
     def baseline(self) -> float:
         """Seconds a generation on soup."""
@@ -74,14 +93,21 @@ class Bench:
         """The state and its counts, from anything but the engine that is timed."""
         if (name, generations) not in self.expected:
             state = self.folder / f"expected-{name}-{generations}.vox"
-            if name in ("primes", "gate"):
+            if name in ("primes", "gate", "ant", "noise"):
                 state = state.with_suffix(".rle")
-                self.golly(name, generations, generations, "-o", state)
-            elif name.startswith("soup"):
-                run([self.wwsim, self.circuit(name), "-n", generations, "-o", state, "--engine",
-                     "compute" if engine in ("simd", "auto") else "simd"])
-            else:
+                self.golly(name, generations, generations & -generations, "-o", state)
+            elif name == "upright":
+                self.stand_upright(self.truth("primes", generations, engine)[0], state)
+            elif name == "rings":
+                state = state.with_suffix(".ww")
+                state.write_text(run([sys.executable, "-B", "scripts/patterns/workloads.py", name,
+                                      generations]).output)
+            elif name.startswith(("idle", "sparse")):
                 run([self.folder / "workload", name, state, generations])
+            else:
+                other = "compute" if engine in ("simd", "auto") else "simd"
+                run([self.wwsim, self.circuit(name), "-n", generations, "-o", state, "--engine",
+                     "graph" if name in ("corner", "counter32") else other])
             self.expected[name, generations] = state, run([self.wwsim, state, "--json"]).summary
         return self.expected[name, generations]
 
@@ -99,17 +125,19 @@ class Bench:
             self.devices[result.summary["engine"]] = result.summary["device"]
         return result
 
-    def verify(self, name: str, engine: str, generations: int, kernel: str = "") -> None:
+    def verify(self, name: str, engine: str, generations: int, *more: object,
+               kernel: str = "") -> None:
         """Compares every cell. Also warms the shader cache."""
         state = self.folder / "actual.vox"
-        self.simulate(name, engine, generations, "--no-skip", "-o", state, kernel=kernel)
+        self.simulate(name, engine, generations, *more, "-o", state, kernel=kernel)
         run([self.wwsim, "diff", "--align", state, self.truth(name, generations, engine)[0]])
 
     def a_generation(self, name: str, engine: str, generations: int,
                      kernel: str = "") -> Callable[[], float]:
-        self.verify(name, engine, generations, kernel)
+        self.verify(name, engine, generations, "--no-skip", kernel=kernel)
         return lambda: float(self.simulate(name, engine, generations, "--no-skip", kernel=kernel)
                              .summary["seconds"]["step"]) / generations
 
-    def whole(self, name: str, engine: str, generations: int) -> Callable[[], float]:
-        return lambda: self.simulate(name, engine, generations).seconds
+    def whole(self, name: str, engine: str, generations: int,
+              *more: object) -> Callable[[], float]:
+        return lambda: self.simulate(name, engine, generations, *more).seconds

@@ -1,4 +1,4 @@
-"""Usage: targets.py BUILD [SECTION...]. Prints the table of docs/performance.md."""
+"""Usage: targets.py BUILD [SECTION...]. Measures wwsim against its targets."""
 
 import re
 import shutil
@@ -6,36 +6,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import Bench, interleave, run
-
-SOUP_CELLS = 512 * 256 * 256
-
-
-def duration(seconds: float) -> str:
-    for unit, size in (("s", 1.0), ("ms", 1e-3)):
-        if seconds >= size:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds * 1e6:.3g} µs"
-
-
-def row(workload: str, engine: str, target: str, measured: str, met: bool | None) -> None:
-    verdict = "" if met is None else "met" if met else "**missed**"
-    print(f"| `{workload}` | {engine} | {target} | {measured} | {verdict} |", flush=True)
-
-
-def faster(workload: str, engine: str, target: str, least: float, ours: float,
-           theirs: float) -> None:
-    measured = f"{theirs / ours:,.{0 if theirs > 30 * ours else 1}f}x"
-    row(workload, engine, target, f"{measured} ({duration(ours)} against {duration(theirs)})",
-        theirs / ours >= least)
-
-
-def at_most(workload: str, engine: str, what: str, most: float, ratio: float) -> None:
-    row(workload, engine, f"at most {most:g}x {what}", f"{ratio:.1f}x", ratio <= most)
-
-
-def memory(workload: str, engine: str, most: int, peak: float) -> None:
-    row(workload, engine, f"peak memory {most} MB", f"{peak:.0f} MB", peak <= most)
+from gpu import gpu
+from growth import growth
+from horizons import capped, cycles, golly, horizons
+from measure import SOUP_CELLS, Bench, interleave, run
+from report import at_most, count, duration, faster, memory, row
 
 
 def soup(bench: Bench) -> None:
@@ -51,6 +26,10 @@ def soup(bench: Bench) -> None:
         "idle compute": bench.a_generation("idle", "compute", 2000),
         "idle simd": bench.a_generation("idle", "simd", 100_000),
         "sparse": bench.whole("sparse", "auto", 100_000),
+        "sparse far": bench.whole("sparse", "auto", 10**9, "--no-skip"),
+        "loading": lambda: sum(seconds for phase, seconds
+                               in bench.simulate("soup", "simd", 1).summary["seconds"].items()
+                               if phase in ("load", "setup")),
     })
     for engine, least in {"compute": 70, "vertex": 25, **kernels}.items():
         faster("soup", f"`simd`, {engine}" if engine in kernels else f"`{engine}`",
@@ -61,34 +40,13 @@ def soup(bench: Bench) -> None:
                times[engine])
     faster("sparse", "`auto`", "100,000 generations before the baseline does 3", 1,
            times["sparse"], 3 * times["baseline"])
+    faster("sparse", "`auto`", "10^9 generations, `--no-skip`, before the baseline does 3", 1,
+           times["sparse far"], 3 * times["baseline"])
+    faster("soup", "`simd`", "loading, set-up and read-back before 250 generations", 1,
+           times["loading"], 250 * times["simd"])
     memory("sparse", "`auto`", 200, bench.peaks["sparse", "auto"])
     memory("sparse", "`info`", 100,
            run([bench.wwsim, "info", bench.circuit("sparse")]).peak_megabytes)
-
-
-def against_golly(bench: Bench, name: str, generations: int, repeats: int) -> dict[str, float]:
-    bench.verify(name, "auto", generations)
-    return interleave({"ours": bench.whole(name, "auto", generations),
-                       "golly": lambda: bench.golly(name, generations, generations).seconds},
-                      repeats)
-
-
-def golly(bench: Bench) -> None:
-    times = interleave({
-        "ours": bench.a_generation("primes", "auto", 100_000),
-        # The difference of two runs leaves out Golly's start and the warming of its hash table.
-        "golly": lambda: (bench.golly("primes", 3000, 1).seconds
-                          - bench.golly("primes", 1000, 1).seconds) / 2000,
-    })
-    faster("primes", "`auto`", "50x `bgolly -i 1` a generation", 50, times["ours"], times["golly"])
-    for name, generations, repeats in (("primes", 1000, 5), ("primes", 10_000, 5),
-                                       ("primes", 100_000, 5), ("gate", 1000, 51)):
-        times = against_golly(bench, name, generations, repeats)
-        faster(name, "`auto`", f"{generations:,} generations before `bgolly`", 1, times["ours"],
-               times["golly"])
-    times = against_golly(bench, "primes", 2**20, 3)
-    row("primes", "`auto`", "2^20 generations; no target",
-        f"{duration(times['ours'])} against `bgolly`'s {duration(times['golly'])}", None)
 
 
 def slices(bench: Bench) -> None:
@@ -112,18 +70,27 @@ def slices(bench: Bench) -> None:
 
 def auto(bench: Bench) -> None:
     # An engine is left out where it refuses the workload, or needs over 5 s for it.
+    cpu = ("simd", "graph", "hashlife")
     for name, generations, engines in (
             ("soup", 100, ("compute", "vertex", "simd")),
-            ("idle", 2000, ("compute", "simd", "graph")),
+            ("idle", 2000, ("compute", *cpu)),
             ("sparse", 1000, ("simd", "graph")),
-            ("primes", 10_000, ("simd", "graph")),
-            ("gate", 1000, ("compute", "vertex", "fragment", "simd", "graph"))):
+            ("gate", 1000, ("compute", "vertex", "fragment", *cpu)),
+            ("primes", 2**10, cpu), ("primes", 10_000, cpu), ("primes", 2**14, cpu),
+            ("primes", 2**17, ("simd", "hashlife")), ("primes", 2**20, ("hashlife",)),
+            ("primes", 2**24, ("hashlife",)), ("upright", 2**20, ("hashlife",)),
+            ("ant", 2**8, cpu), ("ant", 2**19, ("hashlife",)), ("noise", 2**20, cpu),
+            ("corner", 10_000, ("simd", "hashlife")), ("counter32", 10**7, ("graph", "hashlife")),
+            ("rings", 10**15, cpu)):
         times = interleave({engine: bench.whole(name, engine, generations)
-                            for engine in ("auto", *engines)})
+                            for engine in ("auto", *engines)}, 3)
         best = min(engines, key=lambda engine: times[engine])
-        row(name, "`auto`", f"{generations:,} generations within 1.25x + 5 ms of the best engine",
+        short = generations <= 10_000 and name != "corner"
+        factor, slack = (1.25, 5) if short else (1.3, 10)
+        row(name, "`auto`",
+            f"{count(generations)} generations within {factor}x + {slack} ms of the best engine",
             f"{duration(times['auto'])} against `{best}`'s {duration(times[best])}",
-            times["auto"] <= 1.25 * times[best] + 0.005)
+            times["auto"] <= factor * times[best] + slack / 1000)
 
 
 def scaling(bench: Bench) -> None:
@@ -153,6 +120,16 @@ def tests(bench: Bench) -> None:
     faster("adder4", "`wwsim test`", "512 rows before 10 runs of `bgolly` on `gate`", 1,
            times["ours"], times["golly"])
 
+    def table(engine: str) -> Callable[[], float]:
+        return lambda: run([bench.wwsim, "test", "patterns/multiplier.wwtest", "--engine",
+                            engine]).seconds
+
+    times = interleave({engine: table(engine) for engine in ("graph", "simd", "auto")})
+    faster("multiplier", "`graph`", "its table, 15x `simd`", 15, times["graph"], times["simd"])
+    row("multiplier", "`auto`", "its table within 1.3x + 10 ms of `graph`",
+        f"{duration(times['auto'])} against {duration(times['graph'])}",
+        times["auto"] <= 1.3 * times["graph"] + 0.01)
+
 
 def render(bench: Bench) -> None:
     text = run([bench.wwsim, "patterns/adder4.vox", "-o", "-"]).output
@@ -174,7 +151,8 @@ def render(bench: Bench) -> None:
         times["roomy"] <= 2 * times["tight"])
 
 
-SECTIONS: list[Callable[[Bench], None]] = [soup, golly, slices, auto, scaling, tests, render]
+SECTIONS: list[Callable[[Bench], None]] = [
+    soup, gpu, golly, horizons, capped, cycles, slices, auto, scaling, growth, tests, render]
 
 
 def main() -> None:

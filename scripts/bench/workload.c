@@ -1,6 +1,7 @@
 // Usage: workload NAME OUTPUT [GENERATION]. Generates a benchmark circuit; see docs/performance.md.
 // An electron in a loop moves one cell a generation, so the later states of `idle` and `sparse` are
-// known without a simulator.
+// known without a simulator. `upright` is the flat circuit on standard input, stood on its edge.
+#include "formats/load.h"
 #include "formats/save.h"
 
 #include <string.h>
@@ -103,6 +104,19 @@ static Circuit *scatter_loops(int32_t scale)
     return circuit;
 }
 
+static Circuit *stand_upright(const char *path)
+{
+    Loaded flat;
+    Circuit *circuit = NULL;
+    if (load_path(path, &(LoadOptions){0}, &flat, &(Error){0})) {
+        circuit = circuit_create(vec3(1, flat.circuit->size.x, flat.circuit->size.y));
+        for (Cursor cursor = {0}; circuit_next_wire(flat.circuit, &cursor);)
+            circuit_set(circuit, vec3(0, cursor.at.x, cursor.at.y), cursor.cell);
+    }
+    loaded_free(&flat);
+    return circuit;
+}
+
 static Circuit *generate(const char *name)
 {
     const Vec3 soup = vec3(512, 256, 256);
@@ -114,6 +128,13 @@ static Circuit *generate(const char *name)
         return scatter_loops(1);
     if (strcmp(name, "sparse10") == 0)
         return scatter_loops(10);
+    if (strcmp(name, "corner") == 0) {
+        Circuit *circuit = fill(vec3(64, 64, 64), 23, 1, 0);
+        circuit->size = vec3(512, 512, 512);
+        return circuit;
+    }
+    if (strcmp(name, "upright") == 0)
+        return stand_upright("-");
     if (strcmp(name, "idle") != 0)
         return NULL;
     Circuit *circuit = fill(soup, 25, 0, 8);
@@ -125,8 +146,7 @@ int main(int argc, char **argv)
 {
     generation = argc > 3 ? (int32_t)strtol(argv[3], NULL, 10) : 0;
     Circuit *circuit = argc >= 3 ? generate(argv[1]) : NULL;
-    Error error = {.message =
-                       "usage: workload soup|soup10|idle|sparse|sparse10 OUTPUT [GENERATION]"};
+    Error error = {.message = "usage: workload NAME OUTPUT [GENERATION]"};
     SaveOptions options = {0};
     Strings warnings = {0};
     const bool saved = circuit && save_choose_format(argv[2], NULL, &options, &error) &&

@@ -74,8 +74,11 @@ def adder(bits: int) -> tuple[Board, str]:
                    + table("it adds every input", latency, SPACING, "a b cin -> sum", rows))
 
 
-def counter(bits: int) -> tuple[Board, str]:
-    """Each storey adds the carry to a bit that circles back to it beneath the floor."""
+def counter_board(bits: int) -> tuple[Board, int, int]:
+    """The board, its latency and its period.
+
+    Each storey adds the carry to a bit that circles back to it beneath the floor.
+    """
     board, x, period = Board(), 1, 0
     netlist: Netlist = {}
     total, carry = half_adder(netlist, "carry", "old")
@@ -98,12 +101,17 @@ def counter(bits: int) -> tuple[Board, str]:
         name = f"q{bit}" if bit < bits else "overflow"
         board.ports[name] = (x + 3, end[1], end[2])
         board.line(end, board.ports[name])
+    return board, x + 3, period
 
+
+def counter(bits: int) -> tuple[Board, str]:
+    board, latency, period = counter_board(bits)
     ticks = [1, 1, 0, 0, 1, *[1] * 2**bits, 0]
     counts = [sum(ticks[:row + 1]) % 2**bits for row in range(len(ticks))]
     rows = ((tick, count, int(tick and not count)) for tick, count in zip(ticks, counts))
-    return board, bus("count", "q", bits) + table("it counts ticks, holds between them and wraps",
-                                                  x + 3, period, "tick -> count overflow", rows)
+    return board, bus("count", "q", bits) + table(
+        "it counts ticks, holds between them and wraps", latency, period, "tick -> count overflow",
+        rows)
 
 
 def multiplier_netlist(bits: int) -> tuple[Netlist, list[str]]:

@@ -82,8 +82,12 @@ static void explain_forecast(Contest *contest, uint64_t generations)
 // What all trials together may lose, in a run that has `left` seconds to go.
 static double allowance(const Contest *contest, const Contender *challenger, double left)
 {
+    const Contender *leader = &contest->contenders[contest->leader];
     const double advance = challenger->class->memoizes ? WARM_UP : 2 * SHORTEST_LAP;
-    return MIN(TRIAL_SHARE * (contest->elapsed + left), advance + TRIAL_SHARE * contest->elapsed);
+    const double share =
+        MIN(TRIAL_SHARE * (contest->elapsed + left), advance + TRIAL_SHARE * contest->elapsed);
+    // Giving up would cost the set-up of a leader that has not yet run.
+    return leader->measured ? share : MAX(share, leader->switch_seconds);
 }
 
 bool contest_open(Contest *contest, uint64_t generations)

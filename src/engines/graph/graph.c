@@ -29,7 +29,7 @@ typedef struct {
 static Forecast forecast(const Workload *workload)
 {
     // Seconds, rounded from the workloads of docs/performance.md.
-    const double cell_setup = 50e-9, head_step = 8e-9;
+    const double cell_setup = 90e-9, head_step = 8e-9;
     return (Forecast){(double)census_wire(workload->census) * cell_setup,
                       (double)(workload->census.heads + 1) * head_step};
 }

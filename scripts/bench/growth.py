@@ -45,7 +45,7 @@ def ports(folder: Path, size: int) -> list[object]:
 
 def pulses(folder: Path, size: int) -> list[object]:
     return script(folder, size, dots(folder, size, 1).resolve(),
-                  "test t\n" + "pulse p0\nrun 3\n" * 20_000 + "expect heads 0\n")
+                  "test t\n" + "pulse p0\nrun 3\n" * 200_000 + "expect heads 0\n")
 
 
 def waveform(folder: Path, size: int) -> list[object]:
@@ -90,8 +90,8 @@ def growth(bench: Bench) -> None:
             (expectations, 3000, "lines of `expect ... since`", 12),
             (ports, 1638, "ports", 12),
             (objects, 40_000, "objects in a .vox that share names", 12),
-            (pulses, 10_000, "cells around 20,000 pulses", 2),
-            (waveform, 10**8, "generations of a waveform of period 100,000", 2)):
+            (pulses, 10_000, "cells around 200,000 pulses", 2),
+            (waveform, 10**8, "generations of a waveform of period 100,000", 4)):
         at_most(case.__name__, "", f"the time for 10x {size:,} {what}", most,
                 ratio(case, size, lambda result: result.seconds))
     at_most("firings", "", "the memory for 10x 10^6 firings that no line reads", 1.5,

@@ -3,7 +3,7 @@
 
 def duration(seconds: float) -> str:
     for unit, size in (("s", 1.0), ("ms", 1e-3)):
-        if seconds >= size:
+        if seconds >= 0.9995 * size:
             return f"{seconds / size:.3g} {unit}"
     return f"{seconds * 1e6:.3g} µs"
 
@@ -12,7 +12,8 @@ def count(generations: int) -> str:
     if generations >= 256 and generations.bit_count() == 1:
         return f"2^{generations.bit_length() - 1}"
     digits = str(generations)
-    return f"10^{len(digits) - 1}" if digits.rstrip("0") == "1" else f"{generations:,}"
+    is_round = generations >= 10**6 and digits.rstrip("0") == "1"
+    return f"10^{len(digits) - 1}" if is_round else f"{generations:,}"
 
 
 def row(workload: str, engine: str, target: str, measured: str, met: bool | None) -> None:

@@ -156,3 +156,37 @@ bool wiring_connect(Wiring *wiring, Error *error)
         return false;
     return wiring_visit(wiring, add_edges, &(EdgeCollector){wiring, error});
 }
+
+static uint32_t count_neighbors(const Circuit *circuit, Vec3 at, uint32_t mask)
+{
+    uint32_t count = 0;
+    for (; mask; mask &= mask - 1) {
+        const int32_t i = __builtin_ctz(mask);
+        count += circuit_get(circuit, vec3_add(at, vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1))) !=
+                 CELL_EMPTY;
+    }
+    return count;
+}
+
+// Each sample is one cell of a brick, and stands for all the cells of that brick.
+double wiring_sample_junctions(const Circuit *circuit)
+{
+    enum {
+        SAMPLES = 200
+    };
+    const uint32_t mask = neighbor_mask(circuit->neighborhood);
+    uint64_t all = 1, junctions = 0;
+    for (uint64_t sample = 0; sample < MIN(SAMPLES, 4 * circuit->bricks.count); sample++) {
+        const uint64_t random = hash_mix(sample + 1);
+        const Brick *brick = &circuit->bricks.items[(random >> 16) % circuit->bricks.count];
+        uint64_t cells = 0;
+        Vec3 chosen = brick->origin;
+        for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+            for (uint64_t bits = brick_wire(brick, layer); bits; bits &= bits - 1)
+                if (++cells == 1 || hash_mix(random + cells) % cells == 0)
+                    chosen = brick_position(brick, layer, __builtin_ctzll(bits));
+        all += cells;
+        junctions += count_neighbors(circuit, chosen, mask) == 2 ? 0 : cells;
+    }
+    return (double)junctions / (double)all;
+}

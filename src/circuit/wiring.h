@@ -33,6 +33,9 @@ bool wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context);
 // Stores the edges, for callers that follow them.
 bool wiring_connect(Wiring *wiring, Error *error);
 
+// About what share of the wire does not have exactly two neighbours. It looks at only a few cells.
+double wiring_sample_junctions(const Circuit *circuit);
+
 static inline uint32_t wiring_degree(const Wiring *wiring, uint32_t node)
 {
     return wiring->first_edge[node + 1] - wiring->first_edge[node];

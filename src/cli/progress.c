@@ -1,55 +1,57 @@
 #include "cli/progress.h"
 
+#include "base/units.h"
 #include "cli/console.h"
 #include "os/clock.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
+// Engines change, and hashlife speeds up, so the rate is that of the last few seconds.
+#define RATE_SECONDS 3.0
+
 Progress progress_start(const char *unit, uint64_t first, uint64_t last, bool quiet)
 {
-    const double now = clock_seconds();
-    return (Progress){
-        !quiet && last > first && isatty(STDERR_FILENO), unit, first, last, now, now + 1};
+    const Milestone start = {clock_seconds(), first};
+    return (Progress){!quiet && last > first && isatty(STDERR_FILENO),
+                      unit,
+                      first,
+                      last,
+                      start,
+                      start,
+                      start.time + 1};
 }
 
-typedef struct {
-    double size;
-    const char *name;
-} Unit;
-
-// `units` are in rising order.
-static void format_in_units(char text[32], double value, const Unit *units, size_t count)
+static double recent_rate(Progress *progress, Milestone now)
 {
-    while (count > 1 && value < units[count - 1].size)
-        count--;
-    value /= units[count - 1].size;
-    snprintf(text, 32, value >= 100 && value < 1e6 ? "%.0f%s" : "%.3g%s", value,
-             units[count - 1].name);
+    const double rate =
+        (double)(now.reached - progress->older.reached) / (now.time - progress->older.time);
+    if (now.time > progress->newer.time + RATE_SECONDS) {
+        progress->older = progress->newer;
+        progress->newer = now;
+    }
+    return rate;
 }
 
 void progress_update(Progress *progress, uint64_t reached)
 {
-    static const Unit rates[] = {{1, ""}, {1e3, "k"}, {1e6, "M"}, {1e9, "G"}};
-    static const Unit times[] = {
-        {1, " s"}, {60, " min"}, {3600, " h"}, {86400, " days"}, {31557600, " years"}};
     static const char full[] = "####################";
     enum {
         WIDTH = sizeof full - 1
     };
-    if (!progress->enabled || reached == progress->first ||
+    if (!progress->enabled || reached == progress->newer.reached ||
         clock_seconds() < progress->next_drawing)
         return;
 
-    const double now = clock_seconds(), done = (double)(reached - progress->first);
-    const double fraction = done / (double)(progress->last - progress->first),
-                 rate = done / (now - progress->start);
-    char rate_text[32], left_text[32], line[160];
-    format_in_units(rate_text, rate, rates, COUNT_OF(rates));
-    format_in_units(left_text, (double)(progress->last - reached) / rate, times, COUNT_OF(times));
+    const Milestone now = {clock_seconds(), reached};
+    const double fraction =
+        (double)(reached - progress->first) / (double)(progress->last - progress->first);
+    const double rate = recent_rate(progress, now);
+    char line[160];
     snprintf(line, sizeof line, "[%-*.*s] %3d%%  %s %" PRIu64 "  %s/s  %s left", WIDTH,
              (int)(fraction * WIDTH), full, (int)(fraction * 100), progress->unit, reached,
-             rate_text, left_text);
+             units_amount(rate).text,
+             units_duration((double)(progress->last - reached) / rate).text);
     console_status(line);
-    progress->next_drawing = now + 0.2;
+    progress->next_drawing = now.time + 0.2;
 }

@@ -5,10 +5,16 @@
 #include <stdint.h>
 
 typedef struct {
+    double time;
+    uint64_t reached;
+} Milestone;
+
+typedef struct {
     bool enabled;
     const char *unit;
     uint64_t first, last;
-    double start, next_drawing;
+    Milestone older, newer;
+    double next_drawing;
 } Progress;
 
 Progress progress_start(const char *unit, uint64_t first, uint64_t last, bool quiet);

@@ -2,9 +2,12 @@
 
 #include <math.h>
 
+#include "base/units.h"
+
 // Seconds.
 #define SHORTEST_LAP 0.001
 #define LONGEST_LAP 0.05
+#define LONG_SETUP 0.05
 #define WARM_UP 0.4 // what a memoizing engine may lose before the run has been long
 
 #define TRIAL_SHARE 0.08  // of the run, that trials may lose
@@ -67,27 +70,24 @@ static double rank(const Contender *contender, uint64_t generations)
 static void explain_forecast(Contest *contest, uint64_t generations)
 {
     FILE *stream = memory_check(fmemopen(contest->reason, sizeof contest->reason, "w"));
-    const char *format = "%s would take about %.2g s";
+    const char *format = "%s would take about %s";
     for (size_t i = 0; i < contest->count; i++) {
         const Contender *contender = &contest->contenders[i];
         if (contender->excluded || !is_predictable(contender))
             continue;
-        fprintf(stream, format, contender->class->name, whole_run(contender, generations));
-        format = " and %s %.2g s";
+        fprintf(stream, format, contender->class->name,
+                units_duration(whole_run(contender, generations)).text);
+        format = " and %s %s";
     }
-    fputs(ftell(stream) ? ", if nothing is skipped" : "no other can run it", stream);
+    fputs(ftell(stream) ? ", if nothing repeats" : "no other can run it", stream);
     fclose(stream);
 }
 
 // What all trials together may lose, in a run that has `left` seconds to go.
 static double allowance(const Contest *contest, const Contender *challenger, double left)
 {
-    const Contender *leader = &contest->contenders[contest->leader];
     const double advance = challenger->class->memoizes ? WARM_UP : 2 * SHORTEST_LAP;
-    const double share =
-        MIN(TRIAL_SHARE * (contest->elapsed + left), advance + TRIAL_SHARE * contest->elapsed);
-    // Giving up would cost the set-up of a leader that has not yet run.
-    return leader->measured ? share : MAX(share, leader->switch_seconds);
+    return MIN(TRIAL_SHARE * (contest->elapsed + left), advance + TRIAL_SHARE * contest->elapsed);
 }
 
 bool contest_open(Contest *contest, uint64_t generations)
@@ -97,25 +97,19 @@ bool contest_open(Contest *contest, uint64_t generations)
         if (rank(&contest->contenders[i], generations) <
             rank(&contest->contenders[best], generations))
             best = i;
-    const Contender *leader = &contest->contenders[best];
-    contest->leader = best;
-    begin_lap(contest, best);
     explain_forecast(contest, generations);
 
-    // A trial that comes first saves the leader's set-up if it succeeds.
-    for (size_t i = 0; i < contest->count; i++) {
+    // A forecast knows only the first state, so it is a poor reason for a long set-up. If another
+    // engine is ready much sooner, it runs until that set-up would no longer double the run.
+    const double setup = contest->contenders[best].switch_seconds;
+    for (size_t i = 0; i < contest->count && setup > LONG_SETUP; i++) {
         const Contender *other = &contest->contenders[i];
-        if (other->class->memoizes && !other->excluded && !other->measured &&
-            leader->switch_seconds > 8 * SHORTEST_LAP &&
-            2 * whole_run(other, generations) < whole_run(leader, generations) &&
-            2 * other->switch_seconds < leader->switch_seconds) {
-            begin_lap(contest, i);
-            snprintf(contest->reason, sizeof contest->reason,
-                     "a trial, since %s would take about %.2g s", leader->class->name,
-                     whole_run(leader, generations));
-        }
+        if (is_predictable(other) && !other->excluded && 4 * other->switch_seconds < setup)
+            best = i;
     }
-    return !isinf(rank(leader, generations));
+    contest->leader = best;
+    begin_lap(contest, best);
+    return !isinf(rank(&contest->contenders[best], generations));
 }
 
 double contest_lap_length(const Contest *contest)
@@ -124,9 +118,9 @@ double contest_lap_length(const Contest *contest)
     return MIN(MAX(contest->elapsed * share, SHORTEST_LAP), LONGEST_LAP);
 }
 
-void contest_record_switch(Contest *contest, double seconds)
+void contest_record_switch(Contest *contest, size_t contender, double seconds)
 {
-    contest->contenders[contest->running].switch_seconds = seconds;
+    contest->contenders[contender].switch_seconds = seconds;
     if (contest->elapsed > 0)
         contest->lost += seconds;
     contest->elapsed += seconds;
@@ -152,10 +146,10 @@ static void measure_lap(Contest *contest)
 
 static void explain_lead(Contest *contest, const Contender *loser)
 {
-    snprintf(contest->reason, sizeof contest->reason,
-             "it makes %.3g generations a second, and %s %.3g",
-             1 / contest->contenders[contest->leader].generation_seconds, loser->class->name,
-             1 / loser->generation_seconds);
+    const Contender *leader = &contest->contenders[contest->leader];
+    snprintf(contest->reason, sizeof contest->reason, "it makes %s generations a second, and %s %s",
+             units_amount(1 / leader->generation_seconds).text, loser->class->name,
+             units_amount(1 / loser->generation_seconds).text);
 }
 
 static void judge_trial(Contest *contest, uint64_t remaining)
@@ -219,9 +213,9 @@ static void choose_challenger(Contest *contest, uint64_t remaining)
     }
     const Contender *leader = &contest->contenders[contest->leader];
     if (best != contest->leader)
-        snprintf(contest->reason, sizeof contest->reason,
-                 "a trial, since %s would take %.2g s more", leader->class->name,
-                 leader->generation_seconds * (double)remaining);
+        snprintf(contest->reason, sizeof contest->reason, "a trial, since %s would take %s more",
+                 leader->class->name,
+                 units_duration(leader->generation_seconds * (double)remaining).text);
     begin_lap(contest, best);
 }
 

@@ -38,7 +38,7 @@ bool contest_open(Contest *contest, uint64_t generations);
 
 // How long a lap should take.
 double contest_lap_length(const Contest *contest);
-void contest_record_switch(Contest *contest, double seconds);
+void contest_record_switch(Contest *contest, size_t contender, double seconds);
 void contest_record(Contest *contest, uint64_t generations, double seconds);
 // If a lap is complete, chooses who runs the next, with so many generations to go.
 void contest_review(Contest *contest, uint64_t remaining);

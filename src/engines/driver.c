@@ -183,12 +183,13 @@ static bool change_engine(Driver *driver, uint64_t remaining, Error *error)
         forecast(driver);
         contest_open(&driver->contest, remaining);
     }
+    const size_t wanted = driver->contest.running;
     if (!open_any_engine(driver, remaining, error))
         return false;
     close_losers(driver);
     const double seconds = clock_seconds() - start;
     driver->setup_seconds += seconds;
-    contest_record_switch(&driver->contest, seconds);
+    contest_record_switch(&driver->contest, wanted, seconds);
 
     const EngineChoice *choice = &driver->choice;
     if (choice->listener && driver->engine->class != driver->announced)

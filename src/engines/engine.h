@@ -62,6 +62,13 @@ typedef struct {
     int32_t threads;
 } Workload;
 
+// A circuit with no electron is about to be given some, anywhere.
+static inline double workload_heads(const Workload *workload)
+{
+    const Census census = workload->census;
+    return census.heads ? (double)census.heads : (double)census_wire(census) / 64;
+}
+
 // In seconds. It need only be good enough to say which engines deserve a trial.
 typedef struct {
     double setup, generation;

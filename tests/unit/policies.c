@@ -55,7 +55,7 @@ static double race(const Runner runners[RUNNERS], uint64_t generations)
     for (size_t last = RUNNERS; generations; contest_review(&contest, generations)) {
         const Runner *runner = &runners[contest.running];
         if (last != contest.running) {
-            contest_record_switch(&contest, runner->truth.setup);
+            contest_record_switch(&contest, contest.running, runner->truth.setup);
             total += runner->truth.setup;
         }
         last = contest.running;

@@ -1,6 +1,7 @@
 // The event-driven engine. Each head adds one to the mark of each neighbour, and plain wire is only
 // a delay. So the work follows the electrons in the gates, and the memory follows the wire, however
 // large the box.
+#include "circuit/wiring.h"
 #include "engines/graph/delay.h"
 
 // Between generations a conductor's mark is 0. An electron's is so high that no count makes it
@@ -29,9 +30,10 @@ typedef struct {
 static Forecast forecast(const Workload *workload)
 {
     // Seconds, rounded from the workloads of docs/performance.md.
-    const double cell_setup = 90e-9, head_step = 8e-9;
+    const double cell_setup = 90e-9, fixed_step = 20e-9, junction_step = 10e-9;
+    const double busy_heads = workload_heads(workload) * wiring_sample_junctions(workload->circuit);
     return (Forecast){(double)census_wire(workload->census) * cell_setup,
-                      (double)(workload->census.heads + 1) * head_step};
+                      fixed_step + busy_heads * junction_step};
 }
 
 static bool create(Engine *engine, Error *error)

@@ -3,7 +3,7 @@
 #include "os/clock.h"
 
 enum {
-    CALLS_BETWEEN_CLOCKS = 256,
+    WORK_BETWEEN_CLOCKS = 256,
     SIGHTINGS = 1 << 14,
 };
 
@@ -97,6 +97,13 @@ static NodeId middle_of(Maker *maker, NodeId node, uint32_t level)
     return make_node(maker, square_at(parts + 5, 4), (uint8_t)(level - 1));
 }
 
+static void count_work(Evolver *evolver, uint64_t work)
+{
+    evolver->work += work;
+    if (evolver->work % WORK_BETWEEN_CLOCKS < work && clock_seconds() > evolver->deadline)
+        evolver->halt = HALT_DEADLINE;
+}
+
 static NodeId compute(Evolver *evolver, NodeId id, uint32_t level, uint32_t generations)
 {
     if (!evolver_has_room(evolver))
@@ -114,8 +121,7 @@ static NodeId compute(Evolver *evolver, NodeId id, uint32_t level, uint32_t gene
     Node *node = &evolver->maker.store->nodes.items[id];
     if (generations == most_generations(level)) {
         SHARED_STORE(node->result, result);
-        if (++evolver->calls % CALLS_BETWEEN_CLOCKS == 0 && clock_seconds() > evolver->deadline)
-            evolver->halt = HALT_DEADLINE;
+        count_work(evolver, level == 1 ? evolver->block.count : 1);
     } else {
         SHARED_STORE(node->partial, (uint64_t)generations << 32 | result);
     }

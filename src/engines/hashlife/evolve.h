@@ -38,7 +38,7 @@ typedef struct {
     Block block;
     size_t spare_nodes, spare_tiles; // that the unfinished calls of all threads may still make
     double deadline;
-    uint32_t calls; // that had work to do
+    uint64_t work; // nodes and layers that have been computed
     // Once it is set, every call returns at once. What has been finished stays in the store, so the
     // same question is soon back where it was.
     Halt halt;

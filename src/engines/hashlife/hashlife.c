@@ -33,7 +33,7 @@ typedef struct {
 static Forecast forecast(const Workload *workload)
 {
     // Seconds, rounded from the workloads of docs/performance.md.
-    const double fixed_setup = 50e-6, brick_setup = 60e-9, cell_setup = 0.5e-9, node_step = 40e-9;
+    const double fixed_setup = 200e-6, brick_setup = 100e-9, cell_setup = 5e-9, node_step = 40e-9;
     const Mosaic mosaic = mosaic_plan(workload->circuit);
     const double nodes = 2.0 * (mosaic.width + 1) * (mosaic.height + 1);
     return (Forecast){fixed_setup + (double)workload->circuit->bricks.count * brick_setup +

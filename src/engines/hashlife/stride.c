@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 enum {
-    CALLS_WORTH_SHARING = 12
+    WORK_WORTH_SHARING = 12
 };
 
 typedef struct {
@@ -75,12 +75,12 @@ static void watch_probes(const Stage *stage, Batch *batch)
     }
 }
 
-static uint32_t count_calls(const Stage *stage)
+static uint64_t count_work(const Stage *stage)
 {
-    uint32_t calls = 0;
+    uint64_t work = 0;
     for (size_t i = 0; i < stage->threads; i++)
-        calls += stage->strider->evolvers[i].calls;
-    return calls;
+        work += stage->strider->evolvers[i].work;
+    return work;
 }
 
 static Halt take_stage(Stage *stage, Batch *batch)
@@ -91,9 +91,9 @@ static Halt take_stage(Stage *stage, Batch *batch)
         strider->evolvers[i].halt = HALT_NONE;
         strider->evolvers[i].deadline = batch->deadline;
     }
-    const uint32_t calls = count_calls(stage);
+    const uint64_t work = count_work(stage);
     pool_run(strider->engine->options.pool, stage->threads, evolve_squares, stage);
-    strider->busy = count_calls(stage) - calls >= CALLS_WORTH_SHARING;
+    strider->busy = count_work(stage) - work >= WORK_WORTH_SHARING;
 
     for (size_t i = 0; i < stage->threads; i++)
         if (strider->evolvers[i].halt)

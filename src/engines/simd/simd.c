@@ -117,13 +117,13 @@ static void pack(Simd *simd, PlaneKind kind, uint64_t *plane, uint64_t *tiles)
     mark_tiles(simd->base.circuit, &simd->grid.shape, kind, tiles);
 }
 
-// The tiles in and around the bricks that hold a head. Without the memory to count them, all.
-static size_t count_awake_tiles(const Circuit *circuit, const SimdShape *shape)
+// The tiles in and around the bricks that hold such cells. Without the memory to count them, all.
+static size_t count_awake_tiles(const Circuit *circuit, const SimdShape *shape, PlaneKind kind)
 {
     uint64_t *live = memory_try(shape->bands + 2, sizeof *live, &(Error){0});
     if (!live)
         return shape->bands * shape->tiles_a_band;
-    mark_tiles(circuit, shape, PLANE_HEADS, live + 1);
+    mark_tiles(circuit, shape, kind, live + 1);
     size_t tiles = 0;
     for (size_t band = 1; band <= shape->bands; band++) {
         const uint64_t near = live[band - 1] | live[band] | live[band + 1];
@@ -136,12 +136,13 @@ static size_t count_awake_tiles(const Circuit *circuit, const SimdShape *shape)
 static Forecast forecast(const Workload *workload)
 {
     // Seconds on one core, rounded from the workloads of docs/performance.md.
-    const double cell_setup = 4e-9, word_setup = 5e-9, word_step = 0.5e-9, fixed_step = 20e-9;
+    const double cell_setup = 2e-9, word_setup = 5e-9, word_step = 0.5e-9, fixed_step = 20e-9;
     const double tiles_woken_by_a_head = 6, least_thread_words = 1 << 12;
 
     const SimdShape shape = simd_shape(workload->circuit->size);
-    const double tiles = MIN((double)count_awake_tiles(workload->circuit, &shape),
-                             (double)workload->census.heads * tiles_woken_by_a_head);
+    const PlaneKind awake = workload->census.heads ? PLANE_HEADS : PLANE_WIRE;
+    const double tiles = MIN((double)count_awake_tiles(workload->circuit, &shape, awake),
+                             workload_heads(workload) * tiles_woken_by_a_head);
     const double words = MAX(tiles, 1) * (double)simd_tile_words(&shape);
     const double sharers = MAX(MIN(workload->threads, words / least_thread_words), 1);
     return (Forecast){(double)census_wire(workload->census) * cell_setup +

@@ -47,7 +47,7 @@ static inline void find_halves(Maker *maker, NodeId node, uint32_t level, NodeId
     memcpy(halves, all, sizeof all);
 }
 
-static NodeId compute(Evolver *evolver, NodeId node, uint32_t level, uint32_t generations);
+static NodeId compute(Evolver *evolver, NodeId id, uint32_t level, uint32_t generations);
 
 // Most calls end here.
 static inline NodeId recall_or_compute(Evolver *evolver, NodeId id, uint32_t level,
@@ -67,14 +67,22 @@ static inline NodeId recall_or_compute(Evolver *evolver, NodeId id, uint32_t lev
     return compute(evolver, id, level, generations);
 }
 
+static inline void advance_each(Evolver *evolver, NodeId *nodes, size_t count, uint32_t level,
+                                uint32_t generations)
+{
+    for (size_t turn = 0; turn < count; turn++) {
+        NodeId *node = &nodes[evolver->backwards ? count - 1 - turn : turn];
+        *node = recall_or_compute(evolver, *node, level, generations);
+    }
+}
+
 static NodeId advance_in_two_stages(Evolver *evolver, NodeId node, uint32_t level,
                                     uint32_t generations)
 {
     const uint32_t first = MIN(generations, most_generations(level - 1));
     NodeId nine[9];
     find_halves(&evolver->maker, node, level, nine);
-    for (size_t i = 0; i < COUNT_OF(nine); i++)
-        nine[i] = recall_or_compute(evolver, nine[i], level - 1, first);
+    advance_each(evolver, nine, COUNT_OF(nine), level - 1, first);
     if (evolver->halt)
         return NO_NODE;
 
@@ -82,9 +90,7 @@ static NodeId advance_in_two_stages(Evolver *evolver, NodeId node, uint32_t leve
                             square_at(nine + 4, 3)};
     NodeKey four;
     make_nodes(&evolver->maker, keys, COUNT_OF(keys), (uint8_t)(level - 1), four.quarters);
-    for (size_t i = 0; i < COUNT_OF(four.quarters); i++)
-        four.quarters[i] =
-            recall_or_compute(evolver, four.quarters[i], level - 1, generations - first);
+    advance_each(evolver, four.quarters, COUNT_OF(four.quarters), level - 1, generations - first);
     if (evolver->halt)
         return NO_NODE;
     return make_node(&evolver->maker, four, (uint8_t)(level - 1));
@@ -172,8 +178,7 @@ static void watch_two_stages(Evolver *evolver, NodeId node, uint32_t level, uint
     column = probe.at.x / quarter - 1;
     row = probe.at.y / quarter - 1;
     NodeKey half = square_at(nine + row * 3 + column, 3);
-    for (size_t i = 0; i < COUNT_OF(half.quarters); i++)
-        half.quarters[i] = recall_or_compute(evolver, half.quarters[i], level - 1, first);
+    advance_each(evolver, half.quarters, COUNT_OF(half.quarters), level - 1, first);
     if (evolver_has_room(evolver))
         evolve_watch(evolver, make_node(&evolver->maker, half, (uint8_t)(level - 1)), level - 1,
                      generations - first,

@@ -37,6 +37,7 @@ typedef struct {
     _Alignas(64) Maker maker;
     Block block;
     size_t spare_nodes, spare_tiles; // that the unfinished calls of all threads may still make
+    bool backwards;                  // so that two threads in one square start at opposite corners
     double deadline;
     uint64_t work; // nodes and layers that have been computed
     // Once it is set, every call returns at once. What has been finished stays in the store, so the

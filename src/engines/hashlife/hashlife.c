@@ -72,7 +72,8 @@ static bool create(Engine *engine, Error *error)
              instruction_set_names[set], threads, text_plural(threads));
     Evolver *evolvers = memory_check(aligned_alloc(_Alignof(Evolver), threads * sizeof(Evolver)));
     for (size_t i = 0; i < threads; i++)
-        evolvers[i] = (Evolver){{&life->store}, {kernels[set], engine->circuit->neighborhood}};
+        evolvers[i] = (Evolver){
+            {&life->store}, {kernels[set], engine->circuit->neighborhood}, .backwards = i % 2};
     life->strider = (Strider){engine, &life->mosaic, evolvers, threads, .busy = true};
 
     // The rest is for the circuit itself, and for an index while it is being enlarged.
@@ -237,7 +238,7 @@ static bool advance(Engine *engine, Batch *batch, Error *error)
 
 const EngineClass engine_hashlife = {
     .name = "hashlife",
-    .summary = "CPU, reusing what it has seen",
+    .summary = "CPU, reusing earlier results",
     .size = sizeof(HashLife),
     .writes_wire = true,
     .memoizes = true,

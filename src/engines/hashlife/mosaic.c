@@ -54,7 +54,7 @@ static bool gather_slabs(Mosaic *mosaic, const Circuit *circuit, Map *numbers, E
                 return false;
         }
         Slab *slab = &mosaic->slabs.items[number - 1];
-        mosaic->next_brick[i] = slab->first_brick;
+        mosaic->next_brick[i] = slab->first_brick; // NOLINT(clang-analyzer-core.NullDereference)
         slab->first_brick = i + 1;
     }
     return true;
@@ -142,7 +142,7 @@ static NodeId build_slab(const Mosaic *mosaic, const Slab *slab, const Circuit *
 static size_t quarter_of(Vec3 at, uint32_t level)
 {
     const uint32_t shift = TILE_SHIFT + level - 1;
-    return (size_t)((at.x >> shift & 1) + 2 * (at.y >> shift & 1));
+    return (size_t)(at.x >> shift & 1) + 2 * (size_t)(at.y >> shift & 1);
 }
 
 static size_t grid_index(const Mosaic *mosaic, Vec3 at)

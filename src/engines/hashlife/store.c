@@ -133,6 +133,7 @@ static inline uint64_t entry_of(uint32_t hash, uint32_t id)
 }
 
 // Fills an empty slot and returns 0, or returns what another thread has just put there.
+// NOLINTNEXTLINE(readability-non-const-parameter)
 static inline uint64_t claim(uint64_t *slot, uint64_t entry)
 {
     uint64_t found = 0;

@@ -1,7 +1,5 @@
 #include "engines/hashlife/stride.h"
 
-#include <stdatomic.h>
-
 enum {
     WORK_WORTH_SHARING = 12
 };
@@ -15,7 +13,7 @@ typedef struct {
 
     const Grid *grid;
     size_t threads;
-    atomic_bool taken[GRID_NODES];
+    bool finished[GRID_NODES];
     Grid squares, results;
 } Stage;
 
@@ -37,7 +35,9 @@ static NodeKey square_of(const Stage *stage, int32_t number)
     return key;
 }
 
-// A thread starts at the same square each time, and so finds that part of the circuit in its cache.
+// Threads work towards each other in pairs, and each finds its own part of the circuit in its
+// cache. Where two meet they take the same square from opposite corners and use each other's
+// results, so the work is shared out evenly though no square is handed to anyone.
 static void evolve_squares(void *context, size_t thread)
 {
     Stage *stage = context;
@@ -46,13 +46,18 @@ static void evolve_squares(void *context, size_t thread)
     const size_t count =
         (size_t)squares_along(stage, stage->width) * (size_t)squares_along(stage, stage->height);
     for (size_t turn = 0; turn < count && evolver_has_room(evolver); turn++) {
-        const size_t i = (thread * count / stage->threads + turn) % count;
-        if (stage->threads > 1 && atomic_exchange(&stage->taken[i], true))
+        const size_t start = thread / 2 * count / howmany(stage->threads, 2);
+        const size_t i = (start + (evolver->backwards ? count - 1 - turn : turn)) % count;
+        if (SHARED_LOAD(stage->finished[i]))
             continue;
-        stage->squares.nodes[i] =
+        const NodeId square =
             make_node(&evolver->maker, square_of(stage, (int32_t)i), (uint8_t)level);
-        stage->results.nodes[i] =
-            evolve(evolver, stage->squares.nodes[i], level, stage->generations);
+        const NodeId result = evolve(evolver, square, level, stage->generations);
+        if (result == NO_NODE)
+            return;
+        SHARED_STORE(stage->squares.nodes[i], square);
+        SHARED_STORE(stage->results.nodes[i], result);
+        SHARED_STORE(stage->finished[i], true);
     }
 }
 

@@ -13,6 +13,11 @@ from measure import SOUP_CELLS, Bench, interleave, run
 from report import at_most, count, duration, faster, memory, row
 
 
+def loading(bench: Bench) -> float:
+    seconds = bench.simulate("soup", "simd", 1).summary["seconds"]
+    return float(seconds["load"] + seconds["setup"])
+
+
 def soup(bench: Bench) -> None:
     flags = Path("/proc/cpuinfo").read_text().split()
     kernels = {name: least for name, flag, least in
@@ -27,9 +32,7 @@ def soup(bench: Bench) -> None:
         "idle simd": bench.a_generation("idle", "simd", 100_000),
         "sparse": bench.whole("sparse", "auto", 100_000),
         "sparse far": bench.whole("sparse", "auto", 10**9, "--no-skip"),
-        "loading": lambda: sum(seconds for phase, seconds
-                               in bench.simulate("soup", "simd", 1).summary["seconds"].items()
-                               if phase in ("load", "setup")),
+        "loading": lambda: loading(bench),
     })
     for engine, least in {"compute": 70, "vertex": 25, **kernels}.items():
         faster("soup", f"`simd`, {engine}" if engine in kernels else f"`{engine}`",

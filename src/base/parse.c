@@ -84,8 +84,9 @@ bool parse_count(Span text, uint64_t *count, Error *error)
     if (!evaluate_count(text, count))
         return fail_input(error, "'%.*s' is not a whole number such as 1000, 1_000, 1e9 or 2^20",
                           SHOW(text));
-    return *count <= PARSE_MOST_COUNT ||
-           fail_input(error, "%.*s is over the limit of %" PRIu64, SHOW(text), PARSE_MOST_COUNT);
+    if (*count <= PARSE_MOST_COUNT)
+        return true;
+    return fail_input(error, "%.*s is over the limit of %" PRIu64, SHOW(text), PARSE_MOST_COUNT);
 }
 
 bool parse_count_within(Span text, int32_t least, int32_t most, int32_t *count, Error *error)
@@ -112,8 +113,10 @@ bool parse_real_within(Span text, double least, double most, double *value, Erro
     *value = strtod(copy, &end);
     const bool valid = end != copy && !*end && *value >= least && *value <= most;
     free(copy);
-    return valid ||
-           fail_input(error, "'%.*s' is not a number from %.7g to %.7g", SHOW(text), least, most);
+    if (!valid)
+        return fail_input(error, "'%.*s' is not a number from %.7g to %.7g", SHOW(text), least,
+                          most);
+    return true;
 }
 
 bool parse_range(Span text, Range *range, Error *error)
@@ -122,8 +125,9 @@ bool parse_range(Span text, Range *range, Error *error)
     parse_split_range(text, &first, &last);
     if (!parse_count(first, &range->first, error) || !parse_count(last, &range->last, error))
         return fail_input(error, "'%.*s' is not a number A or a range A..B", SHOW(text));
-    return range->first <= range->last ||
-           fail_input(error, "the range %.*s runs backwards", SHOW(text));
+    if (range->first <= range->last)
+        return true;
+    return fail_input(error, "the range %.*s runs backwards", SHOW(text));
 }
 
 bool parse_bytes(Span text, uint64_t *bytes, Error *error)

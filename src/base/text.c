@@ -182,8 +182,9 @@ bool text_check_plain(Span text, Error *error)
     if (span_starts(text, "\xff\xfe") || span_starts(text, "\xfe\xff"))
         return fail_input(error, "the text is UTF-16 or UTF-32; save it as UTF-8");
     const char *zero = memchr(text.at, 0, text.size);
-    return !zero ||
-           fail_input(error, "byte %td: a zero byte, so this is not UTF-8 text", zero - text.at);
+    if (!zero)
+        return true;
+    return fail_input(error, "byte %td: a zero byte, so this is not UTF-8 text", zero - text.at);
 }
 
 // Returns the size of the first character. A stray byte has size 1 and code -1.

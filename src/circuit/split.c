@@ -3,16 +3,16 @@
 #include "circuit/topology.h"
 
 // `part_of` is by piece, and counts from 1.
-static void number_parts(const Circuit *circuit, const Topology *topology, size_t most,
-                         uint32_t *part_of, Parts *parts)
+static void number_parts(const Circuit *circuit, const Topology *topology, uint32_t *part_of,
+                         Parts *parts)
 {
     size_t live_pieces = 0, node = 0;
     for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor); node++) {
         uint32_t *part = &part_of[topology->piece_of[node]];
         if (cursor.cell != CELL_CONDUCTOR && !*part)
-            *part = (uint32_t)(live_pieces++ % most) + 1;
+            *part = (uint32_t)(live_pieces++ % MOST_PARTS) + 1;
     }
-    while (parts->count < MIN(live_pieces, most))
+    while (parts->count < MIN(live_pieces, MOST_PARTS))
         ARRAY_PUSH(*parts, (Part){box_empty()});
 }
 
@@ -42,14 +42,15 @@ static bool fill_parts(const Circuit *circuit, const Topology *topology, const u
     return true;
 }
 
-bool circuit_split_live(const Circuit *circuit, size_t most, Parts *parts, Error *error)
+bool circuit_split_live(const Circuit *circuit, Parts *parts, Error *error)
 {
     Topology topology;
     uint32_t *part_of = NULL;
-    if (topology_survey(&topology, circuit, 0, error) && ARRAY_TRY_RESERVE(*parts, most, error))
+    if (topology_survey(&topology, circuit, 0, error) &&
+        ARRAY_TRY_RESERVE(*parts, MOST_PARTS, error))
         part_of = memory_try(topology.pieces, sizeof *part_of, error);
     if (part_of)
-        number_parts(circuit, &topology, most, part_of, parts);
+        number_parts(circuit, &topology, part_of, parts);
     const bool split = part_of && fill_parts(circuit, &topology, part_of, parts, error);
     free(part_of);
     topology_free(&topology);

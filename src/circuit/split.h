@@ -3,6 +3,10 @@
 
 #include "circuit/circuit.h"
 
+enum {
+    MOST_PARTS = 1024
+};
+
 typedef struct {
     Box box;          // where it lies in the whole
     Circuit *circuit; // its wire alone, cropped to the box
@@ -10,9 +14,9 @@ typedef struct {
 
 typedef ARRAY(Part) Parts;
 
-// A part for each piece of wire that has an electron. Where there are more than `most`, pieces
+// A part for each piece of wire that has an electron. Where there are more than MOST_PARTS, pieces
 // share parts. Free `parts` whatever the result.
-bool circuit_split_live(const Circuit *circuit, size_t most, Parts *parts, Error *error);
+bool circuit_split_live(const Circuit *circuit, Parts *parts, Error *error);
 void parts_free(Parts *parts);
 
 // Replaces all the circuit's electrons by those of its parts.

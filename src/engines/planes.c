@@ -58,8 +58,8 @@ const Brick *brick_turn(const Brick *brick, AxisOrder order, Brick *scratch)
     if (order.axis[0] == AXIS_X && order.axis[1] == AXIS_Y)
         return brick;
     AxisOrder places;
-    for (uint8_t place = 0; place < AXES; place++)
-        places.axis[order.axis[place]] = place;
+    for (int place = 0; place < AXES; place++)
+        places.axis[order.axis[place]] = (uint8_t)place;
     *scratch = *brick;
     move_axes(scratch->low, places);
     move_axes(scratch->high, places);

@@ -8,9 +8,11 @@ static bool look_up_number(Reader *reader, Cell cell, Color *color)
 {
     const uint32_t number = *color;
     *color = reader->palette.of[number];
-    return *color || reader_fail(reader, 0, 0,
-                                 "--%s %u is a palette number, which only a .vox has; give rrggbb",
-                                 scheme_role(cell), number);
+    if (!*color)
+        return reader_fail(reader, 0, 0,
+                           "--%s %u is a palette number, which only a .vox has; give rrggbb",
+                           scheme_role(cell), number);
+    return true;
 }
 
 static bool apply_color_options(Reader *reader, Scheme *scheme)
@@ -29,7 +31,9 @@ static bool apply_color_options(Reader *reader, Scheme *scheme)
             color_list_add(&scheme->of[cell], color, reader->error);
         }
     }
-    return scheme_check(scheme, reader->error) || reader_blame(reader, 0, 0);
+    if (!scheme_check(scheme, reader->error))
+        return reader_blame(reader, 0, 0);
+    return true;
 }
 
 bool reader_begin(Reader *reader, const uint64_t size[AXES], const Settings *recorded)

@@ -15,11 +15,14 @@ static bool library_loads(const char *name)
 
 bool gl_libraries_present(bool es, Error *error)
 {
-    if (es)
-        return library_loads("libGLESv2.so.2") ||
-               fail_system(error, "libGLESv2.so.2 cannot be loaded (package libgles2)");
-    return library_loads("libOpenGL.so.0") || library_loads("libGL.so.1") ||
-           fail_system(error,
+    if (es) {
+        if (!library_loads("libGLESv2.so.2"))
+            return fail_system(error, "libGLESv2.so.2 cannot be loaded (package libgles2)");
+        return true;
+    }
+    if (library_loads("libOpenGL.so.0") || library_loads("libGL.so.1"))
+        return true;
+    return fail_system(error,
                        "neither libOpenGL.so.0 nor libGL.so.1 can be loaded (package libopengl0)");
 }
 
@@ -121,8 +124,9 @@ static bool is_sound(const GlContext *context, const char *doing, Error *error)
         return fail_system(error, "%s was reset while %s", context->renderer, doing);
     if (code == GL_OUT_OF_MEMORY)
         return fail_system(error, "%s ran out of memory while %s", context->renderer, doing);
-    return code == GL_NO_ERROR ||
-           fail_system(error, "GL error 0x%04x on %s while %s", code, context->renderer, doing);
+    if (code == GL_NO_ERROR)
+        return true;
+    return fail_system(error, "GL error 0x%04x on %s while %s", code, context->renderer, doing);
 }
 
 bool gl_check(GlContext *context, const char *doing, Error *error)
@@ -143,7 +147,8 @@ int32_t gl_limit(GLenum name)
 
 bool gl_require(const char *limit_name, int64_t limit, int64_t needed, Error *error)
 {
-    return needed <= limit ||
-           fail_system(error, "it needs %" PRId64 ", and the limit %s is %" PRId64, needed,
+    if (needed <= limit)
+        return true;
+    return fail_system(error, "it needs %" PRId64 ", and the limit %s is %" PRId64, needed,
                        limit_name, limit);
 }

@@ -26,7 +26,9 @@ static bool attach(GLuint program, GLenum stage, const char *text, const char *d
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    return compiled || fail_with_log("compile", log, error);
+    if (!compiled)
+        return fail_with_log("compile", log, error);
+    return true;
 }
 
 static bool link_program(GLuint program, const char *const *attributes, Error *error)
@@ -39,7 +41,9 @@ static bool link_program(GLuint program, const char *const *attributes, Error *e
     char log[512] = "";
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return linked || fail_with_log("link", log, error);
+    if (!linked)
+        return fail_with_log("link", log, error);
+    return true;
 }
 
 bool gl_build_program(const ProgramSource *source, GLuint *program, Error *error)

@@ -19,6 +19,7 @@ bool gl_framebuffer_create(GLuint texture, GLuint *framebuffer, Error *error)
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
-    return status == GL_FRAMEBUFFER_COMPLETE ||
-           fail_system(error, "the driver cannot draw to a texture (status 0x%04x)", status);
+    if (status == GL_FRAMEBUFFER_COMPLETE)
+        return true;
+    return fail_system(error, "the driver cannot draw to a texture (status 0x%04x)", status);
 }

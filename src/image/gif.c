@@ -75,8 +75,10 @@ static bool quantise(const Gif *gif, const Image *frame, liq_palette *palette, E
         code = liq_write_remapped_image(result, image, gif->indices, gif->pixels);
     if (code == LIQ_OK)
         *palette = *liq_get_palette(result);
-    liq_result_destroy(result);
-    liq_image_destroy(image);
+    if (result)
+        liq_result_destroy(result);
+    if (image)
+        liq_image_destroy(image);
     liq_attr_destroy(settings);
     if (code == LIQ_OUT_OF_MEMORY)
         return fail_memory(error);

@@ -10,9 +10,10 @@
 
 bool image_check_size(uint64_t width, uint64_t height, Error *error)
 {
-    return (width <= IMAGE_MOST_PIXELS && height <= IMAGE_MOST_PIXELS &&
-            width * height <= IMAGE_MOST_PIXELS) ||
-           fail_input(error, "a picture of %" PRIu64 "x%" PRIu64 " is over the limit of %d pixels",
+    if (width <= IMAGE_MOST_PIXELS && height <= IMAGE_MOST_PIXELS &&
+        width * height <= IMAGE_MOST_PIXELS)
+        return true;
+    return fail_input(error, "a picture of %" PRIu64 "x%" PRIu64 " is over the limit of %d pixels",
                       width, height, IMAGE_MOST_PIXELS);
 }
 

@@ -72,7 +72,9 @@ bool folder_create(const char *path, Error *error)
         partial[end] = path[end];
     }
     free(partial);
-    return !cause || fail_system(error, "%s: cannot create the folder: %s", path, strerror(cause));
+    if (!cause)
+        return true;
+    return fail_system(error, "%s: cannot create the folder: %s", path, strerror(cause));
 }
 
 bool folder_list(const char *path, Strings *entries, Error *error)

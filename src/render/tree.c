@@ -125,6 +125,8 @@ static bool reserve_nodes(TreeNodes *nodes, Keys *keys, size_t more, Error *erro
 static bool add_upper_levels(TreeNodes *nodes, Keys *keys, int32_t root_shift, Error *error)
 {
     size_t child = 0;
+    if (!reserve_nodes(nodes, keys, 0, error))
+        return false;
     for (int32_t shift = 2; shift <= root_shift; shift += 2) {
         for (const size_t level_end = nodes->count; child < level_end;) {
             const uint64_t key = keys->items[child] / CHILDREN;

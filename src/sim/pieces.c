@@ -11,10 +11,6 @@
 
 #define BUDGET_SHARE (1 / 512.0) // of the time that the run would still take
 
-enum {
-    MOST_PARTS = 1024
-};
-
 typedef struct {
     Runner *whole;
     uint64_t target;
@@ -93,7 +89,7 @@ static bool run_parts(Attempt *attempt)
     Error error;
     attempt->traces = memory_try(attempt->whole->recorder.watched.count, sizeof(Trace), &error);
     if (!attempt->traces ||
-        !circuit_split_live(attempt->whole->driver.circuit, MOST_PARTS, &attempt->parts, &error))
+        !circuit_split_live(attempt->whole->driver.circuit, &attempt->parts, &error))
         return false;
     bool reached = attempt->parts.count > 1;
     for (size_t i = 0; i < attempt->parts.count && reached; i++) {

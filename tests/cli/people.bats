@@ -119,6 +119,8 @@ numpy.save('own.npy', numpy.array([[0, 1, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 1, 
     done
     refuses 2 "'3' is not one of the digits" wwsim commas.csv --states 0124
     refuses 2 'gives the size 4 by 8' wwsim - --states 0123 < <(sed '1s/3/4/' sized.txt)
+    sed '1s/^./#REF!/' commas.csv >broken.csv
+    refuses 2 "'#REF!' is not a digit" wwsim broken.csv --states 0123
     refuses 2 ':4:1: a gap' wwsim - --states 0123 < <(cat commas.csv <(echo) commas.csv)
 }
 

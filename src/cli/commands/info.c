@@ -128,9 +128,9 @@ static ExitCode execute(void *context, const CommandLine *line)
     FilePlan plan = {0};
     Loaded loaded = {0};
     Error error;
-    const bool described = file_plan_read(&plan, path, &error) && file_plan_check(&plan, &error) &&
-                           input_load_any(path, &arguments->loading, &loaded, &error) &&
-                           describe(arguments, path, &loaded, &error);
+    const bool harmless = file_plan_read(&plan, path, &error) && file_plan_check(&plan, &error);
+    const bool read = harmless && input_load_any(path, &arguments->loading, &loaded, &error);
+    const bool described = read && describe(arguments, path, &loaded, &error);
     loaded_free(&loaded);
     file_plan_free(&plan);
     return described ? EXIT_DONE : console_fail(&error);

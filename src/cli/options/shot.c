@@ -76,9 +76,10 @@ static bool parse_paint(Span text, Color *color, Error *error)
         if (span_is_any_case(text, named[i].name))
             return true;
     }
-    return color_parse(text, color) ||
-           fail_input(error, "'%.*s' is not rrggbb, rrggbbaa, black, white or transparent",
-                      SHOW(text));
+    if (!color_parse(text, color))
+        return fail_input(error, "'%.*s' is not rrggbb, rrggbbaa, black, white or transparent",
+                          SHOW(text));
+    return true;
 }
 
 static bool option_background(const char *text, void *field, Error *error)

@@ -65,8 +65,9 @@ bool stepping_check_span(const SpanArguments *span, Error *error)
 {
     if (span->steps.given && span->until.given)
         return fail_input(error, "give --steps or --until, not both");
-    return !span->every.given || span->every.value ||
-           fail_input(error, "--every: 0 is not a whole number from 1 up");
+    if (!span->every.given || span->every.value)
+        return true;
+    return fail_input(error, "--every: 0 is not a whole number from 1 up");
 }
 
 bool stepping_last_generation(const SpanArguments *span, const char *path, const Loaded *loaded,
@@ -79,8 +80,9 @@ bool stepping_last_generation(const SpanArguments *span, const char *path, const
     if (*last < first)
         return fail_input(error, "--until: %s is already at generation %" PRIu64 ", past %" PRIu64,
                           path, first, *last);
-    return *last <= LIMIT_GENERATION ||
-           fail_input(error, "--steps: generation %" PRIu64 " is over the limit of %" PRIu64, *last,
+    if (*last <= LIMIT_GENERATION)
+        return true;
+    return fail_input(error, "--steps: generation %" PRIu64 " is over the limit of %" PRIu64, *last,
                       LIMIT_GENERATION);
 }
 

@@ -66,7 +66,7 @@ bool delays_make_room(DelayLines *delays, Error *error);
 // Fills `arrived`.
 void delays_collect_arrivals(DelayLines *delays);
 // The junction before the lane is a head now.
-void delays_enter(DelayLines *delays, uint32_t lane);
+void delays_enter(DelayLines *delays, uint32_t number);
 // How many generations can pass, up to `most`, before one has to collect an arrival.
 uint64_t delays_time_to_arrival(const DelayLines *delays, uint64_t most);
 

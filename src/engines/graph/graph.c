@@ -105,7 +105,7 @@ static void visit_electrons(const Graph *graph, ElectronVisitor *visit, void *co
 static void put_in_circuit(void *circuit, Location location, Cell cell)
 {
     Brick *brick = &((Circuit *)circuit)->bricks.items[location >> 9];
-    brick_add_electrons(brick, location >> 6 & 7, UINT64_C(1) << (location & 63), cell);
+    brick_add_electrons(brick, (int32_t)(location >> 6 & 7), UINT64_C(1) << (location & 63), cell);
 }
 
 static bool read_electrons(Engine *engine, Error *error)

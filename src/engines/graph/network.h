@@ -16,7 +16,8 @@ typedef uint32_t Location;
 
 static inline Cell location_cell(const Circuit *circuit, Location location)
 {
-    return brick_cell(&circuit->bricks.items[location >> 9], location >> 6 & 7, location & 63);
+    return brick_cell(&circuit->bricks.items[location >> 9], (int32_t)(location >> 6 & 7),
+                      (int32_t)(location & 63));
 }
 
 typedef struct {

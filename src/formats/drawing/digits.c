@@ -23,10 +23,10 @@ static bool is_one_of(char letter, const char *set)
     return letter && strchr(set, letter);
 }
 
-// A remark, or the line in which Excel names its separator.
+// A remark, or the line in which Excel names its separator. "#REF!" is a cell that has gone wrong.
 static bool is_remark(Span line)
 {
-    return span_starts(line, "#") || span_starts(line, "sep=");
+    return span_starts(line, "# ") || span_is(line, "#") || span_starts(line, "sep=");
 }
 
 static bool sniff(Span content)
@@ -34,7 +34,7 @@ static bool sniff(Span content)
     bool has_digits = false;
     for (Lines lines = lines_of(content); lines_next(&lines);) {
         const bool spelled_out = memmem(lines.line.at, lines.line.size, ".0", 2) != NULL;
-        if (span_starts(lines.line, "# ") || span_starts(lines.line, "sep="))
+        if (is_remark(lines.line))
             continue;
         if (!span_only(lines.line,
                        spelled_out ? DIGITS SEPARATORS PADDING ".e+" : DIGITS SEPARATORS PADDING))

@@ -95,8 +95,9 @@ static bool read_symbol(Walk *walk, Span rest)
     if (isdigit((uint8_t)symbol)) {
         walk->counting = true;
         walk->count = walk->count * 10 + (uint64_t)(symbol - '0');
-        return walk->count <= LIMIT_SIDE ||
-               fail_input(error, "this count is over the limit of %d cells a side", LIMIT_SIDE);
+        if (walk->count <= LIMIT_SIDE)
+            return true;
+        return fail_input(error, "this count is over the limit of %d cells a side", LIMIT_SIDE);
     }
     if (walk->counting && (!walk->count || symbol == '!'))
         return fail_input(error, "a count must be 1 or more, and stand before a cell, '$' or '/'");
@@ -146,8 +147,9 @@ static bool walk_runs(Walk *walk)
         if (runs->terminated)
             runs->after = (Span){data.at, (size_t)(end - data.at)};
     }
-    return !walk->counting ||
-           reader_fail(walk->reader, lines.number, 0, "the data is truncated: it ends in a count");
+    if (!walk->counting)
+        return true;
+    return reader_fail(walk->reader, lines.number, 0, "the data is truncated: it ends in a count");
 }
 
 bool golly_measure_runs(Reader *reader, Runs *runs)

@@ -38,13 +38,15 @@ static bool read_line(Span line, Header *header, Error *error)
         return golly_parse_rule(line, &header->golly_board, error);
     if (span_is(tag, "#GEN"))
         return parse_count(line, &header->generation, error);
-    if (span_is(tag, "#BOARD"))
-        return (parse_digits(span_trim(span_take_until(&line, "x")), 10,
-                             &header->board.size[AXIS_X]) &&
-                parse_digits(span_trim(line), 10, &header->board.size[AXIS_Y])) ||
-               fail_input(error, "#BOARD takes a size such as 60x60");
-    return !tag.size || span_starts(tag, "#") ||
-           fail_input(error, "every line of an MCell file starts with '#'");
+    if (span_is(tag, "#BOARD")) {
+        if (parse_digits(span_trim(span_take_until(&line, "x")), 10, &header->board.size[AXIS_X]) &&
+            parse_digits(span_trim(line), 10, &header->board.size[AXIS_Y]))
+            return true;
+        return fail_input(error, "#BOARD takes a size such as 60x60");
+    }
+    if (!tag.size || span_starts(tag, "#"))
+        return true;
+    return fail_input(error, "every line of an MCell file starts with '#'");
 }
 
 static bool is_wireworld_table(Span rule)

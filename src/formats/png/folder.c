@@ -82,8 +82,9 @@ static bool read_slice(Folder *folder, Span content)
         return true;
     if (!png_draw(reader, content, &info))
         return false;
-    return info.has_settings == folder->first.has_settings ||
-           reader_fail(reader, 0, 0,
+    if (info.has_settings == folder->first.has_settings)
+        return true;
+    return reader_fail(reader, 0, 0,
                        "another program has moved wwsim's settings behind the pixels; remove the "
                        "text chunk");
 }
@@ -105,8 +106,9 @@ static bool read_slices(Folder *folder, const Strings *entries)
         ARRAY_FREE(bytes);
     }
     reader->name = folder->path;
-    return read && (folder->slices ||
-                    reader_fail(reader, 0, 0, "this is a folder, and holds no PNG slices"));
+    if (read && !folder->slices)
+        return reader_fail(reader, 0, 0, "this is a folder, and holds no PNG slices");
+    return read;
 }
 
 bool png_read_folder(Reader *reader, const char *path)

@@ -52,7 +52,9 @@ static bool read_settings(Reader *reader, spng_ctx *decoder, PngInfo *info)
             valid = settings_parse(span_of(texts[i].text), &info->settings, reader->error);
     }
     free(texts);
-    return valid || reader_blame(reader, 0, 0);
+    if (!valid)
+        return reader_blame(reader, 0, 0);
+    return true;
 }
 
 bool png_inspect(Reader *reader, Span content, PngInfo *info)
@@ -67,8 +69,9 @@ bool png_inspect(Reader *reader, Span content, PngInfo *info)
     *info = (PngInfo){.width = header.width, .height = header.height};
     const bool valid = code ? fail_decoding(reader, code) : read_settings(reader, decoder, info);
     spng_ctx_free(decoder);
-    return valid && (image_check_size(info->width, info->height, reader->error) ||
-                     reader_blame(reader, 0, 0));
+    if (valid && !image_check_size(info->width, info->height, reader->error))
+        return reader_blame(reader, 0, 0);
+    return valid;
 }
 
 // A last cell counts if its middle is in the picture, so that a closing grid line makes none.

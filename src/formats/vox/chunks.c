@@ -71,8 +71,8 @@ static bool parse_size(Fields *fields, VoxFile *file, Error *error)
     return ARRAY_TRY_PUSH(file->models, error, model);
 }
 
-// Blocks are counted so that a scene with too many is refused before any is drawn. For a dense model
-// that would take about as long as drawing it.
+// Blocks are counted so that a scene with too many is refused before any is drawn. For a dense
+// model that would take about as long as drawing it.
 static void count_blocks(VoxModel *model)
 {
     enum {

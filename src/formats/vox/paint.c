@@ -108,7 +108,8 @@ static void paint_instance(Painter *painter, const VoxInstance *instance)
 
 void vox_paint(Reader *reader, const VoxFile *file, const VoxScene *scene, bool used[PALETTE_SIZE])
 {
-    Painter painter = {reader->loaded->circuit, file, scene, used};
+    Painter painter = {reader->loaded->circuit, file, scene};
+    painter.used = used;
     const Scheme *scheme = &painter.circuit->scheme;
     for (size_t index = 1; index < PALETTE_SIZE; index++) {
         const Cell cell = scheme_state(scheme, file->palette[index]);

@@ -51,9 +51,10 @@ static bool read_version(Parser *parser)
     if (!span_is(span_take_word(&line), "wwsim") || !line.size)
         return reader_fail(parser->reader, MAX(parser->lines.number, 1), 1,
                            "a .ww file starts with the line 'wwsim 1'");
-    return span_is(line, "1") ||
-           reader_fail(parser->reader, parser->lines.number, 1,
-                       "this is .ww version %.*s, and this wwsim reads version 1", SHOW(line));
+    if (!span_is(line, "1"))
+        return reader_fail(parser->reader, parser->lines.number, 1,
+                           "this is .ww version %.*s, and this wwsim reads version 1", SHOW(line));
+    return true;
 }
 
 static bool enter_layer(Parser *parser, uint64_t layer, Error *error)
@@ -147,8 +148,10 @@ static bool read_statement(Parser *parser, Span line)
     } else {
         read = parser->pass != PASS_MEASURE || read_setting(parser, keyword, arguments, error);
     }
-    return read || reader_blame(parser->reader, parser->lines.number,
-                                (uint64_t)(keyword.at - parser->lines.line.at) + 1);
+    if (!read)
+        return reader_blame(parser->reader, parser->lines.number,
+                            (uint64_t)(keyword.at - parser->lines.line.at) + 1);
+    return true;
 }
 
 static bool draw_row(Parser *parser, Span row)

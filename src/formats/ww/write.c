@@ -100,8 +100,9 @@ bool ww_write(const Writer *writer)
         return false;
     move_to_layer(&pen, circuit->size.z);
     // Half the limit leaves room for the lines that are not rows.
-    return pen.bytes <= FILE_MOST_BYTES / 2 ||
-           fail_input(writer->error,
+    if (pen.bytes <= FILE_MOST_BYTES / 2)
+        return true;
+    return fail_input(writer->error,
                       "as .ww this circuit is over the limit of %d bytes; use .vox or .rle",
                       FILE_MOST_BYTES / 2);
 }

@@ -66,8 +66,9 @@ bool line_run(const Line *line)
     if (!word_count(line, 1, &step->number))
         return false;
     line->test->generations += step->number;
-    return line->test->generations <= LIMIT_GENERATION ||
-           fail_input(line->error, "the test runs past the limit of %" PRIu64 " generations",
+    if (line->test->generations <= LIMIT_GENERATION)
+        return true;
+    return fail_input(line->error, "the test runs past the limit of %" PRIu64 " generations",
                       LIMIT_GENERATION);
 }
 
@@ -108,8 +109,9 @@ static bool parse_generations(const Line *line, size_t first, size_t end, Step *
     for (size_t i = 1; i < step->generations.count; i++)
         if (generations[i] == generations[i - 1])
             return fail_input(line->error, "generation %" PRIu64 " is given twice", generations[i]);
-    return generations[0] >= step->since ||
-           fail_input(line->error, "generation %" PRIu64 " is before 'since %" PRIu64 "'",
+    if (generations[0] >= step->since)
+        return true;
+    return fail_input(line->error, "generation %" PRIu64 " is before 'since %" PRIu64 "'",
                       generations[0], step->since);
 }
 
@@ -126,8 +128,11 @@ static bool expect_firings(const Line *line, Step *step)
                               "' checks nothing: the test has run only to %" PRIu64,
                               step->since, line->test->generations);
     }
-    if (word_is(line, 2, "silent"))
-        return end == 3 || fail_input(line->error, "write 'expect PORT silent [since G]'");
+    if (word_is(line, 2, "silent")) {
+        if (end == 3)
+            return true;
+        return fail_input(line->error, "write 'expect PORT silent [since G]'");
+    }
     if (end > 4 && word_is(line, 3, "at")) {
         step->kind = EXPECT_FIRES_AT;
         return parse_generations(line, 4, end, step);
@@ -161,7 +166,9 @@ static bool expect_period(const Line *line, Step *step)
     if (MAX(step->number, step->since) > LIMIT_GENERATION / 2)
         return fail_input(line->error, "that is over the limit of %" PRIu64 " generations",
                           LIMIT_GENERATION / 2);
-    return step->number || fail_input(line->error, "a period is 1 or more; a quiet circuit's is 1");
+    if (!step->number)
+        return fail_input(line->error, "a period is 1 or more; a quiet circuit's is 1");
+    return true;
 }
 
 bool line_expect(const Line *line)
@@ -186,8 +193,9 @@ bool line_expect(const Line *line)
     }
     if (word_is(line, 1, "state")) {
         add_step(line, EXPECT_STATE)->path = path_beside(line->script->path, line->words[2]);
-        return line->count == 3 ||
-               fail_input(line->error,
+        if (line->count == 3)
+            return true;
+        return fail_input(line->error,
                           "write 'expect state FILE', with quotes if the path has spaces");
     }
     if (ports_find(line->fixture->circuit, line->words[1]))

@@ -129,7 +129,8 @@ bool table_check(const Test *test, Error *error)
                           " is longer than every %" PRIu64,
                           table->latency.first, table->latency.last, table->every);
     const uint64_t end = test->generations + table->latency.last;
-    return (end <= LIMIT_GENERATION && table->every <= (LIMIT_GENERATION - end) / rows) ||
-           fail_input(error, "the table runs past the limit of %" PRIu64 " generations",
+    if (end <= LIMIT_GENERATION && table->every <= (LIMIT_GENERATION - end) / rows)
+        return true;
+    return fail_input(error, "the table runs past the limit of %" PRIu64 " generations",
                       LIMIT_GENERATION);
 }

@@ -112,8 +112,9 @@ static bool plan_frames(Render *render, Error *error)
             return fail_input(error, "%s: all frames show one generation; name them by {frame}",
                               pattern);
     }
-    return render->frames <= MOST_FRAMES ||
-           fail_input(error, "%" PRIu64 " frames are over the limit of %d; raise --every",
+    if (render->frames <= MOST_FRAMES)
+        return true;
+    return fail_input(error, "%" PRIu64 " frames are over the limit of %d; raise --every",
                       render->frames, MOST_FRAMES);
 }
 

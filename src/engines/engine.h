@@ -10,6 +10,8 @@ typedef struct {
     int32_t device; // for GL; or GL_ANY_DEVICE
     bool hardware_only;
     uint64_t memory; // the most bytes to take; 0 is half of what the process may use
+    int32_t
+        jobs; // that run at once, if several; an engine that would fill its memory takes a share
 
     // The cells that can be read, pulsed and watched one at a time. They are distinct and inside
     // the grid, but need not be wire.

@@ -13,14 +13,19 @@ static size_t mapped_size(size_t bytes)
     return bytes < HUGE_PAGE ? bytes : roundup(bytes, (size_t)HUGE_PAGE);
 }
 
+// The old pages move to the front of the new block, and are not copied.
 void *pages_resize(void *block, size_t old_bytes, size_t bytes)
 {
-    void *mapped = block ? mremap(block, mapped_size(old_bytes), mapped_size(bytes), MREMAP_MAYMOVE)
-                         : mmap(NULL, mapped_size(bytes), PROT_READ | PROT_WRITE,
-                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const size_t old_size = mapped_size(old_bytes), size = mapped_size(bytes);
+    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED)
         return NULL;
-    memory_advise_dense(mapped, mapped_size(bytes));
+    if (block &&
+        mremap(block, old_size, size, MREMAP_MAYMOVE | MREMAP_FIXED, mapped) == MAP_FAILED) {
+        munmap(mapped, size);
+        return NULL;
+    }
+    memory_advise_dense(mapped, size);
     return mapped;
 }
 

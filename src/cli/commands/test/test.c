@@ -137,6 +137,7 @@ static void run_files(Testing *testing, const TestArguments *arguments, int32_t 
         uses_gl || arguments->update ? 1 : (int32_t)MIN((size_t)wanted, testing->files.count);
     testing->threads_a_job = MAX(threads / jobs, 1);
     testing->options.sim.run.choice.cpu_only = jobs > 1;
+    testing->options.sim.run.engine_options.jobs = jobs;
 
     Pool *pool = pool_create(jobs);
     testing->results = memory_zeroed(testing->files.count, sizeof *testing->results);

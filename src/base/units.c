@@ -33,3 +33,9 @@ Measure units_amount(double amount)
     static const Unit units[] = {{1, ""}, {1e3, "k"}, {1e6, "M"}, {1e9, "G"}};
     return in_units(amount, units, COUNT_OF(units));
 }
+
+Measure units_bytes(double bytes)
+{
+    static const Unit units[] = {{1, " B"}, {0x1p10, " KiB"}, {0x1p20, " MiB"}, {0x1p30, " GiB"}};
+    return in_units(bytes, units, COUNT_OF(units));
+}

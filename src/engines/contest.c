@@ -136,8 +136,8 @@ static void measure_lap(Contest *contest)
 {
     Contender *running = &contest->contenders[contest->running];
     double pace = contest->lap_seconds / MAX((double)contest->lap_generations, 1);
-    // One slow lap of the leader's may only mean that the machine was busy.
-    if (running->measured && contest->running == contest->leader)
+    // One slow lap of the leader's may only mean that the machine was busy, or its caches cold.
+    if (contest->running == contest->leader)
         pace = MIN(pace, 2 * running->generation_seconds);
     running->generation_seconds = pace;
     running->measured = true;
@@ -213,8 +213,8 @@ static void choose_challenger(Contest *contest, uint64_t remaining)
     }
     const Contender *leader = &contest->contenders[contest->leader];
     if (best != contest->leader)
-        snprintf(contest->reason, sizeof contest->reason, "a trial, since %s would take %s more",
-                 leader->class->name,
+        snprintf(contest->reason, sizeof contest->reason,
+                 "a trial, since %s would take %s more at its pace so far", leader->class->name,
                  units_duration(leader->generation_seconds * (double)remaining).text);
     begin_lap(contest, best);
 }

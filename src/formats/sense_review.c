@@ -77,7 +77,7 @@ static int32_t find_pitch(const Circuit *circuit)
     if (!runs.start_divisor || runs.count < (uint64_t)runs.shortest * LEAST_EVIDENCE)
         return 0;
     const bool lined = runs.shortest == runs.longest && runs.start_divisor > runs.longest &&
-                       runs.start_divisor < 2 * runs.longest + (runs.longest == 1);
+                       runs.start_divisor <= 2 * runs.longest;
     const int32_t pitch =
         lined ? runs.start_divisor : shared_factor(runs.start_divisor, runs.length_divisor);
     return pitch > 1 ? pitch : 0;

@@ -104,6 +104,13 @@ numpy.save('own.npy', numpy.array([[0, 1, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 1, 
     warns "line 2, column 10: 'o'" labelled.txt --states .EQ#
 }
 
+@test "blanks among digits are empty cells, and keep their places" {
+    printf '%s\n' ' 2133' '3    3333' ' 3333' >blanks.txt
+    draw expected.ww '.~@##' '#....####' '.####'
+    succeeds_silently wwsim diff blanks.txt expected.ww --states 0123
+    wwsim blanks.txt --states ' 123' -q -o - | wwsim diff - expected.ww
+}
+
 @test "a grid of digits loads however its cells are parted" {
     printf '%s\n' 02133000 30000333 03333000 >together.txt
     sed 's/./&,/g; s/,$//' together.txt >commas.csv

@@ -1,11 +1,10 @@
 // The memoizing engine. It remembers how each square of the circuit has gone on, and so takes long
 // strides through whatever it has seen before. See store.h for the tree and evolve.h for the
 // method.
+#include "base/units.h"
 #include "engines/hashlife/collect.h"
 #include "engines/hashlife/stride.h"
 #include "engines/vector/instruction_set.h"
-
-#include <inttypes.h>
 
 enum {
     MOST_FIRINGS_A_STRIDE = 1 << 20,
@@ -106,9 +105,9 @@ static bool collect(HashLife *life, bool keeps_results, Error *error)
 static bool fail_for_room(const HashLife *life, Error *error)
 {
     return fail_system(error,
-                       "out of memory: the circuit does not fit hashlife's table within the memory "
-                       "limit of %" PRIu64 " MiB; raise --memory, or let --engine auto choose",
-                       engine_memory(&life->base) >> 20);
+                       "out of memory: the circuit does not fit hashlife's table within the "
+                       "memory limit of %s; raise --memory, or let --engine auto choose",
+                       units_bytes((double)engine_memory(&life->base)).text);
 }
 
 static void drop_anchor(HashLife *life, uint64_t strides)

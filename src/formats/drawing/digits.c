@@ -13,7 +13,8 @@
 typedef struct {
     Lines lines;    // before the first row
     char separator; // between fields, which may be empty; or 0
-    bool spaced;    // with no separator: blanks part the cells, and otherwise each digit is one
+    bool spaced;    // with no separator: blanks part the cells, and otherwise each character is one
+    bool enclosed;  // rows stand in quotes or brackets, so their indentation means nothing
     uint64_t size[AXES];
     SymbolTally tally;
 } DigitGrid;
@@ -62,10 +63,14 @@ static bool take_field(const DigitGrid *grid, Span *row, Span *field)
         *field = without_padding(span_take_until(row, (const char[]){grid->separator, '\0'}));
         return true;
     }
-    *row = without_padding(*row);
-    *field = grid->spaced ? without_padding(span_take_word(row)) : (Span){row->at, 1};
-    if (!grid->spaced)
-        *row = span_from(*row, 1);
+    if (grid->spaced || grid->enclosed)
+        *row = without_padding(*row);
+    if (grid->spaced) {
+        *field = without_padding(span_take_word(row));
+        return true;
+    }
+    *field = span_trim((Span){row->at, 1});
+    *row = span_from(*row, 1);
     return true;
 }
 
@@ -91,15 +96,18 @@ static bool next_row(Lines *lines)
 }
 
 // The last row is sure not to be a header.
-static void choose_separator(DigitGrid *grid)
+static void choose_separator(DigitGrid *grid, const StateSymbols *states)
 {
     Span last = span_of("");
-    for (Lines lines = grid->lines; next_row(&lines);)
+    for (Lines lines = grid->lines; next_row(&lines);) {
         last = without_padding(lines.line);
+        grid->enclosed = last.size != span_trim(lines.line).size;
+    }
     for (const char *separator = SEPARATORS; *separator && !grid->separator; separator++)
         if (memchr(last.at, *separator, last.size))
             grid->separator = *separator;
-    grid->spaced = memchr(last.at, ' ', last.size) != NULL;
+    const bool blank_is_state = states->given && symbols_state(states, ' ') != CELL_STATES;
+    grid->spaced = !blank_is_state && memchr(last.at, ' ', last.size);
 }
 
 static uint64_t count_fields(const DigitGrid *grid, Span row)
@@ -183,7 +191,7 @@ static bool walk(Reader *reader, DigitGrid *grid, Circuit *circuit)
 static bool read_digits(Reader *reader, Span content)
 {
     DigitGrid grid = {lines_of(content)};
-    choose_separator(&grid);
+    choose_separator(&grid, &reader->options->states);
     if (!skip_size_line(reader, &grid) || !walk(reader, &grid, NULL))
         return false;
     reader->loaded->advice = tally_advise(&grid.tally);

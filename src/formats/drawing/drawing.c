@@ -150,7 +150,8 @@ static bool meet_stranger(Pen *pen, Span text, uint64_t line, size_t column)
     if (!pen->warned) {
         reader_warn(reader,
                     "line %" PRIu64
-                    ", column %zu: %s and any other character that is no state is read as empty",
+                    ", column %zu: %s and any other character that is no state is read as empty; "
+                    "remove any label, since some of its characters may be states",
                     line, column + 1, name.text);
         reader->loaded->not_carried = "its other characters";
     }

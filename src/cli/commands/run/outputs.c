@@ -15,6 +15,14 @@ static bool is_checkpoint(const RunArguments *arguments, const char *pattern)
     return arguments->span.every.given && !is_sequence(pattern);
 }
 
+static bool has_checkpoint(const RunArguments *arguments)
+{
+    for (size_t i = 0; i < arguments->output.states.count; i++)
+        if (is_checkpoint(arguments, arguments->output.states.items[i]))
+            return true;
+    return false;
+}
+
 static bool choose_state(const RunArguments *arguments, const char *path, SaveOptions *options,
                          Error *error)
 {
@@ -215,7 +223,7 @@ static bool write_all_but_states(RunOutputs *outputs, const Circuit *circuit, Du
         return false;
     if (patterns->count && !slices_flush(&outputs->slices, error))
         return false;
-    if (!patterns->count || !outputs->vcd_file.stream || due == DUE_AT_START ||
+    if (!has_checkpoint(outputs->arguments) || !outputs->vcd_file.stream || due == DUE_AT_START ||
         circuit->generation == outputs->last)
         return true;
     vcd_reach(&outputs->vcd, circuit->generation);

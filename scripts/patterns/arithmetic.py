@@ -69,6 +69,7 @@ def stacked_adder(bits: int) -> tuple[Board, int]:
 
 def adder(bits: int) -> tuple[Board, str]:
     board, latency = stacked_adder(bits)
+    board.timing = f"latency {latency} spacing {SPACING}"
     rows = ((a, b, c, a + b + c) for a, b, c in product(range(2**bits), range(2**bits), (0, 1)))
     return board, (bus("a", "a", bits) + bus("b", "b", bits) + bus("sum", "s", bits + 1)
                    + table("it adds every input", latency, SPACING, "a b cin -> sum", rows))
@@ -106,6 +107,7 @@ def counter_board(bits: int) -> tuple[Board, int, int]:
 
 def counter(bits: int) -> tuple[Board, str]:
     board, latency, period = counter_board(bits)
+    board.timing = f"latency {latency} spacing {period} cycle {period}"
     ticks = [1, 1, 0, 0, 1, *[1] * 2**bits, 0]
     counts = [sum(ticks[:row + 1]) % 2**bits for row in range(len(ticks))]
     rows = ((tick, count, int(tick and not count)) for tick, count in zip(ticks, counts))
@@ -140,6 +142,7 @@ def multiplier(bits: int) -> tuple[Board, str]:
         board.cells.add(at)
     end = board.logic(1, 0, netlist, inputs, [(name, 4 * bit) for bit, name in enumerate(results)])
     board.ports |= {f"p{bit}": (end, 4 * bit, 0) for bit in range(2 * bits)}
+    board.timing = f"latency {end} spacing {SPACING}"
 
     top, chance = 2**bits - 1, random.Random(1)
     pairs = [*product((0, 1, top), repeat=2),

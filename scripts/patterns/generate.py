@@ -32,8 +32,8 @@ def main() -> None:
     save("adder4.vox", "", arithmetic.adder(4))
     save("counter.vox", "", arithmetic.counter(4))
     save("multiplier.vox", "", arithmetic.multiplier(8))
-    save_vox("rover.vox", rover.to_vox(),
-             *(f"--port={name}={x},{y},{z}" for name, (x, y, z) in rover.PORTS.items()))
+    save_vox("rover.vox", rover.to_vox(), "--timing=cycle=8",
+             *(f"--port={name}={x},{y},{z}:out" for name, (x, y, z) in rover.PORTS.items()))
     for drawing in sorted(Path(__file__).parent.glob("*.ww")):
         save_vox(drawing.with_suffix(".vox").name, drawing.read_bytes())
 

@@ -39,7 +39,8 @@ Netlist = dict[str, Gate]  # by output; a gate comes after those that feed it
 @dataclass
 class Board:
     cells: set[Cell] = field(default_factory=set)
-    ports: dict[str, Cell] = field(default_factory=dict)
+    ports: dict[str, Cell] = field(default_factory=dict)  # inputs are those at x = 0
+    timing: str = ""
 
     def line(self, start: Cell, end: Cell) -> None:
         """Moves along all axes at once, each until it arrives."""
@@ -98,9 +99,10 @@ class Board:
     def to_ww(self, comment: str) -> str:
         low = [min(cell[axis] for cell in self.cells) for axis in range(3)]
         high = [max(cell[axis] for cell in self.cells) for axis in range(3)]
-        lines = ["wwsim 1", *(f"// {line}" for line in comment.splitlines())]
+        lines = ["wwsim 2", *(f"// {line}" for line in comment.splitlines()),
+                 f"timing {self.timing}"]
         lines += [f"port {name} " + ",".join(str(a - b) for a, b in zip(at, low))
-                  for name, at in self.ports.items()]
+                  + (" out" if at[0] else " in") for name, at in self.ports.items()]
         for z in range(low[2], high[2] + 1):
             lines += ["", f"layer {z - low[2]}"]
             lines += ["".join(".#"[(x, y, z) in self.cells] for x in range(low[0], high[0] + 1))

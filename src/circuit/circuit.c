@@ -16,23 +16,21 @@ Circuit *circuit_create(Vec3 size)
     return circuit;
 }
 
-bool circuit_append_port(Circuit *circuit, const char *name, Vec3 at, Error *error)
+bool circuit_append_port(Circuit *circuit, Port port, Error *error)
 {
     if (!ARRAY_TRY_RESERVE(circuit->ports, circuit->ports.count + 1, error))
         return false;
-    const char *kept = names_add(&circuit->port_names, name, error);
-    if (kept)
-        ARRAY_PUSH(circuit->ports, (Port){kept, at});
-    return kept != NULL;
+    port.name = names_add(&circuit->port_names, port.name, error);
+    if (port.name)
+        ARRAY_PUSH(circuit->ports, port);
+    return port.name != NULL;
 }
 
 static bool copy_contents(Circuit *copy, const Circuit *circuit, Error *error)
 {
-    for (size_t i = 0; i < circuit->ports.count; i++) {
-        const Port *port = &circuit->ports.items[i];
-        if (!circuit_append_port(copy, port->name, port->at, error))
+    for (size_t i = 0; i < circuit->ports.count; i++)
+        if (!circuit_append_port(copy, circuit->ports.items[i], error))
             return false;
-    }
     if (!ARRAY_TRY_COPY(copy->bricks, circuit->bricks, error))
         return false;
     if (!ARRAY_TRY_COPY(copy->paints, circuit->paints, error))
@@ -45,6 +43,7 @@ Circuit *circuit_copy(const Circuit *circuit, Error *error)
     Circuit *copy = circuit_create(circuit->size);
     copy->generation = circuit->generation;
     copy->neighborhood = circuit->neighborhood;
+    copy->timing = circuit->timing;
     copy->scheme = circuit->scheme;
     copy->palette = circuit->palette;
     memcpy(copy->state_numbers, circuit->state_numbers, sizeof copy->state_numbers);

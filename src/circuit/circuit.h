@@ -7,6 +7,7 @@
 #include "base/names.h"
 #include "circuit/colors.h"
 #include "circuit/geometry.h"
+#include "circuit/timing.h"
 
 enum {
     BRICK_SIDE = 8,
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     const char *name; // valid UTF-8, and owned by the circuit
     Vec3 at;
+    PortDirection direction;
 } Port;
 
 typedef ARRAY(Port) Ports;
@@ -41,6 +43,7 @@ typedef struct {
     uint8_t state_numbers[CELL_STATES]; // that an array holds for each state
     Ports ports;
     Names port_names; // in the ports' order
+    Timing timing;
 
     ARRAY(Brick) bricks;
     ARRAY(Paint) paints;
@@ -55,8 +58,8 @@ Circuit *circuit_create(Vec3 size) NEVER_NULL;
 // NULL if memory is out.
 Circuit *circuit_copy(const Circuit *circuit, Error *error);
 void circuit_destroy(Circuit *circuit);
-// The name must be new. See ports.h for the checked way.
-bool circuit_append_port(Circuit *circuit, const char *name, Vec3 at, Error *error);
+// It copies the name, which must be new. See ports.h for the checked way.
+bool circuit_append_port(Circuit *circuit, Port port, Error *error);
 
 // Reading is allowed anywhere: outside the grid is empty.
 const Brick *circuit_find_brick(const Circuit *circuit, Vec3 at);

@@ -41,7 +41,7 @@ bool ports_place(Circuit *circuit, const char *name, Vec3 at, Error *error)
     }
     if (circuit->ports.count == LIMIT_PORTS)
         return fail_input(error, "over the limit of %d ports", LIMIT_PORTS);
-    return circuit_append_port(circuit, name, at, error);
+    return circuit_append_port(circuit, (Port){name, at}, error);
 }
 
 bool ports_drop_loose(Circuit *circuit, Error *error)
@@ -53,8 +53,24 @@ bool ports_drop_loose(Circuit *circuit, Error *error)
     bool kept = true;
     for (size_t i = 0; i < old.count && kept; i++)
         if (circuit_get(circuit, old.items[i].at) != CELL_EMPTY)
-            kept = circuit_append_port(circuit, old.items[i].name, old.items[i].at, error);
+            kept = circuit_append_port(circuit, old.items[i], error);
     ARRAY_FREE(old);
     names_free(&old_names);
     return kept;
+}
+
+bool ports_direct(Circuit *circuit, const char *name, PortDirection direction)
+{
+    const size_t number = names_find(&circuit->port_names, name);
+    if (number != NAME_MISSING)
+        circuit->ports.items[number].direction = direction;
+    return number != NAME_MISSING;
+}
+
+bool ports_record_timing(const Circuit *circuit)
+{
+    for (size_t i = 0; i < circuit->ports.count; i++)
+        if (circuit->ports.items[i].direction)
+            return true;
+    return timing_is_recorded(&circuit->timing);
 }

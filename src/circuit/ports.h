@@ -8,3 +8,7 @@ const Port *ports_find(const Circuit *circuit, const char *name);
 bool ports_place(Circuit *circuit, const char *name, Vec3 at, Error *error);
 // Forgets the ports whose cell is no longer wire.
 bool ports_drop_loose(Circuit *circuit, Error *error);
+// Fails if there is no such port.
+bool ports_direct(Circuit *circuit, const char *name, PortDirection direction);
+// Whether the circuit has a timing figure or a port with a direction.
+bool ports_record_timing(const Circuit *circuit);

@@ -57,11 +57,17 @@ static bool read_content(Reader *reader, Span content)
 static bool add_port(Circuit *circuit, const char *option, Error *error)
 {
     const char *equals = strrchr(option, '=');
+    Span facing = span_of(equals ? equals + 1 : "");
     Vec3 at;
-    if (!equals || !parse_position(span_of(equals + 1), &at, error))
+    if (!parse_position(span_take_until(&facing, ":"), &at, error))
         return fail_input(error, "--port: '%s' is not NAME=X,Y,Z", option);
+    PortDirection direction = PORT_UNDIRECTED;
+    if (facing.size && !direction_parse(facing, &direction, error))
+        return fail_within(error, "--port: ");
     char *name = span_copy((Span){option, (size_t)(equals - option)});
     const bool placed = ports_place(circuit, name, at, error);
+    if (placed && direction)
+        ports_direct(circuit, name, direction);
     free(name);
     return placed;
 }
@@ -99,6 +105,9 @@ static bool finish(Reader *reader)
     note_unused_options(reader);
     if (options->neighborhood)
         circuit->neighborhood = options->neighborhood;
+    for (TimingFigure figure = TIMING_LATENCY; figure < TIMING_FIGURES; figure++)
+        if (options->timing.of[figure])
+            circuit->timing.of[figure] = options->timing.of[figure];
     for (size_t i = 0; i < options->ports.count; i++)
         if (!add_port(circuit, options->ports.items[i], reader->error))
             return reader_blame(reader, 0, 0);

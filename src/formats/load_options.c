@@ -34,6 +34,18 @@ static bool option_states(const char *text, void *field, Error *error)
     return symbols_parse(span_of(text), field, error);
 }
 
+static bool option_timing(const char *text, void *field, Error *error)
+{
+    Span rest = span_of(text);
+    do {
+        Span value = span_take_until(&rest, ",");
+        const Span name = span_take_until(&value, "=");
+        if (!timing_set(field, name, value, error))
+            return false;
+    } while (rest.size);
+    return true;
+}
+
 #define FIELD(name) offsetof(LoadOptions, name)
 
 const Option load_option_table[] = {
@@ -58,7 +70,11 @@ const Option load_option_table[] = {
      FIELD(layers)},
     {"layers-across", 0, "N", "a PNG input is N layers side by side, as Goxel exports them",
      option_side, FIELD(layers_across)},
-    {"port", 0, "NAME=X,Y,Z", "add a port, or move the port of that name; repeatable", option_texts,
+    {"port", 0, "NAME=X,Y,Z",
+     "add a port, or move the port of that name; :in or :out may follow; repeatable", option_texts,
      FIELD(ports)},
+    {"timing", 0, "NAME=N,...",
+     "record the circuit's latency, spacing or cycle, as in latency=9,spacing=5", option_timing,
+     FIELD(timing)},
     {0},
 };

@@ -13,6 +13,7 @@ typedef struct {
     StateSymbols states;
     int32_t layers, layers_across, cell_size;
     Strings ports; // NAME=X,Y,Z
+    Timing timing;
 } LoadOptions;
 
 extern const Option load_option_table[];

@@ -54,6 +54,7 @@ bool reader_begin(Reader *reader, const uint64_t size[AXES], const Settings *rec
         circuit->generation = recorded->generation;
         circuit->neighborhood = recorded->neighborhood;
         circuit->scheme = recorded->scheme;
+        circuit->timing = recorded->timing;
         reader->loaded->has_settings = true;
     }
     return apply_color_options(reader, &circuit->scheme);

@@ -53,8 +53,9 @@ char *save_describe_loss(const Circuit *circuit, const Format *format)
     if (!(format->keeps & KEEPS_SCENERY) && circuit->paints.count &&
         circuit_census(circuit).scenery)
         lost[count++] = "scenery";
-    if (!(format->keeps & KEEPS_PORTS) && circuit->ports.count)
-        lost[count++] = "ports";
+    if (!(format->keeps & KEEPS_PORTS) &&
+        (circuit->ports.count || timing_is_recorded(&circuit->timing)))
+        lost[count++] = circuit->ports.count ? "ports" : "timing";
     if (!(format->keeps & KEEPS_NEIGHBORHOOD) && circuit->neighborhood != NEIGHBORS_26)
         lost[count++] = "neighborhood";
     switch (count) {

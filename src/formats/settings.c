@@ -2,6 +2,7 @@
 
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
+#include "circuit/ports.h"
 
 #include <inttypes.h>
 
@@ -29,6 +30,14 @@ static bool parse_setting(Span key, Span value, Settings *settings, Error *error
     for (Cell cell = CELL_EMPTY; cell < CELL_STATES; cell++)
         if (span_is(key, scheme_role(cell)))
             return parse_colors(value, &settings->scheme.of[cell], error);
+    for (PortDirection direction = PORT_IN; direction < PORT_DIRECTIONS; direction++) {
+        if (span_is(key, direction_name(direction))) {
+            settings->ports[direction] = value;
+            return true;
+        }
+    }
+    if (timing_is_figure(key))
+        return timing_set(&settings->timing, key, value, error);
     if (span_is(key, "generation"))
         return parse_count(value, &settings->generation, error);
     if (span_is(key, "neighborhood"))
@@ -57,10 +66,10 @@ bool settings_parse(Span text, Settings *settings, Error *error)
                            .slicing = {.axis = AXIS_Z, .layers = 1, .scale = 1}};
     span_take_word(&text);
     const Span version = span_take_word(&text);
-    if (!span_is(version, "1"))
-        return fail_input(error,
-                          "its wwsim settings are version %.*s, and this wwsim reads version 1",
-                          SHOW(version));
+    if (!span_is(version, "1") && !span_is(version, "2"))
+        return fail_input(
+            error, "its wwsim settings are version %.*s, and this wwsim reads versions 1 and 2",
+            SHOW(version));
     while (text.size) {
         Span value = span_take_word(&text);
         const Span key = span_take_until(&value, "=");
@@ -70,13 +79,66 @@ bool settings_parse(Span text, Settings *settings, Error *error)
     return true;
 }
 
+// In a list, all but plain ASCII is spelled as in a URL.
+static void write_listed_name(const char *name, FILE *stream)
+{
+    for (const uint8_t *byte = (const uint8_t *)name; *byte; byte++)
+        fprintf(stream,
+                *byte > ' ' && *byte <= '~' && *byte != ',' && *byte != '%' ? "%c" : "%%%02x",
+                *byte);
+}
+
+static char *read_listed_name(Span text)
+{
+    char *name = span_copy(text), *end = name;
+    for (size_t i = 0; i < text.size; i++) {
+        uint64_t byte = (uint8_t)text.at[i];
+        if (byte == '%' && i + 2 < text.size && parse_digits((Span){text.at + i + 1, 2}, 16, &byte))
+            i += 2;
+        *end++ = (char)byte;
+    }
+    *end = '\0';
+    return name;
+}
+
+size_t settings_direct_ports(const Settings *settings, Circuit *circuit)
+{
+    size_t missing = 0;
+    for (PortDirection direction = PORT_IN; direction < PORT_DIRECTIONS; direction++) {
+        for (Span rest = settings->ports[direction]; rest.size;) {
+            char *name = read_listed_name(span_take_until(&rest, ","));
+            missing += !ports_direct(circuit, name, direction);
+            free(name);
+        }
+    }
+    return missing;
+}
+
+static void write_timing(const Circuit *circuit, FILE *stream)
+{
+    timing_write(&circuit->timing, '=', stream);
+    for (PortDirection direction = PORT_IN; direction < PORT_DIRECTIONS; direction++) {
+        size_t listed = 0;
+        for (size_t i = 0; i < circuit->ports.count; i++) {
+            if (circuit->ports.items[i].direction != direction)
+                continue;
+            if (listed++)
+                fputc(',', stream);
+            else
+                fprintf(stream, " %s=", direction_name(direction));
+            write_listed_name(circuit->ports.items[i].name, stream);
+        }
+    }
+}
+
 char *settings_format(const Circuit *circuit, const Slicing *slicing)
 {
     char *text = NULL;
     size_t size;
     FILE *stream = memory_check(open_memstream(&text, &size));
-    fprintf(stream, "wwsim 1 generation=%" PRIu64 " neighborhood=%u", circuit->generation,
-            circuit->neighborhood);
+    const bool timed = !slicing && ports_record_timing(circuit);
+    fprintf(stream, "wwsim %d generation=%" PRIu64 " neighborhood=%u", timed ? 2 : 1,
+            circuit->generation, circuit->neighborhood);
     for (int32_t cell = CELL_CONDUCTOR; cell >= CELL_EMPTY; cell--) {
         const ColorList *list = &circuit->scheme.of[cell];
         if (list->count)
@@ -84,6 +146,8 @@ char *settings_format(const Circuit *circuit, const Slicing *slicing)
         for (uint32_t i = 0; i < list->count; i++)
             fprintf(stream, "%c%s", i ? ',' : '=', color_name(list->items[i]).text);
     }
+    if (timed)
+        write_timing(circuit, stream);
     if (slicing)
         fprintf(stream, " size=%d,%d,%d axis=%c first=%d layers=%d scale=%d empty=%s",
                 XYZ(circuit->size), 'x' + slicing->axis, slicing->first, slicing->layers,

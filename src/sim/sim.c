@@ -5,6 +5,8 @@
 struct Sim {
     Runner runner;
     PieceAttempts piece_attempts;
+    Pulses pulses;
+    size_t next_pulse;
     SimObserver *observer;
     void *observer_context;
 
@@ -31,16 +33,44 @@ static bool place_probes(Sim *sim, const Ports *ports, Error *error)
     return true;
 }
 
+static bool give_due_pulses(Sim *sim, Error *error)
+{
+    for (; sim->next_pulse < sim->pulses.count; sim->next_pulse++) {
+        const Pulse pulse = sim->pulses.items[sim->next_pulse];
+        if (pulse.generation > sim_generation(sim))
+            break;
+        if (pulse.generation == sim_generation(sim) &&
+            !sim_pulse(sim, sim_layout(sim)->ports.items[pulse.port].at, error))
+            return false;
+    }
+    return true;
+}
+
+const Pulse *sim_pending_pulses(const Sim *sim, size_t *count)
+{
+    *count = sim->pulses.count - sim->next_pulse;
+    return *count ? sim->pulses.items + sim->next_pulse : NULL;
+}
+
+static bool prepare_ports(Sim *sim, const Circuit *circuit, const SimOptions *options, Error *error)
+{
+    if (options->pulses && !pulses_parse(options->pulses, circuit, &sim->pulses, error))
+        return false;
+    if (options->probes_ports || sim->pulses.count)
+        return place_probes(sim, &circuit->ports, error);
+    return true;
+}
+
 Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error)
 {
     Sim *sim = NEW(Sim);
     sim->observer = options->observer;
     sim->observer_context = options->observer_context;
-    const bool placed = !options->probes_ports || place_probes(sim, &circuit->ports, error);
+    const bool placed = prepare_ports(sim, circuit, options, error);
     RunOptions run = options->run;
     run.engine_options.probes = sim->probes.items;
     run.engine_options.probe_count = sim->probes.count;
-    if (runner_create(&sim->runner, circuit, &run, error) && placed)
+    if (runner_create(&sim->runner, circuit, &run, error) && placed && give_due_pulses(sim, error))
         return sim;
     sim_destroy(sim);
     return NULL;
@@ -51,6 +81,7 @@ void sim_destroy(Sim *sim)
     if (!sim)
         return;
     runner_free(&sim->runner);
+    ARRAY_FREE(sim->pulses);
     ARRAY_FREE(sim->probes);
     map_free(&sim->probe_numbers);
     free(sim->port_probes);
@@ -95,12 +126,21 @@ bool sim_start(Sim *sim, Error *error)
     return runner_start(&sim->runner, sim_generation(sim), error);
 }
 
+static bool step(Sim *sim, uint64_t target, Error *error)
+{
+    if (sim->next_pulse < sim->pulses.count)
+        target = MIN(target, sim->pulses.items[sim->next_pulse].generation);
+    if (!pieces_try(&sim->piece_attempts, &sim->runner, target, error))
+        return false;
+    if (sim_generation(sim) < target && !runner_step(&sim->runner, target, error))
+        return false;
+    return give_due_pulses(sim, error);
+}
+
 bool sim_advance(Sim *sim, uint64_t target, Error *error)
 {
     while (sim_generation(sim) < target) {
-        if (!pieces_try(&sim->piece_attempts, &sim->runner, target, error))
-            return false;
-        if (sim_generation(sim) < target && !runner_step(&sim->runner, target, error))
+        if (!step(sim, target, error))
             return false;
         if (sim->observer && !sim->observer(sim->observer_context, sim))
             break;
@@ -183,7 +223,8 @@ bool sim_restore(Sim *sim, const Circuit *state, Error *error)
     for (size_t i = 0; i < recorder->watched.count; i++)
         if (!record_if_head(sim, recorder->watched.items[i], error))
             return false;
-    return true;
+    sim->next_pulse = 0;
+    return give_due_pulses(sim, error);
 }
 
 bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error)

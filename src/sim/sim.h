@@ -5,6 +5,7 @@
 
 #include "circuit/edit.h"
 #include "sim/options.h"
+#include "sim/pulses.h"
 #include "sim/trace.h"
 
 typedef struct Sim Sim;
@@ -15,6 +16,7 @@ typedef bool SimObserver(void *context, Sim *sim);
 typedef struct {
     RunOptions run;        // the Sim sets the probes of its engine_options itself
     bool probes_ports;     // the circuit's ports can be watched, and are cheap to read and pulse
+    const Strings *pulses; // as pulses_parse takes them; may be NULL
     SimObserver *observer; // may be NULL
     void *observer_context;
 } SimOptions;
@@ -33,6 +35,8 @@ bool sim_cell(Sim *sim, Vec3 at, Cell *cell, Error *error);
 // Opens an engine now, not at the first step.
 bool sim_start(Sim *sim, Error *error);
 bool sim_advance(Sim *sim, uint64_t target, Error *error);
+// Those of SimOptions.pulses that lie ahead.
+const Pulse *sim_pending_pulses(const Sim *sim, size_t *count);
 // Makes a wire cell a head.
 bool sim_pulse(Sim *sim, Vec3 at, Error *error);
 bool sim_edit(Sim *sim, Edit edit, Box box, Error *error);

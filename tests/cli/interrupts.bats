@@ -139,6 +139,11 @@ END
     is_equal "$(grep -oE 'fsync|rename' calls | xargs)" 'fsync rename fsync fsync rename fsync'
 }
 
+@test "the command that resumes a run gives the pulses that are left, at their times" {
+    exits 143 stop_with TERM "$PATTERNS/clock6.ww" -n 1e15 --no-skip --pulse out --pulse out@1e14 -o end.vox
+    complains "--no-skip --pulse out@$((10 ** 14 - $(summary .generation end.partial.vox)))"
+}
+
 @test "the partial state is never hidden, and the command that resumes it is safe to print" {
     exits 143 stop_with TERM "$PATTERNS/clock6.ww" -n 1e15 --no-skip --slices .
     folder_holds clock6.partial.vox

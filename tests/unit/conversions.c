@@ -117,6 +117,7 @@ TEST(ports_survive_whatever_their_names)
             char *name = awkward_name();
             assert_succeeds(
                 ports_place(circuit, name, vec3(random_below(circuit->size.x), 0, 0), &error));
+            ports_direct(circuit, name, (PortDirection)random_below(PORT_DIRECTIONS));
             free(name);
         }
         assert_succeeds(copy = circuit_copy(circuit, &error));
@@ -125,7 +126,8 @@ TEST(ports_survive_whatever_their_names)
         assert_int_equal(copy->ports.count, circuit->ports.count);
         for (size_t p = 0; p < circuit->ports.count; p++) {
             const Port *port = ports_find(copy, circuit->ports.items[p].name);
-            assert_true(port && vec3_equal(port->at, circuit->ports.items[p].at));
+            assert_true(port && vec3_equal(port->at, circuit->ports.items[p].at) &&
+                        port->direction == circuit->ports.items[p].direction);
         }
         circuit_destroy(copy);
         circuit_destroy(circuit);

@@ -65,7 +65,7 @@ TEST(mistakes_are_named_and_placed)
         {"a.ww", "wwsim 1\nneighbourhood 6\n#\n", "did you mean 'neighborhood'"},
         {"a.ww", "wwsim 1\nport p 0,0,0\n..#\n", "nearest wire cell is 2,0,0"},
         {"a.ww", "wwsim 1\nport p 0,0,0\nport p 1,0,0\n##\n", "a.ww:3:1: port 'p' is given twice"},
-        {"a.ww", "wwsim 2\n#\n", "version 2"},
+        {"a.ww", "wwsim 3\n#\n", "version 3"},
         {"a.ww", "wwsim 1\nsize 2000000 1 1\n", "limit of 1048576"},
         {"a.ww", "\xff\xfew", "UTF-16"},
         {"a.rle", "x = 3, y = 1, rule = B3/S23\n3o!", "'B3/S23'"},

@@ -4,7 +4,6 @@
 #include "cli/options/input.h"
 #include "cli/summary.h"
 #include "formats/color_review.h"
-#include "formats/file_plan.h"
 
 #include <inttypes.h>
 
@@ -22,6 +21,28 @@ typedef struct {
 static const char *meaning(const Circuit *circuit, Color color)
 {
     return scheme_role(scheme_state(&circuit->scheme, color));
+}
+
+static json_t *port_names(const Circuit *circuit, PortDirection direction)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < circuit->ports.count; i++)
+        if (circuit->ports.items[i].direction == direction)
+            json_array_append_new(names, json_string(circuit->ports.items[i].name));
+    return names;
+}
+
+static void add_timing(json_t *json, const Circuit *circuit)
+{
+    json_t *timing = json_object();
+    for (TimingFigure figure = TIMING_LATENCY; figure < TIMING_FIGURES; figure++) {
+        const uint64_t value = circuit->timing.of[figure];
+        json_object_set_new(timing, timing_names[figure],
+                            value ? json_integer((json_int_t)value) : json_null());
+    }
+    json_object_set_new(json, "inputs", port_names(circuit, PORT_IN));
+    json_object_set_new(json, "outputs", port_names(circuit, PORT_OUT));
+    json_object_set_new(json, "timing", timing);
 }
 
 static void print_json(const Loaded *loaded, const ColorCensus *colors, const Topology *topology)
@@ -47,6 +68,7 @@ static void print_json(const Loaded *loaded, const ColorCensus *colors, const To
         memory_check(json_pack("{ss so so sI sI so}", "format", loaded->format->name, "colors",
                                color_list, "ports", ports, "pieces", (json_int_t)topology->pieces,
                                "end_count", (json_int_t)topology->end_count, "ends", ends)));
+    add_timing(json, circuit);
     summary_print_json(json, stdout);
 }
 
@@ -77,6 +99,21 @@ static void print_ends(const Topology *topology)
                topology->end_count - topology->ends.count, MOST_IN_JSON);
 }
 
+static void print_ports(const Circuit *circuit)
+{
+    printf("ports         %zu\n", circuit->ports.count);
+    for (size_t i = 0; i < circuit->ports.count; i++) {
+        const Port *port = &circuit->ports.items[i];
+        printf("  %-11s %d,%d,%d%s%s\n", port->name, XYZ(port->at), port->direction ? " " : "",
+               direction_name(port->direction));
+    }
+    if (!timing_is_recorded(&circuit->timing))
+        return;
+    fputs("timing       ", stdout);
+    timing_write(&circuit->timing, ' ', stdout);
+    putchar('\n');
+}
+
 static void print_text(const Loaded *loaded, const ColorCensus *colors, const Topology *topology)
 {
     const Circuit *circuit = loaded->circuit;
@@ -86,9 +123,7 @@ static void print_text(const Loaded *loaded, const ColorCensus *colors, const To
     summary_print_counts(circuit, stdout);
     putchar('\n');
     print_colors(loaded, colors);
-    printf("ports         %zu\n", circuit->ports.count);
-    for (size_t i = 0; i < circuit->ports.count; i++)
-        printf("  %-11s %d,%d,%d\n", circuit->ports.items[i].name, XYZ(circuit->ports.items[i].at));
+    print_ports(circuit);
     printf("pieces        %u\n", topology->pieces);
     print_ends(topology);
 }
@@ -125,14 +160,12 @@ static ExitCode execute(void *context, const CommandLine *line)
 {
     const InfoArguments *arguments = context;
     const char *path = line->operands.items[0];
-    FilePlan plan = {0};
     Loaded loaded = {0};
     Error error;
-    const bool harmless = file_plan_read(&plan, path, &error) && file_plan_check(&plan, &error);
-    const bool read = harmless && input_load_any(path, &arguments->loading, &loaded, &error);
+    const bool read = input_check_alone(path, &error) &&
+                      input_load_any(path, &arguments->loading, &loaded, &error);
     const bool described = read && describe(arguments, path, &loaded, &error);
     loaded_free(&loaded);
-    file_plan_free(&plan);
     return described ? EXIT_DONE : console_fail(&error);
 }
 

@@ -8,6 +8,7 @@
 
 typedef struct {
     OptionalCount steps;
+    Strings pulses;
     char *state, *picture;
     LoadOptions loading;
     EngineArguments engine;
@@ -19,6 +20,7 @@ typedef struct {
 static const Option view_options[] = {
     {"steps", 'n', "N", "generations to advance after each load and reset", option_count,
      FIELD(steps)},
+    PULSE_OPTION(FIELD(pulses)),
     {"output", 'o', "FILE", "where S saves the state (default NAME-g{gen}.vox)", option_text,
      FIELD(state)},
     {"picture", 0, "FILE", "where P saves a picture (default NAME-g{gen}.png)", option_text,
@@ -57,6 +59,7 @@ static bool view(const ViewArguments *arguments, const char *path, const FilePla
         .picture_pattern = arguments->picture,
         .notify = notify,
     };
+    options.playback.sim.pulses = &arguments->pulses;
     const FileStamp stamp = file_stamp(path);
     if (!input_load(path, &arguments->loading, loaded, error) ||
         !shot_compose(&arguments->shot, loaded->circuit, 0, &options.shot, error))

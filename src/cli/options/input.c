@@ -1,6 +1,7 @@
 #include "cli/options/input.h"
 
 #include "cli/console.h"
+#include "formats/file_plan.h"
 
 static bool load_and_warn(const char *path, const LoadOptions *options, Loaded *loaded,
                           Error *error)
@@ -35,4 +36,12 @@ bool input_load_pair(char *const paths[2], const LoadOptions *options, Loaded lo
     if (loaded[1].unused_options.count)
         console_warn_all(&loaded[0].unused_options);
     return true;
+}
+
+bool input_check_alone(const char *path, Error *error)
+{
+    FilePlan plan = {0};
+    const bool harmless = file_plan_read(&plan, path, error) && file_plan_check(&plan, error);
+    file_plan_free(&plan);
+    return harmless;
 }

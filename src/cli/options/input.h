@@ -16,3 +16,5 @@ bool input_load(const char *path, const LoadOptions *options, Loaded *loaded, Er
 // An option need suit only one of the two.
 bool input_load_pair(char *const paths[2], const LoadOptions *options, Loaded loaded[2],
                      Error *error);
+// For a command that writes no file: standard output must not be its input.
+bool input_check_alone(const char *path, Error *error);

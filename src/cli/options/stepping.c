@@ -58,6 +58,7 @@ const Option span_options[] = {
      option_count, offsetof(SpanArguments, until)},
     {"every", 0, "K", "write outputs at the start, at multiples of K and at the end", option_count,
      offsetof(SpanArguments, every)},
+    PULSE_OPTION(offsetof(SpanArguments, pulses)),
     {0},
 };
 
@@ -84,6 +85,15 @@ bool stepping_last_generation(const SpanArguments *span, const char *path, const
         return true;
     return fail_input(error, "--steps: generation %" PRIu64 " is over the limit of %" PRIu64, *last,
                       LIMIT_GENERATION);
+}
+
+void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last)
+{
+    size_t count;
+    const Pulse *pending = sim_pending_pulses(sim, &count);
+    if (count && pending[count - 1].generation > last)
+        console_warn(
+            "a --pulse comes after the last generation, and is never given; raise --steps");
 }
 
 static void announce(void *context, const Engine *engine, const char *reason)

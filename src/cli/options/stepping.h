@@ -15,7 +15,16 @@ typedef struct {
 
 typedef struct {
     OptionalCount steps, until, every;
+    Strings pulses;
 } SpanArguments;
+
+#define PULSE_OPTION(offset)                                                                       \
+    {                                                                                              \
+        "pulse", 0, "P[,P...][@G]",                                                                \
+            "make these ports heads, G generations after the start; P may be BUS=VALUE; "          \
+            "repeatable",                                                                          \
+            option_texts, offset                                                                   \
+    }
 
 // --engine stands apart, since `test` has its own.
 extern const Option engine_choice_options[], engine_tuning_options[], span_options[];
@@ -33,5 +42,7 @@ OptionParser option_threads; // int32_t
 bool stepping_check_span(const SpanArguments *span, Error *error);
 bool stepping_last_generation(const SpanArguments *span, const char *path, const Loaded *loaded,
                               uint64_t *last, Error *error);
+
+void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last);
 
 SimOptions stepping_sim_options(const EngineArguments *arguments, Pool *pool);

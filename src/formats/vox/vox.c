@@ -209,6 +209,13 @@ static bool draw(Reader *reader, const VoxFile *file, const VoxScene *scene)
     warn_of_twin_numbers(&drawn);
     if (!add_ports(&drawn))
         return false;
+    const size_t missing =
+        drawn.settings.size ? settings_direct_ports(&settings, reader->loaded->circuit) : 0;
+    if (missing)
+        reader_warn(reader,
+                    "%zu of the inputs and outputs that its wwsim settings list %s no longer among "
+                    "its ports",
+                    missing, missing == 1 ? "is" : "are");
     reader->loaded->not_carried = not_carried(&drawn);
     return true;
 }

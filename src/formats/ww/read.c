@@ -25,7 +25,9 @@ typedef struct {
     uint64_t drawn[AXES];
     uint64_t generation;
     Neighborhood neighborhood;
+    Timing timing;
     bool has_generation, has_ports;
+    bool may_record_timing; // from version 2
     Map layers_seen;
 
     bool in_layer;
@@ -51,9 +53,11 @@ static bool read_version(Parser *parser)
     if (!span_is(span_take_word(&line), "wwsim") || !line.size)
         return reader_fail(parser->reader, MAX(parser->lines.number, 1), 1,
                            "a .ww file starts with the line 'wwsim 1'");
-    if (!span_is(line, "1"))
+    parser->may_record_timing = span_is(line, "2");
+    if (!span_is(line, "1") && !span_is(line, "2"))
         return reader_fail(parser->reader, parser->lines.number, 1,
-                           "this is .ww version %.*s, and this wwsim reads version 1", SHOW(line));
+                           "this is .ww version %.*s, and this wwsim reads versions 1 and 2",
+                           SHOW(line));
     return true;
 }
 
@@ -84,23 +88,49 @@ static bool read_size(Parser *parser, Span rest, Error *error)
     return true;
 }
 
-static bool place_port(Circuit *circuit, const Strings *words, Error *error)
+static bool require_version_2(const Parser *parser, const char *what, Error *error)
 {
+    if (!parser->may_record_timing)
+        return fail_input(error, "%s needs 'wwsim 2' as the first line", what);
+    return true;
+}
+
+static bool place_port(const Parser *parser, const Strings *words, Error *error)
+{
+    Circuit *circuit = parser->reader->loaded->circuit;
     Vec3 at;
-    if (words->count != 2)
-        return fail_input(error, "a port is written 'port NAME X,Y,Z'");
+    PortDirection direction = PORT_UNDIRECTED;
+    if (words->count != 2 && words->count != 3)
+        return fail_input(error,
+                          "a port is written 'port NAME X,Y,Z', and may end in 'in' or 'out'");
     if (!parse_position(span_of(words->items[1]), &at, error))
+        return false;
+    if (words->count == 3 && (!direction_parse(span_of(words->items[2]), &direction, error) ||
+                              !require_version_2(parser, "a port's direction", error)))
         return false;
     if (ports_find(circuit, words->items[0]))
         return fail_input(error, "port '%s' is given twice", words->items[0]);
-    return ports_place(circuit, words->items[0], at, error);
+    if (!ports_place(circuit, words->items[0], at, error))
+        return false;
+    return ports_direct(circuit, words->items[0], direction);
+}
+
+static bool read_timing(Parser *parser, Span rest, Error *error)
+{
+    if (!rest.size)
+        return fail_input(error, "timing is written as in 'timing latency 9 spacing 5'");
+    while (rest.size) {
+        const Span name = span_take_word(&rest);
+        if (!timing_set(&parser->timing, name, span_take_word(&rest), error))
+            return false;
+    }
+    return require_version_2(parser, "timing", error);
 }
 
 static bool read_port(Parser *parser, Span rest, Error *error)
 {
     Strings words = {0};
-    const bool read = text_split(rest, &words, error) &&
-                      place_port(parser->reader->loaded->circuit, &words, error);
+    const bool read = text_split(rest, &words, error) && place_port(parser, &words, error);
     strings_free(&words);
     return read;
 }
@@ -113,6 +143,8 @@ static bool read_setting(Parser *parser, Span keyword, Span rest, Error *error)
         return fail_input(error, "%.*s is given twice", SHOW(keyword));
     if (span_is(keyword, "size"))
         return read_size(parser, rest, error);
+    if (span_is(keyword, "timing"))
+        return read_timing(parser, rest, error);
     if (span_is(keyword, "neighborhood"))
         return parse_neighborhood(rest, &parser->neighborhood, error);
     if (span_is(keyword, "generation")) {
@@ -120,7 +152,8 @@ static bool read_setting(Parser *parser, Span keyword, Span rest, Error *error)
         return parse_count(rest, &parser->generation, error);
     }
 
-    static const char *const keywords[] = {"size", "generation", "neighborhood", "port", "layer"};
+    static const char *const keywords[] = {"size",   "generation", "neighborhood",
+                                           "timing", "port",       "layer"};
     char *word = span_copy(keyword);
     Suggestion suggestion = {.word = word};
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
@@ -245,6 +278,7 @@ static bool read_ww(Reader *reader, Span content)
     if (!measured || !reader_begin(reader, parser.size[AXIS_X] ? parser.size : parser.drawn, NULL))
         return false;
     reader->loaded->circuit->generation = parser.generation;
+    reader->loaded->circuit->timing = parser.timing;
     if (parser.neighborhood)
         reader->loaded->circuit->neighborhood = parser.neighborhood;
     if (!keep_comments(reader, content) || !run_pass(&parser, content, PASS_DRAW))

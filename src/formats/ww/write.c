@@ -1,5 +1,6 @@
 #include "formats/ww/ww.h"
 
+#include "circuit/ports.h"
 #include "circuit/scan.h"
 #include "os/files.h"
 
@@ -77,7 +78,9 @@ static bool write_ports(FILE *stream, const Circuit *circuit, Error *error)
     for (size_t i = 0; i < ports.count; i++) {
         fputs("port ", stream);
         text_write_word(stream, ports.items[i].name);
-        fprintf(stream, " %d,%d,%d\n", XYZ(ports.items[i].at));
+        const PortDirection direction = ports.items[i].direction;
+        fprintf(stream, " %d,%d,%d%s%s\n", XYZ(ports.items[i].at), direction ? " " : "",
+                direction_name(direction));
     }
     ARRAY_FREE(ports);
     return true;
@@ -86,11 +89,16 @@ static bool write_ports(FILE *stream, const Circuit *circuit, Error *error)
 bool ww_write(const Writer *writer)
 {
     const Circuit *circuit = writer->circuit;
-    fputs("wwsim 1\n", writer->stream);
+    fprintf(writer->stream, "wwsim %d\n", ports_record_timing(circuit) ? 2 : 1);
     for (size_t i = 0; writer->replaced && i < writer->replaced->comments.count; i++)
         fprintf(writer->stream, "//%s\n", writer->replaced->comments.items[i]);
     fprintf(writer->stream, "size %d %d %d\ngeneration %" PRIu64 "\nneighborhood %u\n",
             XYZ(circuit->size), circuit->generation, circuit->neighborhood);
+    if (timing_is_recorded(&circuit->timing)) {
+        fputs("timing", writer->stream);
+        timing_write(&circuit->timing, ' ', writer->stream);
+        fputc('\n', writer->stream);
+    }
     if (!write_ports(writer->stream, circuit, writer->error))
         return false;
 

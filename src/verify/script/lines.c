@@ -34,10 +34,17 @@ bool line_find_signal(const Line *line, const char *name, Signal *signal)
         return true;
     }
     const size_t bus = names_find(&fixture->bus_names, name);
-    if (bus >= fixture->buses.count)
+    if (bus < fixture->buses.count) {
+        *signal = fixture->buses.items[bus];
+        return true;
+    }
+    if (!signal_of_numbered_ports(fixture->circuit, name, signal))
         return fail_unknown_port(line, name);
-    *signal = fixture->buses.items[bus];
-    return true;
+    Names *kept = &line->fixture->numbered_buses;
+    const size_t known = names_find(kept, name);
+    signal->name =
+        known == NAME_MISSING ? names_add(kept, name, line->error) : kept->list.items[known];
+    return signal->name != NULL;
 }
 
 bool line_find_port(const Line *line, const char *name, Signal *signal)
@@ -49,24 +56,7 @@ bool line_find_port(const Line *line, const char *name, Signal *signal)
     return true;
 }
 
-static uint32_t take_base(Span *digits)
-{
-    if (span_take_prefix(digits, "0x") || span_take_prefix(digits, "0X"))
-        return 16;
-    if (span_take_prefix(digits, "0b") || span_take_prefix(digits, "0B"))
-        return 2;
-    return 10;
-}
-
 bool line_parse_value(const Line *line, const char *word, const Signal *signal, uint64_t *value)
 {
-    Span digits = span_of(word);
-    const uint32_t base = take_base(&digits);
-    if (!parse_digits(digits, base, value))
-        return fail_input(line->error,
-                          "'%s' is not a value of at most 64 bits, such as 6, 0x6 or 0b110", word);
-    if (signal->width < BUS_MOST_PORTS && *value >> signal->width)
-        return fail_input(line->error, "%s is too wide for '%s', which has %u bit%s", word,
-                          signal->name, signal->width, text_plural(signal->width));
-    return true;
+    return signal_parse_value(signal, span_of(word), value, line->error);
 }

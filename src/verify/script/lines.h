@@ -5,7 +5,7 @@
 
 typedef struct {
     const Script *script;
-    const Fixture *fixture;
+    Fixture *fixture;
     Test *test;
     uint64_t number;
     Span text; // without its comment

@@ -122,8 +122,10 @@ static bool check_test(const Test *test, Error *error)
 
 static bool end_test(Parser *parser, Error *error)
 {
-    const Test *test = parser->test;
+    Test *test = parser->test;
     parser->test = NULL;
+    if (test && test->is_table)
+        table_take_timing(&test->table, &ARRAY_LAST(parser->script->fixtures)->circuit->timing);
     if (!test || check_test(test, error))
         return true;
     parser->blamed_line = test->line;
@@ -286,6 +288,7 @@ void script_free(Script *script)
         names_free(&fixture->bus_names);
         names_free(&fixture->test_names);
         names_free(&fixture->declared_ports);
+        names_free(&fixture->numbered_buses);
         circuit_destroy(fixture->circuit);
     }
     ARRAY_FREE(script->fixtures);

@@ -3,22 +3,7 @@
 
 #include "base/parse.h"
 #include "circuit/edit.h"
-
-enum {
-    BUS_MOST_PORTS = 64
-};
-
-// A bus, or a single port. Ports are numbers in the circuit's list, the most significant first.
-typedef struct {
-    const char *name; // owned by the fixture
-    uint32_t width;
-    uint16_t ports[BUS_MOST_PORTS];
-} Signal;
-
-static inline bool signal_bit(const Signal *signal, uint64_t value, uint32_t index)
-{
-    return value >> (signal->width - 1 - index) & 1;
-}
+#include "circuit/signal.h"
 
 typedef enum {
     STEP_PULSE,
@@ -81,6 +66,7 @@ typedef struct {
     ARRAY(Test) tests;
     Names bus_names, test_names; // in the order of `buses` and `tests`
     Names declared_ports;        // by the script
+    Names numbered_buses;        // that it has used and not declared
 } Fixture;
 
 typedef struct {

@@ -106,6 +106,17 @@ bool line_arrow(const Line *line)
     return parsed;
 }
 
+void table_take_timing(Table *table, const Timing *timing)
+{
+    const uint64_t latency = timing->of[TIMING_LATENCY], cycle = timing->of[TIMING_CYCLE];
+    if (table->has_latency || !latency)
+        return;
+    table->has_latency = true;
+    table->latency = (Range){latency, latency};
+    if (cycle && !table->every)
+        table->every = roundup(MAX(timing->of[TIMING_SPACING], cycle), cycle);
+}
+
 bool table_check(const Test *test, Error *error)
 {
     const Table *table = &test->table;

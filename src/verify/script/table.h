@@ -9,3 +9,5 @@ bool line_every(const Line *line);
 bool line_arrow(const Line *line);
 // Once all its lines have been read.
 bool table_check(const Test *test, Error *error);
+// A table with no latency of its own takes the circuit's, and with it the circuit's cycle.
+void table_take_timing(Table *table, const Timing *timing);

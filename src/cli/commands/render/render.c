@@ -151,12 +151,14 @@ static bool prepare(Render *render, const char *path, Error *error)
     render->pool = pool_create(arguments->engine.threads);
     SimOptions options = stepping_sim_options(&arguments->engine, render->pool);
     options.run.expected_generations = render->last - render->first;
+    options.pulses = &arguments->span.pulses;
     options.observer = between_batches;
     options.observer_context = render;
     render->sim = sim_create(render->loaded.circuit, &options, error);
     render->loaded.circuit = NULL;
     if (!render->sim || !plan_frames(render, error))
         return false;
+    stepping_warn_of_late_pulses(render->sim, render->last);
     if (!shot_compose(&arguments->shot, sim_layout(render->sim), film->orbit, &render->shot, error))
         return false;
     const Schedule schedule = {render->first, render->last, render->every, render->frames};

@@ -116,7 +116,7 @@ static bool save_as(const StoppedRun *run, const char *name, Error *error)
         char *waveform = next_waveform(run);
         console_note("stopped at generation %" PRIu64 " and saved %s; resume with:",
                      run->reached->generation, path);
-        resume_print(run->line, path, run->last, waveform);
+        resume_print(run->line, run->sim, path, run->last, waveform);
         free(waveform);
     }
     strings_free(&warnings);

@@ -10,6 +10,7 @@ typedef struct {
     const Loaded *loaded;
     const Circuit *reached;
     uint64_t last; // the generation that was asked for
+    const Sim *sim;
 } StoppedRun;
 
 // Saves the state beside the run's output, or failing that wherever it can, and prints the command

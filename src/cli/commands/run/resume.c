@@ -29,7 +29,7 @@ static void print_quoted(const char *word)
 static void print_word(const char *word)
 {
     static const char bare[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=,+";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=,+@";
     fputc(' ', stderr);
     if (!text_is_one_line(word))
         print_escaped(word);
@@ -43,7 +43,7 @@ static void print_word(const char *word)
 // but for the numbers that --states gives to an array.
 static bool is_carried_over(const OptionGroup *group, const Option *option)
 {
-    static const char *const left_out[] = {"steps", "until", "verbose"};
+    static const char *const left_out[] = {"steps", "until", "pulse", "verbose"};
     for (size_t i = 0; i < COUNT_OF(left_out); i++)
         if (strcmp(option->name, left_out[i]) == 0)
             return false;
@@ -60,7 +60,23 @@ static void print_option(const Option *option, const char *text)
         print_word(text);
 }
 
-void resume_print(const CommandLine *line, const char *saved, uint64_t last, const char *waveform)
+// A pulse counts from the start of its run, so those that are left get new times.
+static void print_pulses(const Sim *sim)
+{
+    size_t count;
+    const Pulse *pending = sim_pending_pulses(sim, &count);
+    for (size_t i = 0; i < count; i++) {
+        char *text =
+            memory_format("%s@%" PRIu64, sim_layout(sim)->ports.items[pending[i].port].name,
+                          pending[i].generation - sim_generation(sim));
+        fputs(" --pulse", stderr);
+        print_word(text);
+        free(text);
+    }
+}
+
+void resume_print(const CommandLine *line, const Sim *sim, const char *saved, uint64_t last,
+                  const char *waveform)
 {
     fputs("  wwsim", stderr);
     print_word(saved);
@@ -73,5 +89,6 @@ void resume_print(const CommandLine *line, const char *saved, uint64_t last, con
                     print_option(option, renamed ? waveform : line->options.items[i].text);
         }
     }
+    print_pulses(sim);
     fputc('\n', stderr);
 }

@@ -42,6 +42,7 @@ static bool create_sim(Run *run, Error *error)
     SimOptions options = stepping_sim_options(&run->arguments->engine, run->pool);
     options.run.expected_generations = run->last - run->first;
     options.run.streams_traces = options.probes_ports = run->arguments->output.vcd != NULL;
+    options.pulses = &run->arguments->span.pulses;
     options.observer = between_batches;
     options.observer_context = run;
     run->sim = sim_create(circuit, &options, error);
@@ -62,6 +63,7 @@ static bool prepare(Run *run, Error *error)
         return false;
     if (!create_sim(run, error))
         return false;
+    stepping_warn_of_late_pulses(run->sim, run->last);
     return outputs_prepare(&run->outputs, path, &run->loaded, run->sim, run->pool, run->last,
                            error);
 }
@@ -148,7 +150,8 @@ static bool is_worth_saving(const Run *run, uint64_t reached)
 // The state comes first, since the other outputs may be the very thing that has gone wrong.
 static ExitCode stop(Run *run, const Circuit *circuit)
 {
-    const StoppedRun stopped = {run->arguments, run->line, &run->loaded, circuit, run->last};
+    const StoppedRun stopped = {run->arguments, run->line, &run->loaded,
+                                circuit,        run->last, run->sim};
     Error error;
     if (!interrupt_pending()) {
         const ExitCode code = console_fail(&run->output_error);

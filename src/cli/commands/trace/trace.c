@@ -1,0 +1,174 @@
+#include "circuit/coordinates.h"
+#include "circuit/ports.h"
+#include "cli/commands/trace/waveform.h"
+#include "cli/console.h"
+#include "cli/options/input.h"
+#include "cli/options/stepping.h"
+#include "cli/progress.h"
+#include "cli/summary.h"
+
+#include <inttypes.h>
+
+enum {
+    DEFAULT_STEPS = 59, // one panel
+    MOST_JSON_FIRINGS = 10 * 1000 * 1000,
+};
+
+typedef struct {
+    LoadOptions loading;
+    EngineArguments engine;
+    SpanArguments span;
+    Strings probes;
+    bool json;
+} TraceArguments;
+
+typedef struct {
+    const TraceArguments *arguments;
+    Loaded loaded;
+    Pool *pool;
+    Sim *sim;
+    Range generations;
+    Progress progress;
+} Tracing;
+
+// A probe is a port that is named for its place.
+static bool add_probe(Circuit *circuit, const char *text, Error *error)
+{
+    Vec3 at;
+    if (!parse_position(span_of(text), &at, error))
+        return fail_within(error, "--probe: ");
+    char name[48];
+    snprintf(name, sizeof name, "%d,%d,%d", XYZ(at));
+    if (!ports_place(circuit, name, at, error))
+        return fail_within(error, "--probe: ");
+    return true;
+}
+
+static bool load(Tracing *tracing, const char *path, Error *error)
+{
+    const TraceArguments *arguments = tracing->arguments;
+    if (!input_check_alone(path, error) ||
+        !input_load(path, &arguments->loading, &tracing->loaded, error))
+        return false;
+    for (size_t i = 0; i < arguments->probes.count; i++)
+        if (!add_probe(tracing->loaded.circuit, arguments->probes.items[i], error))
+            return false;
+    if (!tracing->loaded.circuit->ports.count)
+        return fail_input(error, "%s has no ports; watch a wire cell with --probe X,Y,Z", path);
+    tracing->generations.first = tracing->loaded.circuit->generation;
+    return stepping_last_generation(&arguments->span, path, &tracing->loaded,
+                                    &tracing->generations.last, error);
+}
+
+static bool between_batches(void *context, Sim *sim)
+{
+    progress_update(context, sim_generation(sim));
+    return true;
+}
+
+// Long enough for the last pulse to come out.
+static uint64_t default_last_generation(const Sim *sim)
+{
+    size_t count;
+    const Pulse *pending = sim_pending_pulses(sim, &count);
+    const uint64_t start = count ? pending[count - 1].generation : sim_generation(sim);
+    const uint64_t latency = sim_layout(sim)->timing.of[TIMING_LATENCY];
+    const uint64_t steps = MAX(MIN(latency, PARSE_MOST_COUNT / 2) / 2 * 3, DEFAULT_STEPS);
+    return MIN(MIN(start, PARSE_MOST_COUNT) + steps, PARSE_MOST_COUNT);
+}
+
+static bool record(Tracing *tracing, Error *error)
+{
+    const TraceArguments *arguments = tracing->arguments;
+    tracing->pool = pool_create(arguments->engine.threads);
+    SimOptions options = stepping_sim_options(&arguments->engine, tracing->pool);
+    options.probes_ports = true;
+    options.pulses = &arguments->span.pulses;
+    options.observer = between_batches;
+    options.observer_context = &tracing->progress;
+    Sim *sim = tracing->sim = sim_create(tracing->loaded.circuit, &options, error);
+    tracing->loaded.circuit = NULL;
+    if (!sim)
+        return false;
+    if (!arguments->span.steps.given)
+        tracing->generations.last = default_last_generation(sim);
+    stepping_warn_of_late_pulses(sim, tracing->generations.last);
+    for (size_t port = 0; port < sim_layout(sim)->ports.count; port++)
+        if (!sim_watch(sim, port, 0, error))
+            return false;
+    tracing->progress =
+        progress_start("gen", tracing->generations.first, tracing->generations.last, false);
+    const bool advanced = sim_advance(sim, tracing->generations.last, error);
+    console_status(NULL);
+    return advanced;
+}
+
+static bool print_json(const Sim *sim, Error *error)
+{
+    const Ports *ports = &sim_layout(sim)->ports;
+    uint64_t total = 0;
+    for (size_t port = 0; port < ports->count && total <= MOST_JSON_FIRINGS; port++)
+        total += trace_total(sim_trace(sim, port));
+    if (total > MOST_JSON_FIRINGS)
+        return fail_input(
+            error,
+            "--json: the ports fire more often than the limit of %d times; take fewer steps, or "
+            "write a waveform with 'wwsim run --vcd'",
+            MOST_JSON_FIRINGS);
+    json_t *fires = json_object();
+    for (size_t port = 0; port < ports->count; port++) {
+        const Trace *trace = sim_trace(sim, port);
+        json_t *generations = json_array();
+        for (uint64_t i = 0; i < trace_total(trace); i++)
+            json_array_append_new(generations, json_integer((json_int_t)trace_firing(trace, i)));
+        json_object_set_new(fires, ports->items[port].name, generations);
+    }
+    summary_print_json(memory_check(json_pack("{so}", "fires", fires)), stdout);
+    return true;
+}
+
+static ExitCode execute(void *arguments, const CommandLine *line)
+{
+    Tracing tracing = {arguments};
+    Error error;
+    bool done = load(&tracing, line->operands.items[0], &error) && record(&tracing, &error);
+    if (done && tracing.arguments->json)
+        done = print_json(tracing.sim, &error);
+    else if (done)
+        waveform_print(tracing.sim, tracing.generations, stdout);
+    sim_destroy(tracing.sim);
+    pool_destroy(tracing.pool);
+    loaded_free(&tracing.loaded);
+    return done ? EXIT_DONE : console_fail(&error);
+}
+
+#define FIELD(name) offsetof(TraceArguments, name)
+
+static const Option options[] = {
+    {"steps", 'n', "N", "generations to advance (default: until the last pulse has come out)",
+     option_count, FIELD(span.steps)},
+    PULSE_OPTION(FIELD(span.pulses)),
+    {"probe", 0, "X,Y,Z", "watch this wire cell too; repeatable", option_texts, FIELD(probes)},
+    {"json", 0, NULL, "print when each fires, as one JSON object", option_flag, FIELD(json)},
+    {0},
+};
+
+const Command command_trace = {
+    .name = "trace",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Show when the ports fire, as a waveform in the terminal",
+    .groups = (const OptionGroup[]){{"Tracing", options, 0},
+                                    ENGINE_OPTIONS(TraceArguments),
+                                    LOADING_OPTIONS(TraceArguments),
+                                    {0}},
+    .examples =
+        (const Example[]){
+            {"wwsim trace xor.ww --pulse a --pulse a,b@10", "Drive a gate, and watch its ports."},
+            {"wwsim trace clock6.ww -n 30 --probe 0,1,0 --json", "Watch any cell."},
+            {0},
+        },
+    .arguments_size = sizeof(TraceArguments),
+    .run = execute,
+};

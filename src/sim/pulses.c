@@ -1,0 +1,97 @@
+#include "sim/pulses.h"
+
+#include "base/parse.h"
+#include "circuit/signal.h"
+
+#include <ctype.h>
+
+typedef struct {
+    const Circuit *circuit;
+    Pulses *pulses;
+    uint64_t generation;
+    Error *error;
+} Parser;
+
+static bool fail_unknown(const Parser *parser, const char *name)
+{
+    const Ports *ports = &parser->circuit->ports;
+    if (!ports->count)
+        return fail_input(parser->error,
+                          "the circuit has no ports; name a wire cell with --port NAME=X,Y,Z");
+    if (signal_of_numbered_ports(parser->circuit, name, &(Signal){0}))
+        return fail_input(parser->error, "'%s' is a bus, and needs a value, as in %s=1", name,
+                          name);
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < ports->count; i++)
+        suggestion_consider(&suggestion, ports->items[i].name);
+    return fail_input(parser->error, "there is no port '%s'%s", name, suggestion.hint);
+}
+
+static bool find_port(const Circuit *circuit, const char *name, Signal *signal)
+{
+    const size_t port = names_find(&circuit->port_names, name);
+    *signal = (Signal){name, 1, {(uint16_t)port}};
+    return port != NAME_MISSING;
+}
+
+// It may cut `item` short.
+static bool add_item(const Parser *parser, char *item)
+{
+    Signal signal;
+    uint64_t value = 1;
+    if (!find_port(parser->circuit, item, &signal)) {
+        char *equals = strrchr(item, '=');
+        if (!equals)
+            return fail_unknown(parser, item);
+        *equals = '\0';
+        if (!find_port(parser->circuit, item, &signal) &&
+            !signal_of_numbered_ports(parser->circuit, item, &signal))
+            return fail_unknown(parser, item);
+        if (!signal_parse_value(&signal, span_of(equals + 1), &value, parser->error))
+            return false;
+    }
+    for (uint32_t i = 0; i < signal.width; i++)
+        if (signal_bit(&signal, value, i))
+            ARRAY_PUSH(*parser->pulses, (Pulse){parser->generation, signal.ports[i]});
+    return true;
+}
+
+// A port's own name may hold '@' or ','.
+static bool add_list(Parser *parser, char *list)
+{
+    uint64_t delay = 0;
+    char *at = strrchr(list, '@');
+    if (at && (isdigit((uint8_t)at[1]) || !find_port(parser->circuit, list, &(Signal){0}))) {
+        *at = '\0';
+        if (!parse_count(span_of(at + 1), &delay, parser->error))
+            return false;
+    }
+    parser->generation = parser->circuit->generation + delay;
+    if (find_port(parser->circuit, list, &(Signal){0}))
+        return add_item(parser, list);
+    while (list)
+        if (!add_item(parser, strsep(&list, ",")))
+            return false;
+    return true;
+}
+
+static int compare_pulses(const void *a, const void *b)
+{
+    const Pulse *first = a, *second = b;
+    const int order = compare_numbers(first->generation, second->generation);
+    return order ? order : compare_numbers(first->port, second->port);
+}
+
+bool pulses_parse(const Strings *texts, const Circuit *circuit, Pulses *pulses, Error *error)
+{
+    Parser parser = {circuit, pulses, .error = error};
+    for (size_t i = 0; i < texts->count; i++) {
+        char *list = span_copy(span_of(texts->items[i]));
+        const bool added = add_list(&parser, list);
+        free(list);
+        if (!added)
+            return fail_within(error, "--pulse %s: ", texts->items[i]);
+    }
+    ARRAY_SORT(*pulses, compare_pulses);
+    return true;
+}

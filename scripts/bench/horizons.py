@@ -1,8 +1,10 @@
 """The sections that set wwsim beside Golly, from the first generations to the furthest."""
 
 import chart
-from measure import Bench, interleave
-from report import at_most, count, duration, faster, memory, row
+from measure import Bench, interleave, run
+from report import at_most, count, faster, memory
+
+TICK = 38  # generations, of counter32
 
 
 def beside_golly(bench: Bench, name: str, generations: int, repeats: int) -> dict[str, float]:
@@ -56,17 +58,24 @@ def capped(bench: Bench) -> None:
     memory("primes", "`auto`", 2**28 // 10**6, ours.peak_megabytes)
 
 
+def read_counter(bench: Bench, generations: int) -> int:
+    """What its outputs show in the next tick of its clock."""
+    state = bench.folder / "counted.vox"
+    run([bench.wwsim, bench.circuit("counter32"), "-n", generations, "-o", state])
+    fires = run([bench.wwsim, "trace", state, "-n", TICK - 1, "--json"]).summary["fires"]
+    return sum(len(fires[f"q{bit}"]) << bit for bit in range(32))
+
+
 def cycles(bench: Bench) -> None:
-    part = 10**8
-    times = interleave({"golly": lambda: bench.golly("primes", 2**20, 2**20).seconds,
-                        "rings": bench.whole("rings", "auto", 10**15),
-                        "counter32": bench.whole("counter32", "auto", part)}, 3)
-    target = "generations before `bgolly`'s 2^20 of `primes`"
-    faster("rings", "`auto`", f"10^15 {target}", 1, times["rings"], times["golly"])
-    # Nothing repeats before 10^11, so the whole run is tried only if a part of it looks promising.
-    if times["counter32"] > times["golly"] / 10:
-        row("counter32", "`auto`", f"10^12 {target}",
-            f"{duration(times['counter32'])} for {count(part)}", False)
-    else:
-        faster("counter32", "`auto`", f"10^12 {target}", 1,
-               bench.whole("counter32", "auto", 10**12)(), times["golly"])
+    far = 10**12
+    near = far % TICK + 100 * TICK
+    if (read_counter(bench, far) - read_counter(bench, near) - (far - near) // TICK) % 2**32:
+        raise SystemExit("counter32 has miscounted")
+    times = interleave({
+        "golly": lambda: bench.golly("primes", 2**20, 2**20).seconds,
+        "rings": bench.whole("rings", "auto", 10**15),
+        "counter32": lambda: run([bench.wwsim, bench.circuit("counter32"), "-n", far]).seconds,
+    })
+    for name, generations in (("rings", 10**15), ("counter32", far)):
+        faster(name, "`auto`", f"{count(generations)} generations before `bgolly`'s 2^20 of "
+               "`primes`", 1, times[name], times["golly"])

@@ -107,7 +107,7 @@ class Bench:
             else:
                 other = "compute" if engine in ("simd", "auto") else "simd"
                 run([self.wwsim, self.circuit(name), "-n", generations, "-o", state, "--engine",
-                     "graph" if name in ("corner", "counter32") else other])
+                     "graph" if name in ("corner", "counter32") else other, "--no-skip"])
             self.expected[name, generations] = state, run([self.wwsim, state, "--json"]).summary
         return self.expected[name, generations]
 

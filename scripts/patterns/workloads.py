@@ -66,26 +66,32 @@ def noise() -> Cells:
     return cells
 
 
-def counter32() -> Cells:
+def counter32(ports: dict[str, Point]) -> Cells:
     board, _, period = arithmetic.counter_board(32)
     cells = dict.fromkeys(board.cells, "#")
+    ports.update(board.ports)
     x, y, z = board.ports["tick"]
     add_ring(cells, (x - 1 - period // 2, y - 1, z), period)
     return cells
 
 
-def drawing(cells: Cells) -> str:
+def drawing(cells: Cells, ports: dict[str, Point]) -> str:
     xs, ys, zs = ([at[axis] for at in cells] for axis in range(3))
     layers = ("\n".join("".join(cells.get((x, y, z), ".") for x in range(min(xs), max(xs) + 1))
                         for y in range(max(ys), min(ys) - 1, -1))
               for z in range(min(zs), max(zs) + 1))
-    return "wwsim 1\n" + "".join(f"layer {z}\n{layer}\n" for z, layer in enumerate(layers))
+    return "".join(["wwsim 1\n",
+                    *(f"port {name} {x - min(xs)},{y - min(ys)},{z - min(zs)}\n"
+                      for name, (x, y, z) in ports.items()),
+                    *(f"layer {z}\n{layer}\n" for z, layer in enumerate(layers))])
 
 
 def main() -> None:
     generation = int(sys.argv[2]) if len(sys.argv) > 2 else 0
-    makers = {"rings": lambda: rings(generation), "noise": noise, "counter32": counter32}
-    print(drawing(makers[sys.argv[1]]()), end="")
+    ports: dict[str, Point] = {}
+    makers = {"rings": lambda: rings(generation), "noise": noise,
+              "counter32": lambda: counter32(ports)}
+    print(drawing(makers[sys.argv[1]](), ports), end="")
 
 
 if __name__ == "__main__":

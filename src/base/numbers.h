@@ -12,3 +12,12 @@ static inline uint64_t common_divisor(uint64_t a, uint64_t b)
     }
     return a;
 }
+
+// The least common multiple of two periods. 0 stands for one that is unknown or too long.
+static inline uint64_t common_period(uint64_t a, uint64_t b)
+{
+    uint64_t multiple;
+    if (!a || !b || __builtin_mul_overflow(a / common_divisor(a, b), b, &multiple))
+        return 0;
+    return multiple <= INT64_MAX ? multiple : 0;
+}

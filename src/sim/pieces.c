@@ -3,9 +3,10 @@
 #include "base/numbers.h"
 #include "circuit/split.h"
 #include "os/clock.h"
+#include "sim/cascade.h"
 
 // Seconds.
-#define SPLIT_A_CELL 50e-9
+#define SPLIT_A_CELL 120e-9
 #define FIRST_BUDGET 0.02
 #define LARGEST_BUDGET 1.0 // a signal is not seen during an attempt
 
@@ -40,15 +41,8 @@ static bool find_probes(const Runner *whole, const Part *part, PartProbes *probe
     return true;
 }
 
-static uint64_t common_period(uint64_t a, uint64_t b)
-{
-    uint64_t multiple;
-    if (!a || !b || __builtin_mul_overflow(a / common_divisor(a, b), b, &multiple))
-        return 0;
-    return multiple <= INT64_MAX ? multiple : 0;
-}
-
-static bool reach_target(Attempt *attempt, Runner *runner, const PartProbes *probes, Error *error)
+static bool reach_target(Attempt *attempt, Runner *runner, const PartProbes *probes,
+                         double deadline, Error *error)
 {
     const Recorder *whole = &attempt->whole->recorder;
     for (uint32_t i = 0; i < probes->places.count; i++)
@@ -56,7 +50,7 @@ static bool reach_target(Attempt *attempt, Runner *runner, const PartProbes *pro
                        whole->channels[whole->watched.items[probes->places.items[i]]].since);
     runner->watch_changed = true;
     while (runner_generation(runner) < attempt->target)
-        if (clock_seconds() > attempt->deadline || !runner_step(runner, attempt->target, error))
+        if (clock_seconds() > deadline || !runner_step(runner, attempt->target, error))
             return false;
 
     for (size_t i = 0; i < probes->places.count; i++)
@@ -75,12 +69,20 @@ static bool run_part(Attempt *attempt, const Part *part, const PartProbes *probe
     options.choice.listener = NULL;
     options.engine_options.probes = probes->cells.items;
     options.engine_options.probe_count = probes->cells.count;
+
+    // A cascade records no probes. Where it may be tried, it gets the larger share of the time.
+    const double now = clock_seconds(), share = attempt->parts.count > 1 ? 0.25 : 0;
+    const double deadline =
+        probes->cells.count ? attempt->deadline : now + share * (attempt->deadline - now);
     Runner runner;
-    const bool reached = runner_create(&runner, part->circuit, &options, error) &&
-                         reach_target(attempt, &runner, probes, error);
-    runner.driver.circuit = NULL; // it stays the part's
-    runner_free(&runner);
-    return reached;
+    const bool created = runner_create(&runner, part->circuit, &options, error);
+    const bool reached = created && reach_target(attempt, &runner, probes, deadline, error);
+    const bool current = created && driver_read(&runner.driver, error);
+    runner_release(&runner);
+    if (reached || !current || probes->cells.count)
+        return reached;
+    attempt->period = 0;
+    return cascade_advance(part->circuit, attempt->target, &options, attempt->deadline);
 }
 
 // Whatever goes wrong here, the whole can still go on.
@@ -91,7 +93,7 @@ static bool run_parts(Attempt *attempt)
     if (!attempt->traces ||
         !circuit_split_live(attempt->whole->driver.circuit, &attempt->parts, &error))
         return false;
-    bool reached = attempt->parts.count > 1;
+    bool reached = attempt->parts.count > 1 || !attempt->whole->recorder.watched.count;
     for (size_t i = 0; i < attempt->parts.count && reached; i++) {
         PartProbes probes = {0};
         const Part *part = &attempt->parts.items[i];

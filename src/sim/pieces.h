@@ -1,5 +1,6 @@
 // Separate pieces of wire are separate circuits, each with its own period. Ten small clocks may not
-// repeat together for 10^12 generations, though each can skip its cycles after a few dozen.
+// repeat together for 10^12 generations, though each can skip its cycles after a few dozen. A piece
+// that does not repeat soon is tried as a cascade.
 //
 // Whether that helps cannot be told in advance, so a long run tries it now and then, for a small
 // share of its time. An attempt reaches the target with every piece, or changes nothing.

@@ -21,6 +21,12 @@ void runner_free(Runner *runner)
     period_check_end(&runner->check);
 }
 
+void runner_release(Runner *runner)
+{
+    runner->driver.circuit = NULL;
+    runner_free(runner);
+}
+
 // A fingerprint costs a few generations. A small circuit can afford one nearly every time, and so
 // learns its period early.
 void runner_forget_cycle(Runner *runner)

@@ -25,6 +25,8 @@ typedef struct {
 // Takes over `circuit`. Free `runner` whatever the result.
 bool runner_create(Runner *runner, Circuit *circuit, const RunOptions *options, Error *error);
 void runner_free(Runner *runner);
+// Frees all but the circuit, which is the caller's again.
+void runner_release(Runner *runner);
 
 static inline uint64_t runner_generation(const Runner *runner)
 {

@@ -62,6 +62,20 @@ usable='[.engines[] | select(.usable) | .name] | join(" ")'
     complains 'without highp'
 }
 
+@test "a ripple counter of 32 bits has counted rightly after 10^12 generations, and more" {
+    python "$ROOT/scripts/patterns/workloads.py" counter32 >counter.ww
+    # Its clock ticks every 38 generations, and so do the outputs that are set.
+    shown() {
+        wwsim counter.ww -n $(($1 * 38)) -q -o state.vox "${@:2}"
+        summary '[.fires | to_entries[] | select(.key[0:1] == "q") | (.value | length) * pow(2; .key[1:] | tonumber)] | add' \
+            trace state.vox -n 37
+    }
+    start=$(shown 100 --no-skip)
+    for ticks in 26315789473 123456789012345678; do
+        is_equal "$(shown $ticks)" $(((start + ticks - 100) % 2 ** 32))
+    done
+}
+
 @test "-v says why auto chose" {
     soup soup.npy 64 64 64
     exits 0 wwsim soup.npy -n 100 -v --threads 3

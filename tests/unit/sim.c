@@ -4,7 +4,10 @@
 #include "circuit/ports.h"
 #include "circuits.h"
 #include "os/clock.h"
+#include "sim/cascade.h"
 #include "sim/sim.h"
+
+#include <math.h>
 
 static Pool *pool;
 
@@ -133,6 +136,51 @@ TEST(separate_pieces_skip_their_own_cycles)
         grid_free(&grid);
         grid_free(&expected);
     }
+}
+
+// Random blobs in a row, with a wire from each to the next. A diode in it may face either way.
+static Grid random_chain(void)
+{
+    const int32_t blobs = 2 + random_below(4), pitch = 16;
+    Grid grid = grid_create(vec3(blobs * pitch, 7, 2), all_neighborhoods[random_below(2)]);
+    for (int32_t left = 0; left < grid.size.x; left += pitch) {
+        for (int32_t x = 0; x < pitch; x++)
+            grid_set(&grid, vec3(left + x, 3, 0), CELL_CONDUCTOR);
+        for (int32_t i = 0; i < 14; i++) {
+            const Cell cell =
+                random_below(14) ? CELL_CONDUCTOR : (Cell)(CELL_HEAD + random_below(2));
+            grid_set(&grid, vec3(left + random_below(5), random_below(7), !random_below(6)), cell);
+        }
+        if (!random_below(5))
+            continue;
+        grid_set(&grid, vec3(left + 10 + !random_below(4), 3, 0), CELL_EMPTY);
+        for (int32_t i = 0; i < 4; i++)
+            grid_set(&grid, vec3(left + 10 + i % 2, 2 + i / 2 * 2, 0), CELL_CONDUCTOR);
+    }
+    return grid;
+}
+
+TEST(a_cascade_has_the_reference_s_cells_or_changes_nothing)
+{
+    random_seed(19);
+    int32_t reached = 0;
+    for (int32_t i = 0; i < 1500; i++) {
+        Grid grid = random_chain();
+        Circuit *circuit = grid_to_circuit(&grid);
+        const uint64_t target =
+            i % 2 ? (uint64_t)random_below(300) + 1 : UINT64_C(1000000000000) + (uint64_t)i;
+        const RunOptions options = {{some_engine(i / 2), .cpu_only = true}, {pool, GL_ANY_DEVICE}};
+        if (cascade_advance(circuit, target, &options, INFINITY)) {
+            uint64_t generation = 0;
+            const uint64_t period = i % 2 ? UINT64_MAX : reference_period(&grid, &generation);
+            grid_step(&grid, (target - generation) % period);
+            reached++;
+        }
+        assert_same_cells(circuit, &grid);
+        circuit_destroy(circuit);
+        grid_free(&grid);
+    }
+    assert_true(reached > 750);
 }
 
 static uint64_t same_for_all(Engine *engine)
@@ -389,6 +437,7 @@ int main(void)
         cmocka_unit_test(unequal_rings_repeat_at_their_least_common_multiple),
         cmocka_unit_test(separate_pieces_skip_their_own_cycles),
         cmocka_unit_test(another_engine_takes_over_from_one_that_is_slow_or_fails),
+        cmocka_unit_test(a_cascade_has_the_reference_s_cells_or_changes_nothing),
         cmocka_unit_test(equal_fingerprints_alone_prove_nothing),
         cmocka_unit_test(a_trace_counts_through_skipped_cycles),
         cmocka_unit_test(a_trace_with_repeats_equals_the_plain_list),

@@ -8,7 +8,7 @@
 // Seconds.
 #define SPLIT_A_CELL 120e-9
 #define FIRST_BUDGET 0.02
-#define LARGEST_BUDGET 1.0 // a signal is not seen during an attempt
+#define LARGEST_BUDGET 0.4 // a signal is not seen during an attempt
 
 #define BUDGET_SHARE (1 / 512.0) // of the time that the run would still take
 

@@ -75,7 +75,7 @@ static bool create(Engine *engine, Error *error)
             {&life->store}, {kernels[set], engine->circuit->neighborhood}, .backwards = i % 2};
     life->strider = (Strider){engine, &life->mosaic, evolvers, threads, .busy = true};
 
-    // The rest is for the circuit itself, and for an index while it is being enlarged.
+    // The rest is for the circuit itself, and for rounding up to huge pages.
     life->store.most_bytes = engine_memory(engine) / 8 * 7 / (uint64_t)MAX(engine->options.jobs, 1);
     life->mosaic = mosaic_plan(engine->circuit);
     life->longest_stride = full_stride(&life->mosaic);

@@ -95,7 +95,10 @@ static size_t larger_capacity(const Store *store, size_t capacity, size_t wanted
     const size_t affordable = (store->most_bytes - used) / item_bytes;
     const size_t least = MAX(wanted + 1, capacity + capacity / 8) - capacity;
     const size_t added = MAX(least, MIN(MAX(capacity, 64), affordable / 2));
-    return added <= affordable && capacity + added <= MOST_ITEMS ? capacity + added : 0;
+    // The old index is freed only once the new one is full.
+    const bool index_fits = used + (capacity + added) * INDEX_BYTES <= store->most_bytes;
+    return added <= affordable && index_fits && capacity + added <= MOST_ITEMS ? capacity + added
+                                                                               : 0;
 }
 
 // The index is enlarged first: while both exist, the array's new part is not yet in use.

@@ -41,8 +41,8 @@ static bool find_settings(Reader *reader, const VoxFile *file, Span *text)
 {
     Span on_voxel = span_of("");
     *text = on_voxel;
-    for (const VoxNode *node = file->nodes.items; node < file->nodes.items + file->nodes.count;
-         node++) {
+    for (size_t i = 0; i < file->nodes.count; i++) {
+        const VoxNode *node = &file->nodes.items[i];
         const Span name = node->name;
         if (!settings_recognize(name))
             continue;

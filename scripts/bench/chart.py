@@ -40,6 +40,8 @@ def draw(title: str, curves: Mapping[str, Mapping[int, float]]) -> str:
         line = " ".join(f"{x:.0f},{y:.0f}" for x, y in points)
         parts.append(f'<polyline points="{line}" fill="none" stroke="{color}" stroke-width="2"/>')
         parts += [f'<circle cx="{x:.0f}" cy="{y:.0f}" r="4" fill="{color}"/>' for x, y in points]
-        parts.append(text(points[-1][0] + 10, points[-1][1] + 5, name, "start", color))
+        x, y = points[-1]
+        offset, anchor = (10, "start") if max(curve) == generations[-1] else (-10, "end")
+        parts.append(text(x + offset, y + 5, name, anchor, color))
     return (f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" '
             'font-family="sans-serif" font-size="14">\n' + "\n".join(parts) + "\n</svg>\n")

@@ -1,5 +1,6 @@
 #include "sim/cascade.h"
 
+#include "base/numbers.h"
 #include "circuit/bridges.h"
 #include "circuit/split.h"
 #include "os/clock.h"
@@ -21,7 +22,8 @@ typedef struct {
     Division division;
     Parts starts, ends; // each stage, now and at the target
     ARRAY(Side) sides;
-    bool *is_stale; // by stage
+    bool *is_stale;   // by stage
+    uint64_t *cycles; // likewise
 } Cascade;
 
 static bool prepare(Cascade *cascade, const Circuit *circuit, Error *error)
@@ -43,6 +45,7 @@ static bool prepare(Cascade *cascade, const Circuit *circuit, Error *error)
         if (!circuit_check(part->circuit, error))
             return false;
     }
+    cascade->cycles = memory_zeroed(division->parts, sizeof(uint64_t));
     cascade->is_stale = memory_zeroed(division->parts, sizeof(bool));
     for (size_t i = 0; i < division->parts; i++) {
         ARRAY_PUSH(cascade->ends, (Part){cascade->starts.items[i].box});
@@ -89,6 +92,7 @@ static bool run_stage(const Cascade *cascade, uint32_t stage, Error *error)
     for (size_t i = 0, terminal = 0; i < cascade->sides.count; i++)
         if (sides[i].part == stage)
             sound &= publish(cascade, i, &run.terminals[terminal++]);
+    cascade->cycles[stage] = run.cycle;
     free(run.terminals);
     return sound;
 }
@@ -104,8 +108,11 @@ static bool run_until_agreed(const Cascade *cascade, Error *error)
     return true;
 }
 
-static void adopt(const Cascade *cascade, Circuit *circuit)
+static void adopt(const Cascade *cascade, Circuit *circuit, uint64_t *period)
 {
+    *period = 1;
+    for (size_t i = 0; i < cascade->division.parts; i++)
+        *period = common_period(*period, cascade->cycles[i]);
     for (const Side *side = cascade->sides.items;
          side < cascade->sides.items + cascade->sides.count; side++)
         circuit_set(cascade->ends.items[side->part].circuit, side->far, CELL_EMPTY);
@@ -122,9 +129,11 @@ static void cascade_free(Cascade *cascade)
     parts_free(&cascade->ends);
     division_free(&cascade->division);
     free(cascade->is_stale);
+    free(cascade->cycles);
 }
 
-bool cascade_advance(Circuit *circuit, uint64_t target, const RunOptions *options, double deadline)
+bool cascade_advance(Circuit *circuit, uint64_t target, const RunOptions *options, double deadline,
+                     uint64_t *period)
 {
     Map shunned = {0};
     bool reached = false;
@@ -135,7 +144,7 @@ bool cascade_advance(Circuit *circuit, uint64_t target, const RunOptions *option
         Error error;
         reached = prepare(&cascade, circuit, &error) && run_until_agreed(&cascade, &error);
         if (reached)
-            adopt(&cascade, circuit);
+            adopt(&cascade, circuit, period);
         cascade_free(&cascade);
     }
     map_free(&shunned);

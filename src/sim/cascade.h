@@ -15,5 +15,7 @@
 
 #include "sim/options.h"
 
-// Fails, with the circuit as it was, if it cannot get there by the deadline.
-bool cascade_advance(Circuit *circuit, uint64_t target, const RunOptions *options, double deadline);
+// Fails, with the circuit as it was, if it cannot get there by the deadline. `*period` receives the
+// smallest period, or 0 if a stage has not begun to repeat.
+bool cascade_advance(Circuit *circuit, uint64_t target, const RunOptions *options, double deadline,
+                     uint64_t *period);

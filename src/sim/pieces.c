@@ -16,6 +16,7 @@ typedef struct {
     Runner *whole;
     uint64_t target;
     double deadline;
+    bool records; // some firing before the target is wanted
     Parts parts;
     Trace *traces;     // from now to the target, in the order of the whole's watched probes
     uint64_t period;   // of the parts so far; 0 if it is unknown or too long
@@ -81,8 +82,11 @@ static bool run_part(Attempt *attempt, const Part *part, const PartProbes *probe
     runner_release(&runner);
     if (reached || !current || probes->cells.count)
         return reached;
-    attempt->period = 0;
-    return cascade_advance(part->circuit, attempt->target, &options, attempt->deadline);
+    uint64_t period = 0;
+    const bool cascaded =
+        cascade_advance(part->circuit, attempt->target, &options, attempt->deadline, &period);
+    attempt->period = common_period(attempt->period, period);
+    return cascaded;
 }
 
 // Whatever goes wrong here, the whole can still go on.
@@ -93,12 +97,13 @@ static bool run_parts(Attempt *attempt)
     if (!attempt->traces ||
         !circuit_split_live(attempt->whole->driver.circuit, &attempt->parts, &error))
         return false;
-    bool reached = attempt->parts.count > 1 || !attempt->whole->recorder.watched.count;
+    bool reached = attempt->parts.count > 1 || !attempt->records;
     for (size_t i = 0; i < attempt->parts.count && reached; i++) {
         PartProbes probes = {0};
         const Part *part = &attempt->parts.items[i];
-        reached = find_probes(attempt->whole, part, &probes, &error) &&
-                  run_part(attempt, part, &probes, &error);
+        if (attempt->records)
+            reached = find_probes(attempt->whole, part, &probes, &error);
+        reached = reached && run_part(attempt, part, &probes, &error);
         ARRAY_FREE(probes.cells);
         ARRAY_FREE(probes.places);
     }
@@ -154,8 +159,23 @@ static double choose_budget(const PieceAttempts *attempts, const Runner *runner,
     return MIN(MIN(left * BUDGET_SHARE, FIRST_BUDGET + run_seconds(runner) / 2), LARGEST_BUDGET);
 }
 
+// The last generation before any that a trace must hold.
+static uint64_t last_unrecorded(const Recorder *recorder)
+{
+    uint64_t last = UINT64_MAX;
+    for (size_t i = 0; i < recorder->watched.count; i++)
+        last = MIN(last, MAX(recorder->channels[recorder->watched.items[i]].since, 1) - 1);
+    return last;
+}
+
 bool pieces_try(PieceAttempts *attempts, Runner *runner, uint64_t target, Error *error)
 {
+    if (choose_budget(attempts, runner, target) < FIRST_BUDGET / 16)
+        return true;
+    const uint64_t unrecorded = last_unrecorded(&runner->recorder);
+    const bool records = unrecorded <= runner_generation(runner);
+    if (!records)
+        target = MIN(target, unrecorded);
     const double budget = choose_budget(attempts, runner, target);
     if (budget < FIRST_BUDGET / 16)
         return true;
@@ -167,7 +187,7 @@ bool pieces_try(PieceAttempts *attempts, Runner *runner, uint64_t target, Error 
     if (!driver_read(&runner->driver, error))
         return false;
 
-    Attempt attempt = {runner, target, start + budget, .period = 1};
+    Attempt attempt = {runner, target, start + budget, records, .period = 1};
     const bool reached = run_parts(&attempt);
     const bool sound = !reached || adopt(&attempt, error);
     attempt_free(&attempt);

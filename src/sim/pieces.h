@@ -15,5 +15,5 @@ typedef struct {
     double seconds;      // of all
 } PieceAttempts;
 
-// Takes the runner to `target` if an attempt is due and succeeds.
+// If an attempt is due and succeeds, takes the runner to `target`, or to where its traces begin.
 bool pieces_try(PieceAttempts *attempts, Runner *runner, uint64_t target, Error *error);

@@ -125,7 +125,7 @@ static void list_output(const Stage *stage, size_t number, uint64_t cycle)
     terminal->output.period = terminal->output.repeated ? cycle : 0;
 }
 
-static bool reach_target(Stage *stage)
+static bool reach_target(Stage *stage, uint64_t *cycle_found)
 {
     const StageRun *run = stage->run;
     for (uint32_t i = 0; i < run->terminal_count; i++)
@@ -134,6 +134,7 @@ static bool reach_target(Stage *stage)
     uint64_t period, cycle;
     if (!settle(stage, &period) || !find_cycle(stage, period, &cycle))
         return false;
+    *cycle_found = cycle;
     if (!cycle && !drive(stage, run->target))
         return false;
     for (size_t i = 0; i < run->terminal_count; i++)
@@ -146,7 +147,7 @@ static bool reach_target(Stage *stage)
     return driver_read(&stage->runner.driver, &stage->error);
 }
 
-bool stage_run(Circuit *circuit, const StageRun *run, const RunOptions *options)
+bool stage_run(Circuit *circuit, StageRun *run, const RunOptions *options)
 {
     Stage stage = {run};
     Vec3 *probes = memory_zeroed(2 * run->terminal_count, sizeof *probes);
@@ -157,8 +158,8 @@ bool stage_run(Circuit *circuit, const StageRun *run, const RunOptions *options)
     RunOptions probing = *options;
     probing.engine_options.probes = probes;
     probing.engine_options.probe_count = 2 * run->terminal_count;
-    const bool reached =
-        runner_create(&stage.runner, circuit, &probing, &stage.error) && reach_target(&stage);
+    const bool reached = runner_create(&stage.runner, circuit, &probing, &stage.error) &&
+                         reach_target(&stage, &run->cycle);
     runner_release(&stage.runner);
     free(probes);
     return reached;

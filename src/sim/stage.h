@@ -21,9 +21,10 @@ typedef struct {
     size_t terminal_count;
     uint64_t target;
     double deadline;
+    uint64_t cycle; // receives the period of the driven stage, or 0 if it was not reached
 } StageRun;
 
 // Leaves `circuit` with its cells at the target, whatever its generation then says, and fills the
 // terminals' outputs, which the caller frees. Fails if time or memory is out, or one has
 // overflowed.
-bool stage_run(Circuit *circuit, const StageRun *run, const RunOptions *options);
+bool stage_run(Circuit *circuit, StageRun *run, const RunOptions *options);

@@ -102,6 +102,8 @@ recorded='[.inputs, .outputs, .timing] | (.[0], .[1]) |= sort'
     done
     exits 0 wwsim timing "$PATTERNS/not.ww"
     prints 'in stops out after 8'
+    exits 0 wwsim timing "$PATTERNS/xor.ww" -n 3
+    prints 'no output in the time that it was followed'
 }
 
 @test "timing locates a skew of one or two generations" {

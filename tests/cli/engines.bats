@@ -74,6 +74,9 @@ usable='[.engines[] | select(.usable) | .name] | join(" ")'
     for ticks in 26315789473 123456789012345678; do
         is_equal "$(shown $ticks)" $(((start + ticks - 100) % 2 ** 32))
     done
+    printf '%s\n' 'circuit counter.ww' 'test t' "run $((38 * 2 ** 31 + 38000))" \
+        "expect q31 fires 10 times since $((38 * 2 ** 31 + 38000 - 379))" >far.wwtest
+    succeeds_silently wwsim test far.wwtest
 }
 
 @test "-v says why auto chose" {

@@ -170,10 +170,12 @@ TEST(a_cascade_has_the_reference_s_cells_or_changes_nothing)
         const uint64_t target =
             i % 2 ? (uint64_t)random_below(300) + 1 : UINT64_C(1000000000000) + (uint64_t)i;
         const RunOptions options = {{some_engine(i / 2), .cpu_only = true}, {pool, GL_ANY_DEVICE}};
-        if (cascade_advance(circuit, target, &options, INFINITY)) {
+        uint64_t found;
+        if (cascade_advance(circuit, target, &options, INFINITY, &found)) {
             uint64_t generation = 0;
             const uint64_t period = i % 2 ? UINT64_MAX : reference_period(&grid, &generation);
             grid_step(&grid, (target - generation) % period);
+            assert_true(i % 2 || found == period);
             reached++;
         }
         assert_same_cells(circuit, &grid);

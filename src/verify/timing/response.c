@@ -51,17 +51,16 @@ static bool touch_neighbors(const Wiring *wiring, uint32_t node, uint32_t after,
     return true;
 }
 
-// Copies of one circuit have their bricks in the same order. `*differ` says whether any cell does.
-static bool note_new_heads(const Twins *twins, uint32_t after, Response *response, bool *differ,
-                           Error *error)
+// Copies of one circuit have their bricks in the same order.
+static bool note_new_heads(const Twins *twins, uint32_t after, Response *response, Error *error)
 {
     const Circuit *pulsed = sim_layout(twins->pulsed), *resting = sim_layout(twins->resting);
-    *differ = false;
+    response->lasts = false;
     for (size_t i = 0; i < pulsed->bricks.count; i++) {
         const Brick *brick = &pulsed->bricks.items[i], *other = &resting->bricks.items[i];
         if (memcmp(brick, other, offsetof(Brick, paint)) == 0)
             continue;
-        *differ = true;
+        response->lasts = true;
         for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
             for (uint64_t heads = brick_heads(brick, layer) & ~brick_heads(other, layer); heads;
                  heads &= heads - 1) {
@@ -97,13 +96,13 @@ static bool follow_pulse(const Twins *twins, Response *response, Error *error)
 {
     const Census census = circuit_census(twins->start);
     const bool is_still = !census.heads && !census.tails;
-    bool differ = true;
-    for (uint32_t after = 0; after <= twins->horizon && differ; after++) {
+    response->lasts = true;
+    for (uint32_t after = 0; after <= twins->horizon && response->lasts; after++) {
         const uint64_t generation = twins->start->generation + after;
         if (!reach(twins->pulsed, generation, error) ||
             (!is_still && !reach(twins->resting, generation, error)))
             return false;
-        if (!note_new_heads(twins, after, response, &differ, error))
+        if (!note_new_heads(twins, after, response, error))
             return false;
         note_arrivals(twins, after, response);
     }

@@ -51,7 +51,8 @@ static void print_response(const TimingReport *report, const Response *response)
         comes_out |= !is_leak(report, response, port);
     }
     if (!comes_out)
-        console_print(stdout, "%s alone reaches no output\n", name_of(report, response->input));
+        console_print(stdout, "%s alone reaches no output%s\n", name_of(report, response->input),
+                      response->lasts ? " in the time that it was followed; see --steps" : "");
 }
 
 static void print_join(const TimingReport *report, const Join *join)

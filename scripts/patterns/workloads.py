@@ -5,6 +5,7 @@ The later states of `rings` are known without a simulator.
 
 import random
 import sys
+from collections.abc import Callable
 
 import arithmetic
 
@@ -89,8 +90,8 @@ def drawing(cells: Cells, ports: dict[str, Point]) -> str:
 def main() -> None:
     generation = int(sys.argv[2]) if len(sys.argv) > 2 else 0
     ports: dict[str, Point] = {}
-    makers = {"rings": lambda: rings(generation), "noise": noise,
-              "counter32": lambda: counter32(ports)}
+    makers: dict[str, Callable[[], Cells]] = {
+        "rings": lambda: rings(generation), "noise": noise, "counter32": lambda: counter32(ports)}
     print(drawing(makers[sys.argv[1]](), ports), end="")
 
 

@@ -37,6 +37,12 @@ static inline Vec3 vec3_add(Vec3 a, Vec3 b)
     return vec3(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
+// The 27 cells around a cell, itself included, are numbered z * 9 + y * 3 + x.
+static inline Vec3 vec3_around(int32_t number)
+{
+    return vec3(number % 3 - 1, number / 3 % 3 - 1, number / 9 - 1);
+}
+
 static inline Vec3 vec3_subtract(Vec3 a, Vec3 b)
 {
     return vec3(a.x - b.x, a.y - b.y, a.z - b.z);

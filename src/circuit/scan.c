@@ -9,8 +9,7 @@ typedef struct {
 
 static int compare_entries(const void *a, const void *b)
 {
-    const uint64_t first = ((const Entry *)a)->order, second = ((const Entry *)b)->order;
-    return (first > second) - (first < second);
+    return compare_numbers(((const Entry *)a)->order, ((const Entry *)b)->order);
 }
 
 // How many entries from the first share its place along `axis`.

@@ -80,7 +80,7 @@ static void halo_add(Halo *halo, const Wiring *wiring, const Brick *centre, Vec3
     }
 }
 
-// Of the 27 cells around a cell, numbered z * 9 + y * 3 + x, those that are its neighbours.
+// Of the cells that vec3_around numbers, those that are its neighbours.
 static uint32_t neighbor_mask(Neighborhood neighborhood)
 {
     uint32_t mask = 0;
@@ -116,7 +116,7 @@ bool wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context)
             current = cursor.brick;
             memset(halo.wire, 0, sizeof halo.wire);
             for (int32_t i = 0; i < 27; i++)
-                halo_add(&halo, wiring, current, vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1));
+                halo_add(&halo, wiring, current, vec3_around(i));
         }
         uint32_t neighbors[NEIGHBORS_26];
         const Vec3 local = vec3_subtract(cursor.at, cursor.brick->origin);
@@ -162,8 +162,7 @@ static uint32_t count_neighbors(const Circuit *circuit, Vec3 at, uint32_t mask)
     uint32_t count = 0;
     for (; mask; mask &= mask - 1) {
         const int32_t i = __builtin_ctz(mask);
-        count += circuit_get(circuit, vec3_add(at, vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1))) !=
-                 CELL_EMPTY;
+        count += circuit_get(circuit, vec3_add(at, vec3_around(i))) != CELL_EMPTY;
     }
     return count;
 }

@@ -1,8 +1,8 @@
 #include "engines/contest.h"
 
-#include <math.h>
-
 #include "base/units.h"
+
+#include <math.h>
 
 // Seconds.
 #define SHORTEST_LAP 0.001

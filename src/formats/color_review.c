@@ -25,7 +25,7 @@ static Cell resembled_state(const Scheme *scheme, Color color)
 static bool touches_wire(const Circuit *circuit, Vec3 at)
 {
     for (int32_t i = 0; i < 27; i++)
-        if (circuit_get(circuit, vec3_add(at, vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1))))
+        if (circuit_get(circuit, vec3_add(at, vec3_around(i))))
             return true;
     return false;
 }

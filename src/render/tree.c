@@ -35,8 +35,7 @@ static void scatter_layer(uint64_t cells, int32_t layer, uint64_t masks[LEAVES_A
 
 static int compare_bricks(const void *a, const void *b)
 {
-    const uint64_t first = ((const TreeBrick *)a)->key, second = ((const TreeBrick *)b)->key;
-    return (first > second) - (first < second);
+    return compare_numbers(((const TreeBrick *)a)->key, ((const TreeBrick *)b)->key);
 }
 
 static void place_bricks(Trees *trees, const Circuit *circuit)

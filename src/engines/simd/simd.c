@@ -67,8 +67,7 @@ static bool allocate_planes(Simd *simd, Error *error)
 
 static int compare_probes(const void *a, const void *b)
 {
-    const size_t first = ((const SimdProbe *)a)->band, second = ((const SimdProbe *)b)->band;
-    return (first > second) - (first < second);
+    return compare_numbers(((const SimdProbe *)a)->band, ((const SimdProbe *)b)->band);
 }
 
 static bool watch(Engine *engine, Error *error)

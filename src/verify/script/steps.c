@@ -91,8 +91,7 @@ bool line_edit(const Line *line)
 
 static int compare_generations(const void *a, const void *b)
 {
-    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
+    return compare_numbers(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 static bool parse_generations(const Line *line, size_t first, size_t end, Step *step)

@@ -39,6 +39,16 @@ title_matches() {
     done
 }
 
+@test "--pulse is given anew after a reset" {
+    wwsim "$PATTERNS/xor.ww" --pulse a --pulse b@2 -n 3 -o expected.vox
+    open_viewer "$PATTERNS/xor.ww" --pulse a --pulse b@2
+    press_for state.vox n n n s
+    cmp state.vox expected.vox
+    press_for state.vox r n n n s
+    cmp state.vox expected.vox
+    close_viewer
+}
+
 @test "it plays, pauses and resets" {
     open_viewer "$PATTERNS/clock7.ww"
     xdotool key plus plus space

@@ -22,8 +22,12 @@ find_code = $(sort $(shell find $(1) -type f -name '$(2)'))
 SOURCES := $(call find_code,src,*.c)
 SHADER_FILES := $(call find_code,glsl,*)
 SHADERS := $(filter %.comp %.vert %.frag,$(SHADER_FILES))
+# The circuits that a design can name without a file.
+PARTS := $(sort $(wildcard patterns/*.ww) $(addprefix patterns/,adder4.vox counter.vox crossing.vox \
+	comparator.wwd flip-flop.wwd multiplexer.wwd))
 CLI_OBJECTS := $(call objects,$(filter src/cli/%,$(SOURCES)))
-LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(SOURCES))) $(BUILD)/obj/shaders.o
+LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(SOURCES))) $(BUILD)/obj/shaders.o \
+	$(BUILD)/obj/parts.o
 
 # A kernel.c is built again for each wider instruction set, and one is chosen at run time.
 KERNEL_SOURCES := $(filter %kernel.c,$(SOURCES))
@@ -56,8 +60,11 @@ $(BUILD)/obj/%.avx512.o: %.c | $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	$(COMPILE) -mavx512f -DINSTRUCTION_SET=avx512
 
-$(BUILD)/obj/shaders.o: $(BUILD)/shaders.c
+$(BUILD)/obj/shaders.o $(BUILD)/obj/parts.o: $(BUILD)/obj/%.o: $(BUILD)/%.c
 	$(COMPILE)
+
+$(BUILD)/parts.c: $(PARTS) scripts/embed-parts.sh | $(BUILD)/packages-found
+	scripts/embed-parts.sh $(PARTS) >$@
 
 $(BUILD)/shaders.c: $(SHADER_FILES) scripts/embed-shaders.sh | $(BUILD)/packages-found
 	scripts/embed-shaders.sh $(SHADERS) >$@

@@ -6,7 +6,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 # A folder, with its sub-folders, may include itself and those of earlier levels.
-levels='base os circuit image formats,gl engines sim verify,render viewer cli'
+levels='base os circuit image formats,gl engines sim build verify,render viewer cli'
 
 grep -rE '^#include "[a-z]+/' src | grep -v '"glsl/' | awk -F / -v levels="$levels" '
     BEGIN {

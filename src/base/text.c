@@ -162,9 +162,23 @@ bool text_split(Span line, Strings *words, Error *error)
     return true;
 }
 
+Span text_take_until_unquoted(Span *rest, const char *separator)
+{
+    const Span text = *rest;
+    bool quoted = false;
+    for (size_t i = 0; i < text.size; i++) {
+        quoted ^= text.at[i] == '"';
+        *rest = span_from(text, i);
+        if (!quoted && span_take_prefix(rest, separator))
+            return (Span){text.at, i};
+    }
+    *rest = span_from(text, text.size);
+    return text;
+}
+
 void text_write_word(FILE *stream, const char *word)
 {
-    if (*word && !strpbrk(word, " \t\"/")) {
+    if (*word && !strpbrk(word, " \t\"/>")) {
         fputs(word, stream);
         return;
     }

@@ -48,6 +48,8 @@ bool lines_next(Lines *lines);
 Span text_before_comment(Span line);
 // Appends the words before any comment. A word may be in double quotes, with "" for a quote.
 bool text_split(Span line, Strings *words, Error *error);
+// As span_take_until, but a separator in double quotes is part of a word.
+Span text_take_until_unquoted(Span *rest, const char *separator);
 // Writes a word so that text_split reads it back.
 void text_write_word(FILE *stream, const char *word);
 

@@ -85,6 +85,14 @@ Cell circuit_get(const Circuit *circuit, Vec3 at)
     return brick ? brick_cell(brick, brick_layer(at), brick_bit(at)) : CELL_EMPTY;
 }
 
+uint32_t circuit_count_around(const Circuit *circuit, Vec3 at)
+{
+    uint32_t count = 0;
+    for (int32_t i = 0; i < AROUND; i++)
+        count += circuit_get(circuit, vec3_add(at, vec3_around(i))) != CELL_EMPTY;
+    return count;
+}
+
 Color circuit_color(const Circuit *circuit, Vec3 at)
 {
     const Brick *brick = circuit_find_brick(circuit, at);

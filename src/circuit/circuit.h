@@ -64,6 +64,8 @@ bool circuit_append_port(Circuit *circuit, Port port, Error *error);
 // Reading is allowed anywhere: outside the grid is empty.
 const Brick *circuit_find_brick(const Circuit *circuit, Vec3 at);
 Cell circuit_get(const Circuit *circuit, Vec3 at);
+// The wire among the 27 cells around one, itself included.
+uint32_t circuit_count_around(const Circuit *circuit, Vec3 at);
 // What a picture shows there, or 0.
 Color circuit_color(const Circuit *circuit, Vec3 at);
 

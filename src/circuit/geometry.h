@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/param.h> // MIN, MAX, howmany, roundup
 
 enum {
@@ -37,6 +38,16 @@ static inline Vec3 vec3_add(Vec3 a, Vec3 b)
     return vec3(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
+static inline Vec3 vec3_scale(Vec3 v, int32_t factor)
+{
+    return vec3(v.x * factor, v.y * factor, v.z * factor);
+}
+
+enum {
+    AROUND = 27,
+    AROUND_CENTER = 13,
+};
+
 // The 27 cells around a cell, itself included, are numbered z * 9 + y * 3 + x.
 static inline Vec3 vec3_around(int32_t number)
 {
@@ -53,6 +64,18 @@ static inline bool vec3_equal(Vec3 a, Vec3 b)
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+// In steps to any of the 26 neighbours: the Chebyshev distance.
+static inline int32_t vec3_distance(Vec3 a, Vec3 b)
+{
+    const int32_t x = abs(a.x - b.x), y = abs(a.y - b.y), z = abs(a.z - b.z);
+    return MAX(x, MAX(y, z));
+}
+
+static inline int32_t vec3_manhattan(Vec3 a, Vec3 b)
+{
+    return abs(a.x - b.x) + abs(a.y - b.y) + abs(a.z - b.z);
+}
+
 static inline uint64_t vec3_volume(Vec3 size)
 {
     return (uint64_t)size.x * (uint64_t)size.y * (uint64_t)size.z;
@@ -62,6 +85,13 @@ static inline uint64_t vec3_volume(Vec3 size)
 static inline uint64_t vec3_key(Vec3 at)
 {
     return (uint64_t)at.z << 42 | (uint64_t)at.y << 21 | (uint64_t)at.x;
+}
+
+// For coordinates that may be negative: it tells apart cells that are less than 2^21 apart.
+static inline uint64_t vec3_wrapped_key(Vec3 at)
+{
+    const int32_t mask = (1 << 21) - 1;
+    return vec3_key(vec3(at.x & mask, at.y & mask, at.z & mask));
 }
 
 static inline Box box_empty(void)
@@ -92,6 +122,13 @@ static inline Vec3 box_cell(Box box, uint64_t index)
                                   (int32_t)(index / width / height)));
 }
 
+static inline uint64_t box_index(Box box, Vec3 at)
+{
+    const Vec3 size = box_size(box), from_low = vec3_subtract(at, box.low);
+    return ((uint64_t)from_low.z * (uint64_t)size.y + (uint64_t)from_low.y) * (uint64_t)size.x +
+           (uint64_t)from_low.x;
+}
+
 static inline bool box_holds(Box box, Vec3 at)
 {
     return at.x >= box.low.x && at.y >= box.low.y && at.z >= box.low.z && at.x <= box.high.x &&
@@ -113,4 +150,47 @@ static inline void box_include(Box *box, Vec3 at)
         box->low.on[axis] = MIN(box->low.on[axis], at.on[axis]);
         box->high.on[axis] = MAX(box->high.on[axis], at.on[axis]);
     }
+}
+
+static inline Box box_of_cell(Vec3 at)
+{
+    return (Box){at, at};
+}
+
+static inline Box box_move(Box box, Vec3 by)
+{
+    return (Box){vec3_add(box.low, by), vec3_add(box.high, by)};
+}
+
+static inline Box box_grow(Box box, int32_t margin)
+{
+    const Vec3 by = vec3(margin, margin, margin);
+    return (Box){vec3_subtract(box.low, by), vec3_add(box.high, by)};
+}
+
+// `b` must not be empty.
+static inline Box box_union(Box a, Box b)
+{
+    box_include(&a, b.low);
+    box_include(&a, b.high);
+    return a;
+}
+
+static inline bool boxes_meet(Box a, Box b)
+{
+    return !box_is_empty(box_overlap(a, b));
+}
+
+static inline Vec3 box_center(Box box)
+{
+    const Vec3 size = box_size(box);
+    return vec3_add(box.low, vec3(size.x / 2, size.y / 2, size.z / 2));
+}
+
+// The cell of the box that is nearest to `at`.
+static inline Vec3 box_nearest(Box box, Vec3 at)
+{
+    for (int axis = 0; axis < AXES; axis++)
+        at.on[axis] = MIN(MAX(at.on[axis], box.low.on[axis]), box.high.on[axis]);
+    return at;
 }

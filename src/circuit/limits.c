@@ -10,6 +10,14 @@ bool limits_check_side(int axis, uint64_t side, Error *error)
     return true;
 }
 
+bool limits_check_position(Vec3 at, Error *error)
+{
+    if (!box_holds(box_of_size(vec3(LIMIT_SIDE, LIMIT_SIDE, LIMIT_SIDE)), at))
+        return fail_input(error, "%d,%d,%d is outside; coordinates run from 0 to %d", XYZ(at),
+                          LIMIT_SIDE - 1);
+    return true;
+}
+
 bool limits_check_cells(uint64_t cells, Error *error)
 {
     if (cells > LIMIT_CELLS)

@@ -15,6 +15,7 @@ enum {
 #define LIMIT_GENERATION PARSE_MOST_COUNT
 
 bool limits_check_side(int axis, uint64_t side, Error *error);
+bool limits_check_position(Vec3 at, Error *error);
 bool limits_check_cells(uint64_t cells, Error *error);
 bool limits_check_bricks(uint64_t bricks, Error *error);
 // For formats that store every cell of the box, empty or not.

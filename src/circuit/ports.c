@@ -67,10 +67,15 @@ bool ports_direct(Circuit *circuit, const char *name, PortDirection direction)
     return number != NAME_MISSING;
 }
 
+bool ports_have_directions(const Ports *ports)
+{
+    for (size_t i = 0; i < ports->count; i++)
+        if (ports->items[i].direction)
+            return true;
+    return false;
+}
+
 bool ports_record_timing(const Circuit *circuit)
 {
-    for (size_t i = 0; i < circuit->ports.count; i++)
-        if (circuit->ports.items[i].direction)
-            return true;
-    return timing_is_recorded(&circuit->timing);
+    return ports_have_directions(&circuit->ports) || timing_is_recorded(&circuit->timing);
 }

@@ -10,5 +10,12 @@ bool ports_place(Circuit *circuit, const char *name, Vec3 at, Error *error);
 bool ports_drop_loose(Circuit *circuit, Error *error);
 // Fails if there is no such port.
 bool ports_direct(Circuit *circuit, const char *name, PortDirection direction);
+bool ports_have_directions(const Ports *ports);
 // Whether the circuit has a timing figure or a port with a direction.
 bool ports_record_timing(const Circuit *circuit);
+
+// A design names the ports of its parts PART.PORT, and gives them no direction.
+static inline bool port_is_inner(const Port *port)
+{
+    return !port->direction && strchr(port->name, '.');
+}

@@ -7,6 +7,17 @@ json_t *summary_json_position(Vec3 at)
     return memory_check(json_pack("[iii]", XYZ(at)));
 }
 
+json_t *summary_json_timing(const Timing *timing)
+{
+    json_t *json = json_object();
+    for (TimingFigure figure = TIMING_LATENCY; figure < TIMING_FIGURES; figure++) {
+        const uint64_t value = timing->of[figure];
+        json_object_set_new(json, timing_names[figure],
+                            value ? json_integer((json_int_t)value) : json_null());
+    }
+    return json;
+}
+
 json_t *summary_json_text(const char *text)
 {
     char *printable = text_printable(span_of(text));

@@ -8,6 +8,8 @@
 // The keys from "size" to "scenery".
 json_t *summary_json(const Circuit *circuit);
 json_t *summary_json_position(Vec3 at);
+// Each figure as a number or null.
+json_t *summary_json_timing(const Timing *timing);
 json_t *summary_json_text(const char *text);
 // One line. Frees `json`.
 void summary_print_json(json_t *json, FILE *stream);

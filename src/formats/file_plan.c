@@ -1,7 +1,6 @@
 #include "formats/file_plan.h"
 
 #include "base/parse.h"
-#include "os/files.h"
 #include "os/output.h"
 
 #include <fnmatch.h>
@@ -183,6 +182,9 @@ static bool joins_input_slices(const FilePlan *plan, const PlannedOutput *output
 static bool check_against_inputs(const FilePlan *plan, const PlannedOutput *output, Error *error)
 {
     const char *shown = path_is_stream(output->path) ? "standard output" : output->path;
+    if (path_ends_with(output->path, ".wwd") && path_exists(output->path))
+        return fail_input(error, "%s: %s is a design, which no output may replace", output->option,
+                          shown);
     if (joins_input_slices(plan, output))
         return fail_input(error,
                           "%s would be mixed with the slices of the input; write to another folder",
@@ -246,6 +248,14 @@ bool file_plan_check(const FilePlan *plan, Error *error)
     if (path_is_special("/dev/stdout"))
         return true;
     return check_against_inputs(plan, &(PlannedOutput){"a redirection", "-"}, error);
+}
+
+FileStamp file_plan_stamp(const FilePlan *plan)
+{
+    FileStamp stamp = 0;
+    for (size_t i = 0; i < plan->inputs.list.count; i++)
+        stamp = hash_mix(stamp) + file_stamp(plan->inputs.list.items[i]);
+    return stamp;
 }
 
 bool file_plan_uses_stdout(const FilePlan *plan)

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "formats/numbering.h"
+#include "os/files.h"
 
 typedef struct {
     const char *option; // that names it, for messages
@@ -38,6 +39,8 @@ void file_plan_free(FilePlan *plan);
 bool file_plan_check(const FilePlan *plan, Error *error);
 // Whether any file of the output is an input.
 bool file_plan_replaces_input(const FilePlan *plan, const PlannedOutput *output);
+// Changes whenever any input is written.
+FileStamp file_plan_stamp(const FilePlan *plan);
 bool file_plan_uses_stdout(const FilePlan *plan);
 
 // The name of an output's next file, to be freed; or NULL. It checks that name once more, since a

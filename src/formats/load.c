@@ -21,7 +21,12 @@ static const char *shown_name(const char *path)
 // Someone's own alphabet may look like bare RLE, or like nothing at all.
 static const Format *choose_format(const Reader *reader, Span content)
 {
+    const Format *guest = reader->guest ? reader->guest->format : NULL;
+    if (guest && guest->sniff(content))
+        return guest;
     const Format *format = format_by_content(content);
+    if (guest && !format && path_ends_with(reader->name, ".wwd"))
+        return guest;
     const bool bare_rle = format == &format_rle && !rle_is_certain(content);
     if (!format)
         format = format_by_path(reader->name);
@@ -40,6 +45,9 @@ static bool read_content(Reader *reader, Span content)
     const Format *format = choose_format(reader, content);
     if (!format && path_ends_with(reader->name, ".wwtest"))
         return reader_fail(reader, 0, 0, "this is a test, not a circuit; run it with 'wwsim test'");
+    if (!format && (path_ends_with(reader->name, ".v") || path_ends_with(reader->name, ".sv")))
+        return reader_fail(reader, 0, 0,
+                           "this is Verilog; make a circuit of it with 'wwsim build'");
     if (!format)
         return reader_fail(reader, 0, 0, "byte 0: not a circuit in a format that wwsim reads (%s)",
                            FORMATS_READ);
@@ -127,17 +135,18 @@ static bool read_gzip(Reader *reader, Span content)
     return read;
 }
 
-bool load_memory(const char *name, Span content, const LoadOptions *options, Loaded *loaded,
-                 Error *error)
+bool load_memory(const char *name, Span content, const LoadOptions *options,
+                 const GuestFormat *guest, Loaded *loaded, Error *error)
 {
     *loaded = (Loaded){0};
-    Reader reader = {name, options, loaded, error};
+    Reader reader = {name, options, loaded, error, guest};
     const bool read =
         gzip_recognize(content) ? read_gzip(&reader, content) : read_content(&reader, content);
     return read && finish(&reader);
 }
 
-bool load_path(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
+bool load_path(const char *path, const LoadOptions *options, const GuestFormat *guest,
+               Loaded *loaded, Error *error)
 {
     *loaded = (Loaded){0};
     Reader reader = {shown_name(path), options, loaded, error};
@@ -146,9 +155,9 @@ bool load_path(const char *path, const LoadOptions *options, Loaded *loaded, Err
         return png_read_folder(&reader, path) && finish(&reader);
     }
     Bytes bytes = {0};
-    const bool read = file_read(path, &bytes, error)
-                          ? load_memory(reader.name, bytes_span(&bytes), options, loaded, error)
-                          : reader_blame(&reader, 0, 0);
+    const bool read = file_read(path, &bytes, error) ? load_memory(reader.name, bytes_span(&bytes),
+                                                                   options, guest, loaded, error)
+                                                     : reader_blame(&reader, 0, 0);
     ARRAY_FREE(bytes);
     return read;
 }

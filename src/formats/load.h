@@ -3,10 +3,12 @@
 
 #include "formats/table.h"
 
-// A circuit without wire loads too; see load_require_wire. Free `loaded` whatever the result.
-bool load_path(const char *path, const LoadOptions *options, Loaded *loaded, Error *error);
-bool load_memory(const char *name, Span content, const LoadOptions *options, Loaded *loaded,
-                 Error *error);
+// A circuit without wire loads too; see load_require_wire. `guest` may be NULL. Free `loaded`
+// whatever the result.
+bool load_path(const char *path, const LoadOptions *options, const GuestFormat *guest,
+               Loaded *loaded, Error *error);
+bool load_memory(const char *name, Span content, const LoadOptions *options,
+                 const GuestFormat *guest, Loaded *loaded, Error *error);
 void loaded_free(Loaded *loaded);
 
 // The error lists the colours that the file does have, and the options that would make them wire.

@@ -15,8 +15,9 @@ static bool look_up_number(Reader *reader, Cell cell, Color *color)
     return true;
 }
 
-static bool apply_color_options(Reader *reader, Scheme *scheme)
+bool reader_recolor(Reader *reader)
 {
+    Scheme *scheme = &reader->loaded->circuit->scheme;
     const LoadOptions *options = reader->options;
     if (options->named_scheme)
         *scheme = scheme_from(options->named_scheme);
@@ -57,7 +58,7 @@ bool reader_begin(Reader *reader, const uint64_t size[AXES], const Settings *rec
         circuit->timing = recorded->timing;
         reader->loaded->has_settings = true;
     }
-    return apply_color_options(reader, &circuit->scheme);
+    return reader_recolor(reader);
 }
 
 void reader_locate(Reader *reader, uint64_t line, uint64_t column)

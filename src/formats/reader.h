@@ -30,16 +30,26 @@ typedef struct {
     Strings near_misses;    // scenery that looks like wire: warnings, but errors in a test
 } Loaded;
 
+// A format that is read above this folder, since reading it loads other files.
+typedef struct {
+    const Format *format;
+    void *context;
+} GuestFormat;
+
 typedef struct {
     const char *name; // for messages
     const LoadOptions *options;
     Loaded *loaded;
     Error *error;
-    Palette palette; // a .vox reader sets it before it begins
+    const GuestFormat *guest; // or NULL
+    Palette palette;          // a .vox reader sets it before it begins
 } Reader;
 
 // Makes loaded->circuit once its size is known. The options override `recorded`, which may be NULL.
 bool reader_begin(Reader *reader, const uint64_t size[AXES], const Settings *recorded);
+
+// For a reader that makes its circuit in another way: applies the colour options.
+bool reader_recolor(Reader *reader);
 
 // Puts the file's name and the place before the error. A line or column of 0 is left out.
 void reader_locate(Reader *reader, uint64_t line, uint64_t column);

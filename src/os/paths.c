@@ -123,3 +123,24 @@ bool path_same_file(const char *a, const char *b)
     free(other);
     return same;
 }
+
+char *path_relative(const char *file, const char *path)
+{
+    char *folder = path_folder(file), *target_folder = path_folder(path);
+    char *from = path_resolve(folder), *to = path_resolve(target_folder);
+    char *start = path_join(from, ""), *target = path_join(to, path_name(path));
+    size_t shared = 0;
+    for (size_t i = 0; start[i] && start[i] == target[i]; i++)
+        if (start[i] == '/')
+            shared = i + 1;
+    char *relative = span_copy(span_of(target + shared));
+    for (const char *slash = start + shared; (slash = strchr(slash, '/')); slash++) {
+        char *longer = path_join("..", relative);
+        free(relative);
+        relative = longer;
+    }
+    char *const temporaries[] = {folder, target_folder, from, to, start, target};
+    for (size_t i = 0; i < COUNT_OF(temporaries); i++)
+        free(temporaries[i]);
+    return relative;
+}

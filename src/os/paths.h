@@ -28,5 +28,7 @@ enum {
 char *path_follow_link(const char *path);
 // The absolute path with no link, "." or "..". Unlike realpath, it need not exist yet.
 char *path_resolve(const char *path) NEVER_NULL;
+// `path` as `file` should write it: from the folder that holds `file`.
+char *path_relative(const char *file, const char *path) NEVER_NULL;
 // Whether both name one file, through whatever links, or would once it is made.
 bool path_same_file(const char *a, const char *b);

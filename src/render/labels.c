@@ -1,5 +1,6 @@
 #include "render/labels.h"
 
+#include "circuit/ports.h"
 #include "image/lettering.h"
 
 #define LABEL_COLOR UINT32_C(0xfff0f4ff)
@@ -55,9 +56,12 @@ void labels_draw(Image *overlay, const Shot *shot, const Ports *ports)
         4 * lettering_scale(overlay) +
         (int32_t)fmin(0.7 * camera_cell_pixels(&shot->camera), overlay->height / 8.0);
     Labels placed = {0};
+    const bool hides_inner = ports_have_directions(ports);
     for (size_t i = 0; i < ports->count; i++) {
         const Port *port = &ports->items[i];
         double x, y;
+        if (hides_inner && port_is_inner(port))
+            continue;
         if (!box_holds(shot->clip, port->at) ||
             !camera_project(&shot->camera, point_in_cell(port->at), &x, &y) || x < 0 || y < 0 ||
             x >= overlay->width || y >= overlay->height)

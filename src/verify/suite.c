@@ -129,13 +129,14 @@ static void run_fixture(FixtureRun *run)
     remove_sims(run);
 }
 
-static bool prepare(const ScriptSource *source, Script *script, FileResult *result, Error *error)
+static bool prepare(const ScriptSource *source, const Circuit *substitute, Script *script,
+                    FileResult *result, Error *error)
 {
     if (source->failure) {
         *error = *source->failure;
         return false;
     }
-    if (!script_parse(source->path, bytes_span(&source->text), script, error))
+    if (!script_parse(source->path, bytes_span(&source->text), substitute, script, error))
         return false;
     size_t tests = 0;
     for (size_t i = 0; i < script->fixtures.count; i++)
@@ -148,7 +149,7 @@ FileResult suite_run_file(const ScriptSource *source, size_t number, const Suite
     FileResult result = {.path = source->path};
     Script script = {0};
     Error error;
-    const bool ready = prepare(source, &script, &result, &error);
+    const bool ready = prepare(source, options->circuit, &script, &result, &error);
     result.warnings = script.warnings;
     script.warnings = (Strings){0};
     if (!ready)

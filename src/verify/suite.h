@@ -11,8 +11,9 @@ typedef struct {
     // Every test runs on each, and they must agree. A lone NULL is auto.
     const EngineClass *engines[ENGINE_COUNT];
     size_t engine_count;
-    const char *filter;    // or NULL
-    const char *artifacts; // a folder, or NULL
+    const Circuit *circuit; // in place of those that the files name; or NULL
+    const char *filter;     // or NULL
+    const char *artifacts;  // a folder, or NULL
 
     bool update;
     const FilePlan *protected_files; // from `update`: the scripts and circuits of the whole run

@@ -1,7 +1,7 @@
 #include "viewer/playback.h"
 
+#include "build/open.h"
 #include "circuit/limits.h"
-#include "formats/load.h"
 #include "os/clock.h"
 
 #define STEPPING_SECONDS 0.03
@@ -33,7 +33,8 @@ static bool take_circuit(Playback *playback, Circuit *circuit, Error *error)
         circuit_destroy(circuit);
         return false;
     }
-    playback_free(playback);
+    sim_destroy(playback->sim);
+    circuit_destroy(playback->as_loaded);
     playback->as_loaded = circuit;
     playback->sim = sim;
     playback->circuit = sim_layout(sim);
@@ -50,13 +51,15 @@ bool playback_begin(Playback *playback, const PlaybackOptions *options, Circuit 
     playback->options.sim.observer = has_time;
     playback->options.sim.observer_context = playback;
     playback->options.sim.run.expected_generations = MAX(options->first_steps, TYPICAL_GENERATIONS);
-    return take_circuit(playback, circuit, error);
+    return take_circuit(playback, circuit, error) &&
+           open_plan_sources(&playback->sources, options->path, error);
 }
 
 void playback_free(Playback *playback)
 {
     sim_destroy(playback->sim);
     circuit_destroy(playback->as_loaded);
+    file_plan_free(&playback->sources);
 }
 
 void playback_toggle(Playback *playback)
@@ -129,7 +132,7 @@ bool playback_advance(Playback *playback, Error *error)
 
 bool playback_file_changed(Playback *playback)
 {
-    const FileStamp stamp = file_stamp(playback->options.path);
+    const FileStamp stamp = file_plan_stamp(&playback->sources);
     if (stamp != playback->seen_stamp) {
         playback->seen_stamp = stamp;
         playback->seen_since = clock_seconds();
@@ -141,9 +144,12 @@ bool playback_file_changed(Playback *playback)
 bool playback_reload(Playback *playback, Strings *warnings, Error *error)
 {
     const char *path = playback->options.path;
-    playback->loaded_stamp = playback->seen_stamp;
+    file_plan_free(&playback->sources);
+    if (!open_plan_sources(&playback->sources, path, error))
+        return false;
+    playback->loaded_stamp = playback->seen_stamp = file_plan_stamp(&playback->sources);
     Loaded loaded = {0};
-    bool whole = load_path(path, playback->options.loading, &loaded, error) &&
+    bool whole = open_circuit(path, playback->options.loading, &loaded, error) &&
                  load_require_wire(path, &loaded, error);
     if (whole) {
         whole = take_circuit(playback, loaded.circuit, error);

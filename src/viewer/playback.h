@@ -1,8 +1,8 @@
 // The circuit that the viewer shows: its file, its simulation, and how fast it plays.
 #pragma once
 
+#include "formats/file_plan.h"
 #include "formats/reader.h"
-#include "os/files.h"
 #include "sim/sim.h"
 
 typedef struct {
@@ -32,6 +32,7 @@ typedef struct {
     double due;      // the fraction of a generation that playing has added
     double clock, deadline;
 
+    FilePlan sources; // the file, and a design's parts
     FileStamp loaded_stamp, seen_stamp;
     double seen_since;
 } Playback;
@@ -55,7 +56,7 @@ bool playback_is_behind(const Playback *playback);
 // Steps towards what is owed, for no longer than a window can wait.
 bool playback_advance(Playback *playback, Error *error);
 
-// Whether the file differs from what was last loaded, and has stopped changing.
+// Whether a source differs from what was last loaded, and has stopped changing.
 bool playback_file_changed(Playback *playback);
 // On failure the old circuit stays.
 bool playback_reload(Playback *playback, Strings *warnings, Error *error);

@@ -96,6 +96,17 @@ title_matches() {
     close_viewer
 }
 
+@test "it builds a design again when one of its parts changes" {
+    cp "$PATTERNS/diode.ww" part.ww
+    printf '%s\n' 'wwsim design 1' 'part p part.ww' >inner.wwd
+    printf '%s\n' 'wwsim design 1' 'part p inner.wwd' >live.wwd
+    open_viewer live.wwd
+    cp "$PATTERNS/xor.ww" part.ww
+    shows_xor() { press_for state.vox s && wwsim diff state.vox "$PATTERNS/xor.ww"; }
+    eventually shows_xor
+    close_viewer
+}
+
 ticks_used() {
     awk '{ print $14 + $15 }' "/proc/$VIEWER/stat"
 }

@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_READERS := $(notdir $(wildcard tests/fuzz/seeds/*))
 FUZZ := $(BUILD)/fuzz
 FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-fuzzer_for = $(FUZZ)/$(if $(filter wwtest,$(1)),script,reader)
+fuzzer_for = $(FUZZ)/$(if $(filter wwtest,$(1)),script,$(if $(filter wwd,$(1)),design,reader))
 
 .PHONY: fuzz fuzz-build fuzz-seeds $(FUZZ_READERS:%=fuzz-%)
 
@@ -13,9 +13,9 @@ fuzz: $(FUZZ_READERS:%=fuzz-%)
 
 fuzz-build:
 	@scripts/packages.sh check fuzz
-	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ)/reader $(FUZZ)/script
+	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ)/reader $(FUZZ)/script $(FUZZ)/design
 
-$(BUILD)/reader $(BUILD)/script: $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libwwsim.a
+$(BUILD)/reader $(BUILD)/script $(BUILD)/design: $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libwwsim.a
 	$(LINK) -fsanitize=fuzzer
 
 $(FUZZ_READERS:%=fuzz-%): fuzz-%: fuzz-build

@@ -64,23 +64,56 @@ static int heads_around(const Grid *grid, Vec3 at)
     return heads;
 }
 
+static uint8_t next_state(const Grid *grid, Vec3 at)
+{
+    const Cell cell = grid_get(grid, at);
+    if (cell != CELL_CONDUCTOR)
+        return cell == CELL_HEAD ? CELL_TAIL : cell == CELL_TAIL ? CELL_CONDUCTOR : CELL_EMPTY;
+    const int heads = heads_around(grid, at);
+    return heads == 1 || heads == 2 ? CELL_HEAD : CELL_CONDUCTOR;
+}
+
 void grid_step(Grid *grid, uint64_t generations)
 {
     const uint64_t volume = vec3_volume(grid->size);
     for (; generations; generations--) {
         Grid old = grid_copy(grid);
-        for (uint64_t i = 0; i < volume; i++) {
-            if (old.cells[i] == CELL_HEAD) {
-                grid->cells[i] = CELL_TAIL;
-            } else if (old.cells[i] == CELL_TAIL) {
-                grid->cells[i] = CELL_CONDUCTOR;
-            } else if (old.cells[i] == CELL_CONDUCTOR) {
-                const int heads = heads_around(&old, grid_position(grid, i));
-                grid->cells[i] = heads == 1 || heads == 2 ? CELL_HEAD : CELL_CONDUCTOR;
-            }
-        }
+        for (uint64_t i = 0; i < volume; i++)
+            if (old.cells[i])
+                grid->cells[i] = next_state(&old, grid_position(grid, i));
         grid_free(&old);
     }
+}
+
+SparseGrid sparse_from_circuit(const Circuit *circuit)
+{
+    SparseGrid sparse = {grid_create(circuit->size, circuit->neighborhood)};
+    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
+        grid_set(&sparse.grid, cursor.at, cursor.cell);
+        ARRAY_PUSH(sparse.wire, cursor.at);
+    }
+    return sparse;
+}
+
+uint8_t *sparse_cell(const SparseGrid *sparse, Vec3 at)
+{
+    return &sparse->grid.cells[index_of(&sparse->grid, at)];
+}
+
+void sparse_step(SparseGrid *sparse)
+{
+    uint8_t *next = memory_zeroed(sparse->wire.count + 1, 1);
+    for (size_t i = 0; i < sparse->wire.count; i++)
+        next[i] = next_state(&sparse->grid, sparse->wire.items[i]);
+    for (size_t i = 0; i < sparse->wire.count; i++)
+        *sparse_cell(sparse, sparse->wire.items[i]) = next[i];
+    free(next);
+}
+
+void sparse_free(SparseGrid *sparse)
+{
+    grid_free(&sparse->grid);
+    ARRAY_FREE(sparse->wire);
 }
 
 Circuit *grid_to_circuit(const Grid *grid)

@@ -20,3 +20,14 @@ bool grid_equal(const Grid *a, const Grid *b);
 void grid_step(Grid *grid, uint64_t generations);
 
 Circuit *grid_to_circuit(const Grid *grid);
+
+// The same stepper for a grid that is mostly empty: it visits only the wire.
+typedef struct {
+    Grid grid;
+    ARRAY(Vec3) wire;
+} SparseGrid;
+
+SparseGrid sparse_from_circuit(const Circuit *circuit);
+uint8_t *sparse_cell(const SparseGrid *sparse, Vec3 at);
+void sparse_step(SparseGrid *sparse);
+void sparse_free(SparseGrid *sparse);

@@ -70,7 +70,8 @@ static bool convert(const void *options, Error *error)
     bool converted = save_stream(circuit, stream, options, &warnings, error);
     fclose(stream);
     if (converted)
-        converted = load_memory("file", (Span){bytes, size}, &(LoadOptions){0}, &loaded, error);
+        converted =
+            load_memory("file", (Span){bytes, size}, &(LoadOptions){0}, NULL, &loaded, error);
     if (converted)
         assert_true(circuit_same_cells(loaded.circuit, circuit));
     loaded_free(&loaded);
@@ -125,7 +126,7 @@ TEST(in_the_survey_and_the_ray_casters_trees)
 static bool parse(const void *text, Error *error)
 {
     Script script;
-    const bool parsed = script_parse("a.wwtest", span_of(text), &script, error);
+    const bool parsed = script_parse("a.wwtest", span_of(text), NULL, &script, error);
     script_free(&script);
     return parsed;
 }

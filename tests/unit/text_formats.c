@@ -103,7 +103,7 @@ TEST(nothing_is_dropped_in_silence)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Loaded loaded;
         assert_succeeds(
-            load_memory("a.txt", span_of(cases[i][0]), &(LoadOptions){0}, &loaded, &error));
+            load_memory("a.txt", span_of(cases[i][0]), &(LoadOptions){0}, NULL, &loaded, &error));
         assert_int_equal(loaded.warnings.count, 1);
         assert_contains(loaded.warnings.items[0], cases[i][1]);
         loaded_free(&loaded);
@@ -116,7 +116,8 @@ TEST(generations_are_read)
                                         "[M2]\n#G 77\n1 3 0 0 0", MCELL_RULE "#GEN 77\n#L C"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Loaded loaded;
-        assert_succeeds(load_memory("file", span_of(texts[i]), &(LoadOptions){0}, &loaded, &error));
+        assert_succeeds(
+            load_memory("file", span_of(texts[i]), &(LoadOptions){0}, NULL, &loaded, &error));
         assert_int_equal(loaded.circuit->generation, 77);
         loaded_free(&loaded);
     }

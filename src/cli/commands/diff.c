@@ -5,6 +5,7 @@
 #include "formats/file_plan.h"
 #include "os/output.h"
 
+#include "build/open.h"
 #include <inttypes.h>
 
 typedef struct {
@@ -22,8 +23,9 @@ static bool check_arguments(const DiffArguments *arguments, char *const paths[2]
         return fail_input(error, "%s: the picture of a difference is a .png", picture);
     FilePlan plan = {0};
     file_plan_write(&plan, (PlannedOutput){"-o", picture});
-    const bool harmless = file_plan_read(&plan, paths[0], error) &&
-                          file_plan_read(&plan, paths[1], error) && file_plan_check(&plan, error);
+    const bool harmless = open_plan_sources(&plan, paths[0], error) &&
+                          open_plan_sources(&plan, paths[1], error) &&
+                          file_plan_check(&plan, error);
     file_plan_free(&plan);
     return harmless && (!picture || output_probe(picture, error));
 }

@@ -34,15 +34,9 @@ static json_t *port_names(const Circuit *circuit, PortDirection direction)
 
 static void add_timing(json_t *json, const Circuit *circuit)
 {
-    json_t *timing = json_object();
-    for (TimingFigure figure = TIMING_LATENCY; figure < TIMING_FIGURES; figure++) {
-        const uint64_t value = circuit->timing.of[figure];
-        json_object_set_new(timing, timing_names[figure],
-                            value ? json_integer((json_int_t)value) : json_null());
-    }
     json_object_set_new(json, "inputs", port_names(circuit, PORT_IN));
     json_object_set_new(json, "outputs", port_names(circuit, PORT_OUT));
-    json_object_set_new(json, "timing", timing);
+    json_object_set_new(json, "timing", summary_json_timing(&circuit->timing));
 }
 
 static void print_json(const Loaded *loaded, const ColorCensus *colors, const Topology *topology)

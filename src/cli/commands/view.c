@@ -1,3 +1,4 @@
+#include "build/open.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
 #include "cli/options/shot.h"
@@ -45,7 +46,7 @@ static bool plan_files(const ViewArguments *arguments, const char *input, FilePl
         return fail_input(error, "--picture: %s is not a .png", arguments->picture);
     file_plan_write(plan, (PlannedOutput){"-o", arguments->state, .by_generation = true});
     file_plan_write(plan, (PlannedOutput){"--picture", arguments->picture, .by_generation = true});
-    return file_plan_read(plan, input, error) && file_plan_check(plan, error);
+    return open_plan_sources(plan, input, error) && file_plan_check(plan, error);
 }
 
 static bool view(const ViewArguments *arguments, const char *path, const FilePlan *plan, Pool *pool,
@@ -60,7 +61,7 @@ static bool view(const ViewArguments *arguments, const char *path, const FilePla
         .notify = notify,
     };
     options.playback.sim.pulses = &arguments->pulses;
-    const FileStamp stamp = file_stamp(path);
+    const FileStamp stamp = file_plan_stamp(plan);
     if (!input_load(path, &arguments->loading, loaded, error) ||
         !shot_compose(&arguments->shot, loaded->circuit, 0, &options.shot, error))
         return false;

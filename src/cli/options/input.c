@@ -1,12 +1,12 @@
 #include "cli/options/input.h"
 
+#include "build/open.h"
 #include "cli/console.h"
-#include "formats/file_plan.h"
 
 static bool load_and_warn(const char *path, const LoadOptions *options, Loaded *loaded,
                           Error *error)
 {
-    if (!load_path(path, options, loaded, error))
+    if (!open_circuit(path, options, loaded, error))
         return false;
     console_warn_all(&loaded->warnings);
     console_warn_all(&loaded->near_misses);
@@ -41,7 +41,7 @@ bool input_load_pair(char *const paths[2], const LoadOptions *options, Loaded lo
 bool input_check_alone(const char *path, Error *error)
 {
     FilePlan plan = {0};
-    const bool harmless = file_plan_read(&plan, path, error) && file_plan_check(&plan, error);
+    const bool harmless = open_plan_sources(&plan, path, error) && file_plan_check(&plan, error);
     file_plan_free(&plan);
     return harmless;
 }

@@ -2,17 +2,18 @@
 
 #include "circuit/coordinates.h"
 #include "circuit/ports.h"
-#include "formats/load.h"
 #include "os/command_line.h"
 #include "os/files.h"
 #include "verify/script/steps.h"
 #include "verify/script/table.h"
 
+#include "build/open.h"
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct {
     Script *script;
+    const Circuit *substitute;
     Fixture *fixture;
     Test *test;
     uint64_t blamed_line;
@@ -20,15 +21,19 @@ typedef struct {
 
 static const OptionGroup loading_groups[] = {{"Loading", load_option_table, 0}, {0}};
 
-static bool load_circuit(const Script *script, const CommandLine *line, const LoadOptions *options,
+static bool load_circuit(const Parser *parser, const CommandLine *line, const LoadOptions *options,
                          Loaded *loaded, Error *error)
 {
     if (line->operands.count != 1)
         return fail_input(error,
                           "write 'circuit FILE [OPTION...]', with quotes if the path has spaces");
-    char *path = path_beside(script->path, line->operands.items[0]);
+    if (parser->substitute) {
+        loaded->circuit = circuit_copy(parser->substitute, error);
+        return loaded->circuit != NULL;
+    }
+    char *path = path_beside(parser->script->path, line->operands.items[0]);
     const bool has_wire =
-        load_path(path, options, loaded, error) && load_require_wire(path, loaded, error);
+        open_circuit(path, options, loaded, error) && load_require_wire(path, loaded, error);
     free(path);
     if (has_wire && loaded->near_misses.count)
         return fail_input(error, "%s", loaded->near_misses.items[0]);
@@ -46,7 +51,7 @@ static bool declare_circuit(Parser *parser, const Strings *words, Error *error)
     bool valid = command_line_parse(loading_groups, (const char *const *)words->items + 1,
                                     words->count - 1, &options, &line, error);
     if (valid)
-        valid = load_circuit(script, &line, &options, &loaded, error);
+        valid = load_circuit(parser, &line, &options, &loaded, error);
     strings_append(&script->warnings, &loaded.unused_options);
     strings_append(&script->warnings, &loaded.warnings);
     if (valid) {
@@ -212,12 +217,15 @@ static bool parse_words(Parser *parser, const Lines *lines, const Strings *words
                        words->count,
                        error};
     const Span first = span_of(words->items[0]);
-    if (span_is(first, "circuit")) {
+    const bool has_arrow =
+        parser->test && parser->test->is_table && memmem(line.text.at, line.text.size, "->", 2);
+    const bool quotes_first = span_starts(span_trim(line.text), "\"");
+    if (span_is(first, "circuit") && !(has_arrow && quotes_first)) {
         if (!end_test(parser, error))
             return false;
         return declare_circuit(parser, words, error);
     }
-    if (parser->test && parser->test->is_table && memmem(line.text.at, line.text.size, "->", 2))
+    if (has_arrow)
         return line_arrow(&line);
     if (!span_is(first, "port") && !span_is(first, "bus"))
         return parse_test_line(&line);
@@ -246,12 +254,13 @@ static bool parse_line(Parser *parser, const Lines *lines, Error *error)
     return parsed;
 }
 
-bool script_parse(const char *path, Span text, Script *script, Error *error)
+bool script_parse(const char *path, Span text, const Circuit *substitute, Script *script,
+                  Error *error)
 {
     *script = (Script){.path = path};
     if (!text_check_plain(text, error))
         return fail_within(error, "%s: ", path);
-    Parser parser = {.script = script};
+    Parser parser = {script, substitute};
     bool parsed = true;
     for (Lines lines = lines_of(text); parsed && lines_next(&lines);) {
         parser.blamed_line = lines.number;

@@ -75,6 +75,8 @@ typedef struct {
     Strings warnings;
 } Script;
 
-// Errors start with "file:line:". Free the script whatever the result.
-bool script_parse(const char *path, Span text, Script *script, Error *error);
+// `substitute`, unless it is NULL, takes the place of every circuit that the script names. Errors
+// start with "file:line:". Free the script whatever the result.
+bool script_parse(const char *path, Span text, const Circuit *substitute, Script *script,
+                  Error *error);
 void script_free(Script *script);

@@ -88,7 +88,7 @@ static bool parse_row(const Line *line, const Strings *words, size_t inputs)
 static bool parse_sides(const Line *line, Strings *words)
 {
     Span outputs = line->text;
-    if (!text_split(span_take_until(&outputs, "->"), words, line->error))
+    if (!text_split(text_take_until_unquoted(&outputs, "->"), words, line->error))
         return false;
     const size_t inputs = words->count;
     if (!text_split(outputs, words, line->error))

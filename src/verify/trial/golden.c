@@ -1,18 +1,18 @@
 #include "verify/trial/golden.h"
 
-#include "formats/load.h"
+#include "build/open.h"
 #include "formats/save.h"
 #include "os/files.h"
 
 // A golden file that does not record its colours is taken to use the circuit's.
 static bool load_golden(const char *path, const Circuit *circuit, Loaded *loaded, Error *error)
 {
-    if (!load_path(path, &(LoadOptions){0}, loaded, error))
+    if (!open_circuit(path, &(LoadOptions){0}, loaded, error))
         return false;
     if (loaded->has_settings || !(loaded->format->keeps & KEEPS_SCENERY))
         return true;
     loaded_free(loaded);
-    return load_path(path, &(LoadOptions){.colors = circuit->scheme}, loaded, error);
+    return open_circuit(path, &(LoadOptions){.colors = circuit->scheme}, loaded, error);
 }
 
 static bool is_settled(const GoldenUpdate *update, const char *path)

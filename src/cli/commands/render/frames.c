@@ -1,5 +1,6 @@
 #include "cli/commands/render/frames.h"
 
+#include "build/open.h"
 #include "cli/console.h"
 
 bool frames_choose(FrameOutput *output, const char *pattern, const char *format, Error *error)
@@ -33,7 +34,7 @@ bool frames_prepare(FrameOutput *output, const char *input, Schedule schedule,
     plan->schedule = schedule;
     file_plan_write(
         plan, (PlannedOutput){"-o", output->pattern, .by_generation = true, .by_frame = true});
-    if (!file_plan_read(plan, input, error) || !file_plan_check(plan, error))
+    if (!open_plan_sources(plan, input, error) || !file_plan_check(plan, error))
         return false;
     if (output->is_gif) {
         if (!output_open(&output->file, output->pattern, error))

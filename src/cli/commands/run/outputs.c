@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/interrupt.h"
 
+#include "build/open.h"
 #include <inttypes.h>
 
 static bool is_sequence(const char *pattern)
@@ -98,7 +99,7 @@ static bool plan_files(RunOutputs *outputs, const char *input, uint64_t first, E
     file_plan_write(plan, (PlannedOutput){"--slices", wanted->slices, .by_generation = true,
                                           .names = outputs->slice_names});
     file_plan_write(plan, (PlannedOutput){"--vcd", wanted->vcd});
-    return file_plan_read(plan, input, error) && file_plan_check(plan, error);
+    return open_plan_sources(plan, input, error) && file_plan_check(plan, error);
 }
 
 // Writing over the input is allowed only if nothing that it holds is lost.

@@ -8,6 +8,7 @@
 #include "verify/report/junit.h"
 #include "verify/suite.h"
 
+#include "build/open.h"
 #include <pthread.h>
 #include <string.h>
 
@@ -70,9 +71,9 @@ static bool plan_input(void *context, NamedFile kind, const char *path, Error *e
 {
     Testing *testing = context;
     if (kind != NAMED_GOLDEN && testing->options.update &&
-        !file_plan_read(&testing->protected_files, path, error))
+        !open_plan_sources(&testing->protected_files, path, error))
         return false;
-    return file_plan_read(&testing->plan, path, error);
+    return open_plan_sources(&testing->plan, path, error);
 }
 
 static bool plan_files(Testing *testing, const TestArguments *arguments, Error *error)

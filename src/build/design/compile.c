@@ -1,0 +1,121 @@
+#include "build/design/compile.h"
+
+#include "build/design/assemble.h"
+#include "build/design/audit.h"
+#include "build/design/model.h"
+#include "build/design/order.h"
+#include "build/design/place.h"
+#include "build/design/probe.h"
+#include "circuit/limits.h"
+
+enum {
+    VARIANTS = 12
+};
+
+typedef struct {
+    int32_t looseness, stub;
+    size_t most_links; // with more, it would only fail slowly
+} Attempt;
+
+// Each leaves more room for wire than the one before. The last keeps nothing free for other links,
+// so that what stops it is what would stop any.
+static const Attempt attempts[] = {
+    {0, 1, 40},       {1, 2, 120},      {2, 3, 500},       {3, 4, 1500},
+    {5, 6, SIZE_MAX}, {8, 9, SIZE_MAX}, {14, 9, SIZE_MAX}, {0, 0, SIZE_MAX},
+};
+
+// In a tight box much depends on where the first part lands, so a small design gets several tries.
+static bool lay_out_in(Timetable *timetable, Box bounds, Wires *wires, Error *error)
+{
+    Schematic *schematic = timetable->schematic;
+    const bool is_confined = schematic->design->within_line;
+    const bool is_small = schematic->links.count <= attempts[0].most_links;
+    const size_t variants = is_confined && is_small && schematic->links.count ? VARIANTS : 1;
+    Error first_refusal = {0};
+    for (size_t i = 0; i < variants * COUNT_OF(attempts); i++) {
+        const Attempt *attempt = &attempts[i % COUNT_OF(attempts)];
+        const Placing placing = {attempt->looseness, bounds, i / COUNT_OF(attempts)};
+        if (schematic->links.count > attempt->most_links && !is_confined)
+            continue;
+        wires_free(wires);
+        if (place_components(schematic, &placing, error) &&
+            route_links(timetable, attempt->stub, bounds, wires, error))
+            return true;
+        if (error->fault == FAULT_SYSTEM)
+            return false;
+        if (!placing.variant)
+            first_refusal = *error;
+    }
+    *error = first_refusal;
+    return false;
+}
+
+// Coordinates that the design gives can be kept only if nothing needs a negative one.
+static bool lay_out(Timetable *timetable, Wires *wires, Error *error)
+{
+    const Design *design = timetable->schematic->design;
+    const Box anywhere = box_grow(box_of_cell(vec3(0, 0, 0)), 2 * LIMIT_SIDE);
+    if (design->within_line)
+        return lay_out_in(timetable, design->within, wires, error);
+    if (design_first_coordinate(design) &&
+        lay_out_in(timetable, (Box){vec3(0, 0, 0), anywhere.high}, wires, error))
+        return true;
+    return lay_out_in(timetable, anywhere, wires, error);
+}
+
+// An echo runs back as far as its diode, and the next signal must not meet it there.
+static void allow_for_echoes(const Schematic *schematic, const Wires *wires)
+{
+    for (uint32_t i = 0; i < schematic->pins.count; i++) {
+        const int64_t echo = schematic->pins.items[i].echo;
+        Component *component = pin_component(schematic, i);
+        if (echo && (component->spacing || component->cycle))
+            component->spacing = MAX(component->spacing, echo + 2 * wires->leads[i].delay + 2);
+    }
+}
+
+static bool finish(const Timetable *timetable, Wires *wires, Product *product, Error *error)
+{
+    Schematic *schematic = timetable->schematic;
+    Vec3 size;
+    if (!assemble_settle(schematic, wires, &size, error))
+        return false;
+    Circuit *circuit = product->circuit = assemble_components(schematic, size, error);
+    if (!circuit || !audit_wires(schematic, wires, circuit, error))
+        return false;
+    allow_for_echoes(schematic, wires);
+    circuit->timing = timetable_conclude(timetable);
+    product->gates = schematic->design->parts.count;
+    if (product->tests && !model_write_tests(schematic, circuit, product->tests, error))
+        return false;
+    for (size_t i = 0; i < wires->cells.count; i++)
+        circuit_set(circuit, wires->cells.items[i], CELL_CONDUCTOR);
+    return circuit_check(circuit, error);
+}
+
+static bool compile_schematic(Schematic *schematic, Product *product, Error *error)
+{
+    if (!assemble_check_parts(schematic, error) || !order_components(schematic, error) ||
+        !probe_parts(schematic, error))
+        return false;
+    leads_face_pins(schematic);
+    Timetable timetable;
+    Wires wires = {0};
+    const bool compiled = timetable_create(&timetable, schematic, error) &&
+                          lay_out(&timetable, &wires, error) &&
+                          finish(&timetable, &wires, product, error);
+    wires_free(&wires);
+    timetable_free(&timetable);
+    return compiled;
+}
+
+bool design_compile(const Design *design, PartLoader *load, void *context, Product *product,
+                    Error *error)
+{
+    Schematic schematic;
+    const bool compiled =
+        schematic_create(&schematic, design, load, context, &product->warnings, error) &&
+        compile_schematic(&schematic, product, error);
+    schematic_free(&schematic);
+    return compiled;
+}

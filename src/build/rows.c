@@ -1,0 +1,107 @@
+#include "build/rows.h"
+
+#include "base/random.h"
+#include "circuit/signal.h"
+
+#include <inttypes.h>
+
+// Even odds would hardly ever carry far, or hold a reset off for long. So each input has odds of
+// its own, which change every so many rows.
+static bool random_bit(size_t row, size_t input, Random *random)
+{
+    enum {
+        ROWS_ALIKE = 32
+    };
+    static const uint64_t sixteenths[] = {8, 8, 8, 8, 1, 15, 0, 16};
+    const uint64_t odds = random_next(&(Random){row / ROWS_ALIKE << 32 | input});
+    return random_next(random) % 16 < sixteenths[odds % COUNT_OF(sixteenths)];
+}
+
+bool rows_create(Rows *rows, const Circuit *circuit, size_t most, bool shuffled, Error *error)
+{
+    *rows = (Rows){circuit};
+    for (size_t i = 0; i < circuit->ports.count; i++) {
+        rows->inputs += circuit->ports.items[i].direction == PORT_IN;
+        rows->outputs += circuit->ports.items[i].direction == PORT_OUT;
+    }
+    const bool exhaustive = !shuffled && rows->inputs < 32 && (size_t)1 << rows->inputs <= most;
+    rows->count = exhaustive ? (size_t)1 << rows->inputs : most;
+    rows->bits = memory_try(rows->count, rows->inputs + rows->outputs + 1, error);
+    Random random = {0};
+    for (size_t row = 0; rows->bits && row < rows->count; row++)
+        for (size_t i = 0; i < rows->inputs; i++)
+            rows_at(rows, row)[i] = exhaustive ? row >> i & 1 : random_bit(row, i, &random);
+    return rows->bits != NULL;
+}
+
+void rows_free(Rows *rows)
+{
+    free(rows->bits);
+    rows->bits = NULL;
+}
+
+uint64_t rows_period(const Circuit *circuit)
+{
+    const uint64_t cycle = MAX(circuit->timing.of[TIMING_CYCLE], 1);
+    return roundup(MAX(circuit->timing.of[TIMING_SPACING], cycle), cycle);
+}
+
+// The name of the bus whose ports follow one another from `first` on, or of that port alone.
+static char *name_column(const Circuit *circuit, size_t first, uint32_t *width)
+{
+    const Port *ports = circuit->ports.items;
+    const Span name = span_of(ports[first].name);
+    *width = 1;
+    if (name.size <= strlen("[0]") || !span_is(span_from(name, name.size - strlen("[0]")), "[0]"))
+        return span_copy(name);
+    char *stem = span_copy((Span){name.at, name.size - strlen("[0]")});
+    Signal bus;
+    bool in_a_row = names_find(&circuit->port_names, stem) == NAME_MISSING &&
+                    signal_of_numbered_ports(circuit, stem, &bus);
+    for (uint32_t bit = 0; in_a_row && bit < bus.width; bit++)
+        in_a_row = bus.ports[bus.width - 1 - bit] == first + bit &&
+                   ports[first + bit].direction == ports[first].direction;
+    if (in_a_row) {
+        *width = bus.width;
+        return stem;
+    }
+    free(stem);
+    return span_copy(name);
+}
+
+// Sets the width of each column, at the place of its first port.
+static void write_header(const Rows *rows, uint32_t *widths, FILE *stream)
+{
+    fputc(' ', stream);
+    for (size_t port = 0; port < rows->inputs + rows->outputs; port += widths[port]) {
+        char *name = name_column(rows->circuit, port, &widths[port]);
+        fputs(port == rows->inputs ? " -> " : " ", stream);
+        const bool is_keyword =
+            !strcmp(name, "test") || !strcmp(name, "table") || !strcmp(name, "circuit");
+        if (is_keyword)
+            fprintf(stream, "\"%s\"", name);
+        else
+            text_write_word(stream, name);
+        free(name);
+    }
+    fputc('\n', stream);
+}
+
+void rows_write(const Rows *rows, const char *title, FILE *stream)
+{
+    const size_t ports = rows->inputs + rows->outputs;
+    uint32_t *widths = memory_zeroed(ports, sizeof *widths);
+    fprintf(stream, "\ntable %s\n  every %" PRIu64 "\n", title, rows_period(rows->circuit));
+    write_header(rows, widths, stream);
+    for (size_t row = 0; row < rows->count; row++) {
+        fputc(' ', stream);
+        for (size_t port = 0; port < ports; port += widths[port]) {
+            uint64_t value = 0;
+            for (uint32_t bit = 0; bit < widths[port]; bit++)
+                value |= (uint64_t)rows_at(rows, row)[port + bit] << bit;
+            fprintf(stream, "%s%" PRIu64, port == rows->inputs ? " -> " : " ", value);
+        }
+        fputc('\n', stream);
+    }
+    free(widths);
+}

@@ -1,0 +1,27 @@
+// Rows of inputs with which to check a built circuit, and the outputs that they should give.
+#pragma once
+
+#include "circuit/circuit.h"
+
+// A row has a bit for each port of the circuit's interface, which comes first among its ports:
+// the inputs, and then the outputs.
+typedef struct {
+    const Circuit *circuit;
+    size_t inputs, outputs, count;
+    bool *bits;
+} Rows;
+
+// Every combination of the inputs if there are at most `most`, and otherwise that many seeded
+// random ones. A circuit with a memory needs them `shuffled`: always random, and always `most`.
+bool rows_create(Rows *rows, const Circuit *circuit, size_t most, bool shuffled, Error *error);
+void rows_free(Rows *rows);
+
+// The generations between two rows.
+uint64_t rows_period(const Circuit *circuit);
+// As a table of a .wwtest file.
+void rows_write(const Rows *rows, const char *title, FILE *stream);
+
+static inline bool *rows_at(const Rows *rows, size_t row)
+{
+    return rows->bits + row * (rows->inputs + rows->outputs);
+}

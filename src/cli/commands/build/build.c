@@ -1,0 +1,126 @@
+#include "build/open.h"
+#include "cli/commands/build/outputs.h"
+#include "cli/console.h"
+#include "cli/options/stepping.h"
+#include "cli/summary.h"
+#include "os/clock.h"
+#include "verify/suite.h"
+
+#include <inttypes.h>
+
+static bool make_product(const BuildArguments *arguments, const Strings *sources, Product *product,
+                         Error *error)
+{
+    if (sources->count > 1)
+        return fail_input(error, "build takes one design");
+    return open_design(sources->items[0], product, error);
+}
+
+static bool check_product(const Circuit *circuit, Span tests, Error *error)
+{
+    char *text = memory_format("circuit built\n%.*s", (int)tests.size, tests.at);
+    char name[] = "check";
+    const ScriptSource source = {name, {text, strlen(text)}};
+    Pool *pool = pool_create(0);
+    const SuiteOptions options = {.sim = stepping_sim_options(&(EngineArguments){0}, pool),
+                                  .engines = {&engine_graph},
+                                  .engine_count = 1,
+                                  .circuit = circuit};
+    FileResult result = suite_run_file(&source, 1, &options);
+    const TestResult *failed = NULL;
+    for (size_t i = result.tests.count; i--;)
+        if (result.tests.items[i].report)
+            failed = &result.tests.items[i];
+    if (failed)
+        error_set(error, FAULT_SYSTEM, "the circuit failed its check, and was not written: %s",
+                  failed->report);
+    file_result_free(&result);
+    pool_destroy(pool);
+    free(text);
+    return !failed;
+}
+
+static void report(const BuildArguments *arguments, const Product *product, double seconds)
+{
+    const Circuit *circuit = product->circuit;
+    const uint64_t cells = census_wire(circuit_census(circuit));
+    if (arguments->json) {
+        json_t *json =
+            json_pack("{s:o, s:I, s:I, s:I}", "size", summary_json_position(circuit->size), "cells",
+                      (json_int_t)cells, "gates", (json_int_t)product->gates, "registers",
+                      (json_int_t)product->registers);
+        json_object_update_new(json, summary_json_timing(&circuit->timing));
+        json_object_set_new(json, "seconds", json_real(seconds));
+        summary_print_json(json, stdout);
+    } else if (!arguments->quiet) {
+        fprintf(stderr, "%dx%dx%d, %" PRIu64 " cells, %" PRIu64 " gate%s", XYZ(circuit->size),
+                cells, product->gates, text_plural(product->gates));
+        if (product->registers)
+            fprintf(stderr, ", %" PRIu64 " register%s", product->registers,
+                    text_plural(product->registers));
+        if (timing_is_recorded(&circuit->timing))
+            fputc(';', stderr);
+        timing_write(&circuit->timing, ' ', stderr);
+        fputc('\n', stderr);
+    }
+}
+
+static bool build(const BuildOutputs *outputs, const Strings *sources, Error *error)
+{
+    const double start = clock_seconds();
+    char *text = NULL;
+    size_t size = 0;
+    Product product = {memory_check(open_memstream(&text, &size))};
+    bool built = make_product(outputs->arguments, sources, &product, error);
+    if (fclose(product.tests) != 0 || !text)
+        built = fail_memory(error);
+    console_warn_all(&product.warnings);
+    built = built && check_product(product.circuit, (Span){text, size}, error);
+    console_status(NULL);
+    built = built && build_outputs_write(outputs, product.circuit, (Span){text, size}, error);
+    if (built)
+        report(outputs->arguments, &product, clock_seconds() - start);
+    product_free(&product);
+    free(text);
+    return built;
+}
+
+static ExitCode execute(void *context, const CommandLine *line)
+{
+    const Strings *sources = &line->operands;
+    BuildOutputs outputs;
+    Error error;
+    const bool done = build_outputs_plan(&outputs, context, sources, sources->items[0], &error) &&
+                      build(&outputs, sources, &error);
+    build_outputs_free(&outputs);
+    return done ? EXIT_DONE : console_fail(&error);
+}
+
+#define FIELD(name) offsetof(BuildArguments, name)
+
+static const Option output_options[] = {
+    {"output", 'o', "FILE", "write the circuit; repeatable", option_texts, FIELD(outputs)},
+    {"format", 0, FORMATS_WRITTEN, "the format of an output that has no extension (default ww)",
+     option_text, FIELD(format)},
+    {"test", 0, "FILE", "also write the .wwtest with which the build checked itself", option_text,
+     FIELD(test)},
+    {"json", 0, NULL, "print one JSON object", option_flag, FIELD(json)},
+    {"quiet", 'q', NULL, "print no progress and no summary", option_flag, FIELD(quiet)},
+    {0},
+};
+
+const Command command_build = {
+    .name = "build",
+    .operands = "FILE...",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .summary = "Make a circuit from a design or from Verilog, and check it",
+    .groups = (const OptionGroup[]){{"Output", output_options, 0}, {0}},
+    .examples =
+        (const Example[]){
+            {"wwsim build multiplexer.wwd -o mux.vox", "Place a design's parts, and wire them."},
+            {0},
+        },
+    .arguments_size = sizeof(BuildArguments),
+    .run = execute,
+};

@@ -45,8 +45,10 @@ test python3-pil dpkg
 test time program /usr/bin/time
 test strace program strace
 test procps program ps
+test yosys program yosys
 bench golly program bgolly
 bench python3 program python3
+bench yosys program yosys
 fuzz clang program clang
 fuzz libclang-rt-dev dpkg
 deb dpkg-dev program dpkg-shlibdeps
@@ -60,6 +62,7 @@ lint mypy program mypy
 lint gcc-aarch64-linux-gnu program aarch64-linux-gnu-gcc
 lint libc6-dev-arm64-cross dpkg
 ci golly program bgolly
+ci iverilog program iverilog
 ci goxel program goxel
 ci unzip program unzip
 ci git program git

@@ -14,6 +14,8 @@
         size_t count, capacity;                                                                    \
     }
 
+typedef ARRAY(uint32_t) Indices;
+
 // For arrays that the input sizes. These return false, with the array as it was, if memory is out.
 #define ARRAY_TRY_RESERVE(array, wanted, error)                                                    \
     ((array).items = array_grow((array).items, &(array).capacity, wanted, sizeof *(array).items),  \

@@ -21,3 +21,12 @@ static inline uint64_t common_period(uint64_t a, uint64_t b)
         return 0;
     return multiple <= INT64_MAX ? multiple : 0;
 }
+
+// The side of the least square that holds `area`, which must be small.
+static inline uint64_t square_root_up(uint64_t area)
+{
+    uint64_t side = 0;
+    while (side * side < area)
+        side++;
+    return side;
+}

@@ -10,16 +10,16 @@
 // Engines change, and hashlife speeds up, so the rate is that of the last few seconds.
 #define RATE_SECONDS 3.0
 
+bool progress_is_shown(bool quiet)
+{
+    return !quiet && isatty(STDERR_FILENO);
+}
+
 Progress progress_start(const char *unit, uint64_t first, uint64_t last, bool quiet)
 {
     const Milestone start = {clock_seconds(), first};
-    return (Progress){!quiet && last > first && isatty(STDERR_FILENO),
-                      unit,
-                      first,
-                      last,
-                      start,
-                      start,
-                      start.time + 1};
+    return (Progress){
+        last > first && progress_is_shown(quiet), unit, first, last, start, start, start.time + 1};
 }
 
 static double recent_rate(Progress *progress, Milestone now)

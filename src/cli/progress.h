@@ -17,5 +17,6 @@ typedef struct {
     double next_drawing;
 } Progress;
 
+bool progress_is_shown(bool quiet);
 Progress progress_start(const char *unit, uint64_t first, uint64_t last, bool quiet);
 void progress_update(Progress *progress, uint64_t reached);

@@ -61,3 +61,15 @@ print(hashlib.sha256(lines.encode()).hexdigest())")" "$file $checksum"
         refuses 2 "${pair#*:}" wwsim "${pair%%:*}"
     done
 }
+
+@test "the EPFL circuits give what Icarus Verilog gives" {
+    for file in "$SAMPLES"/verilog/epfl/*.v; do
+        python -m icarus compare 300 "$(sed -n 's/^module \([a-z0-9]*\).*/\1/p' "$file")" - "$file"
+    done
+}
+
+@test "a RISC-V core gives the Fibonacci numbers in the cycles that Icarus Verilog does" {
+    python -m icarus compare 2000 fibonacci clk "$SAMPLES"/verilog/fibonacci.v "$SAMPLES"/verilog/serv/*.v
+    read -r latency cycle < <(summary '.timing | "\(.latency) \(.cycle)"' info built.vox)
+    contains icarus.wwtest "expect valid fires at $(seq -s ' ' $((latency + 112 * cycle)) $((246 * cycle)) $((2000 * cycle)))"
+}

@@ -4,9 +4,8 @@
 #include "circuit/ports.h"
 #include "circuit/topology.h"
 
+#include "build/product.h"
 #include <inttypes.h>
-
-#define OUR_FAULT "; this is a fault in wwsim, so please report it"
 
 enum {
     AFTERMATH = 16 // generations after the last arrival, by which the wire must be quiet
@@ -50,7 +49,8 @@ static bool check_contacts(const Wires *wires, const Circuit *alone, const Circu
         const Vec3 at = wires->cells.items[i];
         if (circuit_color(components, at) ||
             (!map_get(taps, vec3_key(at)) && strays(alone, components, at)))
-            return fail_system(error, "new wire touches a part at %d,%d,%d" OUR_FAULT, XYZ(at));
+            return fail_system(error, "new wire touches a part at %d,%d,%d" FAULT_IN_WWSIM,
+                               XYZ(at));
     }
     size_t nets = 0;
     for (size_t i = 0; i < alone->ports.count; i++)
@@ -58,8 +58,8 @@ static bool check_contacts(const Wires *wires, const Circuit *alone, const Circu
     Topology topology;
     bool apart = topology_survey(&topology, alone, 0, error);
     if (apart && topology.pieces != nets)
-        apart =
-            fail_system(error, "%zu nets were drawn as %u pieces" OUR_FAULT, nets, topology.pieces);
+        apart = fail_system(error, "%zu nets were drawn as %u pieces" FAULT_IN_WWSIM, nets,
+                            topology.pieces);
     topology_free(&topology);
     return apart;
 }
@@ -83,7 +83,8 @@ static bool check_delays(const Schematic *schematic, const Bench *bench, Error *
         const int64_t delay = link_delay(schematic, link);
         if (!fires_only_at(bench, pin_name(schematic, link->from), 0) ||
             !fires_only_at(bench, pin_name(schematic, link->to), delay))
-            return fail_system(error, "%s -> %s was not drawn with its delay of %" PRId64 OUR_FAULT,
+            return fail_system(error,
+                               "%s -> %s was not drawn with its delay of %" PRId64 FAULT_IN_WWSIM,
                                LINK_NAMES(schematic, link), delay);
     }
     return true;

@@ -8,8 +8,6 @@
 
 #include "build/design/design.h"
 
-typedef ARRAY(uint32_t) Indices;
-
 // The design's own inputs and outputs are terminals: components of one cell.
 typedef enum {
     COMPONENT_PART,

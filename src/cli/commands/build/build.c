@@ -6,14 +6,66 @@
 #include "os/clock.h"
 #include "verify/suite.h"
 
+#include "build/netlist/verilog.h"
+#include "cli/progress.h"
 #include <inttypes.h>
+
+typedef enum {
+    SOURCE_DESIGN,
+    SOURCE_VERILOG,
+    SOURCE_NETLIST,
+} SourceKind;
+
+static SourceKind kind_of(const char *path)
+{
+    if (path_ends_with(path, ".v") || path_ends_with(path, ".sv"))
+        return SOURCE_VERILOG;
+    return path_ends_with(path, ".json") ? SOURCE_NETLIST : SOURCE_DESIGN;
+}
+
+static bool check_sources(const BuildArguments *arguments, const Strings *sources, Error *error)
+{
+    for (size_t i = 0; i < sources->count && sources->count > 1; i++)
+        if (kind_of(sources->items[i]) != SOURCE_VERILOG)
+            return fail_input(error,
+                              "%s is not a .v or .sv file; build takes Verilog files, or one "
+                              "design, or one .json netlist",
+                              sources->items[i]);
+    const VerilogSources *verilog = &arguments->verilog;
+    const SourceKind kind = kind_of(sources->items[0]);
+    if (kind != SOURCE_VERILOG &&
+        (verilog->parameters.count || verilog->defines.count || verilog->include_folders.count))
+        return fail_input(error, "--param, -D and -I are only for Verilog");
+    if (kind == SOURCE_DESIGN && verilog->top)
+        return fail_input(error, "--top is only for Verilog or a netlist");
+    return true;
+}
+
+static void show_progress(void *context, size_t done, size_t total)
+{
+    Progress *progress = context;
+    if (!progress->unit)
+        *progress = progress_start("gate", 0, total, false);
+    progress_update(progress, done);
+}
+
+static void show_stage(const BuildArguments *arguments, const char *stage)
+{
+    if (progress_is_shown(arguments->quiet))
+        console_status(stage);
+}
 
 static bool make_product(const BuildArguments *arguments, const Strings *sources, Product *product,
                          Error *error)
 {
-    if (sources->count > 1)
-        return fail_input(error, "build takes one design");
-    return open_design(sources->items[0], product, error);
+    const SourceKind kind = kind_of(sources->items[0]);
+    if (kind == SOURCE_DESIGN)
+        return open_design(sources->items[0], product, error);
+    VerilogSources verilog = arguments->verilog;
+    verilog.files = sources;
+    verilog.is_json = kind == SOURCE_NETLIST;
+    show_stage(arguments, "synthesising");
+    return verilog_build(&verilog, product, error);
 }
 
 static bool check_product(const Circuit *circuit, Span tests, Error *error)
@@ -70,11 +122,13 @@ static bool build(const BuildOutputs *outputs, const Strings *sources, Error *er
     const double start = clock_seconds();
     char *text = NULL;
     size_t size = 0;
-    Product product = {memory_check(open_memstream(&text, &size))};
+    Product product = {memory_check(open_memstream(&text, &size)),
+                       outputs->arguments->quiet ? NULL : show_progress, &(Progress){0}};
     bool built = make_product(outputs->arguments, sources, &product, error);
     if (fclose(product.tests) != 0 || !text)
         built = fail_memory(error);
     console_warn_all(&product.warnings);
+    show_stage(outputs->arguments, "checking");
     built = built && check_product(product.circuit, (Span){text, size}, error);
     console_status(NULL);
     built = built && build_outputs_write(outputs, product.circuit, (Span){text, size}, error);
@@ -88,9 +142,11 @@ static bool build(const BuildOutputs *outputs, const Strings *sources, Error *er
 static ExitCode execute(void *context, const CommandLine *line)
 {
     const Strings *sources = &line->operands;
-    BuildOutputs outputs;
+    const char *design = kind_of(sources->items[0]) == SOURCE_DESIGN ? sources->items[0] : NULL;
+    BuildOutputs outputs = {0};
     Error error;
-    const bool done = build_outputs_plan(&outputs, context, sources, sources->items[0], &error) &&
+    const bool done = check_sources(context, sources, &error) &&
+                      build_outputs_plan(&outputs, context, sources, design, &error) &&
                       build(&outputs, sources, &error);
     build_outputs_free(&outputs);
     return done ? EXIT_DONE : console_fail(&error);
@@ -109,16 +165,31 @@ static const Option output_options[] = {
     {0},
 };
 
+static const Option verilog_options[] = {
+    {"top", 0, "NAME", "the top module (default: the only one that no other uses)", option_text,
+     FIELD(verilog.top)},
+    {"param", 0, "NAME=VALUE", "set a parameter of the top module; repeatable", option_texts,
+     FIELD(verilog.parameters)},
+    {"define", 'D', "NAME=VALUE", "define a macro, as 1 if there is no value; repeatable",
+     option_texts, FIELD(verilog.defines)},
+    {"include", 'I', "DIR", "look for included files here too; repeatable", option_texts,
+     FIELD(verilog.include_folders)},
+    {0},
+};
+
 const Command command_build = {
     .name = "build",
     .operands = "FILE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "Make a circuit from a design or from Verilog, and check it",
-    .groups = (const OptionGroup[]){{"Output", output_options, 0}, {0}},
+    .groups =
+        (const OptionGroup[]){{"Output", output_options, 0}, {"Verilog", verilog_options, 0}, {0}},
     .examples =
         (const Example[]){
             {"wwsim build multiplexer.wwd -o mux.vox", "Place a design's parts, and wire them."},
+            {"wwsim build multiply.v --param WIDTH=4 -o m.vox --test m.wwtest",
+             "Compile Verilog, and keep the check as a test."},
             {0},
         },
     .arguments_size = sizeof(BuildArguments),

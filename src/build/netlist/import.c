@@ -1,0 +1,282 @@
+#include "build/netlist/import.h"
+
+#include "build/netlist/cells.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    json_int_t bit; // Yosys's number, or -1
+    bool driven, used, starts_high;
+} Wire;
+
+typedef struct {
+    const json_t *module;
+    Netlist *netlist;
+    Map numbers;       // Yosys's number of a bit -> its signal
+    ARRAY(Wire) wires; // of each signal
+    uint32_t clock;
+    bool has_clock, rising;
+    const json_t *clocked; // a cell that uses it
+    Error *error;
+} Importer;
+
+static uint32_t add_signal(Importer *importer, json_int_t bit)
+{
+    ARRAY_PUSH(importer->wires, (Wire){bit});
+    return importer->netlist->signals++;
+}
+
+// A bit is a number, or one of "0", "1", "x" and "z".
+static uint32_t signal_of(Importer *importer, const json_t *bit)
+{
+    if (!json_is_integer(bit))
+        return json_is_string(bit) && *json_string_value(bit) == '1' ? SIGNAL_ONE : SIGNAL_ZERO;
+    const json_int_t number = json_integer_value(bit);
+    if (!map_get(&importer->numbers, (uint64_t)number))
+        map_put(&importer->numbers, (uint64_t)number, add_signal(importer, number));
+    return (uint32_t)map_get(&importer->numbers, (uint64_t)number);
+}
+
+static uint32_t pin_signal(Importer *importer, const json_t *cell, const char *pin)
+{
+    return signal_of(importer,
+                     json_array_get(json_object_get(json_object_get(cell, "connections"), pin), 0));
+}
+
+static uint32_t read_pin(Importer *importer, const json_t *cell, const char *pin)
+{
+    const uint32_t signal = pin_signal(importer, cell, pin);
+    importer->wires.items[signal].used = true;
+    return signal;
+}
+
+static Description describe(const Importer *importer, uint32_t signal)
+{
+    const Description name = module_name_bit(importer->module, importer->wires.items[signal].bit);
+    return *name.text ? name : (Description){"a wire with no name"};
+}
+
+// The message has one %s, for the signal's name. `cell` may be NULL.
+static bool refuse(const Importer *importer, const json_t *cell, uint32_t signal,
+                   const char *message)
+{
+    Description place = module_locate(cell);
+    if (!*place.text)
+        place = module_locate_bit(importer->module, importer->wires.items[signal].bit);
+    error_set(importer->error, FAULT_INPUT, message, describe(importer, signal).text);
+    return fail_within(importer->error, "%s", place.text);
+}
+
+static bool drive(const Importer *importer, uint32_t signal)
+{
+    if (importer->wires.items[signal].driven)
+        return refuse(importer, NULL, signal, "%s has several drivers");
+    importer->wires.items[signal].driven = true;
+    return true;
+}
+
+static uint32_t add_lut(Importer *importer, uint32_t table, uint32_t a, uint32_t b)
+{
+    const uint32_t output = add_signal(importer, -1);
+    ARRAY_PUSH(importer->netlist->luts, (Lut){table, {a, b}, output});
+    return output;
+}
+
+// `join` is an OR, or its inverse.
+static uint32_t add_choice(Importer *importer, uint32_t join, uint32_t select, bool when,
+                           uint32_t chosen, uint32_t otherwise)
+{
+    const uint32_t high = add_lut(importer, TABLE_AND, when ? chosen : otherwise, select);
+    const uint32_t low = add_lut(importer, TABLE_AND_NOT, when ? otherwise : chosen, select);
+    return add_lut(importer, join, high, low);
+}
+
+static bool import_gate(Importer *importer, const json_t *cell, CellType type)
+{
+    const uint32_t a = read_pin(importer, cell, "A"), b = read_pin(importer, cell, "B");
+    if (type.kind == CELL_KIND_GATE)
+        add_lut(importer, type.table, a, b);
+    else
+        add_choice(importer, type.table, read_pin(importer, cell, "S"), true, b, a);
+    const uint32_t output = pin_signal(importer, cell, "Y");
+    ARRAY_LAST(importer->netlist->luts)->output = output;
+    return drive(importer, output);
+}
+
+static bool note_clock(Importer *importer, const json_t *cell, bool rising)
+{
+    const uint32_t clock = pin_signal(importer, cell, "C");
+    if (importer->has_clock && clock != importer->clock) {
+        error_set(importer->error, FAULT_INPUT,
+                  "there are several clocks, %s and %s; use one, with enables",
+                  describe(importer, importer->clock).text, describe(importer, clock).text);
+        return fail_within(importer->error, "%s", module_locate(cell).text);
+    }
+    if (importer->has_clock && rising != importer->rising)
+        return refuse(importer, cell, clock,
+                      "registers use both edges of %s, which makes several clocks; use one edge");
+    importer->has_clock = true;
+    importer->clock = clock;
+    importer->rising = rising;
+    importer->clocked = cell;
+    return true;
+}
+
+static uint32_t add_reset(Importer *importer, const json_t *cell, CellType type, uint32_t next)
+{
+    return add_choice(importer, TABLE_OR, read_pin(importer, cell, "R"), type.reset_by,
+                      type.reset_value ? SIGNAL_ONE : SIGNAL_ZERO, next);
+}
+
+static bool import_flip_flop(Importer *importer, const json_t *cell, CellType type)
+{
+    const uint32_t output = pin_signal(importer, cell, "Q");
+    uint32_t next = read_pin(importer, cell, "D");
+    if (type.has_reset && type.reset_needs_enable)
+        next = add_reset(importer, cell, type, next);
+    if (type.has_enable)
+        next = add_choice(importer, TABLE_OR, read_pin(importer, cell, "E"), type.enabled_by, next,
+                          output);
+    if (type.has_reset && !type.reset_needs_enable)
+        next = add_reset(importer, cell, type, next);
+    ARRAY_PUSH(importer->netlist->registers,
+               (Register){next, output, importer->wires.items[output].starts_high});
+    return note_clock(importer, cell, type.rising) && drive(importer, output);
+}
+
+static bool import_cell(Importer *importer, const json_t *cell)
+{
+    const CellType type = cell_type(module_text(cell, "type"));
+    switch (type.kind) {
+    case CELL_KIND_GATE:
+    case CELL_KIND_MULTIPLEXER:
+        return import_gate(importer, cell, type);
+    case CELL_KIND_FLIP_FLOP:
+        return import_flip_flop(importer, cell, type);
+    case CELL_KIND_LATCH:
+        return refuse(importer, cell, pin_signal(importer, cell, "Q"),
+                      "%s is a latch; give it a value on every path, or a clock edge");
+    case CELL_KIND_TRISTATE:
+        return refuse(importer, cell, pin_signal(importer, cell, "Y"),
+                      "%s is a tristate, and a wire has no third state; use a multiplexer");
+    case CELL_KIND_ASYNCHRONOUS:
+        return refuse(
+            importer, cell, pin_signal(importer, cell, "Q"),
+            "%s has an asynchronous set or load; only one reset to a constant can be built");
+    default:
+        return fail_input(importer->error, "%sa cell of type '%s' cannot be built",
+                          module_locate(cell).text, module_text(cell, "type"));
+    }
+}
+
+// A value is written with its highest bit first.
+static void import_initial_values(Importer *importer)
+{
+    const char *name;
+    json_t *wire;
+    json_object_foreach (json_object_get(importer->module, "netnames"), name, wire) {
+        const json_t *bits = json_object_get(wire, "bits");
+        const char *digits = module_attribute(wire, "init");
+        const uint64_t number = (uint64_t)json_integer_value(
+            json_object_get(json_object_get(wire, "attributes"), "init"));
+        const size_t length = strlen(digits);
+        for (size_t i = 0; i < json_array_size(bits); i++) {
+            if ((i < length && digits[length - 1 - i] == '1') || (i < 64 && number >> i & 1)) {
+                const uint32_t signal = signal_of(importer, json_array_get(bits, i));
+                importer->wires.items[signal].starts_high = true;
+            }
+        }
+    }
+}
+
+static bool import_port(Importer *importer, const char *name, const json_t *port)
+{
+    Netlist *netlist = importer->netlist;
+    const json_t *bits = json_object_get(port, "bits");
+    const size_t width = json_array_size(bits);
+    const bool is_input = strcmp(module_text(port, "direction"), "input") == 0;
+    if (!is_input && strcmp(module_text(port, "direction"), "output") != 0)
+        return refuse(importer, NULL, signal_of(importer, json_array_get(bits, 0)),
+                      "%s is an inout port, and so a tristate; use an input and an output");
+    const bool ascends = module_bit_index(port, 0) > module_bit_index(port, width - 1);
+    for (size_t i = 0; i < width; i++) {
+        const size_t position = ascends ? width - 1 - i : i;
+        const uint32_t signal = signal_of(importer, json_array_get(bits, position));
+        importer->wires.items[signal].used |= !is_input;
+        if (is_input && !drive(importer, signal))
+            return false;
+        if (is_input && importer->has_clock && signal == importer->clock)
+            continue;
+        Indices *signals = is_input ? &netlist->inputs : &netlist->outputs;
+        ARRAY_PUSH(*signals, signal);
+        strings_add(is_input ? &netlist->input_names : &netlist->output_names,
+                    width > 1 ? "%s[%" PRId64 "]" : "%s", name, module_bit_index(port, position));
+    }
+    return true;
+}
+
+static bool check_loops(const Importer *importer)
+{
+    Indices loop = {0};
+    netlist_sort(importer->netlist, &loop);
+    uint32_t named = SIGNAL_ZERO;
+    for (size_t i = 0; i < MIN(loop.count, 100) && !named; i++)
+        if (*module_name_bit(importer->module, importer->wires.items[loop.items[i]].bit).text)
+            named = loop.items[i];
+    const bool has_loop = loop.count;
+    ARRAY_FREE(loop);
+    return !has_loop ||
+           refuse(importer, NULL, named, "%s is in a combinational loop; put a register in it");
+}
+
+static bool import_all(Importer *importer)
+{
+    json_t *cells = json_object_get(importer->module, "cells"), *item;
+    if (json_object_size(cells) > NETLIST_MOST_CELLS)
+        return fail_input(importer->error, "%zu gates and registers is over the limit of %d",
+                          json_object_size(cells), NETLIST_MOST_CELLS);
+    import_initial_values(importer);
+    const char *name;
+    json_object_foreach (cells, name, item)
+        if (!import_cell(importer, item))
+            return false;
+    if (importer->has_clock && importer->wires.items[importer->clock].driven)
+        return refuse(importer, importer->clocked, importer->clock,
+                      "the clock %s is made by logic; clock registers from an input, with enables");
+    json_object_foreach (json_object_get(importer->module, "ports"), name, item)
+        if (!import_port(importer, name, item))
+            return false;
+    if (importer->has_clock && importer->wires.items[importer->clock].used)
+        return refuse(importer, NULL, importer->clock,
+                      "the clock %s is also used as data, and a circuit has no wire for it");
+    if (!importer->netlist->outputs.count)
+        return fail_input(importer->error, "%sthe top module has no output",
+                          module_locate(importer->module).text);
+    return check_loops(importer);
+}
+
+bool import_module(const json_t *module, Netlist *netlist, Error *error)
+{
+    *netlist = (Netlist){0};
+    Importer importer = {module, netlist, .error = error};
+    while (netlist->signals < SIGNAL_CONSTANTS) {
+        add_signal(&importer, -1);
+        ARRAY_LAST(importer.wires)->driven = true;
+    }
+    const bool imported = import_all(&importer);
+    map_free(&importer.numbers);
+    ARRAY_FREE(importer.wires);
+    return imported;
+}
+
+bool import_is_ready(const json_t *module)
+{
+    const char *name;
+    json_t *cell;
+    json_object_foreach (json_object_get(module, "cells"), name, cell) {
+        const CellKind kind = cell_type(module_text(cell, "type")).kind;
+        if (kind == CELL_KIND_OTHER || kind == CELL_KIND_ASYNCHRONOUS)
+            return false;
+    }
+    return true;
+}

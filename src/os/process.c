@@ -1,0 +1,81 @@
+#include "os/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void adopt(Inherited *file, int descriptor)
+{
+    file->descriptor = descriptor;
+    snprintf(file->path, sizeof file->path, "/dev/fd/%d", descriptor);
+}
+
+bool inherited_create(Inherited *file, Span content, Error *error)
+{
+    const int descriptor = memfd_create("wwsim", 0);
+    if (descriptor >= 0)
+        adopt(file, descriptor);
+    if (descriptor < 0 || write(descriptor, content.at, content.size) != (ssize_t)content.size)
+        return fail_system(error, "cannot make a file in memory: %s", strerror(errno));
+    return true;
+}
+
+bool inherited_open_folder(Inherited *folder, const char *path, Error *error)
+{
+    const int descriptor = open(path, O_RDONLY | O_DIRECTORY);
+    if (descriptor < 0)
+        return fail_input(error, "%s: %s", path, strerror(errno));
+    adopt(folder, descriptor);
+    return true;
+}
+
+void inherited_close(Inherited *file)
+{
+    if (*file->path)
+        close(file->descriptor);
+    *file = (Inherited){0};
+}
+
+// Returns an errno value.
+static int spawn(const Strings *arguments, int output, pid_t *child)
+{
+    char **vector = memory_zeroed(arguments->count + 1, sizeof *vector);
+    memcpy(vector, arguments->items, arguments->count * sizeof *vector);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    const int failure = posix_spawnp(child, vector[0], &actions, NULL, vector, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    free(vector);
+    return failure;
+}
+
+static bool run_into(const Strings *arguments, const Inherited *log, ProcessResult *result,
+                     Error *error)
+{
+    pid_t child;
+    int failure = spawn(arguments, log->descriptor, &child), status = 0;
+    while (!failure && waitpid(child, &status, 0) < 0)
+        failure = errno == EINTR ? 0 : errno;
+    result->missing = failure == ENOENT;
+    if (failure)
+        return fail_system(error, "cannot run %s: %s", arguments->items[0], strerror(failure));
+    result->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return file_read(log->path, &result->printed, error);
+}
+
+bool process_run(const Strings *arguments, ProcessResult *result, Error *error)
+{
+    *result = (ProcessResult){0};
+    Inherited log = {0};
+    const bool ran =
+        inherited_create(&log, span_of(""), error) && run_into(arguments, &log, result, error);
+    inherited_close(&log);
+    return ran;
+}

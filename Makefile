@@ -76,6 +76,7 @@ $(BUILD)/packages-found: scripts/packages.sh
 
 patterns: $(BUILD)/wwsim
 	python3 -B scripts/patterns/generate.py $< patterns
+	for name in compact-multiplier decimal; do $< build patterns/$$name.v -o patterns/$$name.vox || exit; done
 
 pictures: $(BUILD)/wwsim
 	scripts/patterns/pictures.sh $< docs/pictures

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from built import built
 from gpu import gpu
 from growth import growth
 from horizons import capped, cycles, golly, horizons
@@ -155,7 +156,8 @@ def render(bench: Bench) -> None:
 
 
 SECTIONS: list[Callable[[Bench], None]] = [
-    soup, gpu, golly, horizons, capped, cycles, slices, auto, scaling, growth, tests, render]
+    soup, gpu, golly, horizons, capped, cycles, slices, auto, scaling, growth, tests, built,
+    render]
 
 
 def main() -> None:

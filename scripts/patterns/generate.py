@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import arithmetic
+import display
 import rover
 from wavefront import Board
 
@@ -32,8 +33,10 @@ def main() -> None:
     save("adder4.vox", "", arithmetic.adder(4))
     save("counter.vox", "", arithmetic.counter(4))
     save("multiplier.vox", "", arithmetic.multiplier(8))
-    save_vox("rover.vox", rover.to_vox(), "--timing=cycle=8",
+    save_vox("rover.vox", rover.vox(), "--timing=cycle=8",
              *(f"--port={name}={x},{y},{z}:out" for name, (x, y, z) in rover.PORTS.items()))
+    save_vox("seven-segment.vox", display.vox(), "--timing=spacing=3",
+             *(f"--port={name}={x},{y},{z}:in" for name, (x, y, z) in display.PORTS.items()))
     for drawing in sorted(Path(__file__).parent.glob("*.ww")):
         save_vox(drawing.with_suffix(".vox").name, drawing.read_bytes())
 

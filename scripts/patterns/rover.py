@@ -1,8 +1,8 @@
 """A rover of scenery, whose lamp is fed by two looms, one along each side."""
 
-import struct
 from itertools import product
 
+from voxels import box, to_vox
 from wavefront import SHAPES, Board, Cell
 
 SIZE = (44, 23, 19)
@@ -13,11 +13,6 @@ PALETTE = {
     "lens": "fff2c0ff", "trim": "d0763cff",
 }
 PORTS = {"dynamo": (7, MIDDLE, DECK), "lamp": (40, MIDDLE, DECK)}
-
-
-def box(low: Cell, high: Cell) -> set[Cell]:
-    return set(product(range(low[0], high[0] + 1), range(low[1], high[1] + 1),
-                       range(low[2], high[2] + 1)))
 
 
 def shell(low: Cell, high: Cell) -> set[Cell]:
@@ -57,16 +52,5 @@ def harness() -> dict[Cell, str]:
             (3, MIDDLE + 1, DECK): "tail", (4, MIDDLE + 1, DECK): "head"}
 
 
-def chunk(name: bytes, content: bytes, children: bytes = b"") -> bytes:
-    return name + struct.pack("<2i", len(content), len(children)) + content + children
-
-
-def to_vox() -> bytes:
-    """One bare model; wwsim adds the ports."""
-    voxels = sorted({**body(), **harness()}.items())
-    numbers = {name: number for number, name in enumerate(PALETTE, 1)}
-    return b"VOX " + struct.pack("<i", 150) + chunk(b"MAIN", b"", (
-        chunk(b"SIZE", struct.pack("<3i", *SIZE))
-        + chunk(b"XYZI", struct.pack("<i", len(voxels))
-                + b"".join(bytes([*cell, numbers[name]]) for cell, name in voxels))
-        + chunk(b"RGBA", bytes.fromhex("".join(PALETTE.values())).ljust(1024, b"\0"))))
+def vox() -> bytes:
+    return to_vox(SIZE, {**body(), **harness()}, PALETTE)

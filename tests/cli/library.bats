@@ -4,7 +4,7 @@ load ../support/cli
 
 @test "every circuit passes, and has a test, a picture and a line in the list" {
     succeeds_silently wwsim test "$PATTERNS"
-    for circuit in "$PATTERNS"/*.{ww,vox}; do
+    for circuit in "$PATTERNS"/*.{ww,vox,wwd}; do
         name=$(basename "${circuit%.*}")
         prints "$name.wwtest"
         contains "$PATTERNS/README.md" "[$name]($(basename "$circuit"))"
@@ -15,9 +15,9 @@ load ../support/cli
 
 @test "all engines agree on them" {
     cp "$PATTERNS"/*.* .
-    rm multiplier.*
+    rm multiplier.* compact-multiplier.* decimal*
     succeeds_silently wwsim test --engine all
-    for engine in simd graph; do wwsim test "$PATTERNS/multiplier.wwtest" --engine $engine; done
+    for engine in simd graph; do wwsim test "$PATTERNS"/{*multiplier,decimal*}.wwtest --engine $engine; done
 }
 
 @test "cutting the wire beside a port turns each circuit's test red" {

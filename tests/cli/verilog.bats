@@ -41,6 +41,23 @@ counts_as_it_should() {
     cmp c.vox second.vox
 }
 
+@test "the library's computer finds the first primes" {
+    wwsim build "$PATTERNS/primes.v" -q -o primes.vox
+    cycle=$(summary .timing.cycle info primes.vox)
+    # shellcheck disable=SC2016 # jq's variables
+    is_equal "$(summary '.fires as $fires | [$fires.found[] as $time |
+        [range(8) | select($fires["prime[\(.)]"] | index($time)) | pow(2; .)] | add][:10]' \
+        trace primes.vox -n $((2500 * cycle)))" '[2,3,5,7,11,13,17,19,23,29]'
+}
+
+@test "the library's Verilog passes the tests of the circuits that were built from it" {
+    for name in compact-multiplier decimal; do
+        wwsim build "$PATTERNS/$name.v" -q -o "$name.vox"
+        cp "$PATTERNS/$name.wwtest" .
+    done
+    succeeds_silently wwsim test
+}
+
 @test "a built circuit is a part for designs" {
     counter
     wwsim build counter.v -q -o c.vox

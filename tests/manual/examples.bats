@@ -2,7 +2,7 @@
 # The README, docs/ and --help say what the product does.
 load ../support/cli
 
-COMMANDS='run test diff info render view engines'
+COMMANDS='run build test trace timing diff info render view engines'
 
 setup_file() { start_display; }
 teardown_file() { stop_display; }
@@ -63,6 +63,15 @@ follow() {
     xmllint --noout report.xml
 }
 
+@test "the examples of building.md run" {
+    follow docs/building.md
+    [ -s adder.png ]
+}
+
+@test "the examples of debugging.md run" {
+    follow docs/debugging.md
+}
+
 @test "the examples of rendering.md run" {
     follow docs/rendering.md
     [ -s turn/00000007.png ]
@@ -88,7 +97,7 @@ follow() {
 @test "the manual names every option, and no other" {
     for command in '' $COMMANDS; do wwsim ${command:+"$command"} --help; done |
         grep -oE -- '--[a-z][a-z-]*' | sort -u >offered
-    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,formats,testing,rendering}.md | sort -u >named
+    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,formats,testing,debugging,rendering}.md | sort -u >named
     diff offered named
 }
 

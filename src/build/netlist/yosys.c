@@ -18,7 +18,8 @@ static const char synthesis_script[] =
     "memory_collect; memory_map; setundef -zero -undriven -init; "
     // State machines keep their encoding, and with it their first state.
     "synth -nofsm -noabc; async2sync t:$_DFF_???_ t:$_DFFE_????_; dffunmap; techmap; "
-    "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT; opt_clean";
+    // ABC's own script calls a SAT solver, which on a large multiplier takes hours to gain little.
+    "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT -script +strash;dc2;&get,-n;&nf;&put; opt_clean";
 
 typedef struct {
     const VerilogSources *sources;

@@ -188,7 +188,7 @@ const Command command_build = {
     .examples =
         (const Example[]){
             {"wwsim build multiplexer.wwd -o mux.vox", "Place a design's parts, and wire them."},
-            {"wwsim build multiply.v --param WIDTH=4 -o m.vox --test m.wwtest",
+            {"wwsim build compact-multiplier.v --param WIDTH=4 -o m.vox --test m.wwtest",
              "Compile Verilog, and keep the check as a test."},
             {0},
         },

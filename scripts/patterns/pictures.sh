@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: pictures.sh WWSIM FOLDER
-# Draws the README's picture, and a small one of each circuit in patterns/.
+# Draws the README's pictures, and a small one of each circuit in patterns/.
 set -eu
 wwsim=$1
 folder=$2
@@ -9,12 +9,20 @@ mkdir -p "$folder"
 
 "$wwsim" render "$patterns/rover.vox" -n 40 --size 960x540 --samples 16 -o "$folder/hero.png"
 
-for circuit in "$patterns"/*.ww "$patterns"/*.vox; do
+computer=$(mktemp --suffix=.vox)
+"$wwsim" build "$patterns/primes.v" -o "$computer"
+"$wwsim" render "$computer" -n 1368130 --clip z=0..34 --camera 24,42 --zoom 1.25 --look-at 116,56,14 \
+    --size 960x540 --samples 16 -o "$folder/primes.png"
+rm "$computer"
+
+for circuit in "$patterns"/*.ww "$patterns"/*.vox "$patterns"/*.wwd; do
     name=$(basename "${circuit%.*}")
     case $name in
     clock3) options='--camera -14,52 --labels' ;;
     # Labels would hide these.
-    adder4) options= ;;
+    adder4 | compact-multiplier | decimal | seven-segment) options= ;;
+    decimal-counter) options='--pulse tick --pulse tick@180 -n 2000' ;;
+    rover-monitor) options='-n 40 --clip z=0..10 --camera 32,48' ;;
     counter) options='--camera 48,24' ;;
     multiplier) options='--camera -62,30 --zoom 2' ;;
     rover) options='-n 40' ;;

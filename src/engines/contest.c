@@ -12,6 +12,7 @@
 
 #define TRIAL_SHARE 0.08  // of the run, that trials may lose
 #define WINNING_RATIO 0.9 // of the leader's time; anything closer may be noise
+#define HOPELESS_RATIO 16 // more than any forecast is wrong by
 #define FORECAST_ERROR 4  // an engine that is expected to be this much slower gets no trial
 
 enum {
@@ -90,6 +91,31 @@ static double allowance(const Contest *contest, const Contender *challenger, dou
     return MIN(TRIAL_SHARE * (contest->elapsed + left), advance + TRIAL_SHARE * contest->elapsed);
 }
 
+static bool may_memoize(const Contest *contest)
+{
+    for (size_t i = 0; i < contest->count; i++)
+        if (contest->contenders[i].class->memoizes && !contest->contenders[i].forecast.unsuited)
+            return true;
+    return false;
+}
+
+// A forecast knows only the first state, so it is a poor reason for a long set-up. If another
+// engine is ready much sooner, it runs until that set-up would no longer double the run. One that
+// is far slower is worth starting only if a memoizing engine may take over from it.
+static size_t choose_stopgap(const Contest *contest, size_t best)
+{
+    const Contender *favorite = &contest->contenders[best];
+    const double slowest =
+        may_memoize(contest) ? INFINITY : HOPELESS_RATIO * favorite->generation_seconds;
+    for (size_t i = 0; i < contest->count && favorite->switch_seconds > LONG_SETUP; i++) {
+        const Contender *other = &contest->contenders[i];
+        if (is_predictable(other) && !other->excluded && other->generation_seconds < slowest &&
+            4 * other->switch_seconds < favorite->switch_seconds)
+            best = i;
+    }
+    return best;
+}
+
 bool contest_open(Contest *contest, uint64_t generations)
 {
     size_t best = 0;
@@ -99,14 +125,7 @@ bool contest_open(Contest *contest, uint64_t generations)
             best = i;
     explain_forecast(contest, generations);
 
-    // A forecast knows only the first state, so it is a poor reason for a long set-up. If another
-    // engine is ready much sooner, it runs until that set-up would no longer double the run.
-    const double setup = contest->contenders[best].switch_seconds;
-    for (size_t i = 0; i < contest->count && setup > LONG_SETUP; i++) {
-        const Contender *other = &contest->contenders[i];
-        if (is_predictable(other) && !other->excluded && 4 * other->switch_seconds < setup)
-            best = i;
-    }
+    best = choose_stopgap(contest, best);
     contest->leader = best;
     begin_lap(contest, best);
     return !isinf(rank(&contest->contenders[best], generations));

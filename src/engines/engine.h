@@ -74,6 +74,7 @@ static inline double workload_heads(const Workload *workload)
 // In seconds. It need only be good enough to say which engines deserve a trial.
 typedef struct {
     double setup, generation;
+    bool unsuited; // the circuit's shape is against it
 } Forecast;
 
 typedef struct EngineClass EngineClass;

@@ -23,10 +23,14 @@ load ../support/cli
 @test "cutting the wire beside a port turns each circuit's test red" {
     for script in "$PATTERNS"/*.wwtest; do
         circuit=$(awk '$1 == "circuit" { print $2 }' "$script")
-        ports=$(summary '.ports | to_entries | map("--port \(.key)=\(.value | join(","))") | join(" ")' \
+        # The last port is cut off, so outputs come last.
+        # shellcheck disable=SC2016 # jq's variable
+        ports=$(summary '. as $info | [(.ports | keys_unsorted) - .outputs, .outputs] | add
+            | map("--port \(.)=\($info.ports[.] | join(","))") | join(" ")' info "$PATTERNS/$circuit")
+        timing=$(summary '.timing | to_entries | map(select(.value) | "\(.key)=\(.value)") | join(",")' \
             info "$PATTERNS/$circuit")
         wwsim "$PATTERNS/$circuit" -q -o whole.npy 2>/dev/null
-        sed "s/^circuit .*/circuit cut.npy $ports/" "$script" >cut.wwtest
+        sed "s/^circuit .*/circuit cut.npy --timing $timing $ports/" "$script" >cut.wwtest
         cp whole.npy cut.npy
         exits 0 wwsim test cut.wwtest
         python -c "

@@ -33,11 +33,14 @@ static Forecast forecast(const Workload *workload)
 {
     // Seconds, rounded from the workloads of docs/performance.md.
     const double fixed_setup = 200e-6, brick_setup = 100e-9, cell_setup = 5e-9, node_step = 40e-9;
+    const int32_t most_suited_depth = 64;
+    const Vec3 size = workload->circuit->size;
     const Mosaic mosaic = mosaic_plan(workload->circuit);
     const double nodes = 2.0 * (mosaic.width + 1) * (mosaic.height + 1);
     return (Forecast){fixed_setup + (double)workload->circuit->bricks.count * brick_setup +
                           (double)census_wire(workload->census) * cell_setup,
-                      nodes * node_step / (double)full_stride(&mosaic)};
+                      nodes * node_step / (double)full_stride(&mosaic),
+                      MIN(size.x, MIN(size.y, size.z)) > most_suited_depth};
 }
 
 static bool survey(HashLife *life, Error *error)

@@ -11,7 +11,7 @@ mkdir -p "$folder"
 
 computer=$(mktemp --suffix=.vox)
 "$wwsim" build "$patterns/primes.v" -o "$computer"
-"$wwsim" render "$computer" -n 1368130 --clip z=0..34 --camera 24,42 --zoom 1.25 --look-at 116,56,14 \
+"$wwsim" render "$computer" -n 1368130 --clip z=0..34 --camera 24,42 --zoom 1.17 --look-at 118,56,12 \
     --size 960x540 --samples 16 -o "$folder/primes.png"
 rm "$computer"
 

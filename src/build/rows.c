@@ -105,3 +105,40 @@ void rows_write(const Rows *rows, const char *title, FILE *stream)
     }
     free(widths);
 }
+
+static void write_firings(const Rows *rows, size_t count, size_t port, FILE *stream)
+{
+    const Circuit *circuit = rows->circuit;
+    const char *verb = " fires at";
+    fputs("  expect ", stream);
+    text_write_word(stream, circuit->ports.items[port].name);
+    for (size_t row = 0; row < count; row++) {
+        if (rows_at(rows, row)[port]) {
+            fprintf(stream, "%s %" PRIu64, verb,
+                    row * rows_period(circuit) + circuit->timing.of[TIMING_LATENCY]);
+            verb = "";
+        }
+    }
+    fputs(*verb ? " silent\n" : "\n", stream);
+}
+
+void rows_write_run(const Rows *rows, size_t count, const char *title, FILE *stream)
+{
+    const Circuit *circuit = rows->circuit;
+    count = MIN(count, rows->count);
+    fprintf(stream, "\ntest %s\n", title);
+    for (size_t row = 0; row < count; row++) {
+        const char *verb = "  pulse";
+        for (size_t port = 0; port < rows->inputs; port++) {
+            if (rows_at(rows, row)[port]) {
+                fprintf(stream, "%s ", verb);
+                text_write_word(stream, circuit->ports.items[port].name);
+                verb = "";
+            }
+        }
+        fprintf(stream, "%s  run %" PRIu64 "\n", *verb ? "" : "\n",
+                row + 1 < count ? rows_period(circuit) : circuit->timing.of[TIMING_LATENCY]);
+    }
+    for (size_t port = rows->inputs; port < rows->inputs + rows->outputs; port++)
+        write_firings(rows, count, port, stream);
+}

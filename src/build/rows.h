@@ -20,6 +20,8 @@ void rows_free(Rows *rows);
 uint64_t rows_period(const Circuit *circuit);
 // As a table of a .wwtest file.
 void rows_write(const Rows *rows, const char *title, FILE *stream);
+// The first `count` rows, as a test that lists every firing of the outputs.
+void rows_write_run(const Rows *rows, size_t count, const char *title, FILE *stream);
 
 static inline bool *rows_at(const Rows *rows, size_t row)
 {

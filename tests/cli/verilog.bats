@@ -87,6 +87,13 @@ counts_as_it_should() {
     holds m.vox 'at -> started old a b' '2 -> 0 0 1 0' '3 -> 1 0 0 1' '2 -> 1 1 1 0' '0 -> 1 0 0 1'
 }
 
+@test "a clock is no port even when its registers are optimised away, and escaped names are kept" {
+    echo 'module inner(input c, d); reg r; always @(posedge c) r <= d; endmodule
+        module m(input clk, circuit, \9 , \a->b , output y); inner i(clk, circuit); assign y = \9 ; endmodule' >m.v
+    wwsim build m.v -q -o m.vox
+    is_equal "$(summary .inputs info m.vox)" '["circuit","9","a->b"]'
+}
+
 @test "an asynchronous reset shows in the same cycle" {
     echo 'module m(input clk, rst, d, output reg q);
         always @(posedge clk or posedge rst) if (rst) q <= 0; else q <= d; endmodule' >m.v

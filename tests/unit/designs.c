@@ -40,8 +40,10 @@ static void add_gate(Network *network, bool clocked)
     const int32_t gate = network->count++, kind = clocked + random_below(COUNT_OF(kinds) - 1);
     fprintf(network->text, "part g%d %s %s\n", gate, kinds[kind].name,
             turns[random_below(COUNT_OF(turns))]);
-    const int32_t sources[2] = {random_below(gate), random_below(gate)};
-    for (uint32_t i = 0; i < kinds[kind].inputs; i++) {
+    int32_t sources[2];
+    for (uint32_t i = 0; i < 2; i++)
+        sources[i] = random_below(gate);
+    for (uint32_t i = 0; i < 2 && i < kinds[kind].inputs; i++) {
         fputs("link ", network->text);
         write_source(network, sources[i]);
         fprintf(network->text, " -> g%d.%s\n", gate, i ? "b" : kinds[kind].first_input);

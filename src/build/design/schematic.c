@@ -13,7 +13,7 @@ typedef struct {
     Schematic *schematic;
     Names part_names; // in the components' order
     Names keys;
-    ARRAY(Circuit *) sources; // in the keys' order
+    Circuit **sources; // in the keys' order
     uint64_t cells;
     Error *error;
 } Resolver;
@@ -67,11 +67,13 @@ static const Circuit *load_once(Resolver *resolver, const PartLine *part, PartLo
                                 void *context)
 {
     const size_t known = names_find(&resolver->keys, part->key);
-    if (known < resolver->sources.count)
-        return resolver->sources.items[known];
+    if (known != NAME_MISSING)
+        return resolver->sources[known];
     if (!names_add(&resolver->keys, part->key, resolver->error))
         return NULL;
-    return ARRAY_PUSH(resolver->sources, load(context, part, resolver->error));
+    Circuit *source = load(context, part, resolver->error);
+    resolver->sources[resolver->keys.list.count - 1] = source;
+    return source;
 }
 
 static Circuit *shape_part(const PartLine *part, const Circuit *source, Error *error)
@@ -285,11 +287,13 @@ bool schematic_create(Schematic *schematic, const Design *design, PartLoader *lo
                       Strings *warnings, Error *error)
 {
     *schematic = (Schematic){design, .warnings = warnings};
-    Resolver resolver = {schematic, .error = error};
+    Resolver resolver = {schematic,
+                         .sources = memory_zeroed(design->parts.count + 1, sizeof(Circuit *)),
+                         .error = error};
     const bool resolved = resolve(&resolver, load, context);
-    for (size_t i = 0; i < resolver.sources.count; i++)
-        circuit_destroy(resolver.sources.items[i]);
-    ARRAY_FREE(resolver.sources);
+    for (size_t i = 0; i < resolver.keys.list.count; i++)
+        circuit_destroy(resolver.sources[i]);
+    free(resolver.sources);
     names_free(&resolver.keys);
     names_free(&resolver.part_names);
     return resolved;

@@ -335,7 +335,7 @@ Timing timetable_conclude(const Timetable *timetable)
     Timing timing = {.of[TIMING_CYCLE] = cycle > 1 ? cycle : 0};
     if (has_inputs)
         timing.of[TIMING_LATENCY] = (uint64_t)latency;
-    if (has_inputs && spacing_known)
+    if (has_inputs && spacing_known && cycle)
         timing.of[TIMING_SPACING] = roundup((uint64_t)MAX(spacing, longest_loop), cycle);
     return timing;
 }

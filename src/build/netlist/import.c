@@ -20,6 +20,11 @@ typedef struct {
     Error *error;
 } Importer;
 
+static Wire *wire_of(const Importer *importer, uint32_t signal)
+{
+    return memory_check(importer->wires.items + signal);
+}
+
 static uint32_t add_signal(Importer *importer, json_int_t bit)
 {
     ARRAY_PUSH(importer->wires, (Wire){bit});
@@ -46,13 +51,13 @@ static uint32_t pin_signal(Importer *importer, const json_t *cell, const char *p
 static uint32_t read_pin(Importer *importer, const json_t *cell, const char *pin)
 {
     const uint32_t signal = pin_signal(importer, cell, pin);
-    importer->wires.items[signal].used = true;
+    wire_of(importer, signal)->used = true;
     return signal;
 }
 
 static Description describe(const Importer *importer, uint32_t signal)
 {
-    const Description name = module_name_bit(importer->module, importer->wires.items[signal].bit);
+    const Description name = module_name_bit(importer->module, wire_of(importer, signal)->bit);
     return *name.text ? name : (Description){"a wire with no name"};
 }
 
@@ -62,16 +67,16 @@ static bool refuse(const Importer *importer, const json_t *cell, uint32_t signal
 {
     Description place = module_locate(cell);
     if (!*place.text)
-        place = module_locate_bit(importer->module, importer->wires.items[signal].bit);
+        place = module_locate_bit(importer->module, wire_of(importer, signal)->bit);
     error_set(importer->error, FAULT_INPUT, message, describe(importer, signal).text);
     return fail_within(importer->error, "%s", place.text);
 }
 
 static bool drive(const Importer *importer, uint32_t signal)
 {
-    if (importer->wires.items[signal].driven)
+    if (wire_of(importer, signal)->driven)
         return refuse(importer, NULL, signal, "%s has several drivers");
-    importer->wires.items[signal].driven = true;
+    wire_of(importer, signal)->driven = true;
     return true;
 }
 
@@ -140,7 +145,7 @@ static bool import_flip_flop(Importer *importer, const json_t *cell, CellType ty
     if (type.has_reset && !type.reset_needs_enable)
         next = add_reset(importer, cell, type, next);
     ARRAY_PUSH(importer->netlist->registers,
-               (Register){next, output, importer->wires.items[output].starts_high});
+               (Register){next, output, wire_of(importer, output)->starts_high});
     return note_clock(importer, cell, type.rising) && drive(importer, output);
 }
 
@@ -183,10 +188,21 @@ static void import_initial_values(Importer *importer)
         for (size_t i = 0; i < json_array_size(bits); i++) {
             if ((i < length && digits[length - 1 - i] == '1') || (i < 64 && number >> i & 1)) {
                 const uint32_t signal = signal_of(importer, json_array_get(bits, i));
-                importer->wires.items[signal].starts_high = true;
+                wire_of(importer, signal)->starts_high = true;
             }
         }
     }
+}
+
+// A clock is no port even if all its registers have been optimised away.
+static bool is_clock(const Importer *importer, const char *port, uint32_t signal)
+{
+    const json_t *wire = json_object_get(json_object_get(importer->module, "netnames"), port);
+    const bool was_clock = *module_attribute(wire, MODULE_CLOCK_MARK) &&
+                           json_array_size(json_object_get(wire, "bits")) == 1;
+    if (importer->has_clock && signal == importer->clock)
+        return true;
+    return was_clock && !wire_of(importer, signal)->used;
 }
 
 static bool import_port(Importer *importer, const char *name, const json_t *port)
@@ -202,17 +218,31 @@ static bool import_port(Importer *importer, const char *name, const json_t *port
     for (size_t i = 0; i < width; i++) {
         const size_t position = ascends ? width - 1 - i : i;
         const uint32_t signal = signal_of(importer, json_array_get(bits, position));
-        importer->wires.items[signal].used |= !is_input;
         if (is_input && !drive(importer, signal))
             return false;
-        if (is_input && importer->has_clock && signal == importer->clock)
+        if (is_input && is_clock(importer, name, signal))
             continue;
         Indices *signals = is_input ? &netlist->inputs : &netlist->outputs;
         ARRAY_PUSH(*signals, signal);
         strings_add(is_input ? &netlist->input_names : &netlist->output_names,
-                    width > 1 ? "%s[%" PRId64 "]" : "%s", name, module_bit_index(port, position));
+                    width > 1 ? "%s[%" PRId64 "]" : "%s", name + (*name == '\\'),
+                    module_bit_index(port, position));
     }
     return true;
+}
+
+static void note_outputs(Importer *importer)
+{
+    const char *name;
+    json_t *port, *bit;
+    json_object_foreach (json_object_get(importer->module, "ports"), name, port) {
+        size_t position;
+        json_array_foreach (json_object_get(port, "bits"), position, bit) {
+            const uint32_t signal = signal_of(importer, bit);
+            wire_of(importer, signal)->used |=
+                strcmp(module_text(port, "direction"), "output") == 0;
+        }
+    }
 }
 
 static bool check_loops(const Importer *importer)
@@ -221,7 +251,7 @@ static bool check_loops(const Importer *importer)
     netlist_sort(importer->netlist, &loop);
     uint32_t named = SIGNAL_ZERO;
     for (size_t i = 0; i < MIN(loop.count, 100) && !named; i++)
-        if (*module_name_bit(importer->module, importer->wires.items[loop.items[i]].bit).text)
+        if (*module_name_bit(importer->module, wire_of(importer, loop.items[i])->bit).text)
             named = loop.items[i];
     const bool has_loop = loop.count;
     ARRAY_FREE(loop);
@@ -236,17 +266,18 @@ static bool import_all(Importer *importer)
         return fail_input(importer->error, "%zu gates and registers is over the limit of %d",
                           json_object_size(cells), NETLIST_MOST_CELLS);
     import_initial_values(importer);
+    note_outputs(importer);
     const char *name;
     json_object_foreach (cells, name, item)
         if (!import_cell(importer, item))
             return false;
-    if (importer->has_clock && importer->wires.items[importer->clock].driven)
+    if (importer->has_clock && wire_of(importer, importer->clock)->driven)
         return refuse(importer, importer->clocked, importer->clock,
                       "the clock %s is made by logic; clock registers from an input, with enables");
     json_object_foreach (json_object_get(importer->module, "ports"), name, item)
         if (!import_port(importer, name, item))
             return false;
-    if (importer->has_clock && importer->wires.items[importer->clock].used)
+    if (importer->has_clock && wire_of(importer, importer->clock)->used)
         return refuse(importer, NULL, importer->clock,
                       "the clock %s is also used as data, and a circuit has no wire for it");
     if (!importer->netlist->outputs.count)
@@ -259,10 +290,8 @@ bool import_module(const json_t *module, Netlist *netlist, Error *error)
 {
     *netlist = (Netlist){0};
     Importer importer = {module, netlist, .error = error};
-    while (netlist->signals < SIGNAL_CONSTANTS) {
-        add_signal(&importer, -1);
-        ARRAY_LAST(importer.wires)->driven = true;
-    }
+    for (; netlist->signals < SIGNAL_CONSTANTS; netlist->signals++)
+        ARRAY_PUSH(importer.wires, (Wire){-1, .driven = true});
     const bool imported = import_all(&importer);
     map_free(&importer.numbers);
     ARRAY_FREE(importer.wires);

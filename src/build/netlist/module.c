@@ -130,7 +130,7 @@ Description module_locate(const json_t *item)
     span_take_prefix(&source, "./");
     const char *colon = memrchr(source.at, ':', source.size);
     Description place = {""};
-    if (colon)
+    if (colon && colon[1] != '0')
         snprintf(place.text, sizeof place.text,
                  "%.*s: ", (int)(colon + 1 + strspn(colon + 1, "0123456789") - source.at),
                  source.at);

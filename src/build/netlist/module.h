@@ -5,6 +5,9 @@
 
 #include <jansson.h>
 
+// The attribute of an input that clocked a register before synthesis.
+#define MODULE_CLOCK_MARK "wwsim_clock"
+
 // NULL, with an error that gives the place, unless the text is such a netlist.
 json_t *module_parse_json(const char *name, Span text, Error *error);
 // The name of the top module, which `design` owns; or NULL. It is `wanted` unless that is NULL,

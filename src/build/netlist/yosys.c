@@ -13,6 +13,7 @@ static const char read_script[] = "delete */p:*";
 static const char synthesis_script[] =
     "hierarchy -check -top " PREAMBLE_ROOT "; delete " PREAMBLE_ROOT "; hierarchy -auto-top; "
     "proc; flatten; delete t:$print t:$check t:$assert t:$assume t:$cover t:$scopeinfo; "
+    "setattr -set " MODULE_CLOCK_MARK " 1 t:$dff t:$adff %u %x:+[CLK] %a i:* %i; "
     "tribuf; opt_clean; check; "
     // Yosys would use an unknown first value as it liked, so all are made 0 before it optimises.
     "memory_collect; memory_map; setundef -zero -undriven -init; "

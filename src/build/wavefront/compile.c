@@ -10,6 +10,7 @@
 enum {
     SLENDERNESS = 4, // how many times longer than wide a circuit may be before it is folded again
     MOST_ESTIMATED_CELLS = 30 * 1000 * 1000,
+    LISTED_ROWS = 16,
     LEAST_ROWS = 64,
     MOST_ROWS = 4096,
     CHECKED_NODES = 4 * 1000 * 1000, // times rows
@@ -53,6 +54,7 @@ static bool write_tests(const Netlist *netlist, const Logic *logic, const Produc
     if (created) {
         netlist_answer(netlist, &rows);
         rows_write(&rows, "it does what its netlist does", product->tests);
+        rows_write_run(&rows, LISTED_ROWS, "its outputs fire at no other time", product->tests);
     }
     rows_free(&rows);
     return created;

@@ -40,9 +40,10 @@ static Spot relay_wish(const Reader *readers, size_t count, Spot source)
         v += readers[i].wish.v;
         box_include(&around, vec3(readers[i].wish.u, readers[i].wish.v, 0));
     }
+    const int64_t members = MAX((int64_t)count, 1);
     const Vec3 nearest = box_nearest(around, vec3(source.u, source.v, 0));
-    return (Spot){((int32_t)(u / (int64_t)count) + nearest.x) / 2,
-                  ((int32_t)(v / (int64_t)count) + nearest.y) / 2};
+    return (Spot){((int32_t)(u / members) + nearest.x) / 2,
+                  ((int32_t)(v / members) + nearest.y) / 2};
 }
 
 // Feeds the readers of `signal` from `source`, through `branches` relays or fewer.

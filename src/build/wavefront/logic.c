@@ -128,6 +128,7 @@ Logic logic_map(const Netlist *netlist)
                      .ones = NO_NODE};
     Logic *logic = &mapper.logic;
     const Register *registers = netlist->registers.items;
+    ARRAY_RESERVE(logic->nodes, netlist->signals);
     for (uint32_t signal = 0; signal < netlist->signals; signal++)
         mapper.literals[signal] = (Literal){NO_NODE, signal == SIGNAL_ONE};
     for (size_t i = 0; i < netlist->inputs.count; i++) {

@@ -105,7 +105,7 @@ counts_as_it_should() {
     folder='in; clude $(touch x) "'
     mkdir "$folder"
     echo '`define SHIFT 1' >"$folder/shift.vh"
-    cat >'-m [1]*; write_json x.sv' <<'END'
+    cat >'-m [1]*, ; write_json x.sv' <<'END'
 `include "shift.vh"
 module m #(parameter N = 0, parameter WORD = "", parameter logic [3:0] MASK = 0) (output logic [7:0] y, output is);
   assign y = (N + `ADD + `FLAG << `SHIFT) ^ MASK;
@@ -113,7 +113,7 @@ module m #(parameter N = 0, parameter WORD = "", parameter logic [3:0] MASK = 0)
 endmodule
 END
     wwsim build -q -o m.vox -I "$folder" -D 'ADD=2 + 3' -DFLAG --param N=0x10 --param 'WORD=a"); b' \
-        --param "MASK=4'b0011" -- '-m [1]*; write_json x.sv'
+        --param "MASK=4'b0011" -- '-m [1]*, ; write_json x.sv'
     holds m.vox '-> y is' '-> 47 1'
     [ ! -e x ] && [ ! -e x.sv ]
     echo 'module m(output y); assign y = 1; endmodule' >m.v

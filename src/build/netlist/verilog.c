@@ -64,7 +64,8 @@ static bool read_netlist(const VerilogSources *sources, Netlist *netlist, Produc
     const char *top = design ? module_find_top(design, sources->top, error) : NULL;
     bool read = false;
     if (top && span_starts(span_of(top), "$abstract"))
-        error_set(error, FAULT_INPUT, "%s holds no cells yet; run Yosys's 'synth' before 'write_json'",
+        error_set(error, FAULT_INPUT,
+                  "%s holds no cells yet; run Yosys's 'synth' before 'write_json'",
                   sources->files->items[0]);
     else if (top && sources->is_json && import_is_ready(module_named(design, top)))
         read = import_module(module_named(design, top), netlist, error);

@@ -25,7 +25,7 @@ static const char synthesis_script[] =
 typedef struct {
     const VerilogSources *sources;
     Strings arguments;
-    Inherited defines, root, result;
+    Inherited defines, root, script, result;
     Inherited *folders;
     ProcessResult process;
     Error *error;
@@ -34,11 +34,16 @@ typedef struct {
 // Yosys expands patterns in a file's name, and gives a meaning to some beginnings.
 static void add_file(Session *session, const char *path)
 {
-    char *escaped = memory_zeroed(2 * strlen(path) + 1, 1), *end = escaped;
+    // Some versions split an argument at its commas. This pattern matches a comma and has none.
+    static const char comma[] = "[!\1-+--\377]";
+    char *escaped = memory_zeroed(sizeof comma * strlen(path) + 1, 1), *end = escaped;
     for (const char *c = path; *c; c++) {
         if (strchr("*?[]\\", *c))
             *end++ = '\\';
-        *end++ = *c;
+        if (*c == ',')
+            end = stpcpy(end, comma);
+        else
+            *end++ = *c;
     }
     strings_add(&session->arguments, "%s%s", *path == '/' ? "" : "./", escaped);
     free(escaped);
@@ -68,20 +73,28 @@ static bool add_verilog_reader(Session *session, bool defers)
     return created;
 }
 
+static bool create_root(Session *session, const char *top)
+{
+    char *text = preamble_root(top, &session->sources->parameters, session->error);
+    const bool created = text && inherited_create(&session->root, span_of(text), session->error);
+    free(text);
+    return created;
+}
+
+// The script has commas too, so it is passed as a file.
 static bool add_script(Session *session, const char *top)
 {
     if (!inherited_create(&session->result, span_of(""), session->error))
         return false;
-    strings_add(&session->arguments, "-p");
-    if (!top) {
-        strings_add(&session->arguments, "%s; write_json %s", read_script, session->result.path);
-        return true;
-    }
-    char *text = preamble_root(top, &session->sources->parameters, session->error);
-    const bool created = text && inherited_create(&session->root, span_of(text), session->error);
+    if (top && !create_root(session, top))
+        return false;
+    char *text = top ? memory_format("read_verilog -defer %s; %s; write_json %s\n",
+                                     session->root.path, synthesis_script, session->result.path)
+                     : memory_format("%s; write_json %s\n", read_script, session->result.path);
+    const bool created = inherited_create(&session->script, span_of(text), session->error);
     free(text);
-    strings_add(&session->arguments, "read_verilog -defer %s; %s; write_json %s",
-                session->root.path, synthesis_script, session->result.path);
+    strings_add(&session->arguments, "-s");
+    strings_add(&session->arguments, "%s", session->script.path);
     return created;
 }
 
@@ -208,6 +221,7 @@ json_t *yosys_synthesize(const VerilogSources *sources, const char *top, Strings
     free(session.folders);
     inherited_close(&session.defines);
     inherited_close(&session.root);
+    inherited_close(&session.script);
     inherited_close(&session.result);
     strings_free(&session.arguments);
     ARRAY_FREE(session.process.printed);

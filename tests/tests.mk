@@ -12,7 +12,7 @@ UNITS := $(filter-out engines,$(basename $(notdir $(wildcard tests/unit/*.c))))
 UNIT_TARGETS := $(UNITS:%=test-%)
 # Each row of the table is tested, and an engine with a kernel.c in each instruction set.
 ENGINES := $(shell sed -n 's/^ *ROW(\([a-z]*\)).*/\1/p' src/engines/table.h)
-VECTOR_ENGINES := $(notdir $(KERNEL_SOURCES:%/kernel.c=%))
+VECTOR_ENGINES := $(patsubst src/engines/%/kernel.c,%,$(filter src/engines/%,$(KERNEL_SOURCES)))
 WORK_SHAPES := 2 3 4 5 # those for hardware
 ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) compute-gpu \
 	$(WORK_SHAPES:%=compute-%) \

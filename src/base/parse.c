@@ -16,6 +16,32 @@ bool parse_digits(Span text, uint32_t base, uint64_t *value)
     return text.size > 0;
 }
 
+static uint32_t take_base(Span *digits)
+{
+    if (span_take_prefix(digits, "0x") || span_take_prefix(digits, "0X"))
+        return 16;
+    if (span_take_prefix(digits, "0b") || span_take_prefix(digits, "0B"))
+        return 2;
+    return 10;
+}
+
+bool parse_value(Span text, uint64_t *value, Error *error)
+{
+    Span rest = text;
+    const uint32_t base = take_base(&rest);
+    char *digits = span_copy(rest);
+    size_t count = 0;
+    for (size_t i = 0; i < rest.size; i++)
+        if (rest.at[i] != '_')
+            digits[count++] = rest.at[i];
+    const bool parsed = parse_digits((Span){digits, count}, base, value);
+    free(digits);
+    if (!parsed)
+        return fail_input(
+            error, "'%.*s' is not a value of at most 64 bits, such as 6, 0x6 or 0b110", SHOW(text));
+    return true;
+}
+
 bool parse_int32(Span text, int32_t *value)
 {
     const bool negative = span_take_prefix(&text, "-");

@@ -35,6 +35,45 @@ static Vec3 origin_of(Box bricks, uint64_t index)
     return vec3(at.x * BRICK_SIDE, at.y * BRICK_SIDE, at.z * BRICK_SIDE);
 }
 
+// The bricks that may meet a box: those at its places, or else all that there are.
+typedef struct {
+    Box box, bricks;
+    bool by_place;
+    size_t count;
+} BrickSearch;
+
+static BrickSearch search_bricks(const Circuit *circuit, Box asked)
+{
+    const Box box = box_overlap(asked, box_of_size(circuit->size)), bricks = bricks_of(box);
+    const uint64_t places = box_is_empty(box) ? 0 : vec3_volume(box_size(bricks));
+    return (BrickSearch){box, bricks, places < circuit->bricks.count,
+                         MIN(places, circuit->bricks.count)};
+}
+
+// May be NULL.
+static const Brick *found_brick(const Circuit *circuit, const BrickSearch *search, size_t index)
+{
+    if (search->by_place)
+        return circuit_find_brick(circuit, origin_of(search->bricks, index));
+    return &circuit->bricks.items[index];
+}
+
+bool circuit_list_wire(const Circuit *circuit, Box box, Cells *cells, Error *error)
+{
+    const BrickSearch search = search_bricks(circuit, box);
+    for (size_t i = 0; i < search.count; i++) {
+        const Brick *brick = found_brick(circuit, &search, i);
+        for (int32_t layer = 0; brick && layer < BRICK_SIDE; layer++) {
+            uint64_t wire = brick_wire(brick, layer) & cells_in_box(brick, layer, search.box);
+            for (; wire; wire &= wire - 1)
+                if (!ARRAY_TRY_PUSH(*cells, error,
+                                    brick_position(brick, layer, __builtin_ctzll(wire))))
+                    return false;
+        }
+    }
+    return true;
+}
+
 static bool cut_brick(Circuit *circuit, const Brick *brick, Box box)
 {
     bool found = false;
@@ -49,15 +88,12 @@ static bool cut_brick(Circuit *circuit, const Brick *brick, Box box)
 
 static bool cut(Circuit *circuit, Box asked, Error *error)
 {
-    const Box box = box_overlap(asked, box_of_size(circuit->size)), bricks = bricks_of(box);
-    const uint64_t places = box_is_empty(box) ? 0 : vec3_volume(box_size(bricks));
-    const bool by_place = places < circuit->bricks.count;
+    const BrickSearch search = search_bricks(circuit, asked);
     bool found = false;
-    for (size_t i = 0; i < MIN(places, circuit->bricks.count); i++) {
-        const Brick *brick = by_place ? circuit_find_brick(circuit, origin_of(bricks, i))
-                                      : &circuit->bricks.items[i];
+    for (size_t i = 0; i < search.count; i++) {
+        const Brick *brick = found_brick(circuit, &search, i);
         if (brick)
-            found |= cut_brick(circuit, brick, box);
+            found |= cut_brick(circuit, brick, search.box);
     }
     if (found)
         return true;

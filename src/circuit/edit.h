@@ -1,7 +1,13 @@
-// Cutting and laying wire. An edit costs the box or the circuit, whichever is smaller.
+// Listing, cutting and laying the wire in a box. Each costs the box or the circuit, whichever is
+// smaller.
 #pragma once
 
 #include "circuit/circuit.h"
+
+typedef ARRAY(Vec3) Cells;
+
+// Appends the cells, in no particular order.
+bool circuit_list_wire(const Circuit *circuit, Box box, Cells *cells, Error *error);
 
 typedef enum {
     EDIT_CUT,  // empties the wire in a box, which must hold some

@@ -22,5 +22,5 @@ static inline bool signal_bit(const Signal *signal, uint64_t value, uint32_t ind
 // The bus `name`, whose ports are NAME[0], NAME[1], ... or else NAME0, NAME1, ... It fails if there
 // are none, or more than a bus holds.
 bool signal_of_numbered_ports(const Circuit *circuit, const char *name, Signal *signal);
-// 6, 0x6 or 0b110.
+// As parse_value, and no wider than the signal.
 bool signal_parse_value(const Signal *signal, Span text, uint64_t *value, Error *error);

@@ -40,6 +40,24 @@ uint32_t wiring_node(const Wiring *wiring, Vec3 at)
     return wiring_node_in(wiring, brick, brick_layer(at), brick_bit(at));
 }
 
+Vec3 wiring_position(const Wiring *wiring, uint32_t node)
+{
+    size_t low = 0, high = wiring->circuit->bricks.count * BRICK_SIDE;
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        if (wiring->first_node[middle] <= node)
+            low = middle;
+        else
+            high = middle;
+    }
+    const Brick *brick = &wiring->circuit->bricks.items[low / BRICK_SIDE];
+    const int32_t layer = (int32_t)(low % BRICK_SIDE);
+    uint64_t cells = brick_wire(brick, layer);
+    for (uint32_t earlier = wiring->first_node[low]; earlier < node; earlier++)
+        cells &= cells - 1;
+    return brick_position(brick, layer, __builtin_ctzll(cells));
+}
+
 enum {
     HALO_SIDE = BRICK_SIDE + 2
 };

@@ -21,6 +21,7 @@ void wiring_free(Wiring *wiring);
 
 // The cell must be wire.
 uint32_t wiring_node(const Wiring *wiring, Vec3 at);
+Vec3 wiring_position(const Wiring *wiring, uint32_t node);
 uint32_t wiring_node_in(const Wiring *wiring, const Brick *brick, int32_t layer, int32_t bit);
 
 // Returning false ends the visit.

@@ -37,14 +37,21 @@ int32_t lettering_scale(const Image *overlay)
     return MAX(MIN(overlay->width / 560, overlay->height / 340), 1);
 }
 
+Rectangle lettering_extent(const char *text, int32_t scale)
+{
+    char *ascii = ascii_of(text);
+    const Rectangle extent = {0, 0, (stb_easy_font_width(ascii) - 1) * scale,
+                              (stb_easy_font_height(ascii) - LINE_GAP - 1) * scale};
+    free(ascii);
+    return extent;
+}
+
 Rectangle lettering_measure(const Image *overlay, const char *text)
 {
     const int32_t scale = lettering_scale(overlay);
-    char *ascii = ascii_of(text);
-    const Rectangle panel = {0, 0, (stb_easy_font_width(ascii) + 2 * PADDING - 1) * scale,
-                             (stb_easy_font_height(ascii) + 2 * PADDING - LINE_GAP - 1) * scale};
-    free(ascii);
-    return panel;
+    const Rectangle extent = lettering_extent(text, scale);
+    return (Rectangle){0, 0, extent.width + 2 * PADDING * scale,
+                       extent.height + 2 * PADDING * scale};
 }
 
 void lettering_fill(Image *overlay, Rectangle area, Color color)
@@ -55,25 +62,32 @@ void lettering_fill(Image *overlay, Rectangle area, Color color)
         image_fill(overlay, left, top, right - left, bottom - top, color);
 }
 
-void lettering_draw(Image *overlay, Rectangle panel, const char *text, Color color)
+void lettering_write(Image *image, int32_t left, int32_t top, int32_t scale, const char *text,
+                     Color color)
 {
     enum {
         MOST_VERTICES_A_LETTER = 64
     };
-    const int32_t scale = lettering_scale(overlay);
     char *ascii = ascii_of(text);
     const size_t room = MOST_VERTICES_A_LETTER * strlen(ascii);
     FontVertex *vertices = memory_zeroed(room, sizeof *vertices);
-    const int32_t strokes = stb_easy_font_print(PADDING, PADDING, ascii, NULL, vertices,
-                                                (int)(room * sizeof *vertices));
-    lettering_fill(overlay, panel, PANEL_COLOR);
+    const int32_t strokes =
+        stb_easy_font_print(0, 0, ascii, NULL, vertices, (int)(room * sizeof *vertices));
     for (const FontVertex *quad = vertices; quad < vertices + 4 * (size_t)strokes; quad += 4)
-        lettering_fill(overlay,
-                       (Rectangle){panel.left + (int32_t)quad[0].x * scale,
-                                   panel.top + (int32_t)quad[0].y * scale,
+        lettering_fill(image,
+                       (Rectangle){left + (int32_t)quad[0].x * scale,
+                                   top + (int32_t)quad[0].y * scale,
                                    (int32_t)(quad[2].x - quad[0].x) * scale,
                                    (int32_t)(quad[2].y - quad[0].y) * scale},
                        color);
     free(vertices);
     free(ascii);
+}
+
+void lettering_draw(Image *overlay, Rectangle panel, const char *text, Color color)
+{
+    const int32_t scale = lettering_scale(overlay);
+    lettering_fill(overlay, panel, PANEL_COLOR);
+    lettering_write(overlay, panel.left + PADDING * scale, panel.top + PADDING * scale, scale, text,
+                    color);
 }

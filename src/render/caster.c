@@ -153,7 +153,7 @@ bool caster_show(Caster *caster, const Shot *shot, const Image *overlay, Error *
     return gl_check(caster->gl, "drawing the window", error);
 }
 
-bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const Ports *ports,
+bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const Circuit *circuit,
                        Image *image, Error *error)
 {
     *image = (Image){0};
@@ -161,13 +161,15 @@ bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const 
         if (!caster_sample(caster, shot, sample, error))
             return false;
     Image overlay = {0};
-    if (shot->labels) {
+    if (shot->labels || shot->legend.count) {
         if (!image_create(&overlay, shot->camera.width, shot->camera.height, 4, error))
             return false;
-        labels_draw(&overlay, shot, ports);
+        if (shot->labels)
+            labels_draw(&overlay, shot, &circuit->ports);
+        legend_draw(&overlay, &shot->legend);
     }
     const bool printed =
-        film_print(&caster->film, shot, shot->labels ? &overlay : NULL, image, error);
+        film_print(&caster->film, shot, overlay.pixels ? &overlay : NULL, image, error);
     image_free(&overlay);
     return printed && gl_check(caster->gl, "reading the picture", error);
 }

@@ -30,5 +30,5 @@ bool caster_sample(Caster *caster, const Shot *shot, int32_t sample, Error *erro
 // Draws the samples so far into the context's window. `overlay` may be NULL.
 bool caster_show(Caster *caster, const Shot *shot, const Image *overlay, Error *error);
 // Takes a whole picture, with its labels. Free `image` whatever the result.
-bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const Ports *ports,
+bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const Circuit *circuit,
                        Image *image, Error *error);

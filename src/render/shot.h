@@ -4,6 +4,7 @@
 #include "circuit/colors.h"
 #include "circuit/limits.h"
 #include "render/camera.h"
+#include "render/legend.h"
 
 enum {
     SHOT_MOST_LIGHTS = 8,
@@ -34,6 +35,7 @@ typedef struct {
     Background background;
     Box clip; // cells outside it are not there
     bool no_scenery, labels;
+    Legend legend;
 } Shot;
 
 static inline Box shot_no_clip(void)

@@ -130,3 +130,23 @@ uint64_t trace_firing(const Trace *trace, uint64_t number)
     return trace->listed.items[repeat->first + beyond % length] +
            (beyond / length + 1) * repeat->period;
 }
+
+static bool keeps_beat(const Trace *trace, uint64_t number, uint64_t gap)
+{
+    return trace_firing(trace, number + 1) - trace_firing(trace, number) == gap;
+}
+
+// Once a repeat has kept the beat for one whole cycle, it does so to its end.
+uint64_t trace_end_of_beat(const Trace *trace, uint64_t since, uint64_t gap)
+{
+    const uint64_t first = trace_count_before(trace, since), last = trace_total(trace) - 1;
+    uint64_t number = first;
+    for (; number < last && keeps_beat(trace, number, gap); number++) {
+        const Repeat *repeat = find_repeat(trace, number, false);
+        if (!repeat || number - first < repeat->end - repeat->first)
+            continue;
+        const uint64_t end = repeat->end + repeat->unlisted_before + unlisted_in(repeat);
+        number = MAX(number + 2, end) - 2;
+    }
+    return trace_firing(trace, number);
+}

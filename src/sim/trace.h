@@ -34,6 +34,9 @@ uint64_t trace_count_before(const Trace *trace, uint64_t generation);
 // The generation of a firing, or UINT64_MAX if there are not so many.
 uint64_t trace_firing(const Trace *trace, uint64_t number);
 
+// The first firing from `since` on that the next does not follow `gap` later. There must be one.
+uint64_t trace_end_of_beat(const Trace *trace, uint64_t since, uint64_t gap);
+
 static inline uint64_t trace_count_since(const Trace *trace, uint64_t since)
 {
     return trace_total(trace) - trace_count_before(trace, since);

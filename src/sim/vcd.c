@@ -144,11 +144,12 @@ bool vcd_continue(Vcd *vcd, const Sim *sim, Error *error)
     Changes changes = {0};
     bool gathered = true;
     for (uint32_t port = 0; port < sim_layout(sim)->ports.count && gathered; port++)
-        gathered = gather_changes(&changes, sim_trace(sim, port), port, vcd->time + 1, error);
+        gathered = gather_changes(&changes, sim_trace(sim, port), port, vcd->time + 1 - vcd->offset,
+                                  error);
     ARRAY_SORT(changes, compare_changes);
     for (size_t i = 0; i < changes.count && gathered; i++) {
         const Change change = changes.items[i];
-        vcd_reach(vcd, change.generation);
+        vcd_reach(vcd, change.generation + vcd->offset);
         write_value(vcd, change.port, change.value);
         if (change.value == '1')
             ARRAY_PUSH(vcd->high, change.port);

@@ -5,6 +5,7 @@
 
 typedef struct {
     FILE *stream;
+    uint64_t offset;    // added to generations, to put several runs in one file
     uint64_t time;      // of the last change written
     ARRAY(size_t) high; // the ports that are 1 at `time`
 } Vcd;

@@ -2,14 +2,19 @@
 
 #include <inttypes.h>
 
-typedef void PairVisitor(void *context, Difference pair);
+static bool is_compared(const Diff *diff, Vec3 at)
+{
+    return (!diff->within || box_holds(*diff->within, at)) &&
+           (!diff->uncompared || !map_get(diff->uncompared, vec3_key(at)));
+}
 
-// Visits once each place where either circuit has wire.
-static void visit_pairs(const Diff *diff, PairVisitor *visit, void *context)
+void diff_visit(const Diff *diff, PairVisitor *visit, void *context)
 {
     for (int side = 0; side < 2; side++) {
         for (Cursor cursor = {0}; circuit_next_wire(diff->circuits[side], &cursor);) {
             Difference pair = {.at = vec3_subtract(cursor.at, diff->origins[side])};
+            if (!is_compared(diff, pair.at))
+                continue;
             pair.cells[side] = cursor.cell;
             pair.cells[!side] =
                 circuit_get(diff->circuits[!side], vec3_add(pair.at, diff->origins[!side]));
@@ -33,6 +38,13 @@ static void note_pair(void *context, Difference pair)
         diff->first[place] = pair;
 }
 
+void diff_compare(Diff *diff)
+{
+    if (!vec3_equal(diff->origins[0], diff->origins[1]) ||
+        !circuit_same_cells(diff->circuits[0], diff->circuits[1]))
+        diff_visit(diff, note_pair, diff);
+}
+
 Diff diff_circuits(const Circuit *a, const Circuit *b, bool align)
 {
     Diff diff = {.circuits = {a, b}};
@@ -40,8 +52,7 @@ Diff diff_circuits(const Circuit *a, const Circuit *b, bool align)
         const Box wire = circuit_wire_bounds(diff.circuits[side]);
         diff.origins[side] = box_is_empty(wire) ? vec3(0, 0, 0) : wire.low;
     }
-    if (align || !circuit_same_cells(a, b))
-        visit_pairs(&diff, note_pair, &diff);
+    diff_compare(&diff);
     return diff;
 }
 
@@ -54,62 +65,4 @@ void diff_list(const Diff *diff, const char *const labels[2], FILE *stream)
     }
     if (diff->count > DIFF_MOST_LISTED)
         fprintf(stream, "  and %" PRIu64 " more\n", diff->count - DIFF_MOST_LISTED);
-}
-
-enum {
-    WANTED_SIDE = 800, // pixels
-    LONGEST_SIDE = 4096,
-    LARGEST_CELL = 24,
-    SMALLEST_MARK = 5, // a lone pixel would be missed
-};
-
-typedef struct {
-    Image *image;
-    int32_t pixels, cells; // so many pixels stand for so many cells
-    bool differences;      // which pairs this pass draws
-} Picture;
-
-static void draw_pair(void *context, Difference pair)
-{
-    Picture *picture = context;
-    const bool differs = pair.cells[0] != pair.cells[1];
-    if (differs != picture->differences)
-        return;
-    const Color color = !differs         ? 0xff505860
-                        : !pair.cells[1] ? 0xffff4040
-                        : !pair.cells[0] ? 0xff30e060
-                                         : 0xffffe020;
-    const int32_t side = MAX(picture->pixels, differs ? SMALLEST_MARK : 1),
-                  overhang = (side - picture->pixels) / 2;
-    const int32_t left = SMALLEST_MARK + pair.at.x / picture->cells * picture->pixels - overhang;
-    const int32_t bottom = SMALLEST_MARK + pair.at.y / picture->cells * picture->pixels - overhang;
-    image_fill(picture->image, left, picture->image->height - bottom - side, side, side, color);
-}
-
-static bool draw(const Diff *diff, Image *image, Error *error)
-{
-    const Vec3 a = vec3_subtract(diff->circuits[0]->size, diff->origins[0]);
-    const Vec3 b = vec3_subtract(diff->circuits[1]->size, diff->origins[1]);
-    const int32_t width = MAX(a.x, b.x), height = MAX(a.y, b.y), longest = MAX(width, height);
-    Picture picture = {.image = image,
-                       .pixels = MAX(MIN(WANTED_SIDE / longest, LARGEST_CELL), 1),
-                       .cells = howmany(longest, LONGEST_SIDE)};
-    if (!image_create(image, howmany(width, picture.cells) * picture.pixels + 2 * SMALLEST_MARK,
-                      howmany(height, picture.cells) * picture.pixels + 2 * SMALLEST_MARK, 3,
-                      error))
-        return false;
-    visit_pairs(diff, draw_pair, &picture);
-    picture.differences = true;
-    visit_pairs(diff, draw_pair, &picture);
-    return true;
-}
-
-bool diff_save_picture(const Diff *diff, const char *path, Error *error)
-{
-    Image image;
-    if (!draw(diff, &image, error))
-        return false;
-    const bool saved = image_save_png(&image, NULL, path, error);
-    image_free(&image);
-    return saved;
 }

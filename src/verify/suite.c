@@ -15,23 +15,18 @@ typedef struct {
     const SuiteOptions *options;
     size_t number;
     FileResult *result;
+    const Script *script;
     const Fixture *fixture;
     TrialSim sims[ENGINE_COUNT]; // the engines that can run this circuit
     size_t sim_count;
 } FixtureRun;
-
-static bool is_selected(const FixtureRun *run, const Test *test)
-{
-    const char *filter = run->options->filter;
-    return !filter || strstr(test->name, filter) || strstr(run->result->path, filter);
-}
 
 static uint64_t expected_generations(const FixtureRun *run)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < run->fixture->tests.count; i++) {
         const Test *test = &run->fixture->tests.items[i];
-        if (is_selected(run, test))
+        if (script_selects(run->script, test, run->options->filter))
             total = MIN(total + test_length(test), LIMIT_GENERATION);
     }
     return total;
@@ -123,13 +118,13 @@ static void run_fixture(FixtureRun *run)
 {
     for (size_t i = 0; i < run->fixture->tests.count; i++) {
         const Test *test = &run->fixture->tests.items[i];
-        if (is_selected(run, test))
+        if (script_selects(run->script, test, run->options->filter))
             ARRAY_PUSH(run->result->tests, run_test(run, test));
     }
     remove_sims(run);
 }
 
-static bool prepare(const ScriptSource *source, const Circuit *substitute, Script *script,
+static bool prepare(const ScriptSource *source, Substitute substitute, Script *script,
                     FileResult *result, Error *error)
 {
     if (source->failure) {
@@ -144,19 +139,26 @@ static bool prepare(const ScriptSource *source, const Circuit *substitute, Scrip
     return ARRAY_TRY_RESERVE(result->tests, tests, error);
 }
 
-FileResult suite_run_file(const ScriptSource *source, size_t number, const SuiteOptions *options)
+FileResult suite_run_script(const ScriptSource *source, size_t number, const SuiteOptions *options,
+                            Script *script)
 {
     FileResult result = {.path = source->path};
-    Script script = {0};
     Error error;
-    const bool ready = prepare(source, options->circuit, &script, &result, &error);
-    result.warnings = script.warnings;
-    script.warnings = (Strings){0};
+    const bool ready = prepare(source, options->substitute, script, &result, &error);
+    result.warnings = script->warnings;
+    script->warnings = (Strings){0};
     if (!ready)
         ARRAY_PUSH(result.tests, (TestResult){span_copy(span_of("cannot be run")), 1, 0,
                                               text_printable(span_of(error.message)), error.fault});
-    for (size_t i = 0; ready && i < script.fixtures.count; i++)
-        run_fixture(&(FixtureRun){options, number, &result, &script.fixtures.items[i]});
+    for (size_t i = 0; ready && i < script->fixtures.count; i++)
+        run_fixture(&(FixtureRun){options, number, &result, script, &script->fixtures.items[i]});
+    return result;
+}
+
+FileResult suite_run_file(const ScriptSource *source, size_t number, const SuiteOptions *options)
+{
+    Script script = {0};
+    const FileResult result = suite_run_script(source, number, options, &script);
     script_free(&script);
     return result;
 }

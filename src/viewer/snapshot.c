@@ -68,8 +68,8 @@ void snapshot_picture(Viewer *viewer)
     Error error;
     const bool saved =
         choose_path(viewer, viewer->options->picture_pattern, "png", &path, &error) &&
-        caster_photograph(viewer->caster, &viewer->shot, PICTURE_SAMPLES,
-                          &viewer->playback.circuit->ports, &image, &error) &&
+        caster_photograph(viewer->caster, &viewer->shot, PICTURE_SAMPLES, viewer->playback.circuit,
+                          &image, &error) &&
         image_save_png(&image, NULL, path, &error);
     report(viewer, saved, path, &error);
     image_free(&image);

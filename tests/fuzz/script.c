@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Script script = {0};
     Error error = {0};
     if (matched < strlen("circuit") &&
-        !script_parse("input", (Span){text, start_size + size}, NULL, &script, &error) &&
+        !script_parse("input", (Span){text, start_size + size}, (Substitute){0}, &script, &error) &&
         strncmp(error.message, "input:", strlen("input:")) != 0)
         abort();
     script_free(&script);

@@ -64,7 +64,7 @@ static Image photograph(const Circuit *circuit, const Shot *shot)
     assert_succeeds(gl = gl_context_get(CASTER_NEEDS(GL_ANY_DEVICE), &error));
     assert_succeeds(caster = caster_create(gl, &error));
     assert_succeeds(caster_load(caster, circuit, &error) &&
-                    caster_photograph(caster, shot, 1, &circuit->ports, &image, &error));
+                    caster_photograph(caster, shot, 1, circuit, &image, &error));
     caster_destroy(caster);
     return image;
 }

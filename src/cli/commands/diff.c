@@ -1,11 +1,10 @@
-#include "verify/diff.h"
-
+#include "build/open.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
 #include "formats/file_plan.h"
 #include "os/output.h"
+#include "verify/diff_picture.h"
 
-#include "build/open.h"
 #include <inttypes.h>
 
 typedef struct {
@@ -32,15 +31,16 @@ static bool check_arguments(const DiffArguments *arguments, char *const paths[2]
 
 static ExitCode compare(const DiffArguments *arguments, const Loaded loaded[2])
 {
+    static const char *const labels[] = {"first", "second"};
     const Diff diff = diff_circuits(loaded[0].circuit, loaded[1].circuit, arguments->align);
     FILE *stream = arguments->picture && output_is_stdout(arguments->picture) ? stderr : stdout;
     if (diff.count && !arguments->quiet) {
         fprintf(stream, "%" PRIu64 " cell%s\n", diff.count,
                 diff.count == 1 ? " differs" : "s differ");
-        diff_list(&diff, (const char *const[]){"first", "second"}, stream);
+        diff_list(&diff, labels, stream);
     }
     Error error;
-    if (arguments->picture && !diff_save_picture(&diff, arguments->picture, &error))
+    if (arguments->picture && !diff_save_picture(&diff, labels, arguments->picture, &error))
         return console_fail(&error);
     return diff.count ? EXIT_MISMATCH : EXIT_DONE;
 }
@@ -62,7 +62,7 @@ static const Option options[] = {
     {"align", 0, NULL, "crop both circuits to their wire first", option_flag,
      offsetof(DiffArguments, align)},
     {"output", 'o', "FILE",
-     "draw the differences from above, as a PNG: red is wire only in A, green only in B, yellow "
+     "draw the differences as a PNG: red is wire only in A, green only in B, yellow "
      "another state",
      option_text, offsetof(DiffArguments, picture)},
     {"quiet", 'q', NULL, "only set the exit code", option_flag, offsetof(DiffArguments, quiet)},

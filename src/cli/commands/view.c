@@ -63,7 +63,7 @@ static bool view(const ViewArguments *arguments, const char *path, const FilePla
     options.playback.sim.pulses = &arguments->pulses;
     const FileStamp stamp = file_plan_stamp(plan);
     if (!input_load(path, &arguments->loading, loaded, error) ||
-        !shot_compose(&arguments->shot, loaded->circuit, 0, &options.shot, error))
+        !shot_compose(&arguments->shot, loaded->circuit, &(Staging){0}, &options.shot, error))
         return false;
     if (!gl_has_display())
         return fail_system(error, "there is no display, since neither DISPLAY nor WAYLAND_DISPLAY "

@@ -161,8 +161,8 @@ static bool compose_clip(const OptionalRange ranges[AXES], Box bounds, Box *clip
     return true;
 }
 
-bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, double orbit, Shot *shot,
-                  Error *error)
+bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, const Staging *staging,
+                  Shot *shot, Error *error)
 {
     const Box bounds = circuit_voxel_bounds(circuit);
     const PictureSize size = arguments->size.width ? arguments->size : (PictureSize){1280, 720};
@@ -177,8 +177,9 @@ bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, double
         .background = arguments->background,
         .no_scenery = arguments->no_scenery,
         .labels = arguments->labels,
+        .legend = staging->legend,
     };
-    camera_frame(&shot->camera, circuit, orbit);
+    camera_frame(&shot->camera, circuit, staging->orbit);
     if (arguments->look_at.given) {
         if (!box_holds(bounds, arguments->look_at.value))
             return fail_input(error, "--look-at: the cells lie within %d,%d,%d..%d,%d,%d",

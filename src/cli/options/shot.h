@@ -31,7 +31,12 @@ typedef struct {
 
 extern const Option shot_options[];
 
-// Frames the circuit for an orbit of so many degrees. Fails if --clip or --look-at misses the
-// circuit.
-bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, double orbit, Shot *shot,
-                  Error *error);
+// What a command adds to the options.
+typedef struct {
+    double orbit; // degrees, all of which must fit
+    Legend legend;
+} Staging;
+
+// Fails if --clip or --look-at misses the circuit.
+bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, const Staging *staging,
+                  Shot *shot, Error *error);

@@ -4,6 +4,8 @@
 #include "os/files.h"
 #include "os/output.h"
 #include "sim/vcd.h"
+#include "verify/diff_picture.h"
+#include "verify/report/explain.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -33,56 +35,120 @@ static char *file_stem(const ArtifactPlace *place, const Test *test)
     return stem;
 }
 
-static bool write_waveform(const char *path, const Sim *sim, Error *error)
-{
-    Output output;
-    if (!output_open(&output, path, error))
-        return false;
+typedef struct {
+    Trial trial;
+    Output waveform, rows;
     Vcd vcd;
-    bool written = vcd_begin(&vcd, output.stream, sim, 0, error) && vcd_continue(&vcd, sim, error);
-    if (written) {
-        vcd_reach(&vcd, sim_generation(sim));
-        written = output_finish(&output, error);
+    Explanation explanation;
+    bool run_has_failed; // since the last rewind
+    uint64_t run_start;
+    Error error;
+} Replay;
+
+static void note_finding(void *context, const Finding *finding)
+{
+    Replay *replay = context;
+    if (replay->rows.stream) {
+        if (!replay->run_has_failed && replay->vcd.offset)
+            fprintf(replay->rows.stream, "\nin the VCD, add %" PRIu64 " to these generations:\n",
+                    replay->vcd.offset);
+        explain_finding(&replay->explanation, finding);
     }
-    vcd_free(&vcd);
-    output_discard(&output);
+    replay->run_has_failed = true;
+    replay->run_start = finding->series ? finding->series->start : 0;
+}
+
+// Wrong rows that start afresh follow each other in one waveform, from round times.
+static void record_run(void *context)
+{
+    enum {
+        ROUND = 100
+    };
+    Replay *replay = context;
+    if (!replay->run_has_failed || replay->error.fault)
+        return;
+    replay->run_has_failed = false;
+    const Sim *sim = replay->trial.sims[replay->trial.culprit].sim;
+    Vcd *vcd = &replay->vcd;
+    if (vcd->stream)
+        vcd_reach(vcd, vcd->offset + replay->run_start - 1);
+    else if (!vcd_begin(vcd, replay->waveform.stream, sim, 0, &replay->error))
+        return;
+    if (!vcd_continue(vcd, sim, &replay->error))
+        return;
+    vcd_reach(vcd, vcd->offset + sim_generation(sim));
+    vcd->offset = roundup(vcd->time + 2, ROUND);
+}
+
+static bool open_artifact(Output *output, const char *stem, const char *extension, Error *error)
+{
+    char *path = memory_format("%s.%s", stem, extension);
+    const bool opened = output_open(output, path, error);
+    free(path);
+    return opened;
+}
+
+static const Format *format_of(const Circuit *circuit)
+{
+    return circuit->paints.count ? &format_vox : &format_ww;
+}
+
+static bool write_evidence(const char *stem, const Evidence *evidence, const Circuit *loaded,
+                           Error *error)
+{
+    const SaveOptions options = {.format = format_of(evidence->state)};
+    const bool has_golden = evidence->golden.circuit != NULL;
+    const Diff diff = has_golden ? evidence->diff : diff_circuits(loaded, evidence->state, false);
+    const char *const labels[] = {has_golden ? "expected" : "at first", "actual"};
+    char *state = memory_format("%s.actual.%s", stem, options.format->name);
+    char *picture = memory_format("%s.diff.png", stem);
+    const bool written = save_edited(evidence->state, state, &options, error) &&
+                         diff_save_picture(&diff, labels, picture, error);
+    free(state);
+    free(picture);
     return written;
 }
 
-static bool write_files(const char *stem, Sim *sim, const Circuit *expected, FILE *report,
-                        Error *error)
+static bool replay_into(Replay *replay, const char *stem, const Circuit *loaded, Error *error)
 {
-    const Circuit *actual = sim_cells(sim, error);
-    if (!actual)
+    Trial *trial = &replay->trial;
+    if (!open_artifact(&replay->waveform, stem, "vcd", error))
         return false;
-    const SaveOptions options = {.format = actual->paints.count ? &format_vox : &format_ww};
-    const Diff diff = diff_circuits(expected, actual, false);
-    char *state = memory_format("%s.actual.%s", stem, options.format->name);
-    char *picture = memory_format("%s.diff.png", stem), *waveform = memory_format("%s.vcd", stem);
-    const bool written = save_edited(actual, state, &options, error) &&
-                         diff_save_picture(&diff, picture, error) &&
-                         write_waveform(waveform, sim, error);
-    if (written)
-        fprintf(report, "artifacts: %s.{actual.%s,diff.png,vcd}\n", stem, options.format->name);
-    free(state);
-    free(picture);
-    free(waveform);
-    return written;
+    if (trial->test->is_table && !open_artifact(&replay->rows, stem, "rows.txt", error))
+        return false;
+    replay->explanation.stream = replay->rows.stream;
+    trial_run(trial, loaded);
+    record_run(replay);
+    *error = trial->error.fault ? trial->error : replay->error;
+    if (error->fault)
+        return false;
+    // It may have read a golden file that has been updated since.
+    if (!trial->evidence.state)
+        return fail_input(error, "the test passed when it was played again for its artifacts");
+    return write_evidence(stem, &trial->evidence, loaded, error) &&
+           output_finish(&replay->waveform, error) && output_finish(&replay->rows, error);
 }
 
 bool artifacts_write(const ArtifactPlace *place, const Trial *failed, const Circuit *loaded,
                      Error *error)
 {
-    Trial replay = {failed->test, failed->sims, failed->sim_count, .watches_all_ports = true,
-                    .stops_at_wrong_row = true};
-    trial_run(&replay, loaded);
-    *error = replay.error;
+    Replay replay = {
+        .trial = {failed->test, failed->sims, failed->sim_count, .keeps_evidence = true,
+                  .listener = note_finding, .before_rewind = record_run,
+                  .listener_context = &replay},
+        .explanation = {.path = place->script, .test = failed->test, .in_full = true},
+    };
     char *name = file_stem(place, failed->test), *stem = path_join(place->folder, name);
-    const Circuit *expected = replay.golden_differs ? replay.golden.circuit : loaded;
-    const bool written = !error->fault && write_files(stem, failed->sims[failed->culprit].sim,
-                                                      expected, place->report, error);
+    const bool written = replay_into(&replay, stem, loaded, error);
+    if (written)
+        fprintf(place->report, "artifacts: %s.{actual.%s,diff.png,vcd%s}\n", stem,
+                format_of(replay.trial.evidence.state)->name,
+                failed->test->is_table ? ",rows.txt" : "");
     free(stem);
     free(name);
-    trial_free(&replay);
+    vcd_free(&replay.vcd);
+    output_discard(&replay.waveform);
+    output_discard(&replay.rows);
+    trial_free(&replay.trial);
     return written;
 }

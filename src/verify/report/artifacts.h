@@ -4,7 +4,7 @@
 #include "verify/trial/trial.h"
 
 // A glob of all the files that are written.
-#define ARTIFACT_NAMES "+([0-9])-*.@(actual.ww|actual.vox|diff.png|vcd)"
+#define ARTIFACT_NAMES "+([0-9])-*.@(actual.ww|actual.vox|diff.png|vcd|rows.txt)"
 
 typedef struct {
     const char *folder;
@@ -13,8 +13,8 @@ typedef struct {
     FILE *report;         // in which the files are named
 } ArtifactPlace;
 
-// Plays a failed trial again up to its failure, this time with every port watched. Then writes the
-// actual state, a picture of how it differs from the golden state (or else from `loaded`), and a
-// waveform.
+// Plays a failed trial again, this time with every port watched. It writes the state at the first
+// failure, a picture of how that differs from the golden state (or else from `loaded`), a waveform
+// that holds every failure, and for a table the report of all its wrong rows.
 bool artifacts_write(const ArtifactPlace *place, const Trial *failed, const Circuit *loaded,
                      Error *error);

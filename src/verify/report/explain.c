@@ -1,13 +1,14 @@
 #include "verify/report/explain.h"
 
 #include "formats/save.h"
+#include "verify/report/explain_table.h"
 #include "verify/report/waveform.h"
 
 #include <inttypes.h>
 
 enum {
-    MOST_ROWS_REPORTED = 3,
-    MOST_PORTS_DRAWN = 3,
+    MOST_ROWS_REPORTED = 8,
+    MOST_STRAYS_REPORTED = 4,
 };
 
 static void begin_line(const Explanation *explanation, uint64_t line)
@@ -15,21 +16,36 @@ static void begin_line(const Explanation *explanation, uint64_t line)
     fprintf(explanation->stream, "%s:%" PRIu64 ": ", explanation->path, line);
 }
 
-static void explain_firings(FILE *stream, const Finding *finding)
+static void restate_count(FILE *stream, Range firings)
 {
-    const Step *step = finding->step;
+    const uint64_t bound = firings.first ? firings.first : firings.last;
+    const char *kind = firings.first ? "at least " : "at most ";
+    if (bound)
+        fprintf(stream, "fires %s%" PRIu64 " time%s", firings.first == firings.last ? "" : kind,
+                bound, text_plural(bound));
+    else
+        fputs("silent", stream);
+}
+
+static void restate_firings(FILE *stream, const Step *step)
+{
     fprintf(stream, "expected %s ", step->signal.name);
     if (step->kind == EXPECT_FIRES_AT)
         fputs("fires at", stream);
-    else if (step->number)
-        fprintf(stream, "fires %" PRIu64 " time%s", step->number, text_plural(step->number));
+    else if (step->kind == EXPECT_FIRES_EVERY)
+        fprintf(stream, "fires every %" PRIu64, step->number);
     else
-        fputs("silent", stream);
+        restate_count(stream, step->firings);
     for (size_t i = 0; i < step->generations.count; i++)
         fprintf(stream, " %" PRIu64, step->generations.items[i]);
     if (step->since)
         fprintf(stream, " since %" PRIu64, step->since);
+}
 
+static void explain_firings(FILE *stream, const Finding *finding)
+{
+    const Step *step = finding->step;
+    restate_firings(stream, step);
     const Trace *trace = sim_trace(finding->sim, step->signal.ports[0]);
     const uint64_t count = trace_count_since(trace, step->since),
                    now = sim_generation(finding->sim);
@@ -37,6 +53,8 @@ static void explain_firings(FILE *stream, const Finding *finding)
             text_plural(count), now);
     waveform_list(stream, trace, step->since);
     fputc('\n', stream);
+    if (step->kind == EXPECT_FIRES_EVERY && count > 1)
+        fprintf(stream, "  the beat ends at %" PRIu64 "\n", finding->actual);
     const Waveform waveform = waveform_begin(stream, finding->actual, now);
     if (step->kind == EXPECT_FIRES_AT)
         waveform_expected(&waveform, "expected", step->generations.items, step->generations.count);
@@ -59,7 +77,7 @@ static void explain_period(FILE *stream, const Finding *finding)
     const Step *step = finding->step;
     fprintf(stream, "expected period %" PRIu64 " within %" PRIu64 "\n  actual: ", step->number,
             step->since);
-    if (finding->actual && finding->actual != step->number)
+    if (finding->actual)
         fprintf(stream, "period %" PRIu64 "\n", finding->actual);
     else
         fprintf(stream,
@@ -97,47 +115,14 @@ static void explain_state(FILE *stream, const Finding *finding)
     print_lines(stream, &finding->golden->near_misses);
 }
 
-static void draw_wrong_ports(FILE *stream, const Table *table, const Finding *finding)
+// A table may have any number of findings, of which the first few tell the story.
+static bool is_shown(Explanation *explanation, FindingKind kind)
 {
-    const Signal *signal = &table->columns.items[finding->column];
-    const uint64_t wrong_bits =
-        finding->actual ^ table_row(table, finding->row)[finding->column].number;
-    const uint64_t window[] = {finding->entered + table->latency.first,
-                               finding->entered + table->latency.last};
-    const Waveform waveform = waveform_begin(stream, window[0], sim_generation(finding->sim));
-    waveform_expected(&waveform, "read at", window, COUNT_OF(window));
-    for (uint32_t i = 0, drawn = 0; i < signal->width && drawn < MOST_PORTS_DRAWN; i++) {
-        if (!signal_bit(signal, wrong_bits, i))
-            continue;
-        const size_t port = signal->ports[i];
-        waveform_actual(&waveform, sim_layout(finding->sim)->ports.items[port].name,
-                        sim_trace(finding->sim, port));
-        drawn++;
-    }
-}
-
-static void explain_output(Explanation *explanation, const Finding *finding)
-{
-    FILE *stream = explanation->stream;
-    const Table *table = &explanation->test->table;
-    const Entry *entries = table_row(table, finding->row);
-    const bool new_row = !explanation->wrong_rows || finding->row != explanation->last_row;
-    explanation->wrong_rows += new_row;
-    explanation->last_row = finding->row;
-    if (explanation->wrong_rows > MOST_ROWS_REPORTED)
-        return;
-    if (new_row) {
-        begin_line(explanation, finding->line);
-        fputs("row", stream);
-        for (size_t i = 0; i < table->inputs; i++)
-            fprintf(stream, " %s=%" PRIu64, table->columns.items[i].name, entries[i].number);
-        fprintf(stream, ", entered at generation %" PRIu64 "\n", finding->entered);
-    }
-    fprintf(stream, "  %s: expected %" PRIu64 ", actual %" PRIu64 "\n",
-            table->columns.items[finding->column].name, entries[finding->column].number,
-            finding->actual);
-    if (explanation->wrong_rows == 1)
-        draw_wrong_ports(stream, table, finding);
+    if (kind == FOUND_WRONG_ROW)
+        return explanation->rows_found++ < MOST_ROWS_REPORTED || explanation->in_full;
+    if (kind == FOUND_STRAY_FIRING || kind == FOUND_LEFTOVER)
+        return explanation->strays_found++ < MOST_STRAYS_REPORTED || explanation->in_full;
+    return true;
 }
 
 void explain_finding(void *context, const Finding *finding)
@@ -147,13 +132,14 @@ void explain_finding(void *context, const Finding *finding)
     const uint64_t now = sim_generation(finding->sim);
     if (!explanation->engine)
         explanation->engine = finding->engine;
+    if (!is_shown(explanation, finding->kind))
+        return;
     if (finding->not_updated) {
         begin_line(explanation, finding->line);
         fprintf(stream, "--update does not write %s, because %s\n", finding->step->path,
                 finding->not_updated);
     }
-    if (finding->kind != FOUND_WRONG_OUTPUT)
-        begin_line(explanation, finding->line);
+    begin_line(explanation, finding->line);
 
     switch (finding->kind) {
     case FOUND_BLOCKED_PULSE:
@@ -164,6 +150,17 @@ void explain_finding(void *context, const Finding *finding)
         break;
     case FOUND_WRONG_FIRINGS:
         explain_firings(stream, finding);
+        break;
+    case FOUND_TOO_EARLY:
+        restate_firings(stream, finding->step);
+        fprintf(stream, "\n  actual: the test has run only to %" PRIu64 "\n", now);
+        break;
+    case FOUND_NO_FIRING:
+        fprintf(stream,
+                "expected %s to fire within %" PRIu64 "\n  actual: silent from %" PRIu64
+                " to %" PRIu64 "\n",
+                finding->step->signal.name, finding->step->number, now - finding->step->number + 1,
+                now);
         break;
     case FOUND_WRONG_CELL:
         explain_cell(stream, finding);
@@ -182,8 +179,14 @@ void explain_finding(void *context, const Finding *finding)
     case FOUND_WRONG_STATE:
         explain_state(stream, finding);
         break;
-    case FOUND_WRONG_OUTPUT:
-        explain_output(explanation, finding);
+    case FOUND_WRONG_ROW:
+        explain_wrong_row(stream, &explanation->test->table, finding);
+        break;
+    case FOUND_STRAY_FIRING:
+        explain_stray_firing(stream, &explanation->test->table, finding);
+        break;
+    case FOUND_LEFTOVER:
+        explain_leftover(stream, &explanation->test->table, finding);
         break;
     case FOUND_DISAGREEMENT:
         fprintf(stream, "the engines %s and %s disagree by generation %" PRIu64 "\n",
@@ -196,9 +199,13 @@ void explain_finding(void *context, const Finding *finding)
 
 void explain_outcome(const Explanation *explanation, const Trial *trial)
 {
+    const bool has_more = explanation->rows_found > MOST_ROWS_REPORTED ||
+                          explanation->strays_found > MOST_STRAYS_REPORTED;
+    if (has_more && !explanation->in_full)
+        fputs("and more, which --artifacts lists\n", explanation->stream);
     if (trial->wrong_rows)
         fprintf(explanation->stream, "%zu of %zu rows are wrong\n", trial->wrong_rows,
-                trial->test->table.row_lines.count);
+                trial->test->table.rows);
     if (explanation->engine)
         fprintf(explanation->stream, "on engine %s\n", explanation->engine);
     if (trial->error.fault) {

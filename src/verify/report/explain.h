@@ -7,8 +7,9 @@ typedef struct {
     FILE *stream;
     const char *path; // of the script
     const Test *test;
+    bool in_full; // however many findings a table has
 
-    size_t wrong_rows, last_row;
+    size_t rows_found, strays_found;
     const char *engine; // of the first finding
 } Explanation;
 

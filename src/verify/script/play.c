@@ -7,6 +7,7 @@ typedef struct {
     const SubjectClass *class;
     void *subject;
     uint64_t *line;
+    uint64_t generation;
 } Player;
 
 static bool pulse(const Player *player, const Signal *signal, uint64_t value)
@@ -18,14 +19,22 @@ static bool pulse(const Player *player, const Signal *signal, uint64_t value)
     return true;
 }
 
-static bool play_step(const Player *player, const Step *step)
+static bool run(Player *player, uint64_t until)
+{
+    player->generation = until;
+    return player->class->run(player->subject, until);
+}
+
+static bool play_step(Player *player, const Step *step)
 {
     *player->line = step->line;
     switch (step->kind) {
     case STEP_PULSE:
         return pulse(player, &step->signal, step->number);
     case STEP_RUN:
-        return player->class->run(player->subject, step->generation + step->number);
+        return run(player, player->generation + step->number);
+    case STEP_RUN_UNTIL:
+        return player->class->run_until(player->subject, step, &player->generation);
     case STEP_CUT:
         return player->class->edit(player->subject, EDIT_CUT, step->box);
     case STEP_WIRE:
@@ -35,51 +44,68 @@ static bool play_step(const Player *player, const Step *step)
     }
 }
 
-static bool enter_row(const Player *player, size_t row)
+static bool enter_row(Player *player, const Series *series, size_t row)
 {
     const Table *table = &player->test->table;
-    *player->line = table->row_lines.items[row];
+    *player->line = table_line(table, row);
+    if (!run(player, series_entry(table, series, row)))
+        return false;
     for (size_t i = 0; i < table->inputs; i++)
-        if (!pulse(player, &table->columns.items[i], table_row(table, row)[i].number))
+        if (!pulse(player, &table->columns.items[i], table_value(table, row, i).number))
             return false;
     return true;
 }
 
-static bool play_pipelined(const Player *player)
+// Rows are observed while later ones enter, so that a subject may stop at the first wrong one.
+static bool play_series(Player *player, const Series *series)
 {
     const Table *table = &player->test->table;
-    const uint64_t start = player->test->generations, rows = table->row_lines.count;
-    for (size_t row = 0; row < rows; row++) {
-        if (!player->class->run(player->subject, start + row * table->every))
+    const size_t end = series->first_row + series->rows;
+    size_t entered = series->first_row;
+    for (size_t row = series->first_row; row < end; row++) {
+        const uint64_t due =
+            MIN(series_entry(table, series, row) + table->windows.last + PLAY_ROW_LAG, series->end);
+        for (; entered < end && player->generation <= due; entered++)
+            if (!enter_row(player, series, entered))
+                return false;
+        *player->line = table_line(table, row);
+        if (player->generation < due && !run(player, due))
             return false;
-        if (!enter_row(player, row))
+        if (!player->class->observe_row(player->subject, series, row))
             return false;
     }
-    if (!player->class->run(player->subject,
-                            start + (rows - 1) * table->every + table->latency.last))
-        return false;
-    for (size_t row = 0; row < rows; row++) {
-        *player->line = table->row_lines.items[row];
-        if (!player->class->observe_row(player->subject, row, start + row * table->every))
-            return false;
-    }
-    return true;
+    if (!table->strict)
+        return true;
+    return run(player, series->end) && player->class->observe_strictly(player->subject, series);
 }
 
-static bool play_afresh(const Player *player)
+static bool rewind_to(Player *player, uint64_t start)
+{
+    player->generation = start;
+    return player->class->rewind(player->subject);
+}
+
+static bool play_idle(Player *player, const Series *series)
+{
+    if (!run(player, series->end) || !player->class->observe_idle(player->subject))
+        return false;
+    return rewind_to(player, series->start);
+}
+
+static bool play_table(Player *player)
 {
     const Table *table = &player->test->table;
-    const uint64_t start = player->test->generations;
-    if (!player->class->mark(player->subject))
+    const uint64_t start = player->generation;
+    Series series = table_series(table, 0, start);
+    if ((table->strict || !table->every) && !player->class->mark(player->subject))
         return false;
-    for (size_t row = 0; row < table->row_lines.count; row++) {
-        if (row && !player->class->rewind(player->subject))
+    if (table->strict && !play_idle(player, &series))
+        return false;
+    for (size_t row = 0; row < table->rows; row += series.rows) {
+        series = table_series(table, row, start);
+        if (row && !rewind_to(player, start))
             return false;
-        if (!enter_row(player, row))
-            return false;
-        if (!player->class->run(player->subject, start + table->latency.last))
-            return false;
-        if (!player->class->observe_row(player->subject, row, start))
+        if (!play_series(player, &series))
             return false;
     }
     return true;
@@ -87,41 +113,38 @@ static bool play_afresh(const Player *player)
 
 bool play_test(const Test *test, const SubjectClass *class, void *subject, uint64_t *line)
 {
-    const Player player = {test, class, subject, line};
+    Player player = {test, class, subject, line};
     *line = test->line;
     for (size_t i = 0; i < test->steps.count; i++)
         if (!play_step(&player, &test->steps.items[i]))
             return false;
-    if (!test->is_table)
-        return true;
-    return test->table.every ? play_pipelined(&player) : play_afresh(&player);
+    return !test->is_table || play_table(&player);
 }
 
 bool test_visit_reads(const Test *test, ReadVisitor *visit, void *context)
 {
     for (size_t i = 0; i < test->steps.count; i++) {
         const Step *step = &test->steps.items[i];
-        const bool counts = step->kind == EXPECT_FIRES_AT || step->kind == EXPECT_FIRINGS;
-        if (!counts && step->kind != EXPECT_CELL)
+        const bool reads_now = step->kind == EXPECT_CELL || step->kind == STEP_RUN_UNTIL;
+        if (!reads_now && !step_reads_firings(step))
             continue;
-        if (!visit(context, step->signal.ports[0], counts ? step->since : step->generation))
+        if (!visit(context, step->signal.ports[0], reads_now ? step->earliest : step->since))
             return false;
     }
     const Table *table = &test->table;
-    for (size_t i = table->inputs; i < table->columns.count; i++)
-        for (uint32_t bit = 0; bit < table->columns.items[i].width; bit++)
-            if (!visit(context, table->columns.items[i].ports[bit],
-                       test->generations + table->latency.first))
-                return false;
+    const uint64_t since = test->reached.first + (table->strict ? 0 : table->windows.first);
+    for (size_t i = table->strict ? 0 : table->input_pins; i < table->pins.count; i++)
+        if (!visit(context, table->pins.items[i].port, since))
+            return false;
     return true;
 }
 
 uint64_t test_length(const Test *test)
 {
     const Table *table = &test->table;
-    uint64_t rows;
-    if (__builtin_mul_overflow(table->row_lines.count,
-                               table->every ? table->every : table->latency.last, &rows))
+    uint64_t length = 0;
+    if (test->is_table && __builtin_mul_overflow(table->every ? 1 : table->rows,
+                                                 table_series(table, 0, 0).end, &length))
         return LIMIT_GENERATION;
-    return MIN(MIN(rows, LIMIT_GENERATION) + test->generations, LIMIT_GENERATION);
+    return MIN(MIN(length, LIMIT_GENERATION) + test->reached.last, LIMIT_GENERATION);
 }

@@ -5,17 +5,27 @@
 
 #include "verify/script/script.h"
 
+enum {
+    PLAY_ROW_LAG = 30 // generations after its window until a row is observed, if the run goes on
+};
+
 // A function that returns false ends the test.
 typedef struct {
     bool (*pulse)(void *subject, size_t port);
     bool (*run)(void *subject, uint64_t until);
+    // Runs to the next firing of the step's port, and says which generation that is.
+    bool (*run_until)(void *subject, const Step *step, uint64_t *reached);
     bool (*edit)(void *subject, Edit edit, Box box);
     bool (*observe)(void *subject, const Step *expectation);
-    // The run has passed the window of a row that entered at generation `entered`.
-    bool (*observe_row)(void *subject, size_t row, uint64_t entered);
-    // Rows that start afresh all start from the state that was marked.
+    // The run has passed the row's windows.
+    bool (*observe_row)(void *subject, const Series *series, size_t row);
+    // Each series starts from the state that was marked. So does the run with no rows, which a
+    // strict table makes first.
     bool (*mark)(void *subject);
     bool (*rewind)(void *subject);
+    // For a strict table, at the end of the run with no rows, and of each series.
+    bool (*observe_idle)(void *subject);
+    bool (*observe_strictly)(void *subject, const Series *series);
 } SubjectClass;
 
 // The subject starts at generation 0. `*line` follows the line of the script that is being played.
@@ -24,5 +34,5 @@ bool play_test(const Test *test, const SubjectClass *class, void *subject, uint6
 typedef bool ReadVisitor(void *context, size_t port, uint64_t since);
 // Visits the ports whose firings the test reads, each with the first generation that matters.
 bool test_visit_reads(const Test *test, ReadVisitor *visit, void *context);
-// How many generations playing it takes. Saturates.
+// How many generations playing it takes at most. Saturates.
 uint64_t test_length(const Test *test);

@@ -1,19 +1,20 @@
 #include "verify/script/script.h"
 
+#include "build/open.h"
 #include "circuit/coordinates.h"
 #include "circuit/ports.h"
 #include "os/command_line.h"
 #include "os/files.h"
 #include "verify/script/steps.h"
-#include "verify/script/table.h"
+#include "verify/script/table_rows.h"
+#include "verify/script/table_timing.h"
 
-#include "build/open.h"
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct {
     Script *script;
-    const Circuit *substitute;
+    Substitute substitute;
     Fixture *fixture;
     Test *test;
     uint64_t blamed_line;
@@ -21,17 +22,24 @@ typedef struct {
 
 static const OptionGroup loading_groups[] = {{"Loading", load_option_table, 0}, {0}};
 
+static char *circuit_path(const Parser *parser, const CommandLine *line)
+{
+    if (parser->substitute.path)
+        return span_copy(span_of(parser->substitute.path));
+    return path_beside(parser->script->path, line->operands.items[0]);
+}
+
 static bool load_circuit(const Parser *parser, const CommandLine *line, const LoadOptions *options,
                          Loaded *loaded, Error *error)
 {
     if (line->operands.count != 1)
         return fail_input(error,
                           "write 'circuit FILE [OPTION...]', with quotes if the path has spaces");
-    if (parser->substitute) {
-        loaded->circuit = circuit_copy(parser->substitute, error);
+    if (parser->substitute.circuit) {
+        loaded->circuit = circuit_copy(parser->substitute.circuit, error);
         return loaded->circuit != NULL;
     }
-    char *path = path_beside(parser->script->path, line->operands.items[0]);
+    char *path = circuit_path(parser, line);
     const bool has_wire =
         open_circuit(path, options, loaded, error) && load_require_wire(path, loaded, error);
     free(path);
@@ -56,7 +64,7 @@ static bool declare_circuit(Parser *parser, const Strings *words, Error *error)
     strings_append(&script->warnings, &loaded.warnings);
     if (valid) {
         loaded.circuit->generation = 0;
-        ARRAY_PUSH(script->fixtures, (Fixture){.circuit = loaded.circuit});
+        ARRAY_PUSH(script->fixtures, (Fixture){circuit_path(parser, &line), loaded.circuit});
         loaded.circuit = NULL;
         parser->fixture = ARRAY_LAST(script->fixtures);
     }
@@ -114,12 +122,13 @@ static bool declare_bus(Fixture *fixture, const Line *line)
     return ARRAY_TRY_PUSH(fixture->buses, line->error, bus);
 }
 
-static bool check_test(const Test *test, Error *error)
+static bool finish_test(Test *test, const Circuit *circuit, Error *error)
 {
     if (test->is_table)
-        return table_check(test, error);
+        return table_finish(test, circuit, error);
     for (size_t i = 0; i < test->steps.count; i++)
-        if (test->steps.items[i].kind >= EXPECT_FIRES_AT)
+        if (test->steps.items[i].kind >= EXPECT_FIRES_AT ||
+            test->steps.items[i].kind == STEP_RUN_UNTIL)
             return true;
     return fail_input(error, "the test '%s' has no expect line, so it could never fail",
                       test->name);
@@ -129,9 +138,7 @@ static bool end_test(Parser *parser, Error *error)
 {
     Test *test = parser->test;
     parser->test = NULL;
-    if (test && test->is_table)
-        table_take_timing(&test->table, &ARRAY_LAST(parser->script->fixtures)->circuit->timing);
-    if (!test || check_test(test, error))
+    if (!test || finish_test(test, ARRAY_LAST(parser->script->fixtures)->circuit, error))
         return true;
     parser->blamed_line = test->line;
     return false;
@@ -176,7 +183,8 @@ static bool parse_test_line(const Line *line)
         {"pulse", line_pulse, true, true},    {"run", line_run, true, true},
         {"cut", line_edit, true, true},       {"wire", line_edit, true, true},
         {"expect", line_expect, true, false}, {"latency", line_latency, false, true},
-        {"every", line_every, false, true},
+        {"every", line_every, false, true},   {"strict", line_strict, false, true},
+        {"for", line_for, false, true},
     };
     Test *test = line->test;
     const char *word = line->words[0];
@@ -186,7 +194,7 @@ static bool parse_test_line(const Line *line)
         if (!test || !(test->is_table ? kinds[i].in_table : kinds[i].in_test))
             return fail_input(line->error, "'%s' belongs in a %s", word,
                               kinds[i].in_test ? "test" : "table");
-        if (kinds[i].in_test && test->table.columns.count)
+        if ((kinds[i].in_test || kinds[i].parse == line_strict) && test->table.columns.count)
             return fail_input(line->error, "'%s' must stand before the table's header", word);
         const size_t most_steps = kinds[i].parse == line_pulse ? line->count : 1;
         if (!ARRAY_TRY_RESERVE(test->steps, test->steps.count + most_steps, line->error))
@@ -198,7 +206,7 @@ static bool parse_test_line(const Line *line)
     return line_fail_unknown(line, word,
                              (const char *const[]){"circuit", "port", "bus", "test", "table",
                                                    "pulse", "run", "cut", "wire", "expect",
-                                                   "latency", "every", NULL});
+                                                   "latency", "every", "strict", "for", NULL});
 }
 
 static bool fail_for_no_circuit(Span word, Error *error)
@@ -254,8 +262,7 @@ static bool parse_line(Parser *parser, const Lines *lines, Error *error)
     return parsed;
 }
 
-bool script_parse(const char *path, Span text, const Circuit *substitute, Script *script,
-                  Error *error)
+bool script_parse(const char *path, Span text, Substitute substitute, Script *script, Error *error)
 {
     *script = (Script){.path = path};
     if (!text_check_plain(text, error))
@@ -281,9 +288,7 @@ static void test_free(Test *test)
         free(test->steps.items[i].path);
     }
     ARRAY_FREE(test->steps);
-    ARRAY_FREE(test->table.columns);
-    ARRAY_FREE(test->table.row_lines);
-    ARRAY_FREE(test->table.entries);
+    table_free(&test->table);
 }
 
 void script_free(Script *script)
@@ -299,7 +304,13 @@ void script_free(Script *script)
         names_free(&fixture->declared_ports);
         names_free(&fixture->numbered_buses);
         circuit_destroy(fixture->circuit);
+        free(fixture->path);
     }
     ARRAY_FREE(script->fixtures);
     strings_free(&script->warnings);
+}
+
+bool script_selects(const Script *script, const Test *test, const char *filter)
+{
+    return !filter || strstr(test->name, filter) || strstr(script->path, filter);
 }

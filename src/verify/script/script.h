@@ -1,17 +1,18 @@
 // A parsed .wwtest file, with its circuits loaded and every name resolved.
 #pragma once
 
-#include "base/parse.h"
 #include "circuit/edit.h"
-#include "circuit/signal.h"
+#include "verify/script/table.h"
 
 typedef enum {
     STEP_PULSE,
     STEP_RUN,
+    STEP_RUN_UNTIL,
     STEP_CUT,
     STEP_WIRE,
     EXPECT_FIRES_AT, // this and the rest are expectations
     EXPECT_FIRINGS,
+    EXPECT_FIRES_EVERY,
     EXPECT_CELL,
     EXPECT_HEADS,
     EXPECT_PERIOD,
@@ -21,46 +22,40 @@ typedef enum {
 typedef struct {
     StepKind kind;
     uint64_t line;
-    uint64_t generation; // that the test has reached before it
+    uint64_t earliest; // generation that the test can have reached before it
     Signal signal;
-    uint64_t number; // the value pulsed, the generations run, or what is expected
+    uint64_t number; // the value pulsed, the most generations run, or what is expected
     uint64_t since;  // for a period: the generations to wait first
+    Range firings;
     Box box;
+    bool has_box;                // of a state
     ARRAY(uint64_t) generations; // ascending
     char *path;
 } Step;
 
-typedef struct {
-    uint64_t number;
-    bool ignored; // 'x'
-} Entry;
-
-typedef struct {
-    bool has_latency;
-    Range latency;
-    uint64_t every; // 0: each row starts afresh
-    ARRAY(Signal) columns;
-    size_t inputs; // the first columns
-    ARRAY(uint64_t) row_lines;
-    ARRAY(Entry) entries; // row by row
-} Table;
-
-static inline const Entry *table_row(const Table *table, size_t row)
+static inline bool step_reads_firings(const Step *step)
 {
-    return table->entries.items + row * table->columns.count;
+    return step->kind >= EXPECT_FIRES_AT && step->kind <= EXPECT_FIRES_EVERY;
+}
+
+// Whether it looks at more than the ports.
+static inline bool step_reads_cells(const Step *step)
+{
+    return step->kind >= EXPECT_HEADS;
 }
 
 typedef struct {
     const char *name; // owned by the fixture
     uint64_t line;
     ARRAY(Step) steps;
-    uint64_t generations; // that the steps run
+    Range reached; // the generations at which the steps can end
     bool is_table;
     Table table;
 } Test;
 
 // A `circuit` line and all that follows it.
 typedef struct {
+    char *path;       // of the circuit
     Circuit *circuit; // at generation 0, with the script's ports added
     ARRAY(Signal) buses;
     ARRAY(Test) tests;
@@ -75,8 +70,14 @@ typedef struct {
     Strings warnings;
 } Script;
 
-// `substitute`, unless it is NULL, takes the place of every circuit that the script names. Errors
-// start with "file:line:". Free the script whatever the result.
-bool script_parse(const char *path, Span text, const Circuit *substitute, Script *script,
-                  Error *error);
+// What takes the place of every circuit that a script names. All zeroes is nothing.
+typedef struct {
+    const char *path; // a file, which gets the loading options of each `circuit` line
+    const Circuit *circuit;
+} Substitute;
+
+// Errors start with "file:line:". Free the script whatever the result.
+bool script_parse(const char *path, Span text, Substitute substitute, Script *script, Error *error);
 void script_free(Script *script);
+// Whether --filter picks the test. `filter` may be NULL.
+bool script_selects(const Script *script, const Test *test, const char *filter);

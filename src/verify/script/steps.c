@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    DEFAULT_PERIOD_WAIT = 100000
+    DEFAULT_WITHIN = 100000
 };
 
 // The step is filled in where it lies, so that the test frees it whatever happens. script.c has
@@ -17,7 +17,7 @@ enum {
 static Step *add_step(const Line *line, StepKind kind)
 {
     ARRAY_PUSH(line->test->steps,
-               (Step){.kind = kind, .line = line->number, .generation = line->test->generations});
+               (Step){.kind = kind, .line = line->number, .earliest = line->test->reached.first});
     return ARRAY_LAST(line->test->steps);
 }
 
@@ -58,15 +58,35 @@ static bool word_is(const Line *line, size_t index, const char *text)
     return index < line->count && strcmp(line->words[index], text) == 0;
 }
 
+static bool parse_run_until(const Line *line, Step *step)
+{
+    step->number = DEFAULT_WITHIN;
+    if (line->count != 3 && (line->count != 5 || !word_is(line, 3, "within")))
+        return fail_input(line->error, "write 'run until PORT [within N]'");
+    if (!line_find_port(line, line->words[2], &step->signal))
+        return false;
+    if (line->count == 5 && !word_count(line, 4, &step->number))
+        return false;
+    return step->number || fail_input(line->error, "the next firing is at least 1 generation away");
+}
+
+static bool parse_run(const Line *line, Step *step)
+{
+    if (line->count != 2)
+        return fail_input(line->error, "write 'run N' or 'run until PORT [within N]'");
+    return word_count(line, 1, &step->number);
+}
+
 bool line_run(const Line *line)
 {
-    Step *step = add_step(line, STEP_RUN);
-    if (line->count != 2)
-        return fail_input(line->error, "write 'run N'");
-    if (!word_count(line, 1, &step->number))
+    const bool until = word_is(line, 1, "until");
+    Step *step = add_step(line, until ? STEP_RUN_UNTIL : STEP_RUN);
+    if (!(until ? parse_run_until(line, step) : parse_run(line, step)))
         return false;
-    line->test->generations += step->number;
-    if (line->test->generations <= LIMIT_GENERATION)
+    Range *reached = &line->test->reached;
+    reached->first += until ? 1 : step->number;
+    reached->last += step->number;
+    if (reached->last <= LIMIT_GENERATION)
         return true;
     return fail_input(line->error, "the test runs past the limit of %" PRIu64 " generations",
                       LIMIT_GENERATION);
@@ -114,33 +134,63 @@ static bool parse_generations(const Line *line, size_t first, size_t end, Step *
                       generations[0], step->since);
 }
 
+// Moves `end` to before any `since G`.
+static bool parse_since(const Line *line, Step *step, size_t *end)
+{
+    if (*end <= 4 || !word_is(line, *end - 2, "since"))
+        return true;
+    *end -= 2;
+    if (!word_count(line, *end + 1, &step->since))
+        return false;
+    if (step->since <= line->test->reached.last)
+        return true;
+    return fail_input(line->error,
+                      "'since %" PRIu64 "' checks nothing: the test has run only to %" PRIu64,
+                      step->since, line->test->reached.last);
+}
+
+static bool parse_bound(const Line *line, Step *step)
+{
+    const bool least = word_is(line, 4, "least");
+    step->firings = (Range){0, UINT64_MAX};
+    if (!word_count(line, 5, least ? &step->firings.first : &step->firings.last))
+        return false;
+    if (least && !step->firings.first)
+        return fail_input(line->error, "'at least 0 times' checks nothing");
+    return true;
+}
+
+static bool parse_gap(const Line *line, Step *step)
+{
+    step->kind = EXPECT_FIRES_EVERY;
+    if (!word_count(line, 4, &step->number))
+        return false;
+    return step->number || fail_input(line->error, "firings are at least 1 generation apart");
+}
+
 static bool expect_firings(const Line *line, Step *step)
 {
     size_t end = line->count;
-    if (end > 4 && word_is(line, end - 2, "since")) {
-        end -= 2;
-        if (!word_count(line, end + 1, &step->since))
-            return false;
-        if (step->since > line->test->generations)
-            return fail_input(line->error,
-                              "'since %" PRIu64
-                              "' checks nothing: the test has run only to %" PRIu64,
-                              step->since, line->test->generations);
-    }
-    if (word_is(line, 2, "silent")) {
-        if (end == 3)
-            return true;
-        return fail_input(line->error, "write 'expect PORT silent [since G]'");
-    }
-    if (end > 4 && word_is(line, 3, "at")) {
+    if (!parse_since(line, step, &end))
+        return false;
+    if (word_is(line, 2, "silent"))
+        return end == 3 || fail_input(line->error, "write 'expect PORT silent [since G]'");
+    const bool counts = word_is(line, end - 1, "times") || word_is(line, end - 1, "time");
+    const bool bounds = word_is(line, 4, "least") || word_is(line, 4, "most");
+    if (end == 7 && word_is(line, 3, "at") && bounds && counts)
+        return parse_bound(line, step);
+    if (end > 4 && word_is(line, 3, "at") && !bounds) {
         step->kind = EXPECT_FIRES_AT;
         return parse_generations(line, 4, end, step);
     }
-    if (end == 5 && (word_is(line, 4, "times") || word_is(line, 4, "time")))
-        return word_count(line, 3, &step->number);
+    if (end == 5 && word_is(line, 3, "every"))
+        return parse_gap(line, step);
+    if (end == 5 && counts)
+        return word_count(line, 3, &step->firings.first) &&
+               word_count(line, 3, &step->firings.last);
     return fail_input(
-        line->error,
-        "write 'expect PORT fires at G...' or 'expect PORT fires N times', perhaps with 'since G'");
+        line->error, "write 'expect PORT fires at G...', '... fires [at least|at most] N times' or "
+                     "'... fires every N', perhaps with 'since G'");
 }
 
 static bool expect_cell(const Line *line, Step *step)
@@ -156,7 +206,7 @@ static bool expect_cell(const Line *line, Step *step)
 
 static bool expect_period(const Line *line, Step *step)
 {
-    step->since = DEFAULT_PERIOD_WAIT;
+    step->since = DEFAULT_WITHIN;
     if (line->count != 3 && (line->count != 5 || !word_is(line, 3, "within")))
         return fail_input(line->error, "write 'expect period N [within M]'");
     if (!word_count(line, 2, &step->number) ||
@@ -167,6 +217,25 @@ static bool expect_period(const Line *line, Step *step)
                           LIMIT_GENERATION / 2);
     if (!step->number)
         return fail_input(line->error, "a period is 1 or more; a quiet circuit's is 1");
+    return true;
+}
+
+static bool expect_state(const Line *line, Step *step)
+{
+    const Vec3 size = line->fixture->circuit->size;
+    step->path = path_beside(line->script->path, line->words[2]);
+    step->has_box = line->count == 5 && word_is(line, 3, "within");
+    if (!step->has_box)
+        return line->count == 3 ||
+               fail_input(
+                   line->error,
+                   "write 'expect state FILE [within BOX]', with quotes if the path has spaces");
+    if (!parse_box(span_of(line->words[4]), &step->box, line->error))
+        return false;
+    step->box = box_overlap(step->box, box_of_size(size));
+    if (box_is_empty(step->box))
+        return fail_input(line->error, "%s is outside the circuit, which is %dx%dx%d",
+                          line->words[4], XYZ(size));
     return true;
 }
 
@@ -190,13 +259,8 @@ bool line_expect(const Line *line)
             return fail_input(line->error, "write 'expect heads N'");
         return word_count(line, 2, &add_step(line, EXPECT_HEADS)->number);
     }
-    if (word_is(line, 1, "state")) {
-        add_step(line, EXPECT_STATE)->path = path_beside(line->script->path, line->words[2]);
-        if (line->count == 3)
-            return true;
-        return fail_input(line->error,
-                          "write 'expect state FILE', with quotes if the path has spaces");
-    }
+    if (word_is(line, 1, "state"))
+        return expect_state(line, add_step(line, EXPECT_STATE));
     if (ports_find(line->fixture->circuit, line->words[1]))
         return line_fail_unknown(line, line->words[2],
                                  (const char *const[]){"fires", "silent", "is", NULL});

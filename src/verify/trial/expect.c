@@ -1,6 +1,6 @@
 #include "verify/trial/expect.h"
 
-#include "sim/period.h"
+#include "verify/trial/lookahead.h"
 
 static void find(Finding *finding, FindingKind kind, uint64_t actual)
 {
@@ -22,10 +22,35 @@ static void judge_fires_at(const Trace *trace, const Step *step, Finding *findin
     }
 }
 
-static void judge_firings(const Trace *trace, const Step *step, Finding *finding)
+static void judge_count(const Trace *trace, const Step *step, Finding *finding)
 {
-    if (trace_count_since(trace, step->since) != step->number)
+    const uint64_t count = trace_count_since(trace, step->since);
+    if (count < step->firings.first || count > step->firings.last)
         find(finding, FOUND_WRONG_FIRINGS, trace_next(trace, step->since));
+}
+
+static void judge_fires_every(const Trace *trace, const Step *step, uint64_t now, Finding *finding)
+{
+    if (trace_count_since(trace, step->since) < 2) {
+        find(finding, FOUND_WRONG_FIRINGS, trace_next(trace, step->since));
+        return;
+    }
+    const uint64_t last_regular = trace_end_of_beat(trace, step->since, step->number);
+    if (last_regular + step->number <= now || trace_next(trace, last_regular + 1) <= now)
+        find(finding, FOUND_WRONG_FIRINGS, last_regular);
+}
+
+static void judge_firings(const Sim *sim, const Step *step, Finding *finding)
+{
+    const Trace *trace = sim_trace(sim, step->signal.ports[0]);
+    if (step->since > sim_generation(sim))
+        find(finding, FOUND_TOO_EARLY, 0);
+    else if (step->kind == EXPECT_FIRES_AT)
+        judge_fires_at(trace, step, finding);
+    else if (step->kind == EXPECT_FIRES_EVERY)
+        judge_fires_every(trace, step, sim_generation(sim), finding);
+    else
+        judge_count(trace, step, finding);
 }
 
 static bool judge_cell(Sim *sim, const Step *step, Finding *finding, Error *error)
@@ -49,82 +74,65 @@ static bool judge_heads(Sim *sim, const Step *step, Finding *finding, Error *err
     return true;
 }
 
-// The check may be for a vast multiple, so it ends as soon as the Sim has found another period.
-static bool check_period(Sim *sim, PeriodCheck *check, Error *error)
+bool expect_judge(Sim *sim, const SimOptions *options, const Step *step, Finding *finding,
+                  Error *error)
 {
-    while (check->anchor) {
-        const uint64_t found = sim_status(sim).period;
-        if (found && found != check->multiple)
-            return true;
-        if (!sim_advance(sim, check->next, error))
+    if (step_reads_firings(step)) {
+        judge_firings(sim, step, finding);
+        return true;
+    }
+    if (step->kind == EXPECT_CELL)
+        return judge_cell(sim, step, finding, error);
+    if (step->kind == EXPECT_HEADS)
+        return judge_heads(sim, step, finding, error);
+    uint64_t period;
+    if (!lookahead_period(sim, *options, step->since, step->number, &period, error))
+        return false;
+    if (period != step->number)
+        find(finding, FOUND_WRONG_PERIOD, period);
+    return true;
+}
+
+bool expect_read_pin(const Sim *sim, const Pin *pin, uint64_t entered)
+{
+    return trace_fired(sim_trace(sim, pin->port), entered + pin->window.first,
+                       entered + pin->window.last);
+}
+
+Reading expect_read_output(const Sim *sim, const Table *table, size_t first_pin, size_t row,
+                           uint64_t entered)
+{
+    const Pin *pins = table->pins.items + first_pin;
+    const Value expected = table_value(table, row, pins->column);
+    Reading reading = {&table->columns.items[pins->column], expected.number};
+    for (uint32_t i = 0; i < reading.signal->width; i++)
+        reading.actual = reading.actual << 1 | expect_read_pin(sim, &pins[i], entered);
+    reading.is_wrong = !expected.unchecked && reading.actual != reading.expected;
+    return reading;
+}
+
+bool expect_row_holds(const Sim *sim, const Table *table, size_t row, uint64_t entered)
+{
+    for (size_t pin = table->input_pins; pin < table->pins.count;) {
+        const Reading reading = expect_read_output(sim, table, pin, row, entered);
+        if (reading.is_wrong)
             return false;
-        const Circuit *circuit = sim_cells(sim, error);
-        if (!circuit)
-            return false;
-        period_check_compare(check, circuit);
+        pin += reading.signal->width;
     }
     return true;
 }
 
-static bool judge_period_of(Sim *copy, const Step *step, Finding *finding, Error *error)
+Strays expect_find_strays(const Sim *sim, const Table *table, const Series *series, size_t pin,
+                          const Trace *idle)
 {
-    if (!sim_advance(copy, step->since, error))
-        return false;
-    const Circuit *settled = sim_cells(copy, error);
-    PeriodCheck check;
-    if (!settled || !period_check_begin(&check, settled, step->number, error))
-        return false;
-    const bool checked = check_period(copy, &check, error);
-    period_check_end(&check);
-    if (checked && check.period != step->number)
-        find(finding, FOUND_WRONG_PERIOD, check.period ? check.period : sim_status(copy).period);
-    return checked;
-}
-
-// The test's own state stays put, so a copy does the running.
-static bool judge_period(Sim *sim, SimOptions options, const Step *step, Finding *finding,
-                         Error *error)
-{
-    const Circuit *now = sim_cells(sim, error);
-    Circuit *circuit = now ? circuit_copy(now, error) : NULL;
-    if (!circuit)
-        return false;
-    circuit->generation = 0;
-    options.probes_ports = false;
-    options.run.cycle_patience = 0;
-    options.run.expected_generations = step->since + step->number;
-    Sim *copy = sim_create(circuit, &options, error);
-    const bool judged = copy && judge_period_of(copy, step, finding, error);
-    sim_destroy(copy);
-    return judged;
-}
-
-bool expect_judge(Sim *sim, const SimOptions *options, const Step *step, Finding *finding,
-                  Error *error)
-{
-    switch (step->kind) {
-    case EXPECT_FIRES_AT:
-        judge_fires_at(sim_trace(sim, step->signal.ports[0]), step, finding);
-        return true;
-    case EXPECT_FIRINGS:
-        judge_firings(sim_trace(sim, step->signal.ports[0]), step, finding);
-        return true;
-    case EXPECT_CELL:
-        return judge_cell(sim, step, finding, error);
-    case EXPECT_HEADS:
-        return judge_heads(sim, step, finding, error);
-    default:
-        return judge_period(sim, *options, step, finding, error);
+    const Trace *trace = sim_trace(sim, table->pins.items[pin].port);
+    Strays strays = {0};
+    for (uint64_t i = trace_count_before(trace, series->start); i < trace_total(trace); i++) {
+        const uint64_t firing = trace_firing(trace, i);
+        if (series_explains(table, series, pin, firing) || trace_fired(idle, firing, firing))
+            continue;
+        if (!strays.count++)
+            strays.first = firing;
     }
-}
-
-uint64_t expect_read_output(const Sim *sim, const Table *table, size_t column, uint64_t entered)
-{
-    const Signal *signal = &table->columns.items[column];
-    uint64_t value = 0;
-    for (uint32_t i = 0; i < signal->width; i++)
-        value =
-            value << 1 | trace_fired(sim_trace(sim, signal->ports[i]),
-                                     entered + table->latency.first, entered + table->latency.last);
-    return value;
+    return strays;
 }

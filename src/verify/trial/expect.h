@@ -1,4 +1,4 @@
-// Judges the expectations that need nothing but the circuit.
+// Judges the expectations and rows that need nothing but the circuit.
 #pragma once
 
 #include "verify/trial/finding.h"
@@ -7,5 +7,24 @@
 // `options` are those of `sim`.
 bool expect_judge(Sim *sim, const SimOptions *options, const Step *step, Finding *finding,
                   Error *error);
-// What a table's output showed in a row that entered at generation `entered`.
-uint64_t expect_read_output(const Sim *sim, const Table *table, size_t column, uint64_t entered);
+
+typedef struct {
+    const Signal *signal;
+    uint64_t expected, actual;
+    bool is_wrong;
+} Reading;
+
+// These are about a row that entered at generation `entered`.
+bool expect_read_pin(const Sim *sim, const Pin *pin, uint64_t entered);
+// Of the output whose pins begin at `first_pin`.
+Reading expect_read_output(const Sim *sim, const Table *table, size_t first_pin, size_t row,
+                           uint64_t entered);
+bool expect_row_holds(const Sim *sim, const Table *table, size_t row, uint64_t entered);
+
+typedef struct {
+    uint64_t count, first;
+} Strays;
+
+// The firings of a pin that a strict table forbids. `idle` is what it does with no rows.
+Strays expect_find_strays(const Sim *sim, const Table *table, const Series *series, size_t pin,
+                          const Trace *idle);

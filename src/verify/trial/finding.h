@@ -10,12 +10,16 @@ typedef enum {
     FOUND_NOTHING,
     FOUND_BLOCKED_PULSE, // `port` was the cell `actual`
     FOUND_WRONG_FIRINGS, // `actual` is the first generation that is wrong
+    FOUND_TOO_EARLY,     // for its `since`, after a `run until`
+    FOUND_NO_FIRING,     // for a `run until`
     FOUND_WRONG_CELL,
     FOUND_WRONG_HEADS,
     FOUND_WRONG_PERIOD, // `actual` is 0 if it is not known
     FOUND_MISSING_GOLDEN,
     FOUND_WRONG_STATE,
-    FOUND_WRONG_OUTPUT, // of a row
+    FOUND_WRONG_ROW,
+    FOUND_STRAY_FIRING, // `count` of `pin`, the first at `actual`
+    FOUND_LEFTOVER,     // `count` heads
     FOUND_DISAGREEMENT, // between `engine` and `first_engine`
 } FindingKind;
 
@@ -29,8 +33,9 @@ typedef struct {
     uint64_t actual;
     size_t port;
 
-    size_t row, column;
-    uint64_t entered;
+    const Series *series;
+    size_t row, pin;
+    uint64_t count;
 
     const Loaded *golden;
     Diff diff;

@@ -1,15 +1,27 @@
 #include "verify/trial/trial.h"
 
+#include "circuit/limits.h"
 #include "formats/load.h"
 #include "verify/script/play.h"
 #include "verify/trial/expect.h"
+#include "verify/trial/lookahead.h"
 
 static Sim *sim_of(const Trial *trial, size_t index)
 {
     return trial->sims[index].sim;
 }
 
-static void report(Trial *trial, size_t index, Finding *finding)
+static bool keep_state(Trial *trial, size_t index)
+{
+    if (!trial->keeps_evidence || trial->evidence.state)
+        return true;
+    const Circuit *state = sim_cells(sim_of(trial, index), &trial->error);
+    trial->evidence.state = state ? circuit_copy(state, &trial->error) : NULL;
+    return trial->evidence.state != NULL;
+}
+
+// Returns whether the test may go on.
+static bool report(Trial *trial, size_t index, Finding *finding)
 {
     finding->line = trial->line;
     finding->sim = sim_of(trial, index);
@@ -20,8 +32,10 @@ static void report(Trial *trial, size_t index, Finding *finding)
     if (!trial->failed)
         trial->culprit = index;
     trial->failed = true;
-    if (trial->listener)
-        trial->listener(trial->listener_context, finding);
+    if (!trial->listener || !keep_state(trial, index))
+        return false;
+    trial->listener(trial->listener_context, finding);
+    return true;
 }
 
 static bool pulse(void *subject, size_t port)
@@ -52,6 +66,33 @@ static bool run(void *subject, uint64_t until)
     return true;
 }
 
+// A Sim cannot stop at a firing. One that is near is found a generation at a time, and any other
+// by a copy that runs ahead.
+static bool run_until(void *subject, const Step *step, uint64_t *reached)
+{
+    enum {
+        NEAR = 4096
+    };
+    Trial *trial = subject;
+    Sim *sim = sim_of(trial, 0);
+    const size_t port = step->signal.ports[0];
+    const uint64_t start = sim_generation(sim), last = start + step->number;
+    for (*reached = start + 1; *reached <= MIN(start + NEAR, last); ++*reached) {
+        if (!sim_advance(sim, *reached, &trial->error))
+            return false;
+        if (trace_fired(sim_trace(sim, port), *reached, *reached))
+            return run(trial, *reached);
+    }
+    if (*reached <= last &&
+        !lookahead_firing(sim, trial->sims[0].options, port, last, reached, &trial->error))
+        return false;
+    if (!run(trial, MIN(*reached, last)))
+        return false;
+    if (*reached > last)
+        report(trial, 0, &(Finding){FOUND_NO_FIRING, .step = step});
+    return *reached <= last;
+}
+
 static bool edit(void *subject, Edit kind, Box box)
 {
     Trial *trial = subject;
@@ -61,57 +102,100 @@ static bool edit(void *subject, Edit kind, Box box)
     return true;
 }
 
-static bool judge(Trial *trial, size_t index, const Step *step, Finding *finding)
+static bool judge(Trial *trial, size_t index, Loaded *golden, Finding *finding)
 {
     Sim *sim = sim_of(trial, index);
+    const Step *step = finding->step;
     if (step->kind != EXPECT_STATE)
         return expect_judge(sim, &trial->sims[index].options, step, finding, &trial->error);
-    const Circuit *actual = sim_cells(sim, &trial->error);
-    if (!actual)
-        return false;
-    loaded_free(&trial->golden);
     // The other engines must match what the first one wrote.
-    const GoldenUpdate *update = index == 0 ? trial->update : NULL;
-    const bool judged =
-        golden_judge(actual, step->path, update, &trial->golden, finding, &trial->error);
-    trial->golden_differs = finding->kind == FOUND_WRONG_STATE;
-    return judged;
+    const GoldenCheck check = {step, sim_cells(sim, &trial->error), trial->uncompared,
+                               index == 0 ? trial->update : NULL, trial->failed};
+    return check.actual && golden_judge(&check, golden, finding, &trial->error);
 }
 
 static bool observe(void *subject, const Step *step)
 {
     Trial *trial = subject;
-    for (size_t i = 0; i < trial->sim_count; i++) {
-        Finding finding = {.step = step};
-        if (!judge(trial, i, step, &finding))
-            return false;
-        if (finding.kind != FOUND_NOTHING) {
-            report(trial, i, &finding);
-            free(finding.not_updated);
-            return false;
+    Finding finding = {.step = step};
+    bool goes_on = true;
+    for (size_t i = 0; i < trial->sim_count && goes_on && !finding.kind; i++) {
+        const bool is_first_failure = !trial->failed;
+        Loaded golden = {0};
+        goes_on = judge(trial, i, &golden, &finding);
+        if (goes_on && finding.kind)
+            goes_on = report(trial, i, &finding);
+        if (is_first_failure && trial->keeps_evidence && finding.kind == FOUND_WRONG_STATE) {
+            trial->evidence.golden = golden;
+            trial->evidence.diff = finding.diff;
+            trial->evidence.diff.circuits[1] = trial->evidence.state;
+        } else {
+            loaded_free(&golden);
         }
+    }
+    free(finding.not_updated);
+    return goes_on;
+}
+
+// In a table the first engine is judged. The others are held to it by check_agreement.
+static bool observe_row(void *subject, const Series *series, size_t row)
+{
+    Trial *trial = subject;
+    const Table *table = &trial->test->table;
+    const uint64_t entered = series_entry(table, series, row);
+    if (expect_row_holds(sim_of(trial, 0), table, row, entered))
+        return true;
+    trial->wrong_rows++;
+    if (!keep_state(trial, 0))
+        return false;
+    // A late firing should show in the waveform. Only a strict table has more to look at.
+    const uint64_t shown = MIN(entered + table->windows.last + PLAY_ROW_LAG, LIMIT_GENERATION);
+    if (!table->strict && !run(trial, shown))
+        return false;
+    return report(trial, 0, &(Finding){FOUND_WRONG_ROW, .series = series, .row = row});
+}
+
+static bool observe_idle(void *subject)
+{
+    Trial *trial = subject;
+    const Table *table = &trial->test->table;
+    for (size_t i = 0; i < table->pins.count; i++) {
+        if (!ARRAY_TRY_PUSH(trial->idle_traces, &trial->error, (Trace){0}))
+            return false;
+        if (!trace_append(ARRAY_LAST(trial->idle_traces),
+                          sim_trace(sim_of(trial, 0), table->pins.items[i].port), &trial->error))
+            return false;
     }
     return true;
 }
 
-// The first engine is judged. The others are held to it by check_agreement.
-static bool observe_row(void *subject, size_t row, uint64_t entered)
+static bool report_strictly(Trial *trial, uint64_t generation, Finding *finding)
+{
+    const Table *table = &trial->test->table;
+    finding->row = series_row_at(table, finding->series, generation);
+    trial->line = table_line(table, finding->row);
+    return report(trial, 0, finding);
+}
+
+static bool observe_strictly(void *subject, const Series *series)
 {
     Trial *trial = subject;
     const Table *table = &trial->test->table;
-    bool wrong = false;
-    for (size_t column = table->inputs; column < table->columns.count; column++) {
-        const Entry expected = table_row(table, row)[column];
-        const uint64_t actual = expect_read_output(sim_of(trial, 0), table, column, entered);
-        if (expected.ignored || actual == expected.number)
-            continue;
-        report(trial, 0,
-               &(Finding){FOUND_WRONG_OUTPUT, .actual = actual, .row = row, .column = column,
-                          .entered = entered});
-        wrong = true;
+    for (size_t pin = 0; pin < table->pins.count; pin++) {
+        const Strays strays = expect_find_strays(sim_of(trial, 0), table, series, pin,
+                                                 &trial->idle_traces.items[pin]);
+        Finding finding = {FOUND_STRAY_FIRING, .actual = strays.first, .series = series, .pin = pin,
+                           .count = strays.count};
+        if (strays.count && !report_strictly(trial, strays.first, &finding))
+            return false;
     }
-    trial->wrong_rows += wrong;
-    return !(wrong && trial->stops_at_wrong_row);
+    if (!trial->began_quiet)
+        return true;
+    const Circuit *circuit = sim_cells(sim_of(trial, 0), &trial->error);
+    if (!circuit)
+        return false;
+    Finding finding = {FOUND_LEFTOVER, .series = series, .count = circuit_census(circuit).heads};
+    return !finding.count || report_strictly(trial, series->end, &finding);
 }
 
 // Two engines may have skipped different cycles, so their lists need not look alike.
@@ -156,6 +240,7 @@ static bool mark(void *subject)
         return false;
     const Circuit *circuit = sim_cells(sim_of(trial, 0), &trial->error);
     trial->marked = circuit ? circuit_copy(circuit, &trial->error) : NULL;
+    trial->began_quiet = trial->marked && !circuit_census(trial->marked).heads;
     return trial->marked != NULL;
 }
 
@@ -170,6 +255,8 @@ static bool restore_all(Trial *trial, const Circuit *state)
 static bool rewind_to_mark(void *subject)
 {
     Trial *trial = subject;
+    if (trial->before_rewind)
+        trial->before_rewind(trial->listener_context);
     return check_agreement(trial) && restore_all(trial, trial->marked);
 }
 
@@ -188,7 +275,7 @@ static bool begin(Trial *trial, const Circuit *circuit)
         sim_unwatch_all(sim_of(trial, i));
     if (!restore_all(trial, circuit))
         return false;
-    if (!trial->watches_all_ports && trial->sim_count == 1)
+    if (!trial->keeps_evidence && trial->sim_count == 1)
         return test_visit_reads(trial->test, watch, trial);
     for (size_t port = 0; port < circuit->ports.count; port++)
         if (!watch(trial, port, 0))
@@ -198,8 +285,9 @@ static bool begin(Trial *trial, const Circuit *circuit)
 
 void trial_run(Trial *trial, const Circuit *circuit)
 {
-    static const SubjectClass class = {pulse,       run,  edit,          observe,
-                                       observe_row, mark, rewind_to_mark};
+    static const SubjectClass class = {
+        pulse,       run,  run_until,      edit,         observe,
+        observe_row, mark, rewind_to_mark, observe_idle, observe_strictly};
     trial->line = trial->test->line;
     if (begin(trial, circuit) && play_test(trial->test, &class, trial, &trial->line))
         check_agreement(trial);
@@ -207,6 +295,10 @@ void trial_run(Trial *trial, const Circuit *circuit)
 
 void trial_free(Trial *trial)
 {
-    loaded_free(&trial->golden);
+    circuit_destroy(trial->evidence.state);
+    loaded_free(&trial->evidence.golden);
+    for (size_t i = 0; i < trial->idle_traces.count; i++)
+        trace_free(&trial->idle_traces.items[i]);
+    ARRAY_FREE(trial->idle_traces);
     circuit_destroy(trial->marked);
 }

@@ -15,26 +15,36 @@ typedef struct {
     SimOptions options; // that it was made with
 } TrialSim;
 
+// The circuit at its first failure.
+typedef struct {
+    Circuit *state;
+    Loaded golden; // that it differed from, if that was the failure
+    Diff diff;     // from the golden file
+} Evidence;
+
 typedef struct {
     const Test *test;
     const TrialSim *sims;
     size_t sim_count;
     const GoldenUpdate *update; // or NULL
-    bool watches_all_ports;
-    bool stops_at_wrong_row;
-    FindingListener *listener; // may be NULL
+    const Map *uncompared;      // cells that `expect state` passes over; or NULL
+    bool keeps_evidence;        // and watches every port
+    // With no listener, the first failure ends the test.
+    FindingListener *listener;
+    void (*before_rewind)(void *context); // may be NULL
     void *listener_context;
 
     // What came of it.
     bool failed;
     size_t culprit; // the Sim with the first finding
     size_t wrong_rows;
-    Loaded golden; // the last that was compared
-    bool golden_differs;
+    Evidence evidence;
     uint64_t line;
     Error error; // has a fault if the test or the machine, and not the circuit, went wrong
 
     Circuit *marked;
+    bool began_quiet;         // what was marked has no head
+    ARRAY(Trace) idle_traces; // by pin
 } Trial;
 
 // Starts each Sim from `circuit`. Free `trial` afterwards.

@@ -77,7 +77,7 @@ static bool check_product(const Circuit *circuit, Span tests, Error *error)
     const SuiteOptions options = {.sim = stepping_sim_options(&(EngineArguments){0}, pool),
                                   .engines = {&engine_graph},
                                   .engine_count = 1,
-                                  .circuit = circuit};
+                                  .substitute.circuit = circuit};
     FileResult result = suite_run_file(&source, 1, &options);
     const TestResult *failed = NULL;
     for (size_t i = result.tests.count; i--;)

@@ -159,7 +159,8 @@ static bool prepare(Render *render, const char *path, Error *error)
     if (!render->sim || !plan_frames(render, error))
         return false;
     stepping_warn_of_late_pulses(render->sim, render->last);
-    if (!shot_compose(&arguments->shot, sim_layout(render->sim), film->orbit, &render->shot, error))
+    if (!shot_compose(&arguments->shot, sim_layout(render->sim), &(Staging){film->orbit},
+                      &render->shot, error))
         return false;
     const Schedule schedule = {render->first, render->last, render->every, render->frames};
     const double frames_a_second =
@@ -184,7 +185,7 @@ static bool draw_frame(Render *render, uint64_t frame, Error *error)
     const bool drawn =
         caster_update(render->caster, circuit, error) &&
         caster_photograph(render->caster, &shot, film->samples ? film->samples : DEFAULT_SAMPLES,
-                          &circuit->ports, &image, error);
+                          circuit, &image, error);
     render->draw_seconds += clock_seconds() - start;
     const bool added =
         drawn && frames_add(&render->output, &image, frame, circuit->generation, error);

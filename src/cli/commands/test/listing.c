@@ -1,12 +1,27 @@
 #include "cli/commands/test/listing.h"
 
 #include "cli/console.h"
+#include "cli/summary.h"
 #include "verify/report/tap.h"
 
-void listing_begin(const Listing *listing)
+void listing_begin(Listing *listing)
 {
     if (listing->tap)
         tap_begin(listing->stream);
+    if (listing->json) {
+        listing->tests = memory_check(json_array());
+        listing->updated = memory_check(json_array());
+    }
+}
+
+static json_t *test_as_json(const char *path, const TestResult *test)
+{
+    const char *failure = test->fault ? "error" : "failed";
+    return memory_check(
+        json_pack("{s:o, s:I, s:o, s:s, s:f, s:o}", "file", summary_json_text(path), "line",
+                  (json_int_t)test->line, "name", summary_json_text(test->name), "status",
+                  test->report ? failure : "passed", "seconds", test->seconds, "report",
+                  test->report ? summary_json_text(test->report) : json_null()));
 }
 
 static void print_test(const Listing *listing, const char *path, const TestResult *test)
@@ -57,20 +72,33 @@ void listing_add_file(Listing *listing, const FileResult *file)
             listing->failed++;
         else
             listing->passed++;
-        if (listing->tap)
+        if (listing->json)
+            json_array_append_new(listing->tests, test_as_json(file->path, test));
+        else if (listing->tap)
             tap_write_test(listing->stream, listing->passed + listing->failed, file->path, test);
         else
             print_test(listing, file->path, test);
         const ExitCode code = conclude_test(listing, test);
         listing->code = MAX(listing->code, code);
     }
-    for (size_t i = 0; i < file->updated.count; i++)
-        remark(listing, memory_format("updated %s", file->updated.items[i]));
+    for (size_t i = 0; i < file->updated.count; i++) {
+        if (listing->json)
+            json_array_append_new(listing->updated, summary_json_text(file->updated.items[i]));
+        else
+            remark(listing, memory_format("updated %s", file->updated.items[i]));
+    }
     fflush(listing->stream);
 }
 
 void listing_end(const Listing *listing)
 {
+    if (listing->json) {
+        summary_print_json(json_pack("{s:I, s:I, s:o, s:o}", "passed", (json_int_t)listing->passed,
+                                     "failed", (json_int_t)listing->failed, "tests", listing->tests,
+                                     "updated", listing->updated),
+                           listing->stream);
+        return;
+    }
     if (listing->tap)
         tap_end(listing->stream, listing->passed + listing->failed);
     remark(listing, memory_format("%zu passed, %zu failed", listing->passed, listing->failed));

@@ -1,6 +1,6 @@
 #include "cli/commands/test/listing.h"
 #include "cli/console.h"
-#include "cli/options/input.h"
+#include "cli/options/scripts.h"
 #include "cli/options/stepping.h"
 #include "os/files.h"
 #include "os/output.h"
@@ -8,7 +8,6 @@
 #include "verify/report/junit.h"
 #include "verify/suite.h"
 
-#include "build/open.h"
 #include <pthread.h>
 #include <string.h>
 
@@ -20,9 +19,9 @@ typedef struct {
 typedef struct {
     EngineOrAll choice;
     EngineArguments engine;
-    char *filter, *junit, *artifacts;
+    char *filter, *circuit, *junit, *artifacts;
     int32_t jobs;
-    bool update, tap, quiet;
+    bool update, tap, json, quiet;
 } TestArguments;
 
 typedef struct {
@@ -54,40 +53,19 @@ static void choose_engines(const TestArguments *arguments, SuiteOptions *options
     }
 }
 
-static bool find_scripts(Testing *testing, const Strings *paths, Error *error)
-{
-    for (size_t i = 0; i < MAX(paths->count, 1); i++)
-        if (!sources_find(paths->count ? paths->items[i] : ".", &testing->files, error))
-            return false;
-    if (testing->files.count)
-        return true;
-    if (paths->count > 1)
-        return fail_input(error, "no .wwtest file was found in those folders");
-    return fail_input(error, "no .wwtest file was found in %s",
-                      paths->count ? paths->items[0] : "this folder");
-}
-
-static bool plan_input(void *context, NamedFile kind, const char *path, Error *error)
-{
-    Testing *testing = context;
-    if (kind != NAMED_GOLDEN && testing->options.update &&
-        !open_plan_sources(&testing->protected_files, path, error))
-        return false;
-    return open_plan_sources(&testing->plan, path, error);
-}
-
 static bool plan_files(Testing *testing, const TestArguments *arguments, Error *error)
 {
     // Every file that is so named would be taken for a test the next time.
     if (arguments->junit && path_ends_with(arguments->junit, ".wwtest"))
         return fail_input(error, "--junit: %s would replace a test; name an .xml file",
                           arguments->junit);
-    for (size_t i = 0; i < testing->files.count; i++) {
-        const ScriptSource *source = &testing->files.items[i];
-        if (!plan_input(testing, NAMED_CIRCUIT, source->path, error) ||
-            !source_visit_files(source, plan_input, testing, error))
-            return false;
-    }
+    if (!scripts_plan(&testing->files, arguments->circuit, true, &testing->plan, error))
+        return false;
+    if (arguments->update &&
+        !scripts_plan(&testing->files, arguments->circuit, false, &testing->protected_files, error))
+        return false;
+    if (arguments->json)
+        file_plan_write(&testing->plan, (PlannedOutput){"--json", "-"});
     file_plan_write(&testing->plan, (PlannedOutput){"--junit", arguments->junit});
     file_plan_write(&testing->plan,
                     (PlannedOutput){"--artifacts", arguments->artifacts, .names = ARTIFACT_NAMES});
@@ -97,7 +75,9 @@ static bool plan_files(Testing *testing, const TestArguments *arguments, Error *
 static bool prepare(Testing *testing, const TestArguments *arguments, const Strings *paths,
                     Error *error)
 {
-    if (!find_scripts(testing, paths, error) || !plan_files(testing, arguments, error))
+    if (arguments->json && arguments->tap)
+        return fail_input(error, "give --json or --tap, not both");
+    if (!scripts_find(paths, &testing->files, error) || !plan_files(testing, arguments, error))
         return false;
     char device[256];
     const EngineClass *named = arguments->choice.engine;
@@ -153,8 +133,7 @@ static ExitCode conclude(const Testing *testing, const TestArguments *arguments)
     ExitCode code = report->code;
     Error error;
     if (!report->passed && !report->failed) {
-        error_set(&error, FAULT_INPUT, "no test's name or file matches --filter '%s'",
-                  arguments->filter);
+        scripts_fail_for_filter(arguments->filter, &error);
         code = console_fail(&error);
     }
     if (arguments->junit &&
@@ -170,6 +149,7 @@ static ExitCode execute(void *context, const CommandLine *line)
     Pool *pool = pool_create(arguments->engine.threads);
     Testing testing = {
         .options = {.sim = stepping_sim_options(&arguments->engine, pool),
+                    .substitute.path = arguments->circuit,
                     .filter = arguments->filter,
                     .artifacts = arguments->artifacts,
                     .update = arguments->update,
@@ -177,7 +157,7 @@ static ExitCode execute(void *context, const CommandLine *line)
                     .settled = &testing.settled},
         .printing = PTHREAD_MUTEX_INITIALIZER,
         .report = {arguments->junit && output_is_stdout(arguments->junit) ? stderr : stdout,
-                   arguments->tap, arguments->quiet},
+                   arguments->tap, arguments->json, arguments->quiet},
     };
     Error error;
     const bool ready = prepare(&testing, arguments, &line->operands, &error);
@@ -209,14 +189,14 @@ static const Option options[] = {
     {"engine", 0, ENGINE_NAMES "|all",
      "what steps the circuits; with all, every usable engine must agree", option_engine_or_all,
      FIELD(choice)},
-    {"filter", 0, "TEXT", "run only the tests whose name or file contains TEXT", option_text,
-     FIELD(filter)},
+    SCRIPT_OPTIONS(TestArguments),
     {"jobs", 'j', "N",
      "files to run at once (default: one a CPU; GL engines and --update take one at a time)",
      option_threads, FIELD(jobs)},
     {"update", 0, NULL, "write the golden files that are missing or differ", option_flag,
      FIELD(update)},
     {"tap", 0, NULL, "print the results as TAP", option_flag, FIELD(tap)},
+    {"json", 0, NULL, "print the results as JSON", option_flag, FIELD(json)},
     {"junit", 0, "FILE", "also write the results as JUnit XML", option_text, FIELD(junit)},
     {"artifacts", 0, "DIR",
      "for each failure, keep the state, a picture of the difference and a VCD", option_text,

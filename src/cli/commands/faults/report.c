@@ -1,0 +1,91 @@
+#include "cli/commands/faults/report.h"
+
+#include "cli/console.h"
+#include "cli/summary.h"
+#include "verify/faults/stretches.h"
+
+#include <math.h>
+
+enum {
+    MOST_STRETCHES_LISTED = 12
+};
+
+const char *report_fault_name(const Damage *damage)
+{
+    if (damage->kind == DAMAGE_SHORT)
+        return "short";
+    return damage->radius ? "hit" : "cut";
+}
+
+double report_percent(const Coverage *coverage)
+{
+    const size_t faults = coverage->damage.sites.count;
+    const size_t tenths = faults ? 1000 * coverage->caught_count / faults : 1000;
+    return (double)tenths / 10;
+}
+
+static void print_nearest_port(const Ports *ports, const Stretch *stretch, FILE *stream)
+{
+    const Port *nearest = NULL;
+    int32_t least = INT32_MAX;
+    for (size_t i = 0; i < ports->count; i++) {
+        const Port *port = &ports->items[i];
+        const int32_t distance = MIN(vec3_distance(port->at, stretch->ends[0]),
+                                     vec3_distance(port->at, stretch->ends[1]));
+        if (distance < least) {
+            least = distance;
+            nearest = port;
+        }
+    }
+    if (nearest && least == 1)
+        console_print(stream, ", next to %s", nearest->name);
+    else if (nearest)
+        console_print(stream, ", %d cells from %s", least, nearest->name);
+}
+
+static void print_stretches(const Coverage *coverage, const Stretches *stretches, FILE *stream)
+{
+    size_t unlisted = coverage->damage.sites.count - coverage->caught_count;
+    for (size_t i = 0; i < MIN(stretches->count, MOST_STRETCHES_LISTED); i++) {
+        const Stretch *stretch = &stretches->items[i];
+        fprintf(stream, "  missed %zu %s %d,%d,%d", stretch->sites,
+                stretch->sites > 1 ? "from" : "at", XYZ(stretch->ends[0]));
+        if (stretch->sites > 1)
+            fprintf(stream, " to %d,%d,%d", XYZ(stretch->ends[1]));
+        print_nearest_port(&coverage->damage.circuit->ports, stretch, stream);
+        fputc('\n', stream);
+        unlisted -= stretch->sites;
+    }
+    if (unlisted)
+        fprintf(stream, "  and %zu more in %zu other place%s; -o draws them all\n", unlisted,
+                stretches->count - MOST_STRETCHES_LISTED,
+                text_plural(stretches->count - MOST_STRETCHES_LISTED));
+}
+
+bool report_print(const char *name, const Coverage *coverage, FILE *stream, Error *error)
+{
+    const size_t faults = coverage->damage.sites.count, tests = coverage->examinations.count;
+    console_print(stream, "%s: %zu of %zu %s%s caught by %zu test%s, %g%%\n", name,
+                  coverage->caught_count, faults, report_fault_name(&coverage->damage),
+                  text_plural(faults), tests, text_plural(tests), report_percent(coverage));
+    Stretches stretches = {0};
+    const bool found = stretches_find(coverage, &stretches, error);
+    if (found)
+        print_stretches(coverage, &stretches, stream);
+    ARRAY_FREE(stretches);
+    fflush(stream);
+    return found;
+}
+
+json_t *report_json(const char *name, const Coverage *coverage)
+{
+    const Cells *sites = &coverage->damage.sites;
+    json_t *missed = memory_check(json_array());
+    for (size_t i = 0; i < sites->count; i++)
+        if (!coverage->caught[i] &&
+            json_array_append_new(missed, summary_json_position(sites->items[i])))
+            memory_exhausted();
+    return memory_check(json_pack("{s:o, s:I, s:I, s:o}", "circuit", summary_json_text(name),
+                                  "faults", (json_int_t)sites->count, "caught",
+                                  (json_int_t)coverage->caught_count, "missed", missed));
+}

@@ -1,0 +1,70 @@
+#include "verify/faults/alone.h"
+
+#include "verify/script/play.h"
+#include "verify/trial/trial.h"
+
+enum {
+    LONGEST_BATCHED_RUN = 1 << 20
+};
+
+bool alone_suits(const Test *test)
+{
+    uint64_t longest = MAX(test->table.every, test->table.windows.last);
+    for (size_t i = 0; i < test->steps.count; i++) {
+        const Step *step = &test->steps.items[i];
+        if (step->kind == STEP_RUN || step->kind == STEP_RUN_UNTIL)
+            longest = MAX(longest, step->number);
+        if (step->kind == EXPECT_PERIOD)
+            longest = MAX(longest, step->since + step->number);
+    }
+    return longest > LONGEST_BATCHED_RUN;
+}
+
+static bool apply_fault(Circuit *circuit, const Damage *damage, size_t fault, Map *changed,
+                        Error *error)
+{
+    Cells cells = {0};
+    bool applied = damage_cells(damage, fault, &cells, error);
+    for (size_t i = 0; i < cells.count && applied; i++) {
+        circuit_set(circuit, cells.items[i],
+                    damage->kind == DAMAGE_CUT ? CELL_EMPTY : CELL_CONDUCTOR);
+        applied = map_try_put(changed, vec3_key(cells.items[i]), true, error);
+    }
+    ARRAY_FREE(cells);
+    return applied && circuit_check(circuit, error);
+}
+
+static bool judge(const Test *test, const Circuit *damaged, const Map *changed, SimOptions options,
+                  bool *caught, Error *error)
+{
+    Circuit *copy = circuit_copy(damaged, error);
+    const TrialSim sim = {copy ? sim_create(copy, &options, error) : NULL, options};
+    if (!sim.sim)
+        return false;
+    Trial trial = {test, &sim, 1, .uncompared = changed};
+    trial_run(&trial, damaged);
+    *caught = trial.failed || trial.error.fault == FAULT_INPUT;
+    const bool judged = trial.error.fault != FAULT_SYSTEM;
+    if (!judged)
+        *error = trial.error;
+    trial_free(&trial);
+    sim_destroy(sim.sim);
+    return judged;
+}
+
+bool alone_judge(const Examination *examination, const Damage *damage, size_t fault,
+                 SimOptions options, bool *caught, Error *error)
+{
+    Circuit *damaged = circuit_copy(examination->circuit, error);
+    Map changed = {0};
+    options.probes_ports = true;
+    options.run.expected_generations = test_length(examination->test);
+    options.run.choice.cpu_only = true;
+    options.run.engine_options.pool = pool_create(1);
+    const bool judged = damaged && apply_fault(damaged, damage, fault, &changed, error) &&
+                        judge(examination->test, damaged, &changed, options, caught, error);
+    pool_destroy(options.run.engine_options.pool);
+    map_free(&changed);
+    circuit_destroy(damaged);
+    return judged;
+}

@@ -1,0 +1,286 @@
+#include "verify/faults/batch.h"
+
+#include "verify/faults/copies.h"
+#include "verify/faults/firings.h"
+#include "verify/faults/state_checks.h"
+#include "verify/script/play.h"
+
+typedef struct {
+    uint32_t node;
+    Firings firings;
+    Firings idle; // with no rows, for a strict table
+} Probe;
+
+typedef struct {
+    const Examination *examination;
+    const Table *table;
+    Copies copies;
+    uint64_t generation;
+    ARRAY(Probe) probes;
+    uint32_t *probe_of_port;
+    Electrons marked;
+    uint64_t marked_generation;
+    Lanes began_quiet;
+    Verdicts *verdicts;
+    Error *error;
+} Batch;
+
+static uint32_t node_of(const Batch *batch, size_t port)
+{
+    return wiring_node(&batch->copies.wiring, batch->examination->circuit->ports.items[port].at);
+}
+
+static Probe *probe_of(const Batch *batch, size_t port)
+{
+    return &batch->probes.items[batch->probe_of_port[port] - 1];
+}
+
+// Moves running copies to a verdict, and returns whether any still run.
+static bool retire(Batch *batch, Lanes lanes, Lanes *verdict)
+{
+    Lanes *running = &batch->copies.running;
+    *verdict = lanes_or(*verdict, lanes_and(lanes, *running));
+    *running = lanes_without(*running, lanes);
+    return lanes_any(*running);
+}
+
+static bool catch_lanes(Batch *batch, Lanes failing)
+{
+    return retire(batch, failing, &batch->verdicts->caught);
+}
+
+static bool record(Batch *batch)
+{
+    const Copies *copies = &batch->copies;
+    for (size_t i = 0; i < batch->probes.count; i++) {
+        Probe *probe = &batch->probes.items[i];
+        if (copies->nodes[probe->node].slots[copies->heads] &&
+            !firings_add(&probe->firings, batch->generation,
+                         copies_in_state(copies, probe->node, CELL_HEAD), batch->error))
+            return false;
+    }
+    return true;
+}
+
+static bool pulse(void *subject, size_t port)
+{
+    Batch *batch = subject;
+    const uint32_t node = node_of(batch, port);
+    if (!catch_lanes(batch, lanes_not(copies_in_state(&batch->copies, node, CELL_CONDUCTOR))))
+        return false;
+    copies_excite(&batch->copies, node, batch->copies.running);
+    return true;
+}
+
+// Each generation is recorded as it is left, and before it is observed, so pulses are in time.
+static bool run(void *subject, uint64_t until)
+{
+    Batch *batch = subject;
+    for (; batch->generation < until && !copies_are_quiet(&batch->copies); batch->generation++) {
+        if (!record(batch))
+            return false;
+        batch->copies.step(&batch->copies);
+    }
+    batch->generation = until;
+    return true;
+}
+
+static bool run_until(void *subject, const Step *step, uint64_t *reached)
+{
+    Batch *batch = subject;
+    Copies *copies = &batch->copies;
+    const uint32_t node = node_of(batch, step->signal.ports[0]);
+    const uint64_t last = batch->generation + step->number;
+    while (batch->generation < last && !copies_are_quiet(copies)) {
+        if (!run(batch, batch->generation + 1))
+            return false;
+        const Lanes fired = lanes_and(copies_in_state(copies, node, CELL_HEAD), copies->running);
+        *reached = batch->generation;
+        if (2 * lanes_count(fired) >= lanes_count(copies->running))
+            return retire(batch, lanes_not(fired), &batch->verdicts->postponed);
+        retire(batch, fired, &batch->verdicts->postponed);
+    }
+    return catch_lanes(batch, LANES_ALL);
+}
+
+// It is an error to cut where there is no wire, so that too fails a test.
+static bool edit(void *subject, Edit kind, Box box)
+{
+    Batch *batch = subject;
+    Cells cells = {0};
+    bool goes_on =
+        record(batch) && circuit_list_wire(batch->copies.all_wire, box, &cells, batch->error);
+    if (goes_on) {
+        const Lanes had_wire = copies_edit(&batch->copies, kind, &cells);
+        goes_on = kind == EDIT_WIRE || catch_lanes(batch, lanes_not(had_wire));
+    }
+    ARRAY_FREE(cells);
+    return goes_on;
+}
+
+static bool observe(void *subject, const Step *step)
+{
+    Batch *batch = subject;
+    const size_t port = step->signal.ports[0];
+    if (step_reads_firings(step))
+        return record(batch) && catch_lanes(batch, firings_failing(&probe_of(batch, port)->firings,
+                                                                   step, batch->generation));
+    if (step->kind == EXPECT_CELL)
+        return catch_lanes(batch, lanes_not(copies_in_state(&batch->copies, node_of(batch, port),
+                                                            (Cell)step->number)));
+    if (batch->examination->ports_only)
+        return true;
+    Lanes failing;
+    return state_check(&batch->copies, step, &failing, batch->error) && catch_lanes(batch, failing);
+}
+
+// Judges a strict table's firings before `generation`, and forgets them, so that a long table takes
+// no more memory than a short one.
+static bool settle_firings(Batch *batch, const Series *series, uint64_t generation)
+{
+    const Table *table = batch->table;
+    Lanes stray = LANES_NONE;
+    for (size_t pin = table->strict ? 0 : table->input_pins; pin < table->pins.count; pin++) {
+        Probe *probe = probe_of(batch, table->pins.items[pin].port);
+        const size_t settled = firings_count_before(&probe->firings, generation);
+        for (size_t i = 0; i < settled && table->strict; i++) {
+            const Firing *firing = &probe->firings.items[i];
+            const uint64_t at = firing->generation;
+            if (!series_explains(table, series, pin, at))
+                stray = lanes_or(
+                    stray, lanes_without(firing->lanes, firings_within(&probe->idle, at, at)));
+        }
+        firings_drop_first(&probe->firings, settled);
+    }
+    return catch_lanes(batch, stray);
+}
+
+static bool observe_row(void *subject, const Series *series, size_t row)
+{
+    Batch *batch = subject;
+    if (!record(batch))
+        return false;
+    const Table *table = batch->table;
+    const uint64_t entered = series_entry(table, series, row);
+    Lanes wrong = LANES_NONE;
+    for (size_t i = table->input_pins; i < table->pins.count; i++) {
+        const Pin *pin = &table->pins.items[i];
+        const Value expected = table_value(table, row, pin->column);
+        const Lanes fired = firings_within(&probe_of(batch, pin->port)->firings,
+                                           entered + pin->window.first, entered + pin->window.last);
+        if (!expected.unchecked)
+            wrong = lanes_or(wrong, expected.number >> pin->bit & 1 ? lanes_not(fired) : fired);
+    }
+    return catch_lanes(batch, wrong) &&
+           settle_firings(batch, series, entered + table->windows.first);
+}
+
+static bool rewind_to_mark(void *subject)
+{
+    Batch *batch = subject;
+    copies_restore(&batch->copies, &batch->marked);
+    batch->generation = batch->marked_generation;
+    for (size_t i = 0; i < batch->probes.count; i++)
+        batch->probes.items[i].firings.count = 0;
+    return true;
+}
+
+static bool mark(void *subject)
+{
+    Batch *batch = subject;
+    batch->marked_generation = batch->generation;
+    batch->began_quiet = lanes_not(copies_with_heads(&batch->copies));
+    return copies_save(&batch->copies, &batch->marked, batch->error);
+}
+
+static bool observe_idle(void *subject)
+{
+    Batch *batch = subject;
+    if (!record(batch))
+        return false;
+    for (size_t i = 0; i < batch->probes.count; i++) {
+        Probe *probe = &batch->probes.items[i];
+        probe->idle = probe->firings;
+        probe->firings = (Firings){0};
+    }
+    return true;
+}
+
+static bool observe_strictly(void *subject, const Series *series)
+{
+    Batch *batch = subject;
+    if (!record(batch) || !settle_firings(batch, series, series->end + 1))
+        return false;
+    return batch->examination->ports_only ||
+           catch_lanes(batch, lanes_and(batch->began_quiet, copies_with_heads(&batch->copies)));
+}
+
+static bool add_probe(void *context, size_t port, uint64_t since)
+{
+    Batch *batch = context;
+    if (batch->probe_of_port[port])
+        return true;
+    batch->probe_of_port[port] = (uint32_t)batch->probes.count + 1;
+    return ARRAY_TRY_PUSH(batch->probes, batch->error, (Probe){node_of(batch, port)});
+}
+
+// The circuit, with every conductor that a fault or the test will add.
+static Circuit *gather_wire(const Examination *examination, const Damage *damage,
+                            const uint32_t *faults, size_t count, Error *error)
+{
+    Circuit *all_wire = circuit_copy(examination->circuit, error);
+    bool gathered = all_wire != NULL;
+    for (size_t i = 0; i < count && gathered && damage->kind == DAMAGE_SHORT; i++)
+        gathered =
+            circuit_edit(all_wire, EDIT_WIRE, box_of_cell(damage->sites.items[faults[i]]), error);
+    for (size_t i = 0; i < examination->test->steps.count && gathered; i++) {
+        const Step *step = &examination->test->steps.items[i];
+        if (step->kind == STEP_WIRE)
+            gathered = circuit_edit(all_wire, EDIT_WIRE, step->box, error);
+    }
+    if (gathered)
+        return all_wire;
+    circuit_destroy(all_wire);
+    return NULL;
+}
+
+static bool prepare(Batch *batch, const Damage *damage, const uint32_t *faults, size_t count)
+{
+    const Examination *examination = batch->examination;
+    Circuit *all_wire = gather_wire(examination, damage, faults, count, batch->error);
+    if (!all_wire || !copies_create(&batch->copies, examination->circuit, all_wire,
+                                    examination->instruction_set, batch->error))
+        return false;
+    Cells cells = {0};
+    size_t lane = 0;
+    for (; lane < count && damage_cells(damage, faults[lane], &cells, batch->error); lane++) {
+        lanes_add(&batch->copies.running, lane);
+        for (size_t i = 0; i < cells.count; i++)
+            copies_damage(&batch->copies, lane, cells.items[i]);
+    }
+    ARRAY_FREE(cells);
+    batch->probe_of_port = memory_zeroed(examination->circuit->ports.count + 1, sizeof(uint32_t));
+    return lane == count && test_visit_reads(examination->test, add_probe, batch);
+}
+
+bool batch_judge(const Examination *examination, const Damage *damage, const uint32_t *faults,
+                 size_t count, Verdicts *verdicts, Error *error)
+{
+    static const SubjectClass class = {
+        pulse,       run,  run_until,      edit,         observe,
+        observe_row, mark, rewind_to_mark, observe_idle, observe_strictly};
+    *verdicts = (Verdicts){LANES_NONE, LANES_NONE};
+    error->fault = FAULT_NONE;
+    Batch batch = {examination, &examination->test->table, .verdicts = verdicts, .error = error};
+    if (prepare(&batch, damage, faults, count))
+        play_test(examination->test, &class, &batch, &(uint64_t){0});
+    for (size_t i = 0; i < batch.probes.count; i++) {
+        ARRAY_FREE(batch.probes.items[i].firings);
+        ARRAY_FREE(batch.probes.items[i].idle);
+    }
+    ARRAY_FREE(batch.probes);
+    ARRAY_FREE(batch.marked);
+    free(batch.probe_of_port);
+    copies_free(&batch.copies);
+    return !error->fault;
+}

@@ -1,0 +1,212 @@
+#include "verify/faults/coverage.h"
+
+#include "verify/faults/alone.h"
+#include "verify/faults/collapse.h"
+#include "verify/script/play.h"
+
+#include <pthread.h>
+
+bool coverage_add_test(Coverage *coverage, const Circuit *circuit, const Test *test, Error *error)
+{
+    return damage_spare_ports(&coverage->damage, &circuit->ports, error) &&
+           ARRAY_TRY_PUSH(coverage->examinations, error, (Examination){circuit, test});
+}
+
+void coverage_free(Coverage *coverage)
+{
+    damage_free(&coverage->damage);
+    ARRAY_FREE(coverage->examinations);
+    free(coverage->caught);
+}
+
+typedef struct {
+    Coverage *coverage;
+    const CoverageOptions *options;
+    uint32_t *leaders; // NULL unless faults are collapsed
+
+    Examination examination;
+    Indices queue; // the faults that it has still to judge
+    bool runs_alone;
+
+    pthread_mutex_t lock; // of what follows
+    Indices postponed;
+    uint64_t done, total;
+    Error error;
+} Campaign;
+
+static void add_progress(Campaign *campaign, uint64_t done)
+{
+    const CoverageOptions *options = campaign->options;
+    campaign->done += done;
+    if (options->progress)
+        options->progress(options->progress_context, campaign->done, campaign->total);
+}
+
+static size_t faults_a_task(const Campaign *campaign)
+{
+    return campaign->runs_alone ? 1 : LANE_COUNT;
+}
+
+static bool judge(const Campaign *campaign, const uint32_t *faults, size_t count,
+                  Verdicts *verdicts, Error *error)
+{
+    const Damage *damage = &campaign->coverage->damage;
+    if (!campaign->runs_alone)
+        return batch_judge(&campaign->examination, damage, faults, count, verdicts, error);
+    bool caught;
+    if (!alone_judge(&campaign->examination, damage, faults[0], campaign->options->sim, &caught,
+                     error))
+        return false;
+    *verdicts = (Verdicts){caught ? LANES_ALL : LANES_NONE, LANES_NONE};
+    return true;
+}
+
+static void run_task(void *context, size_t index)
+{
+    Campaign *campaign = context;
+    const size_t first = index * faults_a_task(campaign);
+    const size_t count = MIN(faults_a_task(campaign), campaign->queue.count - first);
+    const uint32_t *faults = campaign->queue.items + first;
+    pthread_mutex_lock(&campaign->lock);
+    Error error = campaign->error;
+    pthread_mutex_unlock(&campaign->lock);
+
+    Verdicts verdicts;
+    const bool judged = !error.fault && judge(campaign, faults, count, &verdicts, &error);
+
+    pthread_mutex_lock(&campaign->lock);
+    for (size_t lane = 0; lane < count && judged; lane++) {
+        campaign->coverage->caught[faults[lane]] = lanes_has(&verdicts.caught, lane);
+        if (lanes_has(&verdicts.postponed, lane))
+            ARRAY_PUSH(campaign->postponed, faults[lane]);
+    }
+    if (judged)
+        add_progress(campaign, count - lanes_count(verdicts.postponed));
+    else
+        campaign->error = error;
+    pthread_mutex_unlock(&campaign->lock);
+}
+
+static bool is_candidate(const Campaign *campaign, uint32_t fault)
+{
+    return !campaign->examination.ports_only || campaign->leaders[fault] == fault;
+}
+
+static bool examine(Campaign *campaign, Error *error)
+{
+    const Coverage *coverage = campaign->coverage;
+    uint64_t skipped = 0;
+    for (uint32_t fault = 0; fault < coverage->damage.sites.count; fault++) {
+        if (is_candidate(campaign, fault) && !coverage->caught[fault])
+            ARRAY_PUSH(campaign->queue, fault);
+        skipped += is_candidate(campaign, fault) && coverage->caught[fault];
+    }
+    campaign->total -= skipped;
+    campaign->runs_alone = alone_suits(campaign->examination.test);
+    while (campaign->queue.count && !campaign->error.fault) {
+        pool_run(campaign->options->pool, howmany(campaign->queue.count, faults_a_task(campaign)),
+                 run_task, campaign);
+        const Indices emptied = {campaign->queue.items, 0, campaign->queue.capacity};
+        campaign->queue = campaign->postponed;
+        campaign->postponed = emptied;
+    }
+    *error = campaign->error;
+    return !error->fault;
+}
+
+static bool reads_cells(const Test *test)
+{
+    for (size_t i = 0; i < test->steps.count; i++)
+        if (step_reads_cells(&test->steps.items[i]))
+            return true;
+    return test->table.strict;
+}
+
+// With collapsed faults, a first pass plays the leaders and looks only at ports. The second is then
+// needed only for the tests that look at more.
+static bool is_due(const Campaign *campaign, const Test *test, bool ports_only)
+{
+    const bool has_first_pass = campaign->leaders && !alone_suits(test);
+    return ports_only ? has_first_pass : !has_first_pass || reads_cells(test);
+}
+
+static bool run_pass(Campaign *campaign, bool ports_only, Error *error)
+{
+    const Coverage *coverage = campaign->coverage;
+    campaign->examination.ports_only = ports_only;
+    uint64_t candidates = 0;
+    for (uint32_t fault = 0; fault < coverage->damage.sites.count; fault++)
+        candidates += is_candidate(campaign, fault);
+    for (size_t i = 0; i < coverage->examinations.count; i++)
+        campaign->total +=
+            candidates * is_due(campaign, coverage->examinations.items[i].test, ports_only);
+
+    for (size_t i = 0; i < coverage->examinations.count; i++) {
+        campaign->examination.circuit = coverage->examinations.items[i].circuit;
+        campaign->examination.test = coverage->examinations.items[i].test;
+        if (is_due(campaign, campaign->examination.test, ports_only) && !examine(campaign, error))
+            return false;
+    }
+    return true;
+}
+
+static bool find_leaders(Campaign *campaign, Error *error)
+{
+    const Coverage *coverage = campaign->coverage;
+    ARRAY(Box) edited = {0};
+    for (size_t i = 0; i < coverage->examinations.count; i++) {
+        const Test *test = coverage->examinations.items[i].test;
+        for (size_t step = 0; step < test->steps.count; step++)
+            if (test->steps.items[step].kind == STEP_CUT ||
+                test->steps.items[step].kind == STEP_WIRE)
+                ARRAY_PUSH(edited, test->steps.items[step].box);
+    }
+    campaign->leaders = memory_try(coverage->damage.sites.count + 1, sizeof(uint32_t), error);
+    const bool found = campaign->leaders && collapse_cuts(&coverage->damage, edited.items,
+                                                          edited.count, campaign->leaders, error);
+    ARRAY_FREE(edited);
+    return found;
+}
+
+static bool run_passes(Campaign *campaign, Error *error)
+{
+    Coverage *coverage = campaign->coverage;
+    const size_t faults = coverage->damage.sites.count;
+    if (!instruction_set_choose(campaign->options->sim.run.engine_options.instruction_set,
+                                &campaign->examination.instruction_set, error))
+        return false;
+    if (!ARRAY_TRY_RESERVE(campaign->queue, faults, error) ||
+        !ARRAY_TRY_RESERVE(campaign->postponed, faults, error))
+        return false;
+    if (coverage->damage.kind == DAMAGE_CUT && !coverage->damage.radius) {
+        if (!find_leaders(campaign, error) || !run_pass(campaign, true, error))
+            return false;
+        for (size_t fault = 0; fault < faults; fault++)
+            coverage->caught[fault] = coverage->caught[campaign->leaders[fault]];
+    }
+    return run_pass(campaign, false, error);
+}
+
+static int compare_lengths(const void *a, const void *b)
+{
+    return compare_numbers(test_length(((const Examination *)a)->test),
+                           test_length(((const Examination *)b)->test));
+}
+
+bool coverage_measure(Coverage *coverage, const CoverageOptions *options, Error *error)
+{
+    if (!damage_find_sites(&coverage->damage, error))
+        return false;
+    coverage->caught = memory_try(coverage->damage.sites.count + 1, sizeof(bool), error);
+    if (!coverage->caught)
+        return false;
+    ARRAY_SORT(coverage->examinations, compare_lengths);
+    Campaign campaign = {coverage, options, .lock = PTHREAD_MUTEX_INITIALIZER};
+    const bool measured = run_passes(&campaign, error);
+    free(campaign.leaders);
+    ARRAY_FREE(campaign.queue);
+    ARRAY_FREE(campaign.postponed);
+    for (size_t fault = 0; fault < coverage->damage.sites.count; fault++)
+        coverage->caught_count += coverage->caught[fault];
+    return measured;
+}

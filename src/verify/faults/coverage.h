@@ -1,0 +1,33 @@
+// Finds out which faults of one circuit its tests catch. Short tests go first, and each is played
+// only on the faults that are still missed.
+#pragma once
+
+#include "sim/sim.h"
+#include "verify/faults/batch.h"
+
+typedef struct {
+    Damage damage;
+    ARRAY(Examination) examinations;
+    bool *caught; // by fault, after coverage_measure
+    size_t caught_count;
+} Coverage;
+
+// The circuit must have the cells of `damage.circuit`, and outlive the coverage.
+bool coverage_add_test(Coverage *coverage, const Circuit *circuit, const Test *test, Error *error);
+void coverage_free(Coverage *coverage);
+
+typedef struct {
+    Pool *pool;
+    SimOptions sim; // for the faults that run alone
+    // Counts faults, once for each time that a test is due. Threads take turns to call it.
+    void (*progress)(void *context, uint64_t done, uint64_t total); // may be NULL
+    void *progress_context;
+} CoverageOptions;
+
+bool coverage_measure(Coverage *coverage, const CoverageOptions *options, Error *error);
+
+static inline double coverage_percent(const Coverage *coverage)
+{
+    const size_t faults = coverage->damage.sites.count;
+    return faults ? 100.0 * (double)coverage->caught_count / (double)faults : 100;
+}

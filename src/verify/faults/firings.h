@@ -1,0 +1,21 @@
+// When one cell was a head in each of the copies, and which copies thereby fail an expectation.
+#pragma once
+
+#include "verify/faults/lanes.h"
+#include "verify/script/script.h"
+
+typedef struct {
+    uint64_t generation;
+    Lanes lanes;
+} Firing;
+
+typedef ARRAY(Firing) Firings; // ascending
+
+// `generation` must not be before the last.
+bool firings_add(Firings *firings, uint64_t generation, Lanes lanes, Error *error);
+size_t firings_count_before(const Firings *firings, uint64_t generation);
+void firings_drop_first(Firings *firings, size_t count);
+// The copies that fired from `first` to `last`.
+Lanes firings_within(const Firings *firings, uint64_t first, uint64_t last);
+// The step must be one that reads firings.
+Lanes firings_failing(const Firings *firings, const Step *step, uint64_t now);

@@ -1,6 +1,5 @@
 """Adders, a counter and a multiplier. Each returns a board and the text of its test."""
 
-import random
 from collections.abc import Iterable
 from itertools import product
 
@@ -32,15 +31,9 @@ def bus(name: str, prefix: str, width: int) -> str:
     return f"bus {name} " + " ".join(f"{prefix}{bit}" for bit in reversed(range(width))) + "\n"
 
 
-def table(title: str, latency: int, every: int, header: str,
-          rows: Iterable[tuple[int, ...]]) -> str:
-    widths = [max(len(name), 3) for name in header.split()]
-    arrow = header.split().index("->")
-    lines: list[Iterable[object]] = [header.split()]
-    lines += ([*row[:arrow], "->", *row[arrow:]] for row in rows)
-    return f"\ntable {title}\n  latency {latency}\n  every {every}\n" + "".join(
-        "  " + " ".join(f"{word!s:<{width}}" for word, width in zip(line, widths)).rstrip() + "\n"
-        for line in lines)
+def table(title: str, latency: int, every: int, header: str, rows: Iterable[str]) -> str:
+    lines = [f"latency {latency}", f"every {every}", "strict", header, *rows]
+    return f"\ntable {title}\n" + "".join(f"  {line}\n" for line in lines)
 
 
 def stacked_adder(bits: int) -> tuple[Board, int]:
@@ -70,7 +63,7 @@ def stacked_adder(bits: int) -> tuple[Board, int]:
 def adder(bits: int) -> tuple[Board, str]:
     board, latency = stacked_adder(bits)
     board.timing = f"latency {latency} spacing {SPACING}"
-    rows = ((a, b, c, a + b + c) for a, b, c in product(range(2**bits), range(2**bits), (0, 1)))
+    rows = ["for all a + b + cin"]
     return board, (bus("a", "a", bits) + bus("b", "b", bits) + bus("sum", "s", bits + 1)
                    + table("it adds every input", latency, SPACING, "a b cin -> sum", rows))
 
@@ -108,9 +101,10 @@ def counter_board(bits: int) -> tuple[Board, int, int]:
 def counter(bits: int) -> tuple[Board, str]:
     board, latency, period = counter_board(bits)
     board.timing = f"latency {latency} spacing {period} cycle {period}"
-    ticks = [1, 1, 0, 0, 1, *[1] * 2**bits, 0]
+    ticks = [1] * 2**bits + [1, 0] * 2**bits
     counts = [sum(ticks[:row + 1]) % 2**bits for row in range(len(ticks))]
-    rows = ((tick, count, int(tick and not count)) for tick, count in zip(ticks, counts))
+    rows = (f"{tick:<4} -> {count:<5} {int(tick and not count)}"
+            for tick, count in zip(ticks, counts))
     return board, bus("count", "q", bits) + table(
         "it counts ticks, holds between them and wraps", latency, period, "tick -> count overflow",
         rows)
@@ -144,9 +138,7 @@ def multiplier(bits: int) -> tuple[Board, str]:
     board.ports |= {f"p{bit}": (end, 4 * bit, 0) for bit in range(2 * bits)}
     board.timing = f"latency {end} spacing {SPACING}"
 
-    top, chance = 2**bits - 1, random.Random(1)
-    pairs = [*product((0, 1, top), repeat=2),
-             *((chance.getrandbits(bits), chance.getrandbits(bits)) for _ in range(120))]
+    top = 2**bits - 1
+    rows = [f"{top} {top} -> {top * top}", "for 128 random a * b"]
     return board, (bus("a", "a", bits) + bus("b", "b", bits) + bus("product", "p", 2 * bits)
-                   + table("it multiplies", end, SPACING, "a b -> product",
-                           ((a, b, a * b) for a, b in pairs)))
+                   + table("it multiplies", end, SPACING, "a b -> product", rows))

@@ -26,15 +26,17 @@ def main() -> None:
         else:
             save_vox(name, text.encode())
         (folder / name).with_suffix(".wwtest").write_text(
-            f"// {MADE_BY} The rows are plain arithmetic.\ncircuit {name}\n{test}")
+            f"// {MADE_BY}\ncircuit {name}\n{test}")
 
     save("full-adder.ww", "Adds three bits, with three XOR and two AND-NOT gates.",
          arithmetic.adder(1))
     save("adder4.vox", "", arithmetic.adder(4))
     save("counter.vox", "", arithmetic.counter(4))
     save("multiplier.vox", "", arithmetic.multiplier(8))
-    save_vox("rover.vox", rover.vox(), "--timing=cycle=8",
-             *(f"--port={name}={x},{y},{z}:out" for name, (x, y, z) in rover.PORTS.items()))
+    for model, wiring, ports in (("rover.vox", rover.harness(), rover.PORTS),
+                                 ("rugged-rover.vox", rover.rugged_harness(), rover.RUGGED_PORTS)):
+        save_vox(model, rover.vox(wiring), "--timing=cycle=8",
+                 *(f"--port={name}={x},{y},{z}:out" for name, (x, y, z) in ports.items()))
     save_vox("seven-segment.vox", display.vox(), "--timing=spacing=3",
              *(f"--port={name}={x},{y},{z}:in" for name, (x, y, z) in display.PORTS.items()))
     for drawing in sorted(Path(__file__).parent.glob("*.ww")):

@@ -1,4 +1,4 @@
-"""A rover of scenery, whose lamp is fed by two looms, one along each side."""
+"""Two rovers of scenery. The lamp of each is fed by two looms, one along each side."""
 
 from itertools import product
 
@@ -13,6 +13,8 @@ PALETTE = {
     "lens": "fff2c0ff", "trim": "d0763cff",
 }
 PORTS = {"dynamo": (7, MIDDLE, DECK), "lamp": (40, MIDDLE, DECK)}
+RUGGED_PORTS = {"right": (8, MIDDLE - 5, DECK), "left": (8, MIDDLE + 5, DECK),
+                "lamp": PORTS["lamp"]}
 
 
 def shell(low: Cell, high: Cell) -> set[Cell]:
@@ -36,11 +38,16 @@ def body() -> dict[Cell, str]:
     return {cell: name for name, cells in parts for cell in cells}
 
 
+def dynamo(x: int, y: int) -> dict[Cell, str]:
+    """A clock of period 8, which ends at x + 4."""
+    ring = [(1, 1), (2, 1), (3, 1), (4, 0), (3, -1), (2, -1), (1, -1), (0, 0)]
+    states = ["tail", "head", *["conductor"] * 6]
+    return {(x + along, y + across, DECK): state for (along, across), state in zip(ring, states)}
+
+
 def harness() -> dict[Cell, str]:
-    """A clock of period 8, a fork, and an OR gate that joins the two looms again."""
+    """One dynamo, a fork, and an OR gate that joins the two looms again."""
     board = Board()
-    ring = [(3, 1), (4, 1), (5, 1), (6, 0), (5, -1), (4, -1), (3, -1), (2, 0)]
-    board.cells |= {(x, MIDDLE + y, DECK) for x, y in ring}
     board.line(PORTS["dynamo"], (9, MIDDLE, DECK))
     for side in (-1, 1):
         board.line((9, MIDDLE, DECK), (27, MIDDLE + 6 * side, DECK))
@@ -48,9 +55,21 @@ def harness() -> dict[Cell, str]:
     board.cells |= {(34 + step, MIDDLE + y, DECK + z)
                     for step, plane in enumerate(SHAPES["or"]) for y, z in plane}
     board.cells.add(PORTS["lamp"])
-    return {**dict.fromkeys(board.cells, "conductor"),
-            (3, MIDDLE + 1, DECK): "tail", (4, MIDDLE + 1, DECK): "head"}
+    return {**dict.fromkeys(board.cells, "conductor"), **dynamo(2, MIDDLE)}
 
 
-def vox() -> bytes:
-    return to_vox(SIZE, {**body(), **harness()}, PALETTE)
+def rugged_harness() -> dict[Cell, str]:
+    """A dynamo for each loom, and no gate: the looms meet only in the lamp's own cell.
+
+    One head or two fire that cell alike. What it sends back along a dead loom dies at the break.
+    """
+    board, dynamos = Board(), {}
+    for side in (-1, 1):
+        dynamos |= dynamo(3, MIDDLE + 5 * side)
+        board.line((8, MIDDLE + 5 * side, DECK), (35, MIDDLE + 5 * side, DECK))
+        board.line((35, MIDDLE + 5 * side, DECK), PORTS["lamp"])
+    return {**dict.fromkeys(board.cells, "conductor"), **dynamos}
+
+
+def vox(wiring: dict[Cell, str]) -> bytes:
+    return to_vox(SIZE, {**body(), **wiring}, PALETTE)

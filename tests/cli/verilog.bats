@@ -74,7 +74,7 @@ counts_as_it_should() {
     wwsim build m.v -q -o m.vox
     holds m.vox 'a[4] a[5] b[0] b[1] unused -> zero one same twin other first' \
         '0 0 0 0 0 -> 0 1 0 0 1 0' '1 0 0 1 1 -> 0 1 1 1 1 0' '0 1 1 0 0 -> 0 1 0 0 0 1'
-    is_equal "$(summary '.timing.latency as $first | .timing.cycle' info m.vox)" 6
+    is_equal "$(summary .timing.cycle info m.vox)" 6
     latency=$(summary .timing.latency info m.vox)
     is_equal "$(summary .fires.one trace m.vox -n $((latency + 6)))" "[$latency,$((latency + 6))]"
 }
@@ -88,7 +88,7 @@ counts_as_it_should() {
 }
 
 @test "a clock is no port even when its registers are optimised away, and escaped names are kept" {
-    echo 'module inner(input c, d); reg r; always @(posedge c) r <= d; endmodule
+    printf '%s\n' 'module inner(input c, d); reg r; always @(posedge c) r <= d; endmodule
         module m(input clk, circuit, \9 , \a->b , output y); inner i(clk, circuit); assign y = \9 ; endmodule' >m.v
     wwsim build m.v -q -o m.vox
     is_equal "$(summary .inputs info m.vox)" '["circuit","9","a->b"]'
@@ -102,6 +102,7 @@ counts_as_it_should() {
 }
 
 @test "names of files, folders, macros and parameters stay text" {
+    # shellcheck disable=SC2016 # it must not be expanded
     folder='in; clude $(touch x) "'
     mkdir "$folder"
     echo '`define SHIFT 1' >"$folder/shift.vh"

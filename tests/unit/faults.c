@@ -63,9 +63,10 @@ static bool try_lines(Sample *sample, char *lines)
 
 static char *random_box(const Sample *sample)
 {
-    const Vec3 low = random_wire_cell(&sample->grid);
-    const Vec3 high = box_nearest(box_of_size(sample->grid.size),
-                                  vec3_add(low, vec3(random_below(3), random_below(2), 0)));
+    const Box all = box_of_size(sample->grid.size);
+    const Vec3 low =
+        box_nearest(all, vec3_add(random_wire_cell(&sample->grid), vec3(0, random_below(2), 0)));
+    const Vec3 high = box_nearest(all, vec3_add(low, vec3(random_below(2), random_below(2), 0)));
     return memory_format("%d,%d,%d..%d,%d,%d", XYZ(low), XYZ(high));
 }
 

@@ -29,17 +29,9 @@ static bool unmark_edited(Collapse *collapse, Box box, Error *error)
     return listed;
 }
 
-static bool is_inner(const Collapse *collapse, uint32_t node)
-{
-    if (!collapse->is_plain[node])
-        return false;
-    const uint32_t *neighbors = wiring_neighbors(&collapse->wiring, node);
-    return collapse->is_plain[neighbors[0]] && collapse->is_plain[neighbors[1]];
-}
-
 static void claim_along(Collapse *collapse, uint32_t from, uint32_t node)
 {
-    while (is_inner(collapse, node) && !collapse->leader_of[node]) {
+    while (collapse->is_plain[node] && !collapse->leader_of[node]) {
         collapse->leader_of[node] = collapse->leader_of[from];
         const uint32_t *neighbors = wiring_neighbors(&collapse->wiring, node);
         const uint32_t next = neighbors[neighbors[0] == from];
@@ -54,7 +46,7 @@ static void choose_leaders(Collapse *collapse, const Cells *sites, uint32_t *lea
         const uint32_t node = wiring_node(&collapse->wiring, sites->items[fault]);
         if (!collapse->leader_of[node]) {
             collapse->leader_of[node] = fault + 1;
-            for (size_t side = 0; side < 2 && is_inner(collapse, node); side++)
+            for (size_t side = 0; side < 2 && collapse->is_plain[node]; side++)
                 claim_along(collapse, node, wiring_neighbors(&collapse->wiring, node)[side]);
         }
         leaders[fault] = collapse->leader_of[node] - 1;

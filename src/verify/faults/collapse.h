@@ -1,9 +1,9 @@
 // Fault collapsing: finds the cuts that no port can tell apart, so that one can stand for all.
 //
 // Take a stretch of plain wire: conductors with two neighbours each, which no test pulses or edits.
-// A cut anywhere but at its two ends leaves a stub on either side. Electrons in a stub only ever
-// travel away from its root, so the rest of the circuit behaves the same however long each stub is.
-// Only a test that counts or compares all cells can see the difference.
+// A cut anywhere in it leaves at most a stub on either side. A stub is a head only just after its
+// root was, when the root is a tail and cannot be excited. So the rest of the circuit behaves the
+// same wherever the cut is, and only a test that counts or compares all cells can tell.
 #pragma once
 
 #include "verify/faults/damage.h"

@@ -55,7 +55,7 @@ static void explain_firings(FILE *stream, const Finding *finding)
     fputc('\n', stream);
     if (step->kind == EXPECT_FIRES_EVERY && count > 1)
         fprintf(stream, "  the beat ends at %" PRIu64 "\n", finding->actual);
-    const Waveform waveform = waveform_begin(stream, finding->actual, now);
+    const Waveform waveform = waveform_begin(stream, finding->actual, now, 0);
     if (step->kind == EXPECT_FIRES_AT)
         waveform_expected(&waveform, "expected", step->generations.items, step->generations.count);
     waveform_actual(&waveform, "actual", trace);
@@ -68,7 +68,7 @@ static void explain_cell(FILE *stream, const Finding *finding)
     fprintf(stream, "expected %s is %s at generation %" PRIu64 "\n  actual: %s\n",
             step->signal.name, cell_name((Cell)step->number), now,
             cell_name((Cell)finding->actual));
-    const Waveform waveform = waveform_begin(stream, now, now);
+    const Waveform waveform = waveform_begin(stream, now, now, 0);
     waveform_actual(&waveform, "actual", sim_trace(finding->sim, step->signal.ports[0]));
 }
 

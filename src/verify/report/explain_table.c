@@ -27,6 +27,9 @@ static void name_row(FILE *stream, const Table *table, const Finding *finding)
 static void draw_wrong_ports(FILE *stream, const Pin *pins, Reading reading, const Finding *finding,
                              uint64_t entered)
 {
+    size_t longest = 0;
+    for (uint32_t i = 0; i < reading.signal->width; i++)
+        longest = MAX(longest, strlen(name_of(finding, &pins[i])));
     const Pin *previous = NULL;
     Waveform waveform = {0};
     for (uint32_t i = 0, drawn = 0; i < reading.signal->width && drawn < MOST_PORTS_DRAWN; i++) {
@@ -35,7 +38,8 @@ static void draw_wrong_ports(FILE *stream, const Pin *pins, Reading reading, con
         const Range window = pins[i].window;
         if (!previous || previous->window.first != window.first ||
             previous->window.last != window.last) {
-            waveform = waveform_begin(stream, entered + window.first, sim_generation(finding->sim));
+            waveform = waveform_begin(stream, entered + window.first, sim_generation(finding->sim),
+                                      longest);
             waveform_expected(&waveform, "read at",
                               (const uint64_t[]){entered + window.first, entered + window.last}, 2);
         }
@@ -73,7 +77,8 @@ void explain_stray_firing(FILE *stream, const Table *table, const Finding *findi
     fputs(pin->column < table->inputs ? ", with no pulse\n" : ", outside its windows\n", stream);
     fputs("  after the ", stream);
     name_row(stream, table, finding);
-    const Waveform waveform = waveform_begin(stream, finding->actual, sim_generation(finding->sim));
+    const Waveform waveform = waveform_begin(stream, finding->actual, sim_generation(finding->sim),
+                                             strlen(name_of(finding, pin)));
     waveform_actual(&waveform, name_of(finding, pin), sim_trace(finding->sim, pin->port));
 }
 

@@ -6,17 +6,22 @@
 
 enum {
     WIDTH = 60,
+    LEAST_LABEL_WIDTH = 12,
     TICK = 10,
     MOST_LISTED = 12,
 };
 
-#define ROW "  %-12s %s\n"
+static void print_row(const Waveform *waveform, const char *label, const char *row)
+{
+    fprintf(waveform->stream, "  %-*s %s\n", waveform->label_width, label, row);
+}
 
-Waveform waveform_begin(FILE *stream, uint64_t focus, uint64_t now)
+Waveform waveform_begin(FILE *stream, uint64_t focus, uint64_t now, size_t longest_label)
 {
     focus = MIN(focus, now);
     const uint64_t first = (focus - MIN(focus, WIDTH / 2)) / TICK * TICK;
-    const Waveform waveform = {stream, first, MIN(first + WIDTH - 1, now)};
+    const Waveform waveform = {stream, first, MIN(first + WIDTH - 1, now),
+                               (int32_t)MAX(longest_label, LEAST_LABEL_WIDTH)};
     char ruler[2 * WIDTH] = "";
     for (uint64_t tick = 0; tick <= waveform.last - first; tick += TICK) {
         const size_t used = strlen(ruler);
@@ -24,7 +29,7 @@ Waveform waveform_begin(FILE *stream, uint64_t focus, uint64_t now)
             snprintf(ruler + used, sizeof ruler - used, "%*s%" PRIu64, (int)(tick - used), "",
                      first + tick);
     }
-    fprintf(stream, ROW, "generation", ruler);
+    print_row(&waveform, "generation", ruler);
     return waveform;
 }
 
@@ -33,7 +38,7 @@ void waveform_actual(const Waveform *waveform, const char *label, const Trace *t
     char row[WIDTH + 1] = "";
     for (uint64_t generation = waveform->first; generation <= waveform->last; generation++)
         row[generation - waveform->first] = trace_fired(trace, generation, generation) ? '|' : '_';
-    fprintf(waveform->stream, ROW, label, row);
+    print_row(waveform, label, row);
 }
 
 void waveform_expected(const Waveform *waveform, const char *label, const uint64_t *generations,
@@ -44,7 +49,7 @@ void waveform_expected(const Waveform *waveform, const char *label, const uint64
     for (size_t i = 0; i < count; i++)
         if (generations[i] >= waveform->first && generations[i] <= waveform->last)
             row[generations[i] - waveform->first] = '|';
-    fprintf(waveform->stream, ROW, label, row);
+    print_row(waveform, label, row);
 }
 
 void waveform_list(FILE *stream, const Trace *trace, uint64_t since)

@@ -8,10 +8,11 @@
 typedef struct {
     FILE *stream;
     uint64_t first, last; // generations shown
+    int32_t label_width;
 } Waveform;
 
 // Prints the ruler of a window around `focus` that ends no later than `now`.
-Waveform waveform_begin(FILE *stream, uint64_t focus, uint64_t now);
+Waveform waveform_begin(FILE *stream, uint64_t focus, uint64_t now, size_t longest_label);
 void waveform_actual(const Waveform *waveform, const char *label, const Trace *trace);
 void waveform_expected(const Waveform *waveform, const char *label, const uint64_t *generations,
                        size_t count);

@@ -19,7 +19,7 @@ ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) c
 	$(foreach engine,$(VECTOR_ENGINES),$(KERNELS:%=$(engine)-%)))
 
 CLI_TESTS ?= tests/cli
-LEAK_CHECKED := vox inspect outputs wwtest harm people
+LEAK_CHECKED := vox inspect outputs wwtest tables harm people
 ADDRESS_BUILD := BUILD=$(BUILD)/address CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 .PHONY: test test-packages test-units test-cli test-address test-thread $(UNIT_TARGETS) $(ENGINE_TARGETS)

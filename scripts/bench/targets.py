@@ -134,6 +134,14 @@ def tests(bench: Bench) -> None:
         f"{duration(times['auto'])} against {duration(times['graph'])}",
         times["auto"] <= 1.3 * times["graph"] + 0.01)
 
+    times = interleave({
+        "faults": lambda: run([bench.wwsim, "faults", "patterns/multiplier.wwtest"]).seconds,
+        "simd": table("simd"),
+    }, 3)
+    row("multiplier", "`faults`", "at most 50x `wwsim test --engine simd`",
+        f"{times['faults'] / times['simd']:.1f}x ({duration(times['faults'])} against "
+        f"{duration(times['simd'])})", times["faults"] <= 50 * times["simd"])
+
 
 def render(bench: Bench) -> None:
     text = run([bench.wwsim, "patterns/adder4.vox", "-o", "-"]).output

@@ -15,6 +15,12 @@ computer=$(mktemp --suffix=.vox)
     --size 960x540 --samples 16 -o "$folder/primes.png"
 rm "$computer"
 
+for rover in rover rugged-rover; do
+    "$wwsim" faults "$patterns/$rover.wwtest" -q --filter 'lamp is lit' --size 480x270 -o "$folder/faults-$rover.png"
+done
+printf '%s\n' 'circuit or.ww' 'table t' 'a b -> out' 'for all a | b' |
+    "$wwsim" faults - --circuit "$patterns/or.ww" -q --labels --size 480x270 -o "$folder/faults-or.png"
+
 for circuit in "$patterns"/*.ww "$patterns"/*.vox "$patterns"/*.wwd; do
     name=$(basename "${circuit%.*}")
     case $name in
@@ -25,7 +31,7 @@ for circuit in "$patterns"/*.ww "$patterns"/*.vox "$patterns"/*.wwd; do
     rover-monitor) options='-n 40 --clip z=0..10 --camera 32,48' ;;
     counter) options='--camera 48,24' ;;
     multiplier) options='--camera -62,30 --zoom 2' ;;
-    rover) options='-n 40' ;;
+    rover | rugged-rover) options='-n 40' ;;
     *) options=--labels ;;
     esac
     # shellcheck disable=SC2086 # one word an option

@@ -43,3 +43,15 @@ same, state, first, second = (
 bright = lambda color: [channel > 200 for channel in color]
 assert [bright(c) for c in (same, state, first, second)] == [[0, 0, 0], [1, 1, 0], [1, 0, 0], [0, 1, 0]]"
 }
+
+@test "the picture of a difference in three dimensions shows its height" {
+    column() { draw "$1" 'layer 0' "$2" 'layer 1' '#' 'layer 2' '#' 'layer 3' "$3"; }
+    column a.ww '#' '#' && column low.ww '@' '#' && column high.ww '#' '@'
+    exits 1 wwsim diff a.ww low.ww -o low.png
+    exits 1 wwsim diff a.ww high.ww -o high.png
+    python -c "
+from grids import *
+def lowest_mark(name):
+    return numpy.nonzero((numpy.array(Image.open(name)) == (255, 224, 32)).all(-1))[0].max()
+assert lowest_mark('low.png') - lowest_mark('high.png') == 3 * 24"
+}

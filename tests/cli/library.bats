@@ -21,6 +21,7 @@ load ../support/cli
 }
 
 @test "cutting the wire beside a port turns each circuit's test red" {
+    cp "$PATTERNS/rover.vox" .
     for script in "$PATTERNS"/*.wwtest; do
         circuit=$(awk '$1 == "circuit" { print $2 }' "$script")
         # The last port is cut off, so outputs come last.
@@ -43,6 +44,16 @@ cells[z, y, x] = state
 numpy.save('cut.npy', cells)"
         exits 1 wwsim test cut.wwtest
     done
+}
+
+@test "the list gives each circuit's coverage" {
+    exits 0 wwsim faults "$PATTERNS"
+    sed -n 's/.*\/\(.*\): .* caught by .*, \(.*%\)$/\1 \2/p' "$OUT" >measured
+    is_equal "$(wc -l <measured)" "$(find "$PATTERNS" -name '*.wwtest' | wc -l)"
+    while read -r circuit percent; do
+        grep -F "]($circuit)" "$PATTERNS/README.md" >row
+        contains row "| $percent |"
+    done <measured
 }
 
 @test "the generated circuits are what their generator makes" {

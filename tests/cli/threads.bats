@@ -18,3 +18,8 @@ load ../support/cli
     wwsim test "$PATTERNS" --jobs 4 >four.txt
     cmp one.txt four.txt
 }
+
+@test "the number of jobs changes no fault's verdict" {
+    for jobs in 1 3; do wwsim faults "$PATTERNS"/{full-adder,clock6}.wwtest --kind short --json -j $jobs >"$jobs.json"; done
+    cmp 1.json 3.json
+}

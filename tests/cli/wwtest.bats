@@ -1,30 +1,7 @@
 #!/usr/bin/env bats
-# The .wwtest language. The circuit is a wire, so a pulse at `in` reaches `out` 5 generations later.
+# The .wwtest language, and `wwsim test`.
 load ../support/cli
-
-# script LINE...: they start at line 2.
-script() {
-    draw wire.ww 'port in 0,2,0' 'port out 5,2,0' 'port in2 0,0,0' 'port out2 5,0,0' '######' '.' '######'
-    printf '%s\n' 'circuit wire.ww' "$@" >a.wwtest
-}
-
-# The leak checker sets ALL_ENGINES, since it cannot run where Mesa does.
-passes() {
-    script "$@"
-    exits 0 wwsim test --engine "${ALL_ENGINES:-all}"
-}
-
-# fails FRAGMENT LINE...
-fails() {
-    script "${@:2}"
-    exits 1 wwsim test && prints "$1" && prints '0 passed, 1 failed'
-}
-
-# is_invalid FRAGMENT LINE...
-is_invalid() {
-    script "${@:2}"
-    exits 2 wwsim test && complains "$1"
-}
+load ../support/wwtest
 
 @test "every expectation can pass, on every engine" {
     passes 'test firings' 'pulse in' 'run 10' 'pulse in' 'run 5' 'expect in fires at 0 10' \
@@ -192,4 +169,68 @@ print(*numpy.argwhere(painted & (cells == 0))[0][::-1], sep=',')")
         'test saves' 'expect state golden.vox' >a.wwtest
     exits 0 wwsim test --update
     is_equal "$(summary .scenery golden.vox)" "$(summary .scenery rover.vox)"
+}
+
+@test "counts may be bounds, and a beat must be even and not overdue" {
+    twice=('test t' 'pulse in' 'run 4' 'pulse in' 'run 8')
+    passes "${twice[@]}" 'expect out fires at least 2 times' 'expect out fires at most 2 times' \
+        'expect out fires at most 1 time since 6' 'expect out fires every 4'
+    fails 'expected out fires at least 3 times' "${twice[@]}" 'expect out fires at least 3 times'
+    fails 'expected out fires at most 1 time' "${twice[@]}" 'expect out fires at most 1 times'
+    fails 'the beat ends at 9' "${twice[@]}" 'run 1' 'expect out fires every 4'
+    fails 'the beat ends at 5' "${twice[@]}" 'expect out fires every 8'
+    fails 'actual: 1 time' "${twice[@]}" 'expect out fires every 4 since 6'
+    is_invalid 'checks nothing' 'test t' 'expect out fires at least 0 times'
+    clock=("circuit \"$PATTERNS/clock6.ww\"" 'test t' 'run 6e12')
+    passes "${clock[@]}" 'expect out fires every 6' 'expect out fires every 6 since 3e12'
+    fails 'the beat ends at 5999999999999' "${clock[@]}" 'run 2' 'pulse out' 'run 6e12' 'expect out fires every 6'
+}
+
+@test "run until stops at the next firing, near or far" {
+    passes 'test t' 'pulse in' 'run until out within 5' 'expect out is head' 'pulse in' 'run until out' \
+        'expect out fires at 5 10'
+    fails 'expected out to fire within 4' 'test t' 'pulse in' 'run until out within 4'
+    fails 'silent from 1 to 1000000000000' 'test t' 'pulse in' 'run until in within 1e12'
+    fails 'the test has run only to 5' 'test t' 'pulse in' 'run until out' 'expect in silent since 6'
+    draw long.ww 'port end 20000,0,0' "@$(printf '#%.0s' {1..20000})"
+    printf '%s\n' 'circuit long.ww' 'test t' 'run until end' 'expect end is head' 'expect end fires at 20000' >a.wwtest
+    exits 0 wwsim test
+}
+
+@test "every expectation that fails is reported, and --update then writes nothing" {
+    script 'test t' 'expect heads 1' 'pulse in' 'expect heads 1' 'expect in silent' 'expect state new.ww'
+    exits 1 wwsim test --update
+    is_equal "$(grep -o 'wwtest:[0-9]' "$OUT" | uniq | xargs)" 'wwtest:3 wwtest:6 wwtest:7'
+    [ ! -e new.ww ]
+}
+
+@test "a golden box is compared alone, in a file of the box or of the whole circuit" {
+    script 'test t' 'pulse in in2' 'run 2' 'expect state box.ww within 1,2,0..3,9,0'
+    exits 0 wwsim test --update
+    is_equal "$(summary .size box.ww) $(tail -1 box.ww)" '[3,1,1] ~@#'
+    passes 'test t' 'pulse in' 'run 2' 'expect state box.ww within 1,2,0..3,2,0' 'expect state wire.ww within 0,0,0..5,1,0'
+    fails '2,2,0: expected head, actual conductor' 'test t' 'expect state box.ww within 1,2,0..3,2,0'
+    cp wire.ww whole.ww
+    script 'test t' 'pulse in in2' 'run 2' 'expect state whole.ww within 0,2,0..5,2,0'
+    exits 0 wwsim test --update
+    is_equal "$(tail -3 whole.ww | xargs)" '#~@### ...... ######'
+    is_invalid 'outside the circuit' 'test t' 'expect state box.ww within 9,9,9'
+}
+
+@test "--circuit runs the tests on another circuit, with the options of the circuit line" {
+    script 'circuit none.ww --port p=2,0,0' 'test t' 'run 2' 'expect p is head'
+    draw other.ww '@##'
+    exits 1 wwsim test --circuit wire.ww --filter t
+    sed -i 1d a.wwtest
+    exits 0 wwsim test --circuit other.ww
+    refuses 2 'also an input' wwsim test --circuit other.ww --junit other.ww
+}
+
+@test "--json gives each test's status and report" {
+    script 'test "good"' 'expect heads 0' 'test bad' 'expect heads 1'
+    echo nonsense >b.wwtest
+    exits 2 wwsim test --json
+    is_equal "$(jq -c '[.passed, .failed, (.tests | map([.name, .line, .status]))]' "$OUT")" \
+        '[1,2,[["\"good\"",2,"passed"],["bad",4,"failed"],["cannot be run",1,"error"]]]'
+    jq -r '.tests[1].report' "$OUT" | grep -q 'a.wwtest:5: expected heads 1'
 }

@@ -2,7 +2,7 @@
 # The README, docs/ and --help say what the product does.
 load ../support/cli
 
-COMMANDS='run build test trace timing diff info render view engines'
+COMMANDS='run build test faults trace timing diff info render view engines'
 
 setup_file() { start_display; }
 teardown_file() { stop_display; }

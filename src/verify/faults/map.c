@@ -1,8 +1,8 @@
 #include "verify/faults/map.h"
 
 #define MAP_SCENERY UINT32_C(0x12b0b8c4)
-// Shorts lie all around the wire, and would hide it.
-#define MAP_CAUGHT_SHORT (MAP_CAUGHT & UINT32_C(0x38ffffff))
+// Most shorts only thicken a wire. They lie all around it, and would hide it.
+#define MAP_MISSED_SHORT (MAP_MISSED & UINT32_C(0x48ffffff))
 
 static bool draw(Circuit *map, const Coverage *coverage, Error *error)
 {
@@ -10,13 +10,13 @@ static bool draw(Circuit *map, const Coverage *coverage, Error *error)
     const bool shorts = damage->kind == DAMAGE_SHORT;
     map->scheme = scheme_from(&(NamedScheme){
         .of = {[CELL_CONDUCTOR] = MAP_CAUGHT, [CELL_HEAD] = MAP_MISSED, [CELL_TAIL] = MAP_OTHER}});
-    if (shorts && !color_list_add(&map->scheme.of[CELL_EMPTY], MAP_CAUGHT_SHORT, error))
+    if (shorts && !color_list_add(&map->scheme.of[CELL_EMPTY], MAP_MISSED_SHORT, error))
         return false;
     for (Cursor cursor = {0}; circuit_next_voxel(damage->circuit, &cursor);)
         circuit_set_color(map, cursor.at, cursor.cell == CELL_EMPTY ? MAP_SCENERY : MAP_OTHER);
-    const Color caught = shorts ? MAP_CAUGHT_SHORT : MAP_CAUGHT;
+    const Color missed = shorts ? MAP_MISSED_SHORT : MAP_MISSED;
     for (size_t i = 0; i < damage->sites.count; i++)
-        circuit_set_color(map, damage->sites.items[i], coverage->caught[i] ? caught : MAP_MISSED);
+        circuit_set_color(map, damage->sites.items[i], coverage->caught[i] ? MAP_CAUGHT : missed);
     for (size_t i = 0; i < damage->circuit->ports.count; i++)
         if (!circuit_append_port(map, damage->circuit->ports.items[i], error))
             return false;

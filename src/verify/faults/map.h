@@ -1,4 +1,4 @@
-// A circuit whose colours show which faults are caught. The missed ones are its heads, so that they
+// A circuit whose colours show which faults are caught. Missed cuts are its heads, so that they
 // glow in a rendered picture, and scenery is left as a faint ghost.
 #pragma once
 

@@ -5,13 +5,13 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-MODULES := epoxy glfw3 zlib libdeflate spng jansson popt libutf8proc mxml cgif imagequant
+MODULES := epoxy glfw3 zlib libdeflate spng jansson popt libutf8proc mxml
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wno-unused-parameter -Wno-missing-field-initializers
 # As system headers, the libraries' code is not held to our warnings.
 MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) stb 2>/dev/null))
 REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -iquote src -iquote . $(MODULE_FLAGS) $(WARNINGS)
-LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -pthread -ldl -lm
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -lgif -pthread -ldl -lm
 
 COMPILE = $(CC) $(REQUIRED_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)

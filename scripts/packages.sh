@@ -22,8 +22,7 @@ build libjansson-dev module jansson
 build libpopt-dev module popt
 build libutf8proc-dev module libutf8proc
 build libmxml-dev module mxml
-build libcgif-dev module cgif
-build libimagequant-dev module imagequant
+build libgif-dev dpkg
 gl libegl1 library libEGL.so.1
 gl libopengl0 library libOpenGL.so.0
 gl libgl1 library libGL.so.1

@@ -6,6 +6,7 @@
 #include "shade.glsl"
 
 uniform mat3 ray_origins, ray_directions; // to be multiplied by (pixel, 1)
+uniform vec2 pixel_spread;                // see trace_wire
 uniform bool has_floor;
 uniform float floor_height;
 
@@ -40,7 +41,7 @@ void main()
     Ray ray = Ray(ray_origins * pixel, normalize(ray_directions * pixel));
     if (is_blank(ray))
         discard;
-    Hit hit = trace_wire(ray, FAR, EYE_TURNS);
+    Hit hit = trace_wire(ray, FAR, pixel_spread, EYE_TURNS);
     Veil veil = trace_scenery(ray, hit, EYE_TURNS);
 
     bool on_cell = hit.what != NOTHING;
@@ -49,7 +50,8 @@ void main()
     vec3 place = ray.origin + ray.direction * t;
     // Rounding grows with the distance, and must not start a shadow ray inside the cell.
     vec3 above = place + normal * (1e-3 + 1e-6 * t), outward = normal;
-    float groove = on_cell ? bevel(place - vec3(hit.cell), hit.face, normal) : 0.0;
+    float pixel_width = pixel_spread.x + pixel_spread.y * t;
+    float groove = on_cell ? bevel(place - vec3(hit.cell), hit.face, 1.0 / pixel_width, normal) : 0.0;
 
     Material material = material_of(hit);
     vec3 diffuse = ambient(normal, ray.direction), specular = vec3(0);
@@ -57,13 +59,14 @@ void main()
     for (int light = 0; light < light_count; light++) {
         Beam beam = beam_at(light, above);
         bool reaches = t > 0.0 && dot(outward, beam.direction) > 0.0;
-        float arrives = clearance(above, beam, reaches ? SHADOW_TURNS / light_count : 0);
+        float arrives = clearance(above, beam, pixel_width, reaches ? SHADOW_TURNS / light_count : 0);
         beam.color *= reaches ? arrives : 0.0;
         lit += arrives / float(light_count);
         diffuse += beam.color * max(dot(normal, beam.direction), 0.0);
         specular += beam.color * pow(max(dot(reflect(beam.direction, normal), ray.direction), 0.0), 18.0);
     }
-    vec3 surface = material.diffuse * diffuse + material.specular * specular + material.emission;
+    vec3 surface = (material.diffuse * diffuse + material.specular * specular) * haze_clarity(hit) +
+                   material.emission;
     vec4 behind = on_cell ? vec4(tone(surface * (1.0 - 0.45 * groove)), 1.0)
                           : vec4(0, 0, 0, FLOOR_SHADOW * (1.0 - lit));
 

@@ -7,7 +7,9 @@ uniform int light_count;
 uniform vec4 light_places[MOST_LIGHTS]; // w is how far a point light carries, or 0 for a direction
 uniform vec3 light_colors[MOST_LIGHTS];
 uniform vec3 state_colors[4];
-uniform float cell_pixels;
+uniform bool hides_electrons;
+uniform vec2 storeys; // the top layer, and one over the height
+uniform vec2 haze;    // where it begins, and one over its depth
 
 struct Material {
     vec3 diffuse, specular, emission;
@@ -19,16 +21,36 @@ struct Beam {
     vec3 color;
 };
 
+// Against a tint of any hue, only white stands out.
+Material tinted_material(Hit hit)
+{
+    vec3 color = hit.color.rgb;
+    if (hit.what == HEAD && !hides_electrons)
+        return Material(vec3(0.4), vec3(0.2), vec3(1.0));
+    if (hit.what == TAIL && !hides_electrons)
+        return Material(0.6 * color, vec3(0.15), 0.08 + 0.25 * color);
+    return Material(0.85 * color * (1.0 - 0.6 * hit.color.a), 0.06 + 0.3 * color, 0.8 * color * hit.color.a);
+}
+
 Material material_of(Hit hit)
 {
+    if (is_tinted && hit.what > SCENERY)
+        return tinted_material(hit);
     vec3 color = state_colors[max(hit.what, 0)];
     if (hit.what == HEAD)
         return Material(0.45 * color, vec3(0.3), 1.3 * color);
     if (hit.what == TAIL)
         return Material(0.5 * color, vec3(0.15), 0.22 * color);
-    if (hit.what == CONDUCTOR)
-        return Material(0.85 * color, 0.15 + 0.5 * color, vec3(0));
-    return Material(0.85 * hit.color, vec3(0.08), vec3(0));
+    if (hit.what != CONDUCTOR)
+        return Material(0.85 * hit.color.rgb, vec3(0.08), vec3(0));
+    color *= mix(vec3(1.05, 1.12, 1.3), vec3(0.62, 0.42, 0.5), (storeys.x - float(hit.cell.z)) * storeys.y);
+    return Material(0.85 * color, 0.1 + 0.5 * color, vec3(0));
+}
+
+// How much of the light that wire reflects comes through the haze.
+float haze_clarity(Hit hit)
+{
+    return hit.what > SCENERY ? 1.0 - 0.55 * clamp((hit.t - haze.x) * haze.y, 0.0, 1.0) : 1.0;
 }
 
 Beam beam_at(int light, vec3 place)
@@ -42,10 +64,10 @@ Beam beam_at(int light, vec3 place)
 }
 
 // How much of a beam arrives.
-float clearance(vec3 place, Beam beam, int most_turns)
+float clearance(vec3 place, Beam beam, float pixel_width, int most_turns)
 {
     Ray ray = Ray(place, beam.direction);
-    Hit hit = trace_wire(ray, beam.distance, most_turns);
+    Hit hit = trace_wire(ray, beam.distance, vec2(pixel_width, 0.0), most_turns);
     float clarity = trace_scenery(ray, hit, hit.what == NOTHING ? most_turns : 0).clarity;
     return hit.what == NOTHING ? clarity : 0.0;
 }
@@ -70,7 +92,7 @@ vec3 unshadowed(vec3 place, vec3 normal, vec3 view)
 
 // Tilts the normal near a cell's edges, so that cells can be counted, and returns how far into the
 // groove between two cells the place is. Cells too small to show this get none.
-float bevel(vec3 within_cell, vec3 face, inout vec3 normal)
+float bevel(vec3 within_cell, vec3 face, float cell_pixels, inout vec3 normal)
 {
     vec3 centered = (within_cell - 0.5) * (1.0 - face);
     vec3 edge = smoothstep(0.40, 0.5, abs(centered)) * smoothstep(2.5, 9.0, cell_pixels);

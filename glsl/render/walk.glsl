@@ -92,6 +92,14 @@ int child_index(uvec4 node, Child child)
     return int(node.z) + earlier.x + earlier.y;
 }
 
+// Of the first child that exists among the selected ones.
+int first_index(uvec4 node, uvec2 selection)
+{
+    uvec2 before = selection.x != 0u ? uvec2((selection.x - 1u) & ~selection.x, 0)
+                                     : uvec2(~0u, (selection.y - 1u) & ~selection.y);
+    return child_index(node, Child(selection, selection, before));
+}
+
 void walk_descend(inout Walk walk, uvec4 node, Child child)
 {
     walk.anchor = walk.cell;

@@ -139,6 +139,10 @@ def multiplier(bits: int) -> tuple[Board, str]:
     board.timing = f"latency {end} spacing {SPACING}"
 
     top = 2**bits - 1
-    rows = [f"{top} {top} -> {top * top}", "for 128 random a * b"]
+    # `wwsim faults` showed that these reach wire which the random rows do not.
+    rare = [(239, 223), (126, 183), (122, 157), (115, 239), (113, 11), (223, 126), (140, 223),
+            (243, 255), (179, 237), (247, 189)]
+    rows = [f"{top} {top} -> {top * top}", "for 128 random a * b",
+            *(f"{a} {b} -> {a * b}" for a, b in rare)]
     return board, (bus("a", "a", bits) + bus("b", "b", bits) + bus("product", "p", 2 * bits)
                    + table("it multiplies", end, SPACING, "a b -> product", rows))

@@ -33,6 +33,7 @@ static GLFWwindow *create_window(GlRequest request, const WindowShape *shape)
 {
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_VISIBLE, shape != NULL);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_CLIENT_API, request.es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, request.version / 10);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, request.version % 10);
@@ -50,16 +51,29 @@ static GLFWwindow *create_window(GlRequest request, const WindowShape *shape)
     return window;
 }
 
+// What a driver says of a version that it lacks, such as "GLXBadFBConfig", helps nobody.
+static void explain_failure(GlRequest request, Error *error)
+{
+    const char *cause = NULL;
+    const int code = glfwGetError(&cause);
+    if (code == GLFW_VERSION_UNAVAILABLE || code == GLFW_API_UNAVAILABLE ||
+        code == GLFW_FORMAT_UNAVAILABLE)
+        error_set(error, FAULT_SYSTEM,
+                  "this display has no OpenGL %d.%d; with LIBGL_ALWAYS_SOFTWARE=1, Mesa supplies "
+                  "it in software",
+                  request.version / 10, request.version % 10);
+    else
+        error_set(error, FAULT_SYSTEM, "cannot open a window: %s",
+                  cause ? cause : "GLFW gives no reason");
+}
+
 GlContext *glfw_open(GlRequest request, const WindowShape *shape, Error *error)
 {
     if (!gl_libraries_present(request.es, error))
         return NULL;
     GLFWwindow *window = glfwInit() ? create_window(request, shape) : NULL;
     if (!window) {
-        const char *cause = NULL;
-        glfwGetError(&cause);
-        error_set(error, FAULT_SYSTEM, "cannot open a window: %s",
-                  cause ? cause : "GLFW gives no reason");
+        explain_failure(request, error);
         return NULL;
     }
     WindowContext *context = NEW(WindowContext);

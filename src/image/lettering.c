@@ -5,8 +5,6 @@
 #include <sys/param.h>
 #include <utf8proc.h>
 
-#define PANEL_COLOR UINT32_C(0xd00c1018)
-
 enum {
     PADDING = 3,
     LINE_GAP = 3, // which the font adds below its last line too
@@ -87,7 +85,7 @@ void lettering_write(Image *image, int32_t left, int32_t top, int32_t scale, con
 void lettering_draw(Image *overlay, Rectangle panel, const char *text, Color color)
 {
     const int32_t scale = lettering_scale(overlay);
-    lettering_fill(overlay, panel, PANEL_COLOR);
+    lettering_fill(overlay, panel, LETTERING_PANEL_COLOR);
     lettering_write(overlay, panel.left + PADDING * scale, panel.top + PADDING * scale, scale, text,
                     color);
 }

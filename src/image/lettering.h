@@ -3,6 +3,8 @@
 
 #include "image/image.h"
 
+#define LETTERING_PANEL_COLOR UINT32_C(0xd00c1018)
+
 typedef struct {
     int32_t left, top, width, height;
 } Rectangle;
@@ -11,6 +13,12 @@ static inline bool rectangles_meet(Rectangle a, Rectangle b)
 {
     return a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height &&
            b.top < a.top + a.height;
+}
+
+static inline Rectangle rectangle_grow(Rectangle area, int32_t margin)
+{
+    return (Rectangle){area.left - margin, area.top - margin, area.width + 2 * margin,
+                       area.height + 2 * margin};
 }
 
 // Bare text, with `scale` pixels to a dot of the font. The extent is at 0,0.

@@ -2,7 +2,7 @@
 
 #include "gl/program.h"
 #include "render/film.h"
-#include "render/labels.h"
+#include "render/overlay.h"
 #include "render/tree.h"
 #include "render/uniforms.h"
 
@@ -13,6 +13,7 @@ typedef enum {
     BUFFER_ELECTRONS,
     BUFFER_SCENERY,
     BUFFER_COLORS,
+    BUFFER_TINTS,
     BUFFERS,
 } Buffer;
 
@@ -25,6 +26,7 @@ static const struct {
     {"electrons", GL_RGBA32UI, sizeof(TreeElectrons)},
     {"scenery_nodes", GL_RGBA32UI, sizeof(TreeNode)},
     {"scenery_colors", GL_R32UI, sizeof(Color)},
+    {"tints", GL_R32UI, sizeof(Color)},
 };
 
 struct Caster {
@@ -32,6 +34,7 @@ struct Caster {
     GLuint program, vertex_array;
     GLuint buffers[BUFFERS], textures[BUFFERS];
     Trees trees;
+    bool is_tinted;
     Film film;
 };
 
@@ -107,6 +110,7 @@ bool caster_load(Caster *caster, const Circuit *circuit, Error *error)
     return upload(caster, BUFFER_WIRE, trees->wire.items, trees->wire.count, error) &&
            upload(caster, BUFFER_SCENERY, trees->scenery.items, trees->scenery.count, error) &&
            upload(caster, BUFFER_COLORS, trees->colors.items, trees->colors.count, error) &&
+           caster_tint(caster, circuit, &(Tints){0}, error) &&
            caster_update(caster, circuit, error);
 }
 
@@ -115,6 +119,18 @@ bool caster_update(Caster *caster, const Circuit *circuit, Error *error)
     trees_read_electrons(&caster->trees, circuit);
     return gl_use(caster->gl, error) && upload(caster, BUFFER_ELECTRONS, caster->trees.electrons,
                                                caster->trees.wire.count, error);
+}
+
+bool caster_tint(Caster *caster, const Circuit *circuit, const Tints *tints, Error *error)
+{
+    caster->is_tinted = tints->count > 0;
+    Tints arranged = {0};
+    bool tinted = !tints->count ||
+                  trees_arrange_tints(&caster->trees, circuit, tints->items, &arranged, error);
+    tinted = tinted && gl_use(caster->gl, error) &&
+             upload(caster, BUFFER_TINTS, arranged.items, arranged.count, error);
+    ARRAY_FREE(arranged);
+    return tinted;
 }
 
 Box caster_bounds(const Caster *caster)
@@ -134,6 +150,7 @@ bool caster_sample(Caster *caster, const Shot *shot, int32_t sample, Error *erro
     glUseProgram(caster->program);
     glBindVertexArray(caster->vertex_array);
     uniforms_set_shot(caster->program, shot, &caster->trees, sample);
+    glUniform1i(glGetUniformLocation(caster->program, "is_tinted"), caster->is_tinted);
     const int32_t band = MOST_PIXELS_A_DRAW / camera->width;
     glEnable(GL_SCISSOR_TEST);
     for (int32_t row = 0; row < camera->height; row += band) {
@@ -161,15 +178,11 @@ bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const 
         if (!caster_sample(caster, shot, sample, error))
             return false;
     Image overlay = {0};
-    if (shot->labels || shot->legend.count) {
-        if (!image_create(&overlay, shot->camera.width, shot->camera.height, 4, error))
-            return false;
-        if (shot->labels)
-            labels_draw(&overlay, shot, &circuit->ports);
-        legend_draw(&overlay, &shot->legend);
-    }
-    const bool printed =
-        film_print(&caster->film, shot, overlay.pixels ? &overlay : NULL, image, error);
+    const bool has_text = shot->labels || shot->legend.count || shot->caption;
+    bool printed =
+        !has_text || (image_create(&overlay, shot->camera.width, shot->camera.height, 4, error) &&
+                      overlay_draw(&overlay, shot, circuit, error));
+    printed = printed && film_print(&caster->film, shot, has_text ? &overlay : NULL, image, error);
     image_free(&overlay);
     return printed && gl_check(caster->gl, "reading the picture", error);
 }

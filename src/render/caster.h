@@ -18,10 +18,12 @@ void caster_destroy(Caster *caster);
 // The name of the GL renderer.
 const char *caster_device(const Caster *caster);
 
-// Uploads all of a circuit, which must have wire.
+// Uploads all of a circuit.
 bool caster_load(Caster *caster, const Circuit *circuit, Error *error);
 // Uploads the electrons of a later state of that circuit.
 bool caster_update(Caster *caster, const Circuit *circuit, Error *error);
+// Colours the loaded wire; no tints are the colours of its states.
+bool caster_tint(Caster *caster, const Circuit *circuit, const Tints *tints, Error *error);
 // Of the loaded circuit's wire and scenery.
 Box caster_bounds(const Caster *caster);
 

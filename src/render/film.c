@@ -72,14 +72,15 @@ static void bind_input(const Film *film, FilmTexture texture, const char *name)
     glUniform1i(glGetUniformLocation(film->program, name), (GLint)texture);
 }
 
-// A halo is about a cell wide, but never so small that a distant electron is lost.
+// A halo is about a cell wide, so it shrinks with distance, and busy wire far away is not blown
+// out.
 static void set_glow(const Film *film, const Camera *camera)
 {
     const double cell = camera_cell_pixels(camera);
-    const double radius = fmin(fmax(cell * 0.6, 2), fmax(film->height / 20.0, 2));
+    const double radius = fmin(fmax(cell * 0.6, 1), fmax(film->height / 20.0, 2));
     glUniform1i(glGetUniformLocation(film->program, "glow_level"), (GLint)lround(log2(radius)));
     glUniform1f(glGetUniformLocation(film->program, "glow_gain"),
-                (float)fmin(fmax(2.5 / cell, 0.7), 8));
+                (float)fmin(fmax(2 / cell, 0.7), 1));
 }
 
 static void develop(Film *film, const Shot *shot, const Image *overlay, GLuint framebuffer)

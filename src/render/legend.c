@@ -37,9 +37,9 @@ Color legend_blend(const Legend *legend, double place)
     return color_from_rgba(low);
 }
 
-int32_t legend_height(const Legend *legend, int32_t width, int32_t height)
+int32_t legend_height(int32_t width, int32_t height)
 {
-    return legend->count ? (HEIGHT + INSET) * lettering_scale(&(Image){width, height}) : 0;
+    return MIN((HEIGHT + INSET) * lettering_scale(&(Image){width, height}), height / 4);
 }
 
 // The line is set twice: once to find its width, and once to draw it.
@@ -91,19 +91,19 @@ static int32_t width_of(const Legend *legend, int32_t scale)
     return pen.left + 2 * SPACE * scale;
 }
 
-void legend_draw(Image *overlay, const Legend *legend)
+void legend_draw(Image *overlay, const Legend *legend, int32_t room)
 {
     if (!legend->count)
         return;
     const int32_t scale = lettering_scale(overlay);
     Legend fitted = *legend;
-    if (width_of(&fitted, scale) > overlay->width && !fitted.is_scale)
+    if (width_of(&fitted, scale) > room)
         *fitted.title = '\0';
-    while (width_of(&fitted, scale) > overlay->width && !fitted.is_scale && fitted.count > 1)
+    while (width_of(&fitted, scale) > room && !fitted.is_scale && fitted.count > 1)
         fitted.count--;
     const int32_t width = width_of(&fitted, scale);
-    const Rectangle panel = {MAX(overlay->width - width, 0) / 2,
-                             overlay->height - (HEIGHT + INSET) * scale, width, HEIGHT * scale};
+    const Rectangle panel = {MAX(room - width, 0) / 2, overlay->height - (HEIGHT + INSET) * scale,
+                             width, HEIGHT * scale};
     lettering_draw(overlay, panel, "", TEXT_COLOR);
     set_line(&(Pen){overlay, scale, panel.left + SPACE * scale, panel.top + SPACE * scale},
              &fitted);

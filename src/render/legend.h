@@ -23,7 +23,7 @@ typedef struct {
 void legend_add(Legend *legend, Color color, const char *format, ...) PRINTF_LIKE(3, 4);
 // The colour of a scale at a place from 0 to 1.
 Color legend_blend(const Legend *legend, double place);
-// The pixels that it takes from the bottom of a picture of this size.
-int32_t legend_height(const Legend *legend, int32_t width, int32_t height);
-// Keys that do not fit are left out.
-void legend_draw(Image *overlay, const Legend *legend);
+// The pixels that one takes from the bottom of a picture of this size.
+int32_t legend_height(int32_t width, int32_t height);
+// It stands in the middle of the first `room` columns. Keys that do not fit are left out.
+void legend_draw(Image *overlay, const Legend *legend, int32_t room);

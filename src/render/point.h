@@ -28,6 +28,15 @@ static inline Point point_in_cell(Vec3 at)
     return point(at.x + 0.5, at.y + 0.5, at.z + 0.5);
 }
 
+// The corners are numbered by a bit for each axis.
+static inline Point point_of_corner(Box box, int32_t corner)
+{
+    Point place;
+    for (int axis = 0; axis < AXES; axis++)
+        place.on[axis] = corner >> axis & 1 ? box.high.on[axis] + 1 : box.low.on[axis];
+    return place;
+}
+
 static inline Point point_along(Point start, Point direction, double distance)
 {
     return point(start.x + direction.x * distance, start.y + direction.y * distance,

@@ -4,7 +4,7 @@
 #include "circuit/colors.h"
 #include "circuit/limits.h"
 #include "render/camera.h"
-#include "render/legend.h"
+#include "render/coloring.h"
 
 enum {
     SHOT_MOST_LIGHTS = 8,
@@ -35,7 +35,9 @@ typedef struct {
     Background background;
     Box clip; // cells outside it are not there
     bool no_scenery, labels;
+    ColorBy color_by;
     Legend legend;
+    const char *caption; // may be NULL
 } Shot;
 
 static inline Box shot_no_clip(void)

@@ -40,7 +40,10 @@ static int compare_bricks(const void *a, const void *b)
 
 static void place_bricks(Trees *trees, const Circuit *circuit)
 {
+    trees->wire_bounds = circuit_wire_bounds(circuit);
     trees->bounds = circuit_voxel_bounds(circuit);
+    if (box_is_empty(trees->bounds))
+        trees->bounds = box_of_size(vec3(1, 1, 1));
     for (int axis = 0; axis < AXES; axis++) {
         trees->origin.on[axis] = trees->bounds.low.on[axis] / BRICK_SIDE * BRICK_SIDE;
         const int32_t last = MAX(trees->bounds.high.on[axis] - trees->origin.on[axis], BRICK_SIDE);
@@ -152,9 +155,15 @@ static bool build_wire(Trees *trees, const Circuit *circuit, Keys *keys, Error *
             return false;
         add_wire_leaves(trees, keys, placed, &circuit->bricks.items[placed->number]);
     }
+    const size_t leaves = trees->wire.count;
     if (!add_upper_levels(&trees->wire, keys, trees->root_shift, error))
         return false;
-    trees->electrons = memory_try(trees->wire.count, sizeof *trees->electrons, error);
+    uint32_t tint = (uint32_t)trees->wire.count;
+    for (size_t leaf = 0; leaf < leaves; leaf++) {
+        trees->wire.items[leaf].first = tint;
+        tint += (uint32_t)popcount(trees->wire.items[leaf].mask);
+    }
+    trees->electrons = memory_try(trees->wire.count + 1, sizeof *trees->electrons, error);
     return trees->electrons != NULL;
 }
 
@@ -215,6 +224,59 @@ void trees_read_electrons(Trees *trees, const Circuit *circuit)
     }
     for (; node < trees->wire.count; node++)
         trees->electrons[node] = gather_electrons(&trees->wire.items[node], trees->electrons);
+}
+
+// The brightest, if any glows, so that activity shows from any distance; or else their mean.
+static Color merge_tints(const Color *tints, uint32_t count)
+{
+    Color brightest = 0;
+    uint32_t sums[AXES] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        brightest = MAX(brightest, tints[i]);
+        for (uint32_t channel = 0; channel < AXES; channel++)
+            sums[channel] += tints[i] >> 8 * channel & UINT8_MAX;
+    }
+    if (color_alpha(brightest) || !count)
+        return brightest;
+    return sums[0] / count | sums[1] / count << 8 | sums[2] / count << 16;
+}
+
+// `leaf` is the brick's first.
+static void place_tints(const Trees *trees, const TreeBrick *placed, size_t leaf,
+                        const Brick *brick, const Color *tints, Color *arranged)
+{
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
+        for (uint64_t cells = brick_wire(brick, layer); cells; cells &= cells - 1) {
+            const uint32_t place = place_in_brick(layer, __builtin_ctzll(cells));
+            const TreeNode *node =
+                &trees->wire
+                     .items[leaf + popcount(placed->leaves & ((1U << place / CHILDREN) - 1))];
+            arranged[node->first + popcount(node->mask & ((UINT64_C(1) << place % CHILDREN) - 1))] =
+                *tints++;
+        }
+    }
+}
+
+bool trees_arrange_tints(const Trees *trees, const Circuit *circuit, const Color *by_cell,
+                         Tints *arranged, Error *error)
+{
+    Wiring wiring;
+    const bool ready = wiring_create(&wiring, circuit, error) &&
+                       ARRAY_TRY_RESERVE(*arranged, trees->wire.count + wiring.nodes, error);
+    for (size_t i = 0, leaf = 0; i < trees->bricks.count && ready; i++) {
+        const TreeBrick *placed = &trees->bricks.items[i];
+        place_tints(trees, placed, leaf, &circuit->bricks.items[placed->number],
+                    by_cell + wiring.first_node[placed->number * BRICK_SIDE], arranged->items);
+        leaf += popcount(placed->leaves);
+    }
+    for (size_t i = 0; i < trees->wire.count && ready; i++) {
+        const TreeNode *node = &trees->wire.items[i];
+        arranged->items[i] =
+            merge_tints(arranged->items + node->first, (uint32_t)popcount(node->mask));
+    }
+    arranged->count = ready ? trees->wire.count + wiring.nodes : 0;
+    wiring_free(&wiring);
+    return ready;
 }
 
 void trees_free(Trees *trees)

@@ -6,12 +6,12 @@
 // byte of a mask, and the eight leaves of a brick neighbours in the array.
 #pragma once
 
-#include "circuit/circuit.h"
+#include "render/coloring.h"
 
 // As glsl/render/walk.glsl reads it. Leaves come first, then each level above; the root is last.
 typedef struct {
     uint64_t mask;  // which children exist; 0 in scenery that is solid in one colour
-    uint32_t first; // the first child; in scenery, a leaf's first colour or a solid node's colour
+    uint32_t first; // the first child; a leaf's first tint or colour; or a solid node's colour
     uint32_t parent;
 } TreeNode;
 
@@ -29,6 +29,7 @@ typedef struct {
 } TreeBrick;
 
 typedef struct {
+    Box wire_bounds;
     Box bounds;         // of wire and scenery, in the circuit's coordinates
     Vec3 origin;        // the circuit's coordinates of the trees' 0,0,0
     int32_t root_shift; // a child of a root is 2^root_shift cells wide
@@ -38,8 +39,12 @@ typedef struct {
     ARRAY(TreeBrick) bricks; // in the order of their leaves
 } Trees;
 
-// The circuit must have wire. Its electrons are not read yet. Free `trees` whatever the result.
+// The circuit's electrons are not read yet. Free `trees` whatever the result.
 bool trees_build(Trees *trees, const Circuit *circuit, Error *error);
 // The circuit's wire must be what the trees were built from.
 void trees_read_electrons(Trees *trees, const Circuit *circuit);
+// Orders tints as the caster reads them: one for each wire node, to be seen from afar, and then one
+// for each cell. `by_cell` is in the order of circuit_next_wire.
+bool trees_arrange_tints(const Trees *trees, const Circuit *circuit, const Color *by_cell,
+                         Tints *arranged, Error *error);
 void trees_free(Trees *trees);

@@ -14,22 +14,11 @@ static Point linear_light(Color color)
     return point(pow(rgba[0] / 255.0, 2.2), pow(rgba[1] / 255.0, 2.2), pow(rgba[2] / 255.0, 2.2));
 }
 
-// Pure yellow, blue and red are made for telling pixels apart, and look poor when lit. Black would
-// not show at all.
-static Color display_color(const Scheme *scheme, Cell cell)
-{
-    static const Color for_classic[CELL_STATES] = {0, 0xff48b4ff, 0xffd83c18, 0xffe6a93c};
-    const Color color = scheme->of[cell].items[0];
-    if (color == named_schemes[0].of[cell])
-        return for_classic[cell];
-    return color_difference(color, COLOR_BLACK) < 0x50 ? color + 0x707070 : color;
-}
-
 void uniforms_set_colors(GLuint program, const Scheme *scheme)
 {
     float colors[CELL_STATES][AXES] = {{0}};
     for (Cell cell = CELL_HEAD; cell < CELL_STATES; cell++)
-        store(linear_light(display_color(scheme, cell)), colors[cell]);
+        store(linear_light(coloring_of_state(scheme, cell)), colors[cell]);
     glUniform3fv(glGetUniformLocation(program, "state_colors"), CELL_STATES, colors[0]);
 }
 
@@ -80,10 +69,33 @@ static void set_lights(GLuint program, const Shot *shot, const Trees *trees)
     glUniform3fv(glGetUniformLocation(program, "light_colors"), lights.count, colors[0]);
 }
 
+// Two cues tell apart wires that lie behind each other: lower ones are duller, and further ones
+// darker.
+static void set_depth_cues(GLuint program, const Shot *shot, const Trees *trees)
+{
+    const Camera *camera = &shot->camera;
+    const Box drawn = box_overlap(shot->clip, trees->wire_bounds);
+    const int32_t height = box_is_empty(drawn) ? 0 : drawn.high.z - drawn.low.z;
+    glUniform2f(glGetUniformLocation(program, "storeys"),
+                height ? (float)(drawn.high.z - trees->origin.z) : 0,
+                height ? 1.0F / (float)MAX(height, 6) : 0);
+
+    const Basis basis = camera_basis(camera->angles);
+    double near = INFINITY, far = 0;
+    for (int32_t corner = 0; corner < 8 && height; corner++) {
+        const double depth = camera_see(camera, &basis, point_of_corner(drawn, corner)).z;
+        near = fmin(near, fmax(depth, 0));
+        far = fmax(far, depth);
+    }
+    glUniform2f(glGetUniformLocation(program, "haze"), height ? (float)near : 0,
+                height ? (float)(1 / fmax(far - near, 40)) : 0);
+}
+
 void uniforms_set_shot(GLuint program, const Shot *shot, const Trees *trees, int32_t sample)
 {
     set_rays(program, &shot->camera, point_of(trees->origin), sample);
     set_lights(program, shot, trees);
+    set_depth_cues(program, shot, trees);
 
     const Box clip = box_overlap(shot->clip, trees->bounds);
     const Vec3 low = vec3_subtract(clip.low, trees->origin),
@@ -93,10 +105,12 @@ void uniforms_set_shot(GLuint program, const Shot *shot, const Trees *trees, int
     glUniform1i(glGetUniformLocation(program, "has_floor"), !shot->background.plain);
     glUniform1f(glGetUniformLocation(program, "floor_height"), (float)low.z);
 
-    const double cell_pixels = camera_cell_pixels(&shot->camera);
-    const double grain = fmin(fmax(floor(log2(1.2 / cell_pixels)), 0), trees->root_shift);
-    glUniform1f(glGetUniformLocation(program, "cell_pixels"), (float)cell_pixels);
-    glUniform1i(glGetUniformLocation(program, "grain"), (GLint)grain);
+    const Camera *camera = &shot->camera;
+    const float pixel = (float)(1 / camera_cell_pixels(camera));
+    glUniform2f(glGetUniformLocation(program, "pixel_spread"), camera->ortho ? pixel : 0,
+                camera->ortho ? 0 : pixel / (float)camera->distance);
+    glUniform1i(glGetUniformLocation(program, "hides_electrons"),
+                shot->color_by == COLOR_BY_ACTIVITY);
     glUniform1i(glGetUniformLocation(program, "root_shift"), trees->root_shift);
     const bool nothing = box_is_empty(clip);
     glUniform1i(glGetUniformLocation(program, "wire_root"),

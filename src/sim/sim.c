@@ -5,8 +5,8 @@
 struct Sim {
     Runner runner;
     PieceAttempts piece_attempts;
-    Pulses pulses;
-    size_t next_pulse;
+    Cues cues;
+    size_t next_cue;
     SimObserver *observer;
     void *observer_context;
 
@@ -33,30 +33,39 @@ static bool place_probes(Sim *sim, const Ports *ports, Error *error)
     return true;
 }
 
-static bool give_due_pulses(Sim *sim, Error *error)
+static bool give_cue(Sim *sim, const Cue *cue, Error *error)
 {
-    for (; sim->next_pulse < sim->pulses.count; sim->next_pulse++) {
-        const Pulse pulse = sim->pulses.items[sim->next_pulse];
-        if (pulse.generation > sim_generation(sim))
+    if (cue->is_edit)
+        return sim_edit(sim, cue->edit, cue->box, error);
+    const Vec3 at = sim_layout(sim)->ports.items[cue->port].at;
+    return circuit_get(sim_layout(sim), at) == CELL_EMPTY || sim_pulse(sim, at, error);
+}
+
+static bool give_due_cues(Sim *sim, Error *error)
+{
+    for (; sim->next_cue < sim->cues.count; sim->next_cue++) {
+        const Cue *cue = &sim->cues.items[sim->next_cue];
+        if (cue->generation > sim_generation(sim))
             break;
-        if (pulse.generation == sim_generation(sim) &&
-            !sim_pulse(sim, sim_layout(sim)->ports.items[pulse.port].at, error))
+        if (cue->generation == sim_generation(sim) && !give_cue(sim, cue, error))
             return false;
     }
     return true;
 }
 
-const Pulse *sim_pending_pulses(const Sim *sim, size_t *count)
+const Cue *sim_pending_cues(const Sim *sim, size_t *count)
 {
-    *count = sim->pulses.count - sim->next_pulse;
-    return *count ? sim->pulses.items + sim->next_pulse : NULL;
+    *count = sim->cues.count - sim->next_cue;
+    return *count ? sim->cues.items + sim->next_cue : NULL;
 }
 
 static bool prepare_ports(Sim *sim, const Circuit *circuit, const SimOptions *options, Error *error)
 {
-    if (options->pulses && !pulses_parse(options->pulses, circuit, &sim->pulses, error))
+    if (options->pulses && !cues_parse_pulses(options->pulses, circuit, &sim->cues, error))
         return false;
-    if (options->probes_ports || sim->pulses.count)
+    if (options->cues && !cues_merge(&sim->cues, options->cues, error))
+        return false;
+    if (options->probes_ports || sim->cues.count)
         return place_probes(sim, &circuit->ports, error);
     return true;
 }
@@ -70,7 +79,7 @@ Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error)
     RunOptions run = options->run;
     run.engine_options.probes = sim->probes.items;
     run.engine_options.probe_count = sim->probes.count;
-    if (runner_create(&sim->runner, circuit, &run, error) && placed && give_due_pulses(sim, error))
+    if (runner_create(&sim->runner, circuit, &run, error) && placed && give_due_cues(sim, error))
         return sim;
     sim_destroy(sim);
     return NULL;
@@ -81,7 +90,7 @@ void sim_destroy(Sim *sim)
     if (!sim)
         return;
     runner_free(&sim->runner);
-    ARRAY_FREE(sim->pulses);
+    ARRAY_FREE(sim->cues);
     ARRAY_FREE(sim->probes);
     map_free(&sim->probe_numbers);
     free(sim->port_probes);
@@ -128,13 +137,13 @@ bool sim_start(Sim *sim, Error *error)
 
 static bool step(Sim *sim, uint64_t target, Error *error)
 {
-    if (sim->next_pulse < sim->pulses.count)
-        target = MIN(target, sim->pulses.items[sim->next_pulse].generation);
+    if (sim->next_cue < sim->cues.count)
+        target = MIN(target, sim->cues.items[sim->next_cue].generation);
     if (!pieces_try(&sim->piece_attempts, &sim->runner, target, error))
         return false;
     if (sim_generation(sim) < target && !runner_step(&sim->runner, target, error))
         return false;
-    return give_due_pulses(sim, error);
+    return give_due_cues(sim, error);
 }
 
 bool sim_advance(Sim *sim, uint64_t target, Error *error)
@@ -213,7 +222,7 @@ static bool restore_cells(Driver *driver, const Circuit *state, Error *error)
     return true;
 }
 
-bool sim_restore(Sim *sim, const Circuit *state, Error *error)
+bool sim_resume(Sim *sim, const Circuit *state, Error *error)
 {
     Recorder *recorder = &sim->runner.recorder;
     if (!restore_cells(&sim->runner.driver, state, error))
@@ -223,8 +232,18 @@ bool sim_restore(Sim *sim, const Circuit *state, Error *error)
     for (size_t i = 0; i < recorder->watched.count; i++)
         if (!record_if_head(sim, recorder->watched.items[i], error))
             return false;
-    sim->next_pulse = 0;
-    return give_due_pulses(sim, error);
+    for (sim->next_cue = 0; sim->next_cue < sim->cues.count; sim->next_cue++)
+        if (sim->cues.items[sim->next_cue].generation > state->generation)
+            break;
+    return true;
+}
+
+bool sim_restore(Sim *sim, const Circuit *state, Error *error)
+{
+    if (!sim_resume(sim, state, error))
+        return false;
+    sim->next_cue = 0;
+    return give_due_cues(sim, error);
 }
 
 bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error)

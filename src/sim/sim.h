@@ -4,8 +4,8 @@
 #pragma once
 
 #include "circuit/edit.h"
+#include "sim/cues.h"
 #include "sim/options.h"
-#include "sim/pulses.h"
 #include "sim/trace.h"
 
 typedef struct Sim Sim;
@@ -16,7 +16,8 @@ typedef bool SimObserver(void *context, Sim *sim);
 typedef struct {
     RunOptions run;        // the Sim sets the probes of its engine_options itself
     bool probes_ports;     // the circuit's ports can be watched, and are cheap to read and pulse
-    const Strings *pulses; // as pulses_parse takes them; may be NULL
+    const Strings *pulses; // as cues_parse_pulses takes them; may be NULL
+    const Cues *cues;      // more of them; may be NULL
     SimObserver *observer; // may be NULL
     void *observer_context;
 } SimOptions;
@@ -35,13 +36,15 @@ bool sim_cell(Sim *sim, Vec3 at, Cell *cell, Error *error);
 // Opens an engine now, not at the first step.
 bool sim_start(Sim *sim, Error *error);
 bool sim_advance(Sim *sim, uint64_t target, Error *error);
-// Those of SimOptions.pulses that lie ahead.
-const Pulse *sim_pending_pulses(const Sim *sim, size_t *count);
+// Those of the options that lie ahead.
+const Cue *sim_pending_cues(const Sim *sim, size_t *count);
 // Makes a wire cell a head.
 bool sim_pulse(Sim *sim, Vec3 at, Error *error);
 bool sim_edit(Sim *sim, Edit edit, Box box, Error *error);
 // Goes back to `state`, an earlier copy of this circuit. The traces begin again there.
 bool sim_restore(Sim *sim, const Circuit *state, Error *error);
+// The same, for a copy that has already had the cues of its generation.
+bool sim_resume(Sim *sim, const Circuit *state, Error *error);
 
 // From now on records when a port is a head, now included. What is before `since` may be left out.
 bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error);

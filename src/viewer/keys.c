@@ -1,6 +1,8 @@
 // One table drives both the keys and the help on screen.
 #include "viewer/keys.h"
 
+#include "render/framing.h"
+#include "viewer/render_options.h"
 #include "viewer/snapshot.h"
 
 #include <ctype.h>
@@ -17,6 +19,17 @@ static void step(Viewer *viewer, char key)
     viewer_catch_up(viewer);
 }
 
+static void step_back(Viewer *viewer, char key)
+{
+    if (!playback_can_step_back(&viewer->playback)) {
+        viewer_notify(viewer, NOTICE_DONE, "this is as far back as it goes");
+        return;
+    }
+    exposure_free(&viewer->scene.exposure);
+    viewer->failed |= !playback_step_back(&viewer->playback, &viewer->failure);
+    viewer_catch_up(viewer);
+}
+
 static void change_speed(Viewer *viewer, char key)
 {
     playback_change_speed(&viewer->playback, key == '-' ? -1 : 1);
@@ -24,6 +37,7 @@ static void change_speed(Viewer *viewer, char key)
 
 static void reset(Viewer *viewer, char key)
 {
+    exposure_free(&viewer->scene.exposure);
     viewer->failed |= !playback_reset(&viewer->playback, &viewer->failure);
     viewer_catch_up(viewer);
 }
@@ -36,7 +50,7 @@ static void choose_cut(Viewer *viewer, char key)
 // A brace moves it a twentieth of the way.
 static void move_cut(Viewer *viewer, char key)
 {
-    const Box bounds = caster_bounds(viewer->caster);
+    const Box bounds = caster_bounds(viewer->scene.caster);
     const int32_t axis = viewer->cut_axis, top = bounds.high.on[axis];
     const int32_t bottom = MAX(bounds.low.on[axis], viewer->shot.clip.low.on[axis]);
     const bool fast = key == '{' || key == '}', down = key == '[' || key == '{';
@@ -66,10 +80,23 @@ static void toggle(Viewer *viewer, char key)
     viewer_recast(viewer);
 }
 
+static void change_colors(Viewer *viewer, char key)
+{
+    const ColorBy next = MAX(viewer->chosen_colors, COLOR_BY_STATE) + 1;
+    viewer->chosen_colors = next < COLORINGS ? next : COLOR_BY_DEFAULT;
+    viewer_catch_up(viewer);
+}
+
+static void print_options(Viewer *viewer, char key)
+{
+    if (viewer_catch_up(viewer))
+        render_options_print(viewer);
+}
+
 static void frame(Viewer *viewer, char key)
 {
     viewer->shot.camera.zoom = 1;
-    camera_frame(&viewer->shot.camera, viewer->playback.circuit, 0);
+    framing_fit(&viewer->shot, viewer->playback.circuit, 0);
     viewer_recast(viewer);
 }
 
@@ -85,7 +112,7 @@ static void save(Viewer *viewer, char key)
 
 static void toggle_help(Viewer *viewer, char key)
 {
-    viewer->hides_help = !viewer->hides_help;
+    viewer->shows_help = !viewer->shows_help;
 }
 
 static void quit(Viewer *viewer, char key)
@@ -99,30 +126,35 @@ static const struct {
 } bindings[] = {
     {" ", "Space", "play, pause", play},
     {"n", "N", "next generation", step},
+    {"b", "B", "back a generation", step_back},
     {"+=-", "+ -", "speed", change_speed},
     {"r", "R", "reset", reset},
-    {"[]{}", "[ ]", "move the cut; { } faster", move_cut},
+    {"[]{}", "[ ]", "move the cut; { } fast", move_cut},
     {"xyz", "X Y Z", "axis of the cut", choose_cut},
     {"c", "C", "clear the cut", uncut},
+    {"k", "K", "what the colours mean", change_colors},
     {"g", "G", "scenery", toggle},
     {"l", "L", "labels", toggle},
     {"o", "O", "orthographic", toggle},
-    {"f", "F", "frame it all", frame},
+    {"f", "F", "frame what is drawn", frame},
     {"s", "S", "save the state", save},
     {"p", "P", "save a picture", save},
+    {"e", "E", "print render's options", print_options},
     {"h?", "H", "help", toggle_help},
     {"q", "Q", "quit", quit},
+    {"", "Drag", "orbit; right: pan"},
+    {"", "Wheel", "zoom"},
+    {"", "Click", "put an electron"},
 };
 
-char *keys_describe(void)
+size_t keys_help_lines(void)
 {
-    char *text = memory_format("%s", "");
-    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
-        char *longer = memory_format("%s%s\t%s\n", text, bindings[i].shown, bindings[i].help);
-        free(text);
-        text = longer;
-    }
-    return text;
+    return COUNT_OF(bindings);
+}
+
+KeyHelp keys_help(size_t line)
+{
+    return (KeyHelp){bindings[line].shown, bindings[line].help};
 }
 
 // Characters follow the user's keyboard layout, as key codes do not.
@@ -143,8 +175,9 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     static const struct {
         int key;
         uint8_t same_as;
-    } aliases[] = {{GLFW_KEY_RIGHT, 'n'},     {GLFW_KEY_DOWN, '['},    {GLFW_KEY_UP, ']'},
-                   {GLFW_KEY_PAGE_DOWN, '{'}, {GLFW_KEY_PAGE_UP, '}'}, {GLFW_KEY_ESCAPE, 'q'}};
+    } aliases[] = {{GLFW_KEY_RIGHT, 'n'}, {GLFW_KEY_LEFT, 'b'},      {GLFW_KEY_DOWN, '['},
+                   {GLFW_KEY_UP, ']'},    {GLFW_KEY_PAGE_DOWN, '{'}, {GLFW_KEY_PAGE_UP, '}'},
+                   {GLFW_KEY_ESCAPE, 'q'}};
     for (size_t i = 0; i < COUNT_OF(aliases) && action != GLFW_RELEASE; i++)
         if (aliases[i].key == key)
             on_character(window, aliases[i].same_as);

@@ -4,5 +4,11 @@
 #include "viewer/state.h"
 
 void keys_install(Viewer *viewer);
-// A line a key, with a tab before what it does. The caller frees it.
-char *keys_describe(void);
+
+typedef struct {
+    const char *keys, *action;
+} KeyHelp;
+
+// The mouse has lines too.
+size_t keys_help_lines(void);
+KeyHelp keys_help(size_t line);

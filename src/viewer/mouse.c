@@ -8,20 +8,24 @@
 
 bool mouse_pointed_cell(const Viewer *viewer, Vec3 *cell)
 {
-    return viewer->mouse.inside && pick_cell(viewer->playback.circuit, &viewer->shot,
-                                             viewer->mouse.x, viewer->mouse.y, cell);
+    return viewer->mouse.inside && viewer->mouse.x < camera_inner_width(&viewer->shot.camera) &&
+           pick_cell(viewer->playback.circuit, &viewer->shot, viewer->mouse.x, viewer->mouse.y,
+                     cell);
 }
 
+// The same movement of the hand should turn as far on a dense screen as on any other.
 static void drag(Viewer *viewer, double x, double y)
 {
     Camera *camera = &viewer->shot.camera;
-    viewer->mouse.dragged += hypot(x, y);
+    float density;
+    glfwGetWindowContentScale(viewer->window, &density, NULL);
+    const double degrees = DEGREES_A_PIXEL / density;
+    viewer->mouse.dragged += hypot(x, y) / density;
     if (viewer->mouse.dragged <= CLICK_SLACK_PIXELS)
         return;
     if (viewer->mouse.button == GLFW_MOUSE_BUTTON_LEFT) {
-        camera->angles.azimuth = remainder(camera->angles.azimuth - x * DEGREES_A_PIXEL, 360);
-        camera->angles.elevation =
-            fmin(fmax(camera->angles.elevation + y * DEGREES_A_PIXEL, -90), 90);
+        camera->angles.azimuth = remainder(camera->angles.azimuth - x * degrees, 360);
+        camera->angles.elevation = fmin(fmax(camera->angles.elevation + y * degrees, -90), 90);
     } else {
         camera_pan(camera, x, y);
     }

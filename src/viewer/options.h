@@ -7,6 +7,7 @@
 
 typedef enum {
     NOTICE_DONE,
+    NOTICE_RESULT, // for standard output
     NOTICE_WARNING,
     NOTICE_ERROR,
 } NoticeKind;
@@ -14,6 +15,7 @@ typedef enum {
 typedef struct {
     PlaybackOptions playback;
     Shot shot;
+    uint32_t exposure;
     const FilePlan *plan;
     // May hold {gen}. If NULL, a save gets a new name after the circuit's, in the current folder.
     const char *state_pattern, *picture_pattern;

@@ -1,16 +1,21 @@
 #include "viewer/playback.h"
 
-#include "build/open.h"
 #include "circuit/limits.h"
 #include "os/clock.h"
 
-#define STEPPING_SECONDS 0.03
+#define LEAST_STEPPING_SECONDS 0.02
+#define MOST_STEPPING_SECONDS 0.25
+#define MOST_OWED_SECONDS 0.5
+#define RATE_SECONDS 1.0
+#define SECONDS_A_KEPT_STATE 0.2
+#define EYE_SPEED 60
 #define SETTLING_SECONDS 0.1
 
-static const double speeds[] = {1, 2, 5, 10, 20, 60, 200, 1e3, 1e4, 1e5, 1e6};
+static const double speeds[] = {1, 2, 5, 10, 20, 60, 200, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
 
 enum {
     FIRST_PACE = 3,
+    EXPOSED_A_FRAME = 48,            // generations, when there are more than can be looked at
     TYPICAL_GENERATIONS = 10 * 1000, // for auto
 };
 
@@ -24,42 +29,70 @@ static void owe(Playback *playback, uint64_t from, uint64_t generations)
     playback->target = MIN(from + generations, LIMIT_GENERATION);
 }
 
-// On failure the old circuit stays.
-static bool take_circuit(Playback *playback, Circuit *circuit, Error *error)
+static const Circuit *as_loaded(const Playback *playback)
 {
-    Circuit *copy = circuit_copy(circuit, error);
-    Sim *sim = copy ? sim_create(copy, &playback->options.sim, error) : NULL;
-    if (!sim) {
-        circuit_destroy(circuit);
+    return playback->feature.loaded.circuit;
+}
+
+static void start_over(Playback *playback)
+{
+    const OptionalCount steps = playback->options.first_steps;
+    history_clear(&playback->history);
+    owe(playback, as_loaded(playback)->generation,
+        steps.given ? steps.value : playback->feature.replay.first);
+}
+
+// On failure the old one stays, and `feature` is still the caller's.
+static bool take_feature(Playback *playback, Feature *feature, Error *error)
+{
+    SimOptions options = playback->options.sim;
+    options.cues = &feature->replay.cues;
+    options.observer = has_time;
+    options.observer_context = playback;
+    options.run.expected_generations =
+        MAX(playback->options.first_steps.value, TYPICAL_GENERATIONS);
+    Circuit *copy = circuit_copy(feature->loaded.circuit, error);
+    Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
+    if (!sim)
         return false;
-    }
     sim_destroy(playback->sim);
-    circuit_destroy(playback->as_loaded);
-    playback->as_loaded = circuit;
+    feature_free(&playback->feature);
+    playback->feature = *feature;
+    *feature = (Feature){0};
     playback->sim = sim;
     playback->circuit = sim_layout(sim);
-    playback->change = CHANGED_CIRCUIT;
-    owe(playback, circuit->generation, playback->options.first_steps);
+    playback->change = CHANGED_FILE;
+    start_over(playback);
     return true;
 }
 
-bool playback_begin(Playback *playback, const PlaybackOptions *options, Circuit *circuit,
+bool playback_begin(Playback *playback, const PlaybackOptions *options, Feature *feature,
                     FileStamp stamp, Error *error)
 {
     *playback =
         (Playback){*options, .pace = FIRST_PACE, .loaded_stamp = stamp, .seen_stamp = stamp};
-    playback->options.sim.observer = has_time;
-    playback->options.sim.observer_context = playback;
-    playback->options.sim.run.expected_generations = MAX(options->first_steps, TYPICAL_GENERATIONS);
-    return take_circuit(playback, circuit, error) &&
-           open_plan_sources(&playback->sources, options->path, error);
+    return take_feature(playback, feature, error) &&
+           feature_plan(&options->source, &playback->sources, error);
 }
 
 void playback_free(Playback *playback)
 {
     sim_destroy(playback->sim);
-    circuit_destroy(playback->as_loaded);
+    history_clear(&playback->history);
+    feature_free(&playback->feature);
     file_plan_free(&playback->sources);
+}
+
+static void restart_measuring(Playback *playback, double speed)
+{
+    playback->reached.since = clock_seconds();
+    playback->reached.from = playback->circuit->generation;
+    playback->reached.speed = speed;
+}
+
+static void note_change(Playback *playback)
+{
+    playback->change = MAX(playback->change, CHANGED_CELLS);
 }
 
 void playback_toggle(Playback *playback)
@@ -68,6 +101,7 @@ void playback_toggle(Playback *playback)
     playback->target = playback->circuit->generation;
     playback->clock = clock_seconds();
     playback->due = 1;
+    restart_measuring(playback, 0);
 }
 
 void playback_step(Playback *playback)
@@ -77,9 +111,27 @@ void playback_step(Playback *playback)
     owe(playback, playback->target, 1);
 }
 
+bool playback_can_step_back(const Playback *playback)
+{
+    const uint64_t now = playback->circuit->generation;
+    return now > as_loaded(playback)->generation && history_reaches(&playback->history, now - 1);
+}
+
+bool playback_step_back(Playback *playback, Error *error)
+{
+    playback->playing = false;
+    playback->target = MIN(playback->target, playback->circuit->generation) - 1;
+    note_change(playback);
+    const Circuit *state = history_rewind(&playback->history, playback->target);
+    if (state)
+        return sim_resume(playback->sim, state, error);
+    return sim_restore(playback->sim, as_loaded(playback), error);
+}
+
 void playback_change_speed(Playback *playback, int32_t notches)
 {
     playback->pace = MIN(MAX(playback->pace + notches, 0), (int32_t)COUNT_OF(speeds) - 1);
+    restart_measuring(playback, 0);
 }
 
 double playback_speed(const Playback *playback)
@@ -87,23 +139,33 @@ double playback_speed(const Playback *playback)
     return speeds[playback->pace];
 }
 
-static void note_electrons(Playback *playback)
+bool playback_outruns_eye(const Playback *playback)
 {
-    playback->change = MAX(playback->change, CHANGED_ELECTRONS);
+    return playback->playing && playback_speed(playback) >= EYE_SPEED;
 }
 
 bool playback_reset(Playback *playback, Error *error)
 {
     playback->playing = false;
-    owe(playback, playback->as_loaded->generation, playback->options.first_steps);
-    note_electrons(playback);
-    return sim_restore(playback->sim, playback->as_loaded, error);
+    start_over(playback);
+    note_change(playback);
+    return sim_restore(playback->sim, as_loaded(playback), error);
 }
 
 bool playback_pulse(Playback *playback, Vec3 at, Error *error)
 {
-    note_electrons(playback);
-    return sim_pulse(playback->sim, at, error);
+    note_change(playback);
+    if (!sim_pulse(playback->sim, at, error) || !sim_cells(playback->sim, error))
+        return false;
+    return history_keep(&playback->history, playback->circuit, true, error);
+}
+
+bool playback_was_clicked(const Playback *playback)
+{
+    bool clicked = playback->history.has_lost_click;
+    for (size_t i = 0; i < playback->history.count; i++)
+        clicked |= playback->history.is_click[i];
+    return clicked;
 }
 
 bool playback_is_behind(const Playback *playback)
@@ -111,23 +173,78 @@ bool playback_is_behind(const Playback *playback)
     return playback->circuit->generation < playback->target;
 }
 
-bool playback_advance(Playback *playback, Error *error)
+// What a slow machine could not step is dropped, so that it never races to catch up.
+static void owe_for_playing(Playback *playback, double seconds)
 {
-    const double now = clock_seconds();
-    if (playback->playing) {
-        // What a slow machine could not step is dropped, so that it never races to catch up.
-        playback->due += MIN(now - playback->clock, 0.5) * playback_speed(playback);
-        const uint64_t whole = (uint64_t)playback->due;
-        playback->due -= (double)whole;
-        playback->clock = now;
-        if (!playback_is_behind(playback))
-            owe(playback, playback->target, whole);
+    const uint64_t now = playback->circuit->generation, end = playback->feature.replay.last;
+    playback->due += seconds * playback_speed(playback);
+    const uint64_t whole = (uint64_t)playback->due;
+    playback->due -= (double)whole;
+    const uint64_t most = (uint64_t)(MOST_OWED_SECONDS * playback_speed(playback)) + 1;
+    owe(playback, now, MIN(playback->target - now + whole, most));
+    // A replay pauses where its test ends.
+    if (now < end && playback->target >= end) {
+        playback->target = end;
+        playback->playing = false;
     }
-    if (!playback_is_behind(playback))
+}
+
+static void measure_speed(Playback *playback)
+{
+    const double seconds = clock_seconds() - playback->reached.since;
+    const uint64_t now = playback->circuit->generation;
+    if (seconds >= RATE_SECONDS)
+        restart_measuring(playback, (double)(now - MIN(playback->reached.from, now)) / seconds);
+}
+
+static bool step_exposed(Playback *playback, Exposure *exposure, double seconds, Error *error)
+{
+    Sim *sim = playback->sim;
+    const uint64_t exposed = playback->playing ? EXPOSED_A_FRAME : exposure->length;
+    if (playback->target - sim_generation(sim) > exposed &&
+        !sim_advance(sim, playback->target - exposed, error))
+        return false;
+    if (!playback->playing && playback->target - sim_generation(sim) > exposed)
         return true;
-    playback->deadline = now + STEPPING_SECONDS;
-    note_electrons(playback);
-    return sim_advance(playback->sim, playback->target, error) && sim_cells(playback->sim, error);
+    const uint64_t last = MIN(sim_generation(sim) + exposed, playback->target);
+    playback->deadline = clock_seconds() + seconds / 2;
+    do {
+        if (!exposure_advance(exposure, sim, sim_generation(sim) + 1, error))
+            return false;
+    } while (sim_generation(sim) < last && has_time(playback, sim));
+    return true;
+}
+
+static bool step(Playback *playback, Exposure *exposure, double seconds, Error *error)
+{
+    const double start = clock_seconds();
+    playback->deadline = start + seconds;
+    note_change(playback);
+    const bool stepped = exposure ? step_exposed(playback, exposure, seconds, error)
+                                  : sim_advance(playback->sim, playback->target, error);
+    if (!stepped || !sim_cells(playback->sim, error))
+        return false;
+    playback->seconds_since_kept += clock_seconds() - start;
+    if (playback->seconds_since_kept < SECONDS_A_KEPT_STATE)
+        return true;
+    playback->seconds_since_kept = 0;
+    return history_keep(&playback->history, playback->circuit, false, error);
+}
+
+// Stepping gets as long as the last frame took to draw, so a slow renderer does not starve it.
+bool playback_advance(Playback *playback, Exposure *exposure, Error *error)
+{
+    const double now = clock_seconds(), drawing = now - playback->stepped_until;
+    if (playback->playing) {
+        owe_for_playing(playback, MIN(now - playback->clock, MOST_OWED_SECONDS));
+        playback->clock = now;
+    }
+    const double seconds = MIN(MAX(drawing, LEAST_STEPPING_SECONDS), MOST_STEPPING_SECONDS);
+    if (playback_is_behind(playback) && !step(playback, exposure, seconds, error))
+        return false;
+    playback->stepped_until = clock_seconds();
+    measure_speed(playback);
+    return true;
 }
 
 bool playback_file_changed(Playback *playback)
@@ -143,20 +260,18 @@ bool playback_file_changed(Playback *playback)
 
 bool playback_reload(Playback *playback, Strings *warnings, Error *error)
 {
-    const char *path = playback->options.path;
+    const PlaybackOptions *options = &playback->options;
     file_plan_free(&playback->sources);
-    if (!open_plan_sources(&playback->sources, path, error))
+    if (!feature_plan(&options->source, &playback->sources, error))
         return false;
     playback->loaded_stamp = playback->seen_stamp = file_plan_stamp(&playback->sources);
-    Loaded loaded = {0};
-    bool whole = open_circuit(path, playback->options.loading, &loaded, error) &&
-                 load_require_wire(path, &loaded, error);
-    if (whole) {
-        whole = take_circuit(playback, loaded.circuit, error);
-        loaded.circuit = NULL;
-        strings_append(warnings, &loaded.warnings);
-        strings_append(warnings, &loaded.near_misses);
+    Feature feature = {0};
+    const bool reloaded = feature_load(&options->source, &options->sim, &feature, error) &&
+                          take_feature(playback, &feature, error);
+    if (reloaded) {
+        strings_append(warnings, &playback->feature.loaded.warnings);
+        strings_append(warnings, &playback->feature.loaded.near_misses);
     }
-    loaded_free(&loaded);
-    return whole;
+    feature_free(&feature);
+    return reloaded;
 }

@@ -1,60 +1,73 @@
 // The circuit that the viewer shows: its file, its simulation, and how fast it plays.
 #pragma once
 
-#include "formats/file_plan.h"
-#include "formats/reader.h"
-#include "sim/sim.h"
+#include "sim/exposure.h"
+#include "verify/feature.h"
+#include "viewer/history.h"
 
 typedef struct {
-    const char *path;
-    const LoadOptions *loading;
+    FeatureSource source;
     SimOptions sim;
-    uint64_t first_steps; // taken after each load and reset
+    OptionalCount first_steps; // taken after each load and reset; by default, up to a replayed row
 } PlaybackOptions;
 
 // What the renderer has yet to hear of, in rising order of work.
 typedef enum {
     CHANGED_NOTHING,
-    CHANGED_ELECTRONS,
-    CHANGED_CIRCUIT,
+    CHANGED_CELLS,
+    CHANGED_FILE,
 } Change;
 
 typedef struct {
     PlaybackOptions options;
-    Circuit *as_loaded;
+    Feature feature; // with the circuit as loaded
     Sim *sim;
     const Circuit *circuit; // the Sim's; its cells are up to date between calls
     Change change;
+    History history;
+    double seconds_since_kept; // of stepping
 
     bool playing;
     int32_t pace;    // an index into the speeds
     uint64_t target; // the generation that is owed
     double due;      // the fraction of a generation that playing has added
-    double clock, deadline;
+    double clock, deadline, stepped_until;
+    struct {
+        double since;
+        uint64_t from;
+        double speed; // 0 until it is known
+    } reached;
 
-    FilePlan sources; // the file, and a design's parts
+    FilePlan sources; // the file, and whatever it names
     FileStamp loaded_stamp, seen_stamp;
     double seen_since;
 } Playback;
 
-// `playback` must stay where it is. Takes over `circuit`, which was loaded no earlier than `stamp`.
+// `playback` must stay where it is. Takes over `feature`, which was loaded no earlier than `stamp`.
 // Free it whatever the result.
-bool playback_begin(Playback *playback, const PlaybackOptions *options, Circuit *circuit,
+bool playback_begin(Playback *playback, const PlaybackOptions *options, Feature *feature,
                     FileStamp stamp, Error *error);
 void playback_free(Playback *playback);
 
 void playback_toggle(Playback *playback);
 void playback_step(Playback *playback);
+bool playback_can_step_back(const Playback *playback);
+bool playback_step_back(Playback *playback, Error *error);
 void playback_change_speed(Playback *playback, int32_t notches);
-// Generations a second.
+// The generations a second that are asked for.
 double playback_speed(const Playback *playback);
+// Whether single electrons would only flicker.
+bool playback_outruns_eye(const Playback *playback);
 bool playback_reset(Playback *playback, Error *error);
 // Makes a wire cell a head.
 bool playback_pulse(Playback *playback, Vec3 at, Error *error);
+// Whether a click has had a part in the present state.
+bool playback_was_clicked(const Playback *playback);
 
 bool playback_is_behind(const Playback *playback);
-// Steps towards what is owed, for no longer than a window can wait.
-bool playback_advance(Playback *playback, Error *error);
+// Steps towards what is owed, for no longer than a window can wait. It adds the last generations
+// to `exposure`, unless that is NULL.
+bool playback_advance(Playback *playback, Exposure *exposure, Error *error);
 
 // Whether a source differs from what was last loaded, and has stopped changing.
 bool playback_file_changed(Playback *playback);

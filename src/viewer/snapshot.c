@@ -22,7 +22,7 @@ static char *unused_path(const char *input, uint64_t generation, const char *ext
 static bool choose_path(const Viewer *viewer, const char *pattern, const char *extension,
                         char **path, Error *error)
 {
-    const char *input = viewer->playback.options.path;
+    const char *input = viewer->playback.options.source.path;
     const uint64_t generation = viewer->playback.circuit->generation;
     char *unused = pattern ? NULL : unused_path(input, generation, extension);
     const PlannedOutput output = {"saving", pattern ? pattern : unused,
@@ -64,11 +64,12 @@ void snapshot_state(Viewer *viewer)
 void snapshot_picture(Viewer *viewer)
 {
     char *path;
+    const Shot shot = viewer_picture_shot(viewer);
     Image image = {0};
     Error error;
     const bool saved =
         choose_path(viewer, viewer->options->picture_pattern, "png", &path, &error) &&
-        caster_photograph(viewer->caster, &viewer->shot, PICTURE_SAMPLES, viewer->playback.circuit,
+        caster_photograph(viewer->scene.caster, &shot, PICTURE_SAMPLES, viewer->playback.circuit,
                           &image, &error) &&
         image_save_png(&image, NULL, path, &error);
     report(viewer, saved, path, &error);

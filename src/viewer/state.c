@@ -12,24 +12,50 @@ void viewer_notify(Viewer *viewer, NoticeKind kind, const char *format, ...)
     viewer->notice.text = memory_vformat(format, arguments);
     va_end(arguments);
     viewer->notice.kind = kind;
-    viewer->notice.until = kind == NOTICE_DONE ? clock_seconds() + NOTICE_SECONDS : INFINITY;
+    viewer->notice.until = kind <= NOTICE_RESULT ? clock_seconds() + NOTICE_SECONDS : INFINITY;
     viewer->needs_showing = true;
     viewer->options->notify(kind, viewer->notice.text);
+}
+
+Shot viewer_picture_shot(const Viewer *viewer)
+{
+    Shot shot = viewer->shot;
+    shot.camera.width = camera_inner_width(&shot.camera);
+    shot.camera.inset_right = 0;
+    shot.caption = viewer->playback.feature.replay.caption;
+    return shot;
+}
+
+static void choose_colors(Viewer *viewer)
+{
+    const ColorBy by =
+        playback_outruns_eye(&viewer->playback) ? COLOR_BY_ACTIVITY : viewer->chosen_colors;
+    if (by == viewer->shot.color_by)
+        return;
+    viewer->shot.color_by = by;
+    exposure_free(&viewer->scene.exposure);
+    viewer->playback.change = MAX(viewer->playback.change, CHANGED_CELLS);
 }
 
 static bool step_and_upload(Viewer *viewer)
 {
     Playback *playback = &viewer->playback;
-    if (!playback_advance(playback, &viewer->failure))
+    Scene *scene = &viewer->scene;
+    choose_colors(viewer);
+    // Delays may be measured from the heads, which must be those of the file.
+    if (playback->change == CHANGED_FILE) {
+        scene_forget(scene);
+        if (!scene_update(scene, playback->circuit, &viewer->shot, &viewer->failure))
+            return false;
+    }
+    const bool exposes = viewer->shot.color_by == COLOR_BY_ACTIVITY;
+    if (!playback_advance(playback, exposes ? &scene->exposure : NULL, &viewer->failure))
         return false;
-    const Change change = playback->change;
-    if (change == CHANGED_NOTHING)
+    if (playback->change == CHANGED_NOTHING)
         return true;
     playback->change = CHANGED_NOTHING;
     viewer_recast(viewer);
-    if (change == CHANGED_CIRCUIT)
-        return caster_load(viewer->caster, playback->circuit, &viewer->failure);
-    return caster_update(viewer->caster, playback->circuit, &viewer->failure);
+    return scene_update(scene, playback->circuit, &viewer->shot, &viewer->failure);
 }
 
 bool viewer_catch_up(Viewer *viewer)

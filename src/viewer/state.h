@@ -2,19 +2,20 @@
 #pragma once
 
 #include "gl/glfw.h"
-#include "render/caster.h"
+#include "render/scene.h"
 #include "viewer/options.h"
 
 typedef struct {
     const ViewerOptions *options;
     GlContext *gl;
     GLFWwindow *window;
-    Caster *caster;
+    Scene scene;
     Playback playback;
     bool failed; // ends the viewer
     Error failure;
 
     Shot shot;
+    ColorBy chosen_colors; // the shot has activity instead while it plays too fast for these
     int32_t cut_axis;
     int32_t samples; // of the present shot that the film holds
     bool needs_showing;
@@ -26,7 +27,7 @@ typedef struct {
         double dragged; // pixels since it was pressed
     } mouse;
 
-    bool hides_help;
+    bool shows_help;
     struct {
         NoticeKind kind;
         char *text; // or NULL
@@ -40,6 +41,8 @@ static inline void viewer_recast(Viewer *viewer)
     viewer->samples = 0;
 }
 
+// The shot without the room that the help takes.
+Shot viewer_picture_shot(const Viewer *viewer);
 void viewer_notify(Viewer *viewer, NoticeKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 // Steps what is owed, as far as time allows, and tells the caster. A failure ends the viewer.
 bool viewer_catch_up(Viewer *viewer);

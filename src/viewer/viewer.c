@@ -1,6 +1,7 @@
 // The viewer's loop. It draws only while something changes or the picture is still being smoothed.
 #include "viewer/viewer.h"
 
+#include "base/units.h"
 #include "os/clock.h"
 #include "viewer/hud.h"
 #include "viewer/keys.h"
@@ -22,7 +23,7 @@ static void follow_file(Viewer *viewer)
     Strings warnings = {0};
     Error error;
     if (playback_reload(&viewer->playback, &warnings, &error))
-        viewer_notify(viewer, NOTICE_DONE, "reloaded %s", viewer->playback.options.path);
+        viewer_notify(viewer, NOTICE_DONE, "reloaded %s", viewer->playback.options.source.path);
     else
         viewer_notify(viewer, NOTICE_ERROR, "%s", error.message);
     for (size_t i = 0; i < warnings.count; i++)
@@ -38,21 +39,34 @@ static bool follow_size(Viewer *viewer)
     glfwGetFramebufferSize(viewer->window, &width, &height);
     if (width < 1 || height < 1)
         return false;
-    if (width != camera->width || height != camera->height)
+    const int32_t help = hud_help_width(viewer, width, height);
+    const int32_t legend = viewer->chosen_colors ? legend_height(width, height) : 0;
+    if (width != camera->width || height != camera->height || help != camera->inset_right ||
+        legend != camera->inset_bottom)
         viewer_recast(viewer);
+    // The picture shrinks to make room for the help, and so still shows as much.
+    camera->span *= (double)MAX(width - camera->inset_right, 1) / (width - help);
     camera->width = width;
     camera->height = height;
+    camera->inset_right = help;
+    camera->inset_bottom = legend;
     return true;
 }
 
 static void update_title(const Viewer *viewer)
 {
-    char *name = text_printable(span_of(path_name(viewer->playback.options.path)));
-    char *title = memory_format("%s, generation %" PRIu64 " - wwsim", name,
-                                viewer->playback.circuit->generation);
-    glfwSetWindowTitle(viewer->window, title);
+    const Playback *playback = &viewer->playback;
+    const char *caption = playback->feature.replay.caption;
+    const bool has_speed = playback->playing && playback->reached.speed > 0;
+    char *title = memory_format("%s%s%s%s%s%s, generation %" PRIu64 " - wwsim",
+                                path_name(playback->options.source.path), caption ? ": " : "",
+                                caption ? caption : "", has_speed ? ", " : "",
+                                has_speed ? units_amount(playback->reached.speed).text : "",
+                                has_speed ? " a second" : "", playback->circuit->generation);
+    char *printable = text_printable(span_of(title));
+    glfwSetWindowTitle(viewer->window, printable);
+    free(printable);
     free(title);
-    free(name);
 }
 
 static bool draw(Viewer *viewer)
@@ -63,7 +77,8 @@ static bool draw(Viewer *viewer)
         viewer->needs_showing = true;
     }
     if (viewer->samples < SAMPLES_AT_REST) {
-        if (!caster_sample(viewer->caster, &viewer->shot, viewer->samples++, &viewer->failure))
+        if (!caster_sample(viewer->scene.caster, &viewer->shot, viewer->samples++,
+                           &viewer->failure))
             return false;
         viewer->needs_showing = true;
     }
@@ -74,8 +89,8 @@ static bool draw(Viewer *viewer)
     if (!image_create(&overlay, viewer->shot.camera.width, viewer->shot.camera.height, 4,
                       &viewer->failure))
         return false;
-    hud_draw(viewer, &overlay);
-    const bool shown = caster_show(viewer->caster, &viewer->shot, &overlay, &viewer->failure);
+    const bool shown = hud_draw(viewer, &overlay, &viewer->failure) &&
+                       caster_show(viewer->scene.caster, &viewer->shot, &overlay, &viewer->failure);
     image_free(&overlay);
     if (shown) {
         glfwSwapBuffers(viewer->window);
@@ -117,25 +132,30 @@ static bool open_window(Viewer *viewer)
     const WindowShape shape = {"wwsim", viewer->shot.camera.width, viewer->shot.camera.height};
     viewer->gl = glfw_open(CASTER_NEEDS(GL_ANY_DEVICE), &shape, &viewer->failure);
     if (!viewer->gl) {
-        error_append(&viewer->failure, "; 'wwsim render' draws without one");
+        error_append(&viewer->failure, "; 'wwsim render' draws without a window");
         return false;
     }
     viewer->window = glfw_window(viewer->gl);
     if (!sim_start(viewer->playback.sim, &viewer->failure))
         return false;
-    viewer->caster = caster_create(viewer->gl, &viewer->failure);
-    return viewer->caster != NULL;
+    viewer->scene.caster = caster_create(viewer->gl, &viewer->failure);
+    return viewer->scene.caster != NULL;
 }
 
-bool viewer_run(const ViewerOptions *options, Circuit *circuit, FileStamp stamp, Error *error)
+bool viewer_run(const ViewerOptions *options, Feature *feature, FileStamp stamp, Error *error)
 {
-    Viewer viewer = {options, .shot = options->shot, .cut_axis = AXIS_Z, .mouse.button = -1};
-    if (playback_begin(&viewer.playback, &options->playback, circuit, stamp, &viewer.failure) &&
+    Viewer viewer = {options,
+                     .scene.exposure = {options->exposure},
+                     .shot = options->shot,
+                     .chosen_colors = options->shot.color_by,
+                     .cut_axis = AXIS_Z,
+                     .mouse.button = -1};
+    if (playback_begin(&viewer.playback, &options->playback, feature, stamp, &viewer.failure) &&
         open_window(&viewer))
         loop(&viewer);
     else
         viewer.failed = true;
-    caster_destroy(viewer.caster);
+    scene_free(&viewer.scene);
     playback_free(&viewer.playback);
     free(viewer.notice.text);
     *error = viewer.failure;

@@ -3,5 +3,5 @@
 
 #include "viewer/options.h"
 
-// Takes over `circuit`, and returns when the window is closed.
-bool viewer_run(const ViewerOptions *options, Circuit *circuit, FileStamp stamp, Error *error);
+// Takes over `feature`, and returns when the window is closed.
+bool viewer_run(const ViewerOptions *options, Feature *feature, FileStamp stamp, Error *error);

@@ -1,5 +1,5 @@
-#include "build/open.h"
 #include "cli/console.h"
+#include "cli/options/feature.h"
 #include "cli/options/input.h"
 #include "cli/options/shot.h"
 #include "cli/options/stepping.h"
@@ -13,6 +13,7 @@ typedef struct {
     char *state, *picture;
     LoadOptions loading;
     EngineArguments engine;
+    FeatureArguments feature;
     ShotArguments shot;
 } ViewArguments;
 
@@ -31,13 +32,17 @@ static const Option view_options[] = {
 
 static void notify(NoticeKind kind, const char *text)
 {
-    if (kind == NOTICE_DONE)
+    if (kind == NOTICE_DONE) {
         console_note("%s", text);
-    else
+    } else if (kind == NOTICE_RESULT) {
+        puts(text);
+        fflush(stdout);
+    } else {
         console_warn(text);
+    }
 }
 
-static bool plan_files(const ViewArguments *arguments, const char *input, FilePlan *plan,
+static bool plan_files(const ViewArguments *arguments, const FeatureSource *source, FilePlan *plan,
                        Error *error)
 {
     if (arguments->state && !save_choose_format(arguments->state, NULL, &(SaveOptions){0}, error))
@@ -46,15 +51,19 @@ static bool plan_files(const ViewArguments *arguments, const char *input, FilePl
         return fail_input(error, "--picture: %s is not a .png", arguments->picture);
     file_plan_write(plan, (PlannedOutput){"-o", arguments->state, .by_generation = true});
     file_plan_write(plan, (PlannedOutput){"--picture", arguments->picture, .by_generation = true});
-    return open_plan_sources(plan, input, error) && file_plan_check(plan, error);
+    return feature_plan(source, plan, error) && file_plan_check(plan, error);
 }
 
-static bool view(const ViewArguments *arguments, const char *path, const FilePlan *plan, Pool *pool,
-                 Loaded *loaded, Error *error)
+static bool view(const ViewArguments *arguments, const FeatureSource *source, const FilePlan *plan,
+                 Pool *pool, Feature *feature, Error *error)
 {
+    const OptionalCount from = arguments->feature.from;
+    if (from.given && arguments->steps.given)
+        return fail_input(error, "give --steps or --from, not both");
     ViewerOptions options = {
-        .playback = {path, &arguments->loading, stepping_sim_options(&arguments->engine, pool),
-                     arguments->steps.value},
+        .playback = {*source, stepping_sim_options(&arguments->engine, pool),
+                     from.given ? from : arguments->steps},
+        .exposure = feature_exposure(&arguments->feature),
         .plan = plan,
         .state_pattern = arguments->state,
         .picture_pattern = arguments->picture,
@@ -62,29 +71,29 @@ static bool view(const ViewArguments *arguments, const char *path, const FilePla
     };
     options.playback.sim.pulses = &arguments->pulses;
     const FileStamp stamp = file_plan_stamp(plan);
-    if (!input_load(path, &arguments->loading, loaded, error) ||
-        !shot_compose(&arguments->shot, loaded->circuit, &(Staging){0}, &options.shot, error))
+    const Staging staging = {.color_by = arguments->feature.color_by};
+    if (!feature_load_and_warn(source, &options.playback.sim, feature, error) ||
+        !shot_compose(&arguments->shot, feature->loaded.circuit, &staging, &options.shot, error))
         return false;
     if (!gl_has_display())
         return fail_system(error, "there is no display, since neither DISPLAY nor WAYLAND_DISPLAY "
                                   "is set; 'wwsim render' draws without one");
-    Circuit *circuit = loaded->circuit;
-    loaded->circuit = NULL;
-    return viewer_run(&options, circuit, stamp, error);
+    return viewer_run(&options, feature, stamp, error);
 }
 
 static ExitCode execute(void *untyped, const CommandLine *line)
 {
     const ViewArguments *arguments = untyped;
+    const FeatureSource source =
+        feature_source(&arguments->feature, line->operands.items[0], &arguments->loading);
     Pool *pool = pool_create(arguments->engine.threads);
-    Loaded loaded = {0};
+    Feature feature = {0};
     Error error;
     FilePlan plan = {0};
-    const char *path = line->operands.items[0];
-    const bool done = plan_files(arguments, path, &plan, &error) &&
-                      view(arguments, path, &plan, pool, &loaded, &error);
+    const bool done = plan_files(arguments, &source, &plan, &error) &&
+                      view(arguments, &source, &plan, pool, &feature, &error);
     file_plan_free(&plan);
-    loaded_free(&loaded);
+    feature_free(&feature);
     pool_destroy(pool);
     return done ? EXIT_DONE : console_fail(&error);
 }
@@ -94,10 +103,11 @@ const Command command_view = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Show a circuit in a window that follows its file",
+    .summary = "Show a circuit or a test in a window that follows its file",
     .groups =
         (const OptionGroup[]){
             {"Viewer", view_options, 0},
+            {"Subject", feature_options, offsetof(ViewArguments, feature)},
             {"Picture", shot_options, offsetof(ViewArguments, shot)},
             ENGINE_OPTIONS(ViewArguments),
             LOADING_OPTIONS(ViewArguments),
@@ -105,7 +115,8 @@ const Command command_view = {
         },
     .examples =
         (const Example[]){
-            {"wwsim view counter.vox --labels", "Space plays; the other keys are on screen."},
+            {"wwsim view counter.vox --labels", "Space plays, and H lists the other keys."},
+            {"wwsim view adder4.wwtest --row 300", "Step through one row of a table."},
             {0},
         },
     .arguments_size = sizeof(ViewArguments),

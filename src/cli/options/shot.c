@@ -1,8 +1,9 @@
 #include "cli/options/shot.h"
 
-#include <string.h>
-
 #include "circuit/coordinates.h"
+#include "render/framing.h"
+
+#include <string.h>
 
 static bool option_size(const char *text, void *field, Error *error)
 {
@@ -39,11 +40,30 @@ static bool option_camera(const char *text, void *field, Error *error)
     return parse_angles(span_of(text), &angles->value, error);
 }
 
+// Whole numbers are the middle of a cell.
+static bool parse_place(Span text, Point *place, Error *error)
+{
+    if (count_commas(text) != 2)
+        return fail_input(error, "'%.*s' is not X,Y,Z", SHOW(text));
+    for (int axis = 0; axis < AXES; axis++) {
+        if (!parse_real_within(span_trim(span_take_until(&text, ",")), -1e7, 1e7, &place->on[axis],
+                               error))
+            return false;
+        place->on[axis] += 0.5;
+    }
+    return true;
+}
+
 static bool option_look_at(const char *text, void *field, Error *error)
 {
-    OptionalPosition *position = field;
-    position->given = true;
-    return parse_position(span_of(text), &position->value, error);
+    OptionalPoint *place = field;
+    place->given = true;
+    return parse_place(span_of(text), &place->value, error);
+}
+
+static bool option_distance(const char *text, void *field, Error *error)
+{
+    return parse_real_within(span_of(text), 0.01, 1e7, field, error);
 }
 
 static bool option_zoom(const char *text, void *field, Error *error)
@@ -101,13 +121,7 @@ static bool parse_light_place(Span text, Light *light, Error *error)
         light->place = point_towards(angles.azimuth, angles.elevation);
         return true;
     }
-    for (int axis = 0; axis < AXES; axis++) {
-        if (!parse_real_within(span_take_until(&text, ","), -1e7, 1e7, &light->place.on[axis],
-                               error))
-            return false;
-        light->place.on[axis] += 0.5; // the middle of that cell
-    }
-    return true;
+    return parse_place(text, &light->place, error);
 }
 
 static bool option_light(const char *text, void *field, Error *error)
@@ -129,9 +143,11 @@ const Option shot_options[] = {
     {"camera", 0, "AZIMUTH,ELEVATION",
      "degrees: 0,0 looks along +y, 90,0 along -x and 0,90 down (default: to suit the shape)",
      option_camera, FIELD(angles)},
-    {"zoom", 0, "FACTOR", "1, the default, shows the whole circuit", option_zoom, FIELD(zoom)},
+    {"zoom", 0, "FACTOR", "1, the default, shows all that is drawn", option_zoom, FIELD(zoom)},
     {"look-at", 0, "X,Y,Z", "the cell in the middle of the picture", option_look_at,
      FIELD(look_at)},
+    {"distance", 0, "CELLS", "from the eye to that cell; a short one deepens the perspective",
+     option_distance, FIELD(distance)},
     {"ortho", 0, NULL, "parallel rays, with no perspective", option_flag, FIELD(ortho)},
     {"clip", 0, "AXIS=A..B", "draw only these layers, such as z=0..5; once for each axis",
      option_clip, FIELD(clip)},
@@ -161,30 +177,49 @@ static bool compose_clip(const OptionalRange ranges[AXES], Box bounds, Box *clip
     return true;
 }
 
+// With --distance the eye is placed freely, as the viewer leaves it.
+static bool aim(const ShotArguments *arguments, Box bounds, Camera *camera, Error *error)
+{
+    if (arguments->distance > 0)
+        camera->distance = arguments->distance;
+    if (!arguments->look_at.given)
+        return true;
+    const Point place = arguments->look_at.value;
+    const Vec3 cell =
+        vec3((int32_t)floor(place.x), (int32_t)floor(place.y), (int32_t)floor(place.z));
+    if (!box_holds(bounds, cell) && arguments->distance == 0)
+        return fail_input(error, "--look-at: the cells lie within %d,%d,%d..%d,%d,%d",
+                          XYZ(bounds.low), XYZ(bounds.high));
+    camera_look_at(camera, place);
+    return true;
+}
+
 bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, const Staging *staging,
                   Shot *shot, Error *error)
 {
     const Box bounds = circuit_voxel_bounds(circuit);
     const PictureSize size = arguments->size.width ? arguments->size : (PictureSize){1280, 720};
+    const bool has_legend = staging->color_by || staging->legend.count;
     *shot = (Shot){
         .camera = {.width = size.width,
                    .height = size.height,
-                   .angles = arguments->angles.given ? arguments->angles.value
-                                                     : camera_best_angles(box_size(bounds)),
+                   .inset_bottom = has_legend ? legend_height(size.width, size.height) : 0,
                    .zoom = arguments->zoom > 0 ? arguments->zoom : 1,
                    .ortho = arguments->ortho},
         .lights = arguments->lights,
         .background = arguments->background,
         .no_scenery = arguments->no_scenery,
         .labels = arguments->labels,
+        .color_by = staging->color_by,
         .legend = staging->legend,
+        .caption = staging->caption,
     };
-    camera_frame(&shot->camera, circuit, staging->orbit);
-    if (arguments->look_at.given) {
-        if (!box_holds(bounds, arguments->look_at.value))
-            return fail_input(error, "--look-at: the cells lie within %d,%d,%d..%d,%d,%d",
-                              XYZ(bounds.low), XYZ(bounds.high));
-        camera_look_at(&shot->camera, point_in_cell(arguments->look_at.value));
-    }
-    return compose_clip(arguments->clip, bounds, &shot->clip, error);
+    if (!compose_clip(arguments->clip, bounds, &shot->clip, error))
+        return false;
+    const Box drawn = framing_bounds(shot, circuit);
+    shot->camera.angles = arguments->angles.given
+                              ? arguments->angles.value
+                              : framing_best_angles(box_size(box_is_empty(drawn) ? bounds : drawn));
+    framing_fit(shot, circuit, staging->orbit);
+    return aim(arguments, bounds, &shot->camera, error);
 }

@@ -15,14 +15,14 @@ typedef struct {
 
 typedef struct {
     bool given;
-    Vec3 value;
-} OptionalPosition;
+    Point value;
+} OptionalPoint;
 
 typedef struct {
     PictureSize size;
     OptionalAngles angles;
-    OptionalPosition look_at;
-    double zoom;
+    OptionalPoint look_at;
+    double zoom, distance;
     OptionalRange clip[AXES];
     Lights lights;
     Background background;
@@ -35,6 +35,8 @@ extern const Option shot_options[];
 typedef struct {
     double orbit; // degrees, all of which must fit
     Legend legend;
+    ColorBy color_by;
+    const char *caption;
 } Staging;
 
 // Fails if --clip or --look-at misses the circuit.

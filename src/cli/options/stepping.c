@@ -90,7 +90,7 @@ bool stepping_last_generation(const SpanArguments *span, const char *path, const
 void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last)
 {
     size_t count;
-    const Pulse *pending = sim_pending_pulses(sim, &count);
+    const Cue *pending = sim_pending_cues(sim, &count);
     if (count && pending[count - 1].generation > last)
         console_warn(
             "a --pulse comes after the last generation, and is never given; raise --steps");

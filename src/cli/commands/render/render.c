@@ -1,12 +1,13 @@
 #include "cli/commands/render/frames.h"
 #include "cli/console.h"
+#include "cli/options/feature.h"
 #include "cli/options/input.h"
 #include "cli/options/shot.h"
 #include "cli/options/stepping.h"
 #include "cli/progress.h"
 #include "gl/open.h"
 #include "os/clock.h"
-#include "render/caster.h"
+#include "render/scene.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -29,17 +30,18 @@ typedef struct {
     LoadOptions loading;
     SpanArguments span;
     EngineArguments engine;
+    FeatureArguments feature;
     ShotArguments shot;
     FilmArguments film;
 } RenderArguments;
 
 typedef struct {
     const RenderArguments *arguments;
-    Loaded loaded;
+    Feature feature;
     FrameOutput output;
     Pool *pool;
     Sim *sim;
-    Caster *caster;
+    Scene scene;
     Shot shot;
 
     uint64_t first, last, every; // generations; `every` is 0 if all frames show the last
@@ -94,11 +96,13 @@ static bool plan_frames(Render *render, Error *error)
     const OptionalCount every = render->arguments->span.every;
     const char *pattern = render->output.pattern;
     const bool animated = render->output.is_gif || render->output.is_sequence;
-    if (!animated && (every.given || film->orbit != 0 || film->frames))
-        return fail_input(error,
-                          "%s holds one picture; --every, --orbit and --frames need a .gif, or "
-                          "{gen} or {frame} in the name",
-                          pattern);
+    if (!animated &&
+        (every.given || film->orbit != 0 || film->frames || render->arguments->feature.from.given))
+        return fail_input(
+            error,
+            "%s holds one picture; --every, --from, --orbit and --frames need a .gif, or "
+            "{gen} or {frame} in the name",
+            pattern);
     if (film->frames && (every.given || film->orbit == 0))
         return fail_input(error, "--frames needs --orbit, and shows one generation: drop --every");
 
@@ -125,13 +129,59 @@ static bool between_batches(void *context, Sim *sim)
     return true;
 }
 
-static bool open_caster(Render *render, int32_t device, Error *error)
+static bool open_scene(Render *render, int32_t device, Error *error)
 {
     GlContext *gl = gl_context_get(CASTER_NEEDS(device), error);
-    if (!gl)
+    render->scene = (Scene){gl ? caster_create(gl, error) : NULL,
+                            {feature_exposure(&render->arguments->feature)}};
+    return render->scene.caster != NULL;
+}
+
+// With no --steps or --until, a test runs to its end, and activity for one exposure.
+static bool choose_span(Render *render, const FeatureSource *source, Error *error)
+{
+    const FeatureArguments *feature = &render->arguments->feature;
+    const Loaded *loaded = &render->feature.loaded;
+    SpanArguments span = render->arguments->span;
+    if (!span.steps.given && feature_is_test(source))
+        span.steps.value = render->feature.replay.last;
+    else if (!span.steps.given && feature->color_by == COLOR_BY_ACTIVITY)
+        span.steps.value = feature_exposure(feature);
+    if (!stepping_last_generation(&span, source->path, loaded, &render->last, error))
         return false;
-    render->caster = caster_create(gl, error);
-    return render->caster && caster_load(render->caster, sim_layout(render->sim), error);
+    const uint64_t start = loaded->circuit->generation, length = render->last - start;
+    if (feature->from.value > length)
+        return fail_input(error,
+                          "--from %" PRIu64 " is past the end, %" PRIu64
+                          " generations in; --steps counts from the same start",
+                          feature->from.value, length);
+    render->first = start + (feature->from.given ? feature->from.value
+                                                 : MIN(render->feature.replay.first, length));
+    return true;
+}
+
+static bool create_sim(Render *render, const FeatureSource *source, SimOptions options,
+                       Error *error)
+{
+    if (!feature_load_and_warn(source, &options, &render->feature, error) ||
+        !choose_span(render, source, error))
+        return false;
+    Loaded *loaded = &render->feature.loaded;
+    options.run.expected_generations = render->last - loaded->circuit->generation;
+    options.pulses = &render->arguments->span.pulses;
+    options.cues = &render->feature.replay.cues;
+    options.observer = between_batches;
+    options.observer_context = render;
+    const Staging staging = {render->arguments->film.orbit,
+                             .color_by = render->arguments->feature.color_by,
+                             .caption = render->feature.replay.caption};
+    if (!shot_compose(&render->arguments->shot, loaded->circuit, &staging, &render->shot, error))
+        return false;
+    render->sim = sim_create(loaded->circuit, &options, error);
+    loaded->circuit = NULL;
+    if (render->sim && !feature_is_test(source))
+        stepping_warn_of_late_pulses(render->sim, render->last);
+    return render->sim != NULL;
 }
 
 static bool prepare(Render *render, const char *path, Error *error)
@@ -143,31 +193,18 @@ static bool prepare(Render *render, const char *path, Error *error)
         return false;
     if (render->output.is_gif && background_is_translucent(arguments->shot.background))
         return fail_input(error, "--background: a GIF needs an opaque colour");
-    if (!input_load(path, &arguments->loading, &render->loaded, error) ||
-        !stepping_last_generation(&arguments->span, path, &render->loaded, &render->last, error))
+    render->pool = pool_create(arguments->engine.threads);
+    const SimOptions options = stepping_sim_options(&arguments->engine, render->pool);
+    const FeatureSource source = feature_source(&arguments->feature, path, &arguments->loading);
+    if (!create_sim(render, &source, options, error) || !plan_frames(render, error))
         return false;
 
-    render->first = render->loaded.circuit->generation;
-    render->pool = pool_create(arguments->engine.threads);
-    SimOptions options = stepping_sim_options(&arguments->engine, render->pool);
-    options.run.expected_generations = render->last - render->first;
-    options.pulses = &arguments->span.pulses;
-    options.observer = between_batches;
-    options.observer_context = render;
-    render->sim = sim_create(render->loaded.circuit, &options, error);
-    render->loaded.circuit = NULL;
-    if (!render->sim || !plan_frames(render, error))
-        return false;
-    stepping_warn_of_late_pulses(render->sim, render->last);
-    if (!shot_compose(&arguments->shot, sim_layout(render->sim), &(Staging){film->orbit},
-                      &render->shot, error))
-        return false;
     const Schedule schedule = {render->first, render->last, render->every, render->frames};
     const double frames_a_second =
         film->frames_a_second > 0 ? film->frames_a_second : DEFAULT_FRAMES_A_SECOND;
-    if (!frames_prepare(&render->output, path, schedule, frames_a_second, error))
+    if (!frames_prepare(&render->output, &source, schedule, frames_a_second, error))
         return false;
-    return open_caster(render, options.run.engine_options.device, error);
+    return open_scene(render, options.run.engine_options.device, error);
 }
 
 static bool draw_frame(Render *render, uint64_t frame, Error *error)
@@ -183,9 +220,9 @@ static bool draw_frame(Render *render, uint64_t frame, Error *error)
     const double start = clock_seconds();
     Image image = {0};
     const bool drawn =
-        caster_update(render->caster, circuit, error) &&
-        caster_photograph(render->caster, &shot, film->samples ? film->samples : DEFAULT_SAMPLES,
-                          circuit, &image, error);
+        scene_update(&render->scene, circuit, &shot, error) &&
+        caster_photograph(render->scene.caster, &shot,
+                          film->samples ? film->samples : DEFAULT_SAMPLES, circuit, &image, error);
     render->draw_seconds += clock_seconds() - start;
     const bool added =
         drawn && frames_add(&render->output, &image, frame, circuit->generation, error);
@@ -193,13 +230,30 @@ static bool draw_frame(Render *render, uint64_t frame, Error *error)
     return added;
 }
 
+static bool advance(Render *render, uint64_t generation, Error *error)
+{
+    if (render->shot.color_by == COLOR_BY_ACTIVITY)
+        return exposure_advance(&render->scene.exposure, render->sim, generation, error);
+    return sim_advance(render->sim, generation, error);
+}
+
+// Delays may be measured from the heads, which must be those of the start.
+static bool begin_scene(Render *render, Error *error)
+{
+    if (render->shot.color_by != COLOR_BY_DELAY)
+        return true;
+    return scene_update(&render->scene, sim_layout(render->sim), &render->shot, error);
+}
+
 static bool draw_frames(Render *render, Error *error)
 {
     const bool quiet = render->arguments->film.quiet;
-    render->progress = progress_start("gen", render->first, render->last, quiet);
+    render->progress = progress_start("gen", sim_generation(render->sim), render->last, quiet);
+    if (!begin_scene(render, error))
+        return false;
     uint64_t generation = render->every ? render->first : render->last;
     for (uint64_t frame = 0; frame < render->frames; frame++) {
-        if (!sim_advance(render->sim, generation, error))
+        if (!advance(render, generation, error))
             return false;
         if (!render->every && frame == 0)
             render->progress = progress_start("frame", 0, render->frames, quiet);
@@ -219,7 +273,7 @@ static void print_summary(const Render *render)
                   "%s: %" PRIu64 " frame%s of %dx%d from --camera %g,%g, drawn in %.3f s on %s\n",
                   render->output.pattern, render->frames, text_plural(render->frames),
                   camera->width, camera->height, camera->angles.azimuth, camera->angles.elevation,
-                  render->draw_seconds, caster_device(render->caster));
+                  render->draw_seconds, caster_device(render->scene.caster));
 }
 
 static ExitCode execute(void *arguments, const CommandLine *line)
@@ -231,10 +285,10 @@ static ExitCode execute(void *arguments, const CommandLine *line)
     if (done && !render.arguments->film.quiet)
         print_summary(&render);
     frames_free(&render.output);
-    caster_destroy(render.caster);
+    scene_free(&render.scene);
     sim_destroy(render.sim);
     pool_destroy(render.pool);
-    loaded_free(&render.loaded);
+    feature_free(&render.feature);
     return done ? EXIT_DONE : console_fail(&error);
 }
 
@@ -243,10 +297,11 @@ const Command command_render = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Draw a lit 3D picture or animation",
+    .summary = "Draw a lit 3D picture or animation, of a circuit or of a test",
     .groups =
         (const OptionGroup[]){
             {"Output", film_options, offsetof(RenderArguments, film)},
+            {"Subject", feature_options, offsetof(RenderArguments, feature)},
             {"Picture", shot_options, offsetof(RenderArguments, shot)},
             {"Stepping", span_options, offsetof(RenderArguments, span)},
             ENGINE_OPTIONS(RenderArguments),
@@ -259,6 +314,10 @@ const Command command_render = {
             {"wwsim render rover.vox -o open.png --clip z=0..8 --camera 40,35", "Cut it open."},
             {"wwsim render clock12.ww -n 11 -o clock.gif --size 480x270",
              "Twelve frames: one whole period, so the loop has no seam."},
+            {"wwsim render full-adder.wwtest --row 7 --labels --size 480x270 -o sum.gif",
+             "Film one row of a table."},
+            {"wwsim render adder4.vox --color-by delay -o delay.png",
+             "Show how far each cell is from the inputs."},
             {"wwsim render xor3d.ww -o turn.gif --orbit 360 --frames 24 --size 320x240",
              "Once around."},
             {0},

@@ -5,7 +5,7 @@
 
 typedef struct {
     Strings states; // -o
-    char *format, *slices, *vcd;
+    char *format, *slices, *sheet, *vcd;
     OptionalCount axis;
     OptionalRange layers;
     int32_t scale;

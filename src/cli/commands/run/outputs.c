@@ -1,9 +1,10 @@
 #include "cli/commands/run/outputs.h"
 
+#include "build/open.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "image/sheet.h"
 
-#include "build/open.h"
 #include <inttypes.h>
 
 static bool is_sequence(const char *pattern)
@@ -39,6 +40,16 @@ static bool choose_state(const RunArguments *arguments, const char *path, SaveOp
     return true;
 }
 
+static bool check_sheet_name(const RunArguments *arguments, Error *error)
+{
+    const char *path = arguments->output.sheet;
+    if (path && !path_ends_with(path, ".png") && !output_is_in_place(path))
+        return fail_input(error, "--sheet: %s is not a .png", path);
+    if (path && is_checkpoint(arguments, path))
+        return fail_input(error, "%s: with --every, a sheet needs {gen} in its name", path);
+    return true;
+}
+
 bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *error)
 {
     const OutputArguments *wanted = &arguments->output;
@@ -47,7 +58,9 @@ bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *e
     SaveOptions asked = {0};
     if (wanted->format && !save_choose_format("-", wanted->format, &asked, error))
         return false;
-    bool has_pictures = wanted->slices != NULL, format_used = false;
+    if (!check_sheet_name(arguments, error))
+        return false;
+    bool has_pictures = wanted->slices || wanted->sheet, format_used = false;
     for (size_t i = 0; i < wanted->states.count; i++) {
         SaveOptions *options = &outputs->states[i];
         if (!choose_state(arguments, wanted->states.items[i], options, error))
@@ -56,7 +69,8 @@ bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *e
         format_used |= options->format == asked.format && options->gzip >= asked.gzip;
     }
     if (!has_pictures && (wanted->axis.given || wanted->layers.given || wanted->scale))
-        return fail_input(error, "--axis, --slice and --scale need --slices DIR or -o FILE.png");
+        return fail_input(
+            error, "--axis, --slice and --scale need --slices DIR, --sheet FILE or -o FILE.png");
     if (wanted->vcd && path_ends_with(wanted->vcd, ".gz"))
         return fail_input(error, "--vcd does not compress; use --vcd - | gzip");
     if (wanted->format && !format_used)
@@ -80,7 +94,45 @@ static bool plan_slicing(const OutputArguments *wanted, Vec3 size, Slicing *slic
 
 static bool has_states(const RunOutputs *outputs)
 {
-    return outputs->arguments->output.states.count || outputs->arguments->output.slices;
+    const OutputArguments *wanted = &outputs->arguments->output;
+    return wanted->states.count || wanted->slices || wanted->sheet;
+}
+
+static PlannedOutput planned_sheet(const RunOutputs *outputs)
+{
+    return (PlannedOutput){"--sheet", outputs->arguments->output.sheet, .by_generation = true};
+}
+
+static Slicing sheet_slicing(const RunOutputs *outputs)
+{
+    Slicing slicing = outputs->slices.slicing;
+    slicing.scale = outputs->arguments->output.scale;
+    return slicing;
+}
+
+static bool probe_sheet(const RunOutputs *outputs, const Circuit *circuit, Error *error)
+{
+    const PlannedOutput output = planned_sheet(outputs);
+    const Slicing slicing = sheet_slicing(outputs);
+    if (!sheet_check(circuit, &slicing, error))
+        return fail_within(error, "--sheet: ");
+    char *path = file_plan_path(&outputs->plan, &output, outputs->last, 0, error);
+    const bool writable = path && output_probe(path, error);
+    free(path);
+    return writable;
+}
+
+static bool write_sheet(const RunOutputs *outputs, const Circuit *circuit, Error *error)
+{
+    const PlannedOutput output = planned_sheet(outputs);
+    const Slicing slicing = sheet_slicing(outputs);
+    char *path = file_plan_path(&outputs->plan, &output, circuit->generation, 0, error);
+    Image image = {0};
+    const bool written = path && sheet_draw(circuit, &slicing, &image, error) &&
+                         image_save_png(&image, NULL, path, error);
+    image_free(&image);
+    free(path);
+    return written;
 }
 
 static bool plan_files(RunOutputs *outputs, const char *input, uint64_t first, Error *error)
@@ -98,6 +150,7 @@ static bool plan_files(RunOutputs *outputs, const char *input, uint64_t first, E
     outputs->slice_names = slices_names(&outputs->slices);
     file_plan_write(plan, (PlannedOutput){"--slices", wanted->slices, .by_generation = true,
                                           .names = outputs->slice_names});
+    file_plan_write(plan, planned_sheet(outputs));
     file_plan_write(plan, (PlannedOutput){"--vcd", wanted->vcd});
     return open_plan_sources(plan, input, error) && file_plan_check(plan, error);
 }
@@ -195,6 +248,8 @@ bool outputs_prepare(RunOutputs *outputs, const char *input, const Loaded *loade
     for (size_t i = 0; i < wanted->states.count; i++)
         if (!probe_state(outputs, i, circuit, error))
             return false;
+    if (wanted->sheet && !probe_sheet(outputs, circuit, error))
+        return false;
     return !wanted->vcd || begin_waveform(outputs, sim, error);
 }
 
@@ -221,6 +276,8 @@ static bool write_all_but_states(RunOutputs *outputs, const Circuit *circuit, Du
 {
     const Strings *patterns = &outputs->arguments->output.states;
     if (outputs->slices.folder && !slices_add(&outputs->slices, circuit, error))
+        return false;
+    if (outputs->arguments->output.sheet && !write_sheet(outputs, circuit, error))
         return false;
     if (patterns->count && !slices_flush(&outputs->slices, error))
         return false;

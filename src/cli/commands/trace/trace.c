@@ -70,7 +70,7 @@ static bool between_batches(void *context, Sim *sim)
 static uint64_t default_last_generation(const Sim *sim)
 {
     size_t count;
-    const Pulse *pending = sim_pending_pulses(sim, &count);
+    const Cue *pending = sim_pending_cues(sim, &count);
     const uint64_t start = count ? pending[count - 1].generation : sim_generation(sim);
     const uint64_t latency = sim_layout(sim)->timing.of[TIMING_LATENCY];
     const uint64_t steps = MAX(MIN(latency, PARSE_MOST_COUNT / 2) / 2 * 3, DEFAULT_STEPS);

@@ -1,4 +1,4 @@
-#include "sim/pulses.h"
+#include "sim/cues.h"
 
 #include "base/parse.h"
 #include "circuit/signal.h"
@@ -7,7 +7,7 @@
 
 typedef struct {
     const Circuit *circuit;
-    Pulses *pulses;
+    Cues *pulses;
     uint64_t generation;
     Error *error;
 } Parser;
@@ -52,7 +52,7 @@ static bool add_item(const Parser *parser, char *item)
     }
     for (uint32_t i = 0; i < signal.width; i++)
         if (signal_bit(&signal, value, i))
-            ARRAY_PUSH(*parser->pulses, (Pulse){parser->generation, signal.ports[i]});
+            ARRAY_PUSH(*parser->pulses, (Cue){parser->generation, signal.ports[i]});
     return true;
 }
 
@@ -77,12 +77,12 @@ static bool add_list(Parser *parser, char *list)
 
 static int compare_pulses(const void *a, const void *b)
 {
-    const Pulse *first = a, *second = b;
+    const Cue *first = a, *second = b;
     const int order = compare_numbers(first->generation, second->generation);
     return order ? order : compare_numbers(first->port, second->port);
 }
 
-bool pulses_parse(const Strings *texts, const Circuit *circuit, Pulses *pulses, Error *error)
+bool cues_parse_pulses(const Strings *texts, const Circuit *circuit, Cues *pulses, Error *error)
 {
     Parser parser = {circuit, pulses, .error = error};
     for (size_t i = 0; i < texts->count; i++) {
@@ -93,5 +93,21 @@ bool pulses_parse(const Strings *texts, const Circuit *circuit, Pulses *pulses, 
             return fail_within(error, "--pulse %s: ", texts->items[i]);
     }
     ARRAY_SORT(*pulses, compare_pulses);
+    return true;
+}
+
+bool cues_merge(Cues *cues, const Cues *added, Error *error)
+{
+    if (!ARRAY_TRY_RESERVE(*cues, cues->count + added->count, error))
+        return false;
+    size_t own = cues->count;
+    cues->count += added->count;
+    for (size_t rest = added->count; rest;) {
+        Cue *place = &cues->items[own + rest - 1];
+        if (own && cues->items[own - 1].generation > added->items[rest - 1].generation)
+            *place = cues->items[--own];
+        else
+            *place = added->items[--rest];
+    }
     return true;
 }

@@ -1,0 +1,195 @@
+#include "render/coloring.h"
+
+#include "circuit/topology.h"
+
+#include <math.h>
+
+#define UNREACHED UINT32_C(0x4a505a)
+
+const char *const coloring_names[COLORINGS] = {"", "state", "layer", "piece", "delay", "activity"};
+
+// Pure yellow, blue and red are made for telling pixels apart, and look poor when lit. Black would
+// not show at all.
+Color coloring_of_state(const Scheme *scheme, Cell cell)
+{
+    static const Color for_classic[CELL_STATES] = {0, 0xff48b4ff, 0xffd83c18, 0xffe6a93c};
+    const Color color = scheme->of[cell].items[0];
+    if (color == named_schemes[0].of[cell])
+        return for_classic[cell];
+    return color_difference(color, COLOR_BLACK) < 0x50 ? color + 0x707070 : color;
+}
+
+static void begin_scale(Legend *legend, const char *quantity, int64_t first, int64_t last)
+{
+    static const Color rainbow[] = {0x5a48d0, 0x2f86e0, 0x22b8b0, 0x62c848,
+                                    0xe0cc38, 0xf08830, 0xe04048};
+    legend->is_scale = true;
+    for (size_t i = 0; i < COUNT_OF(rainbow); i++)
+        legend_add(legend, rainbow[i], "%s%ld", i ? "" : quantity, (long)(i ? last : first));
+}
+
+static void color_by_layer(const Circuit *circuit, Tints *tints, Legend *legend)
+{
+    const Box wire = circuit_wire_bounds(circuit);
+    begin_scale(legend, "layer ", wire.low.z, wire.high.z);
+    const double height = MAX(wire.high.z - wire.low.z, 1);
+    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);)
+        ARRAY_PUSH(*tints, legend_blend(legend, (cursor.at.z - wire.low.z) / height));
+}
+
+typedef struct {
+    uint32_t piece, cells;
+} PieceSize;
+
+static int compare_sizes(const void *a, const void *b)
+{
+    const PieceSize *first = a, *second = b;
+    return first->cells != second->cells ? compare_numbers(second->cells, first->cells)
+                                         : compare_numbers(first->piece, second->piece);
+}
+
+// Steps of the golden angle keep any few hues far apart.
+static Color color_of_rank(uint32_t rank)
+{
+    const double hue = 0.7 + 2.399963 * rank, middle = rank / 8 % 2 ? 125 : 150;
+    uint8_t rgba[4] = {0};
+    for (int32_t channel = 0; channel < 3; channel++)
+        rgba[channel] = (uint8_t)(middle + 95 * cos(hue - 2 * M_PI * channel / 3));
+    return color_from_rgba(rgba);
+}
+
+static bool tint_pieces(const Topology *topology, size_t cells, Tints *tints, Legend *legend,
+                        Error *error)
+{
+    enum {
+        MOST_LISTED = 6
+    };
+    PieceSize *sizes = memory_try(topology->pieces + 1, sizeof *sizes, error);
+    Color *colors = memory_try(topology->pieces + 1, sizeof *colors, error);
+    if (sizes && colors) {
+        for (size_t node = 0; node < cells; node++) {
+            const uint32_t piece = topology->piece_of[node];
+            sizes[piece] = (PieceSize){piece, sizes[piece].cells + 1};
+        }
+        qsort(sizes, topology->pieces, sizeof *sizes, compare_sizes);
+        for (uint32_t rank = 0; rank < topology->pieces; rank++)
+            colors[sizes[rank].piece] = color_of_rank(rank);
+        for (uint32_t rank = 0; rank < MIN(topology->pieces, MOST_LISTED); rank++)
+            legend_add(legend, color_of_rank(rank), "%u cell%s", sizes[rank].cells,
+                       text_plural(sizes[rank].cells));
+        for (size_t node = 0; node < cells; node++)
+            ARRAY_PUSH(*tints, colors[topology->piece_of[node]]);
+    }
+    free(sizes);
+    free(colors);
+    return tints->count == cells;
+}
+
+static bool color_by_piece(const Circuit *circuit, size_t cells, Tints *tints, Legend *legend,
+                           Error *error)
+{
+    Topology topology;
+    const bool colored = topology_survey(&topology, circuit, 0, error) &&
+                         tint_pieces(&topology, cells, tints, legend, error);
+    snprintf(legend->title, sizeof legend->title, "%u piece%s", topology.pieces,
+             text_plural(topology.pieces));
+    topology_free(&topology);
+    return colored;
+}
+
+// The inputs; or else the heads, as of a clock; or else any ports. Returns what they are.
+static const char *find_sources(const Wiring *wiring, Indices *sources)
+{
+    const Circuit *circuit = wiring->circuit;
+    for (size_t i = 0; i < circuit->ports.count; i++) {
+        const Port *port = &circuit->ports.items[i];
+        if (port->direction == PORT_IN && circuit_get(circuit, port->at) != CELL_EMPTY)
+            ARRAY_PUSH(*sources, wiring_node(wiring, port->at));
+    }
+    if (sources->count)
+        return "from the inputs";
+    uint32_t node = 0;
+    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor); node++)
+        if (cursor.cell == CELL_HEAD)
+            ARRAY_PUSH(*sources, node);
+    if (sources->count)
+        return "from the first heads";
+    if (circuit->ports.count && circuit_get(circuit, circuit->ports.items[0].at) != CELL_EMPTY)
+        ARRAY_PUSH(*sources, wiring_node(wiring, circuit->ports.items[0].at));
+    return sources->count ? "from the first port" : "no input, head or port";
+}
+
+// A breadth-first search. For now a tint is a distance plus one. Returns the longest distance.
+static uint32_t measure_distances(const Wiring *wiring, Indices *queue, Color *distances)
+{
+    for (size_t i = 0; i < queue->count; i++)
+        distances[queue->items[i]] = 1;
+    for (size_t i = 0; i < queue->count; i++) {
+        const uint32_t node = queue->items[i], *neighbors = wiring_neighbors(wiring, node);
+        for (uint32_t j = 0; j < wiring_degree(wiring, node); j++) {
+            if (!distances[neighbors[j]]) {
+                distances[neighbors[j]] = distances[node] + 1;
+                ARRAY_PUSH(*queue, neighbors[j]);
+            }
+        }
+    }
+    return queue->count ? distances[*ARRAY_LAST(*queue)] - 1 : 0;
+}
+
+static bool color_by_delay(const Circuit *circuit, Tints *tints, Legend *legend, Error *error)
+{
+    Wiring wiring;
+    Indices queue = {0};
+    const bool ready = wiring_create(&wiring, circuit, error) && wiring_connect(&wiring, error) &&
+                       ARRAY_TRY_RESERVE(queue, wiring.nodes + circuit->ports.count, error);
+    if (ready) {
+        snprintf(legend->title, sizeof legend->title, "%s:", find_sources(&wiring, &queue));
+        tints->count = wiring.nodes;
+        memset(tints->items, 0, tints->count * sizeof *tints->items);
+        const uint32_t longest = measure_distances(&wiring, &queue, tints->items);
+        begin_scale(legend, "delay ", 0, longest);
+        for (Color *tint = tints->items; tint < tints->items + tints->count; tint++)
+            *tint = *tint ? legend_blend(legend, (*tint - 1.0) / MAX(longest, 1)) : UNREACHED;
+    }
+    ARRAY_FREE(queue);
+    wiring_free(&wiring);
+    return ready;
+}
+
+static void color_by_activity(const Exposure *exposure, Tints *tints, Legend *legend)
+{
+    static const Color embers[] = {0x00323843, 0x14883838, 0x50e05c24, 0xa0ffa030, 0xffffd070};
+    legend->is_scale = true;
+    for (size_t i = 0; i < COUNT_OF(embers); i++)
+        legend_add(legend, embers[i], i ? "busy" : "idle");
+    float busiest = 1;
+    for (uint32_t node = 0; node < exposure->wiring.nodes; node++)
+        busiest = fmaxf(busiest, exposure_level(exposure, node));
+    for (uint32_t node = 0; node < exposure->wiring.nodes; node++) {
+        const float level = exposure_level(exposure, node);
+        ARRAY_PUSH(*tints, level > 0 ? legend_blend(legend, sqrtf(level / busiest)) : embers[0]);
+    }
+}
+
+bool coloring_compute(ColorBy by, const Circuit *circuit, const Exposure *exposure, Tints *tints,
+                      Legend *legend, Error *error)
+{
+    tints->count = 0;
+    *legend = (Legend){0};
+    for (Cell cell = CELL_HEAD; cell < CELL_STATES && by == COLOR_BY_STATE; cell++)
+        legend_add(legend, coloring_of_state(&circuit->scheme, cell), "%s", cell_name(cell));
+    if (by <= COLOR_BY_STATE)
+        return true;
+    const size_t cells = census_wire(circuit_census(circuit));
+    if (!ARRAY_TRY_RESERVE(*tints, cells, error))
+        return false;
+    if (by == COLOR_BY_PIECE)
+        return color_by_piece(circuit, cells, tints, legend, error);
+    if (by == COLOR_BY_DELAY)
+        return color_by_delay(circuit, tints, legend, error);
+    if (by == COLOR_BY_LAYER)
+        color_by_layer(circuit, tints, legend);
+    else
+        color_by_activity(exposure, tints, legend);
+    return true;
+}

@@ -1,0 +1,54 @@
+#include "verify/feature.h"
+
+#include "build/open.h"
+#include "verify/script/source.h"
+
+bool feature_is_test(const FeatureSource *source)
+{
+    return path_ends_with(source->path, ".wwtest");
+}
+
+static bool plan_named(void *context, NamedFile kind, const char *path, Error *error)
+{
+    return open_plan_sources(context, path, error);
+}
+
+bool feature_plan(const FeatureSource *source, FilePlan *plan, Error *error)
+{
+    if (!open_plan_sources(plan, source->path, error))
+        return false;
+    if (!feature_is_test(source))
+        return true;
+    ScriptSources scripts = {0};
+    bool planned = sources_find(source->path, &scripts, error);
+    for (size_t i = 0; i < scripts.count && planned; i++)
+        planned = source_visit_files(&scripts.items[i], plan_named, plan, error);
+    sources_free(&scripts);
+    return planned;
+}
+
+bool feature_load(const FeatureSource *source, const SimOptions *options, Feature *feature,
+                  Error *error)
+{
+    static const LoadOptions none;
+    Loaded *loaded = &feature->loaded;
+    if (!feature_is_test(source)) {
+        if (source->choice.filter || source->choice.row)
+            return fail_input(error, "--filter and --row need a .wwtest file");
+        return open_circuit(source->path, source->loading, loaded, error) &&
+               load_require_wire(source->path, loaded, error);
+    }
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): both began
+    // zeroed
+    if (memcmp(source->loading, &none, sizeof none) != 0)
+        return fail_input(error, "a test takes its loading options from its 'circuit' line");
+    loaded->has_generation = true;
+    return replay_load(source->path, &source->choice, options, &feature->replay, &loaded->circuit,
+                       &loaded->warnings, error);
+}
+
+void feature_free(Feature *feature)
+{
+    loaded_free(&feature->loaded);
+    replay_free(&feature->replay);
+}

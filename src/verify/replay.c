@@ -1,0 +1,197 @@
+#include "verify/replay.h"
+
+#include "os/files.h"
+#include "verify/script/play.h"
+#include "verify/trial/lookahead.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const Fixture *fixture;
+    const Test *test;
+} Choice;
+
+// A test whose whole name is the filter wins over those that only contain it.
+static bool choose_test(const Script *script, const ReplayChoice *wanted, Choice *choice,
+                        Error *error)
+{
+    size_t count = 0;
+    const Test *other = NULL;
+    for (const Fixture *fixture = script->fixtures.items; fixture <= ARRAY_LAST(script->fixtures);
+         fixture++) {
+        for (size_t i = 0; i < fixture->tests.count; i++) {
+            const Test *test = &fixture->tests.items[i];
+            if ((wanted->filter && !strstr(test->name, wanted->filter)) ||
+                (wanted->row && !test->is_table))
+                continue;
+            other = choice->test;
+            *choice = (Choice){fixture, test};
+            count++;
+            if (wanted->filter && strcmp(test->name, wanted->filter) == 0)
+                return true;
+        }
+    }
+    const char *kind = wanted->row ? "table" : "test";
+    if (!count && wanted->filter)
+        return fail_input(error, "no %s's name matches --filter '%s'", kind, wanted->filter);
+    if (!count)
+        return fail_input(error, "--row: the file has no table");
+    if (other)
+        return fail_input(
+            error, "%zu %ss could be replayed, such as '%s' and '%s'; pick one with --filter",
+            count, kind, other->name, choice->test->name);
+    return true;
+}
+
+typedef struct {
+    Replay *replay;
+    const Circuit *circuit;
+    SimOptions options;
+    uint64_t generation;
+    Error *error;
+} Recording;
+
+static bool add_cue(Recording *recording, Cue cue)
+{
+    cue.generation = recording->generation;
+    return ARRAY_TRY_PUSH(recording->replay->cues, recording->error, cue);
+}
+
+static bool pulse(void *subject, size_t port)
+{
+    return add_cue(subject, (Cue){.port = (uint32_t)port});
+}
+
+static bool edit(void *subject, Edit kind, Box box)
+{
+    return add_cue(subject, (Cue){.is_edit = true, .edit = kind, .box = box});
+}
+
+static bool run(void *subject, uint64_t until)
+{
+    ((Recording *)subject)->generation = until;
+    return true;
+}
+
+// Only this step needs the circuit to be run.
+static bool run_until(void *subject, const Step *step, uint64_t *reached)
+{
+    Recording *recording = subject;
+    Error *error = recording->error;
+    SimOptions options = recording->options;
+    options.cues = &recording->replay->cues;
+    Circuit *copy = circuit_copy(recording->circuit, error);
+    Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
+    const uint64_t last = recording->generation + step->number;
+    const bool searched =
+        sim && sim_advance(sim, recording->generation, error) &&
+        lookahead_firing(sim, recording->options, step->signal.ports[0], last, reached, error);
+    sim_destroy(sim);
+    if (!searched)
+        return false;
+    *reached = MIN(*reached, last);
+    return run(recording, *reached);
+}
+
+static bool observe(void *subject, const Step *step)
+{
+    return true;
+}
+
+static bool record_steps(Recording *recording, const Test *test)
+{
+    static const SubjectClass class = {pulse, run, run_until, edit, observe};
+    const Test steps = {.steps = test->steps};
+    return play_test(&steps, &class, recording, &(uint64_t){0});
+}
+
+static bool record_row(Recording *recording, const Table *table, size_t row)
+{
+    for (size_t i = 0; i < table->input_pins; i++) {
+        const Pin *pin = &table->pins.items[i];
+        if (table_value(table, row, pin->column).number >> pin->bit & 1 &&
+            !pulse(recording, pin->port))
+            return false;
+    }
+    return true;
+}
+
+static char *describe_row(const Table *table, size_t row)
+{
+    char *text = memory_format("row %zu:", row + 1);
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const Value value = table_value(table, row, i);
+        char *longer = memory_format("%s%s %s=%" PRIu64, text, i == table->inputs ? " ->" : "",
+                                     table->columns.items[i].name, value.number);
+        free(value.unchecked ? longer : text);
+        text = value.unchecked ? text : longer;
+    }
+    return text;
+}
+
+// In a circuit with a clock of its own, a row may depend on those before it, so they enter too.
+static bool record_table(Recording *recording, const Test *test, uint64_t number)
+{
+    const Table *table = &test->table;
+    Replay *replay = recording->replay;
+    if (number > table->rows)
+        return fail_input(recording->error, "--row: the table has %zu row%s", table->rows,
+                          text_plural(table->rows));
+    if (!number && !table->every && table->rows > 1)
+        return fail_input(recording->error,
+                          "each row of '%s' starts afresh; pick one with --row 1 to %zu",
+                          test->name, table->rows);
+    const bool has_history = table->every && recording->circuit->timing.of[TIMING_CYCLE];
+    const size_t end = number ? number : table->rows,
+                 first = number && !has_history ? number - 1 : 0;
+    for (size_t row = first; row < end; row++) {
+        recording->generation += row > first ? table->every : 0;
+        if (!record_row(recording, table, row))
+            return false;
+    }
+    if (number) {
+        replay->first = recording->generation;
+        free(replay->caption);
+        replay->caption = describe_row(table, number - 1);
+    }
+    recording->generation += table->windows.last;
+    return true;
+}
+
+static bool record(const Choice *choice, uint64_t row, const SimOptions *options, Replay *replay,
+                   Error *error)
+{
+    Recording recording = {
+        replay, choice->fixture->circuit, {options->run, .probes_ports = true}, .error = error};
+    replay->caption = span_copy(span_of(choice->test->name));
+    if (!record_steps(&recording, choice->test))
+        return false;
+    if (choice->test->is_table && !record_table(&recording, choice->test, row))
+        return false;
+    replay->last = recording.generation;
+    return true;
+}
+
+bool replay_load(const char *path, const ReplayChoice *choice, const SimOptions *options,
+                 Replay *replay, Circuit **circuit, Strings *warnings, Error *error)
+{
+    Bytes text = {0};
+    Script script = {0};
+    Choice chosen = {0};
+    bool loaded = file_read(path, &text, error) || fail_within(error, "%s: ", path);
+    loaded = loaded && script_parse(path, bytes_span(&text), (Substitute){0}, &script, error);
+    loaded = loaded && choose_test(&script, choice, &chosen, error) &&
+             record(&chosen, choice->row, options, replay, error);
+    *circuit = loaded ? circuit_copy(chosen.fixture->circuit, error) : NULL;
+    strings_append(warnings, &script.warnings);
+    script_free(&script);
+    ARRAY_FREE(text);
+    return *circuit != NULL;
+}
+
+void replay_free(Replay *replay)
+{
+    ARRAY_FREE(replay->cues);
+    free(replay->caption);
+    *replay = (Replay){0};
+}

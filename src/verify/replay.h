@@ -1,0 +1,21 @@
+// A test as something to watch: its pulses and edits in order of time, with nothing judged.
+#pragma once
+
+#include "sim/sim.h"
+#include "verify/script/script.h"
+
+typedef struct {
+    const char *filter; // picks the test; may be NULL if there is only one
+    uint64_t row;       // of a table, from 1; 0 is all of them
+} ReplayChoice;
+
+typedef struct {
+    Cues cues;
+    uint64_t first, last; // the generations that are worth watching
+    char *caption;
+} Replay;
+
+// Reads a .wwtest file. Free `replay` and `*circuit` whatever the result.
+bool replay_load(const char *path, const ReplayChoice *choice, const SimOptions *options,
+                 Replay *replay, Circuit **circuit, Strings *warnings, Error *error);
+void replay_free(Replay *replay);

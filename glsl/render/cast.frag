@@ -17,6 +17,8 @@ layout(location = 1) out vec4 glow;
 // eye and the shadow rays each have a budget for either tree, and the four stay below that.
 const int EYE_TURNS = 15000, SHADOW_TURNS = 15000;
 const float FLOOR_SHADOW = 0.62;
+// In a thicket most wire lies in the shadow of other wire, and must still be legible.
+const float WIRE_SHADOW = 0.72;
 
 // How far along the ray the floor is, or 0 if it does not show.
 float to_floor(Ray ray)
@@ -60,10 +62,12 @@ void main()
         Beam beam = beam_at(light, above);
         bool reaches = t > 0.0 && dot(outward, beam.direction) > 0.0;
         float arrives = clearance(above, beam, pixel_width, reaches ? SHADOW_TURNS / light_count : 0);
-        beam.color *= reaches ? arrives : 0.0;
         lit += arrives / float(light_count);
-        diffuse += beam.color * max(dot(normal, beam.direction), 0.0);
-        specular += beam.color * pow(max(dot(reflect(beam.direction, normal), ray.direction), 0.0), 18.0);
+        beam.color *= float(reaches);
+        float shadow = (1.0 - arrives) * (hit.what > SCENERY ? WIRE_SHADOW : 1.0);
+        diffuse += beam.color * (1.0 - shadow) * max(dot(normal, beam.direction), 0.0);
+        specular += beam.color * arrives *
+                    pow(max(dot(reflect(beam.direction, normal), ray.direction), 0.0), 18.0);
     }
     vec3 surface = (material.diffuse * diffuse + material.specular * specular) * haze_clarity(hit) +
                    material.emission;

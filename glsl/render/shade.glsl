@@ -43,14 +43,14 @@ Material material_of(Hit hit)
         return Material(0.5 * color, vec3(0.15), 0.22 * color);
     if (hit.what != CONDUCTOR)
         return Material(0.85 * hit.color.rgb, vec3(0.08), vec3(0));
-    color *= mix(vec3(1.05, 1.12, 1.3), vec3(0.62, 0.42, 0.5), (storeys.x - float(hit.cell.z)) * storeys.y);
+    color *= mix(vec3(1.15, 1.3, 1.9), vec3(0.9, 0.55, 0.55), (storeys.x - float(hit.cell.z)) * storeys.y);
     return Material(0.85 * color, 0.1 + 0.5 * color, vec3(0));
 }
 
 // How much of the light that wire reflects comes through the haze.
 float haze_clarity(Hit hit)
 {
-    return hit.what > SCENERY ? 1.0 - 0.55 * clamp((hit.t - haze.x) * haze.y, 0.0, 1.0) : 1.0;
+    return hit.what > SCENERY ? 1.0 - 0.45 * clamp((hit.t - haze.x) * haze.y, 0.0, 1.0) : 1.0;
 }
 
 Beam beam_at(int light, vec3 place)

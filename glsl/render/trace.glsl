@@ -3,6 +3,7 @@
 uniform usamplerBuffer wire_nodes, electrons, tints, scenery_nodes, scenery_colors;
 uniform int wire_root, scenery_root; // -1 if nothing of that tree shows
 uniform bool is_tinted;
+uniform float block_pixels; // distant wire is drawn in blocks of at most this many pixels
 
 const int NOTHING = -1, SCENERY = 0, HEAD = 1, TAIL = 2, CONDUCTOR = 3;
 
@@ -39,7 +40,7 @@ Hit trace_wire(Ray ray, float reach, vec2 spread, int most_turns)
         if (walk_climbs(walk, node))
             continue;
         Child child = walk_child(walk);
-        float children_a_pixel = 1.2 * (spread.x + spread.y * walk.t) / float(1 << walk.shift);
+        float children_a_pixel = block_pixels * (spread.x + spread.y * walk.t) / float(1 << walk.shift);
         uvec2 drawn = children_a_pixel >= 2.0 ? child.block : child.self;
         if (!holds(node.xy, drawn)) {
             walk_cross(walk, node, holds(node.xy, child.block) ? walk.shift : walk.shift + 1);

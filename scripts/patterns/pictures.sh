@@ -1,19 +1,29 @@
 #!/bin/sh
 # Usage: pictures.sh WWSIM FOLDER
-# Draws the README's pictures, and a small one of each circuit in patterns/.
+# Draws the manual's pictures, and a small one of each circuit in patterns/.
 set -eu
 wwsim=$1
 folder=$2
 patterns=$(dirname "$0")/../../patterns
 mkdir -p "$folder"
 
-"$wwsim" render "$patterns/rover.vox" -n 40 --size 960x540 --samples 16 -o "$folder/hero.png"
+shot() {
+    "$wwsim" render "$@" --samples 16
+}
+
+shot "$patterns/rover.vox" -n 40 --size 960x540 -o "$folder/hero.png"
 
 computer=$(mktemp --suffix=.vox)
 "$wwsim" build "$patterns/primes.v" -o "$computer"
-"$wwsim" render "$computer" -n 1368130 --clip z=0..34 --camera 24,42 --zoom 1.17 --look-at 118,56,12 \
-    --size 960x540 --samples 16 -o "$folder/primes.png"
+shot "$computer" -n 1296130 --clip z=0..34 --size 960x540 -o "$folder/primes.png"
 rm "$computer"
+
+two='--pulse tick --pulse tick@180 -n 2000'
+shot "$patterns/adder4.vox" --color-by delay --labels --size 640x360 -o "$folder/color-delay.png"
+# shellcheck disable=SC2086 # one word an option
+shot "$patterns/decimal-counter.wwd" $two --color-by activity --size 640x360 -o "$folder/color-activity.png"
+shot "$patterns/full-adder.wwtest" --row 8 --labels --size 480x270 -o "$folder/sum.gif"
+"$wwsim" "$patterns/full-adder.ww" --pulse a0 -n 12 --scale 14 --sheet "$folder/sheet.png"
 
 for rover in rover rugged-rover; do
     "$wwsim" faults "$patterns/$rover.wwtest" -q --filter 'lamp is lit' --size 480x270 -o "$folder/faults-$rover.png"
@@ -24,16 +34,14 @@ printf '%s\n' 'circuit or.ww' 'table t' 'a b -> out' 'for all a | b' |
 for circuit in "$patterns"/*.ww "$patterns"/*.vox "$patterns"/*.wwd; do
     name=$(basename "${circuit%.*}")
     case $name in
-    clock3) options='--camera -14,52 --labels' ;;
-    # Labels would hide these.
-    adder4 | compact-multiplier | decimal | seven-segment) options= ;;
-    decimal-counter) options='--pulse tick --pulse tick@180 -n 2000' ;;
+    # In so small a picture, labels would crowd these.
+    adder4 | multiplier | seven-segment) options= ;;
+    compact-multiplier | decimal) options='--color-by delay' ;;
+    decimal-counter) options="$two --color-by activity" ;;
     rover-monitor) options='-n 40 --clip z=0..10 --camera 32,48' ;;
-    counter) options='--camera 48,24' ;;
-    multiplier) options='--camera -62,30 --zoom 2' ;;
     rover | rugged-rover) options='-n 40' ;;
     *) options=--labels ;;
     esac
     # shellcheck disable=SC2086 # one word an option
-    "$wwsim" render "$circuit" $options --size 320x180 --samples 16 -o "$folder/$name.png"
+    shot "$circuit" $options --size 320x180 -o "$folder/$name.png"
 done

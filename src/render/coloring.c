@@ -158,7 +158,7 @@ static bool color_by_delay(const Circuit *circuit, Tints *tints, Legend *legend,
 
 static void color_by_activity(const Exposure *exposure, Tints *tints, Legend *legend)
 {
-    static const Color embers[] = {0x00323843, 0x14883838, 0x50e05c24, 0xa0ffa030, 0xffffd070};
+    static const Color embers[] = {0x00525b6b, 0x14883838, 0x50e05c24, 0xa0ffa030, 0xffffd070};
     legend->is_scale = true;
     for (size_t i = 0; i < COUNT_OF(embers); i++)
         legend_add(legend, embers[i], i ? "busy" : "idle");

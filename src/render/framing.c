@@ -1,7 +1,7 @@
 #include "render/framing.h"
 
 #define DISTANCE_IN_DIAGONALS 1.8
-#define LONG_DISTANCE_IN_DIAGONALS 0.62
+#define LONG_DISTANCE_IN_DIAGONALS 0.535
 #define DEGREES_A_CHECK 15
 #define MARGIN 1.14
 #define LABELLED_MARGIN 1.28
@@ -52,14 +52,14 @@ Angles framing_best_angles(Vec3 size)
     if (size.z == 1)
         return (Angles){0, MAX(size.x, size.y) > 100 ? 82 : 70};
     if (is_very_long(size))
-        return (Angles){along_y ? 22 : -68, 20};
+        return (Angles){along_y ? 12 : -78, 9};
     if (6 * across <= size.z && 6 * across <= MAX(size.x, size.y))
         return (Angles){along_y ? 76 : 14, 10}; // an upright panel
     const double turn = size.y >= 2 * size.x ? 90 : 0;
-    if (3 * size.z <= across)
+    if (size.z <= (size.z > 64 ? across / 4 : across / 2))
         return (Angles){turn - 10, 58};
     if (size.z >= 2 * across)
-        return (Angles){turn - 22, 24}; // storeys, which a high eye would run together
+        return (Angles){turn - 42, 27}; // storeys, which a high eye would run together
     return (Angles){turn + (MAX(size.x, size.y) >= 3 * across ? 20 : 32), 34};
 }
 

@@ -109,6 +109,8 @@ void uniforms_set_shot(GLuint program, const Shot *shot, const Trees *trees, int
     const float pixel = (float)(1 / camera_cell_pixels(camera));
     glUniform2f(glGetUniformLocation(program, "pixel_spread"), camera->ortho ? pixel : 0,
                 camera->ortho ? 0 : pixel / (float)camera->distance);
+    // The first pass must hit every wire, however far away. Later ones add detail to the average.
+    glUniform1f(glGetUniformLocation(program, "block_pixels"), sample == 0 ? 1.2F : 0.55F);
     glUniform1i(glGetUniformLocation(program, "hides_electrons"),
                 shot->color_by == COLOR_BY_ACTIVITY);
     glUniform1i(glGetUniformLocation(program, "root_shift"), trees->root_shift);

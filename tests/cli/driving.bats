@@ -37,7 +37,8 @@ recorded='[.inputs, .outputs, .timing] | (.[0], .[1]) |= sort'
 
 @test "each library table holds with the recorded latency, and its rows are as close as the recorded spacing" {
     cp "$PATTERNS"/*.* .
-    for script in $(grep -l '^  latency' ./*.wwtest | xargs); do
+    # The decimal counter's table reads inner ports, whose latency is not recorded.
+    for script in $(grep -l '^  latency' ./*.wwtest | grep -v decimal-counter | xargs); do
         circuit=$(awk '$1 == "circuit" { print $2 }' "$script")
         is_equal "$(awk '$1 == "every" { print $2 }' "$script")" "$(summary .timing.spacing info "$circuit")"
         sed -i '/^  latency/d' "$script"

@@ -42,7 +42,7 @@ frames = [numpy.array(Image.open(f'frames/{number:08}.png'), int) for number in 
 for number in range(6):
     gif.seek(number)
     errors = [abs(numpy.array(gif.convert('RGB')) - frame).mean() for frame in frames]
-    assert numpy.argmin(errors) == number and errors[number] < 3, errors"
+    assert numpy.argmin(errors) == number and errors[number] < 4, errors"
 }
 
 @test "an orbit turns the camera" {
@@ -59,6 +59,78 @@ assert abs(a1 - b0).mean() < 0.1 and abs(a1 - b1).mean() > 1"
         render "$PATTERNS/rover.vox" $option -o other.png
         exits 1 cmp plain.png other.png
     done
+}
+
+@test "--clip frames what is left" {
+    draw two.ww 'layer 0' "#$(printf '.%.0s' {1..200})##" 'layer 1' "$(printf '.%.0s' {1..201})##"
+    render two.ww --clip x=100..202 --background transparent -o picture.png
+    pictures "
+left, top, right, bottom = Image.open('picture.png').getchannel('A').point(lambda a: a == 255).getbbox()
+assert bottom - top > 30 and top > 0 and bottom < 64"
+}
+
+@test "a replay is the same as the test's pulses and edits given by hand" {
+    local shot=(--camera '0,60' --look-at '4,3,0' --distance 30 --background black --size 400x300)
+    printf '%s\n' "circuit \"$PATTERNS/xor.ww\"" 'table t' 'a b -> out' 'for all a ^ b' \
+        'test late' 'run 2' 'pulse b' 'run 3' 'cut 0,0,0..9,6,0' 'run 1' >xor.wwtest
+    wwsim render xor.wwtest --row 3 -n 2 "${shot[@]}" -o row.png
+    wwsim render "$PATTERNS/xor.ww" --pulse a -n 2 "${shot[@]}" -o a.png
+    wwsim render xor.wwtest --filter late --from 4 "${shot[@]}" -o 'late{gen}.png'
+    folder_holds a.png late00000004.png late00000005.png late00000006.png row.png xor.wwtest
+    pictures "
+def head(name):
+    red, _, blue = numpy.array(Image.open(name), int)[40:].transpose(2, 0, 1)
+    return numpy.argwhere(blue > red + 80)
+assert abs(head('row.png').mean(axis=0) - head('a.png').mean(axis=0)).max() < 25
+assert head('late00000004.png')[:, 0].mean() > head('a.png')[:, 0].mean() + 80
+assert len(head('late00000006.png')) == 0"
+    refuses 2 'pick one with --filter' render xor.wwtest -o a.gif
+    refuses 2 'the table has 4 rows' render xor.wwtest --row 5 -o a.gif
+    refuses 2 'past the end' render xor.wwtest --filter late --from 9 -o a.gif
+}
+
+# Prints the colours of three cells in a row, from the left, as a Python list.
+three_colors() {
+    wwsim render "$@" --camera 0,90 --ortho --background black --size 500x200 --look-at 2,0,0 -q -o row.png
+    pictures "
+picture = numpy.array(Image.open('row.png'), int)[:160]
+rows, columns = numpy.nonzero(picture.sum(axis=2) > 120)
+left, width = columns.min(), columns.max() - columns.min()
+print([picture[int(numpy.median(rows)), left + width * tenth // 10].tolist() for tenth in (1, 5, 9)])"
+}
+
+@test "colours follow the piece, the layer, the delay and the activity" {
+    draw pieces.ww '###.#'
+    draw stairs.ww 'layer 0' '#....' 'layer 1' '..#..' 'layer 2' '....#'
+    draw wire.ww 'port in 0,0,0' '#####'
+    draw busy.ww '@##.#'
+    pictures "
+def apart(a, b):
+    return abs(numpy.subtract(a, b)).max()
+first, same, other = $(three_colors pieces.ww --color-by piece)
+assert apart(first, same) < 12 and apart(first, other) > 60
+for scale in $(three_colors stairs.ww --color-by layer), $(three_colors wire.ww --color-by delay):
+    assert [numpy.argmax(color) for color in scale] == [2, 1, 0], scale
+fired, also, idle = $(three_colors busy.ww --color-by activity -n 5)
+assert min(fired[0], also[0]) > 2 * idle[0]
+assert max(color[0] for color in $(three_colors busy.ww --color-by activity -n 20 --exposure 10)) < idle[0] + 12"
+}
+
+@test "a sheet has a panel for each layer with wire, and marks where the wire changes layer" {
+    draw steps.ww 'layer 0' '#@.' 'layer 1' '..#' 'layer 5' '#..'
+    wwsim steps.ww --sheet 'sheet{gen}.png' --scale 7 -n 1 --every 1
+    wwsim steps.ww --sheet alone.png --scale 7 --slice 5
+    pictures "
+def cells(name, color):
+    return (numpy.array(Image.open(name))[32:] == color).all(axis=2).sum()
+HEAD, UP, DOWN, WIRE = (255, 255, 255), (0x08, 0xa8, 0x50), (0x18, 0x68, 0xe0), (0xe6, 0xb0, 0x4c)
+mark = cells('sheet00000000.png', UP)
+assert mark > 0 and cells('sheet00000000.png', DOWN) == mark
+assert cells('sheet00000000.png', HEAD) == 49 - mark
+assert cells('sheet00000000.png', WIRE) == 3 * 49 - mark
+assert cells('sheet00000001.png', HEAD) == 2 * 49 - mark
+assert cells('alone.png', WIRE) == 49"
+    refuses 2 '.png' wwsim steps.ww --sheet sheet.jpg
 }
 
 @test "bad picture options are named" {

@@ -6,7 +6,7 @@ setup_file() { start_display; }
 teardown_file() { stop_display; }
 
 open_viewer() {
-    wwsim view "$@" --size 200x150 -o state.vox --picture picture.png 2>"$SCRATCH/viewer" 3>&- &
+    wwsim view "$@" --size 200x150 -o state.vox --picture picture.png >"$SCRATCH/printed" 2>"$SCRATCH/viewer" 3>&- &
     VIEWER=$!
     eventually xdotool search --onlyvisible --name ', generation [0-9]+ - wwsim'
     WINDOW=$(xdotool search --onlyvisible --name ' - wwsim')
@@ -47,6 +47,47 @@ title_matches() {
     press_for state.vox r n n n s
     cmp state.vox expected.vox
     close_viewer
+}
+
+@test "it steps back, also over a click, and replays a row" {
+    open_viewer "$PATTERNS/full-adder.wwtest" --row 2
+    press_for state.vox n n n n n b b s
+    close_viewer
+    wwsim "$PATTERNS/full-adder.ww" --pulse cin -n 3 -o expected.vox
+    wwsim diff state.vox expected.vox
+
+    draw wire.ww '#####'
+    open_viewer wire.ww --camera 0,90 --ortho
+    xdotool key n click 1
+    press_for state.vox n n b s
+    draw expected.ww '#@~@#'
+    wwsim diff state.vox expected.ww
+    press_for state.vox b b s
+    wwsim diff state.vox wire.ww
+    close_viewer
+}
+
+@test "render draws what is on screen, from the options that E prints" {
+    open_viewer "$PATTERNS/crossing.vox"
+    xdotool mousedown 1 mousemove_relative 30 10 mouseup 1 click 4 mousedown 3 mousemove_relative 9 5 mouseup 3
+    press_for picture.png n n k bracketleft e p
+    close_viewer
+    xargs wwsim render "$PATTERNS/crossing.vox" -o rendered.png <"$SCRATCH/printed"
+    python -c "from grids import *
+shown, rendered = (numpy.array(Image.open(name), int) for name in ('picture.png', 'rendered.png'))
+assert abs(shown - rendered).mean() < 0.5, abs(shown - rendered).mean()"
+}
+
+@test "asked for speed, it makes thousands of generations a frame and says how many" {
+    open_viewer "$PATTERNS/clock7.ww"
+    xdotool key --repeat 9 plus
+    xdotool key space
+    eventually title_matches 'generation [0-9]{8,}.* a second'
+    close_viewer
+}
+
+@test "without OpenGL 4.0 it names the remedy" {
+    MESA_GL_VERSION_OVERRIDE=3.3 refuses 3 LIBGL_ALWAYS_SOFTWARE=1 wwsim view "$PATTERNS/or.ww"
 }
 
 @test "it plays, pauses and resets" {

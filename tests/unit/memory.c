@@ -126,7 +126,7 @@ TEST(in_the_survey_and_the_ray_casters_trees)
 static bool parse(const void *text, Error *error)
 {
     Script script;
-    const bool parsed = script_parse("a.wwtest", span_of(text), NULL, &script, error);
+    const bool parsed = script_parse("a.wwtest", span_of(text), (Substitute){0}, &script, error);
     script_free(&script);
     return parsed;
 }

@@ -63,7 +63,6 @@ static bool view(const ViewArguments *arguments, const FeatureSource *source, co
     ViewerOptions options = {
         .playback = {*source, stepping_sim_options(&arguments->engine, pool),
                      from.given ? from : arguments->steps},
-        .exposure = feature_exposure(&arguments->feature),
         .plan = plan,
         .state_pattern = arguments->state,
         .picture_pattern = arguments->picture,
@@ -75,6 +74,7 @@ static bool view(const ViewArguments *arguments, const FeatureSource *source, co
     if (!feature_load_and_warn(source, &options.playback.sim, feature, error) ||
         !shot_compose(&arguments->shot, feature->loaded.circuit, &staging, &options.shot, error))
         return false;
+    options.exposure = feature_exposure(&arguments->feature, feature->loaded.circuit);
     if (!gl_has_display())
         return fail_system(error, "there is no display, since neither DISPLAY nor WAYLAND_DISPLAY "
                                   "is set; 'wwsim render' draws without one");

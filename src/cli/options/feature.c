@@ -35,8 +35,9 @@ static bool option_row(const char *text, void *field, Error *error)
 const Option feature_options[] = {
     {"color-by", 0, COLORING_NAMES, "what the wire's colours mean, with a legend", option_color_by,
      FIELD(color_by)},
-    {"exposure", 0, "N", "the generations that activity looks back (default 256)", option_exposure,
-     FIELD(exposure)},
+    {"exposure", 0, "N",
+     "the generations that activity looks back (default 256, or the circuit's cycle if longer)",
+     option_exposure, FIELD(exposure)},
     {"filter", 0, "TEXT", "of a .wwtest file, replay the test whose name contains TEXT",
      option_text, FIELD(filter)},
     {"row", 0, "N", "replay this row of a table, from 1", option_row, FIELD(row)},
@@ -60,7 +61,10 @@ bool feature_load_and_warn(const FeatureSource *source, const SimOptions *option
     return loaded;
 }
 
-uint32_t feature_exposure(const FeatureArguments *arguments)
+uint32_t feature_exposure(const FeatureArguments *arguments, const Circuit *circuit)
 {
-    return arguments->exposure ? (uint32_t)arguments->exposure : EXPOSURE_DEFAULT_LENGTH;
+    if (arguments->exposure)
+        return (uint32_t)arguments->exposure;
+    const uint64_t cycle = circuit->timing.of[TIMING_CYCLE];
+    return (uint32_t)MIN(MAX(cycle, EXPOSURE_DEFAULT_LENGTH), LONGEST_EXPOSURE);
 }

@@ -18,4 +18,4 @@ FeatureSource feature_source(const FeatureArguments *arguments, const char *path
 // As feature_load, and prints the warnings.
 bool feature_load_and_warn(const FeatureSource *source, const SimOptions *options, Feature *feature,
                            Error *error);
-uint32_t feature_exposure(const FeatureArguments *arguments);
+uint32_t feature_exposure(const FeatureArguments *arguments, const Circuit *circuit);

@@ -132,8 +132,9 @@ static bool between_batches(void *context, Sim *sim)
 static bool open_scene(Render *render, int32_t device, Error *error)
 {
     GlContext *gl = gl_context_get(CASTER_NEEDS(device), error);
-    render->scene = (Scene){gl ? caster_create(gl, error) : NULL,
-                            {feature_exposure(&render->arguments->feature)}};
+    render->scene =
+        (Scene){gl ? caster_create(gl, error) : NULL,
+                {feature_exposure(&render->arguments->feature, sim_layout(render->sim))}};
     return render->scene.caster != NULL;
 }
 
@@ -146,7 +147,7 @@ static bool choose_span(Render *render, const FeatureSource *source, Error *erro
     if (!span.steps.given && feature_is_test(source))
         span.steps.value = render->feature.replay.last;
     else if (!span.steps.given && feature->color_by == COLOR_BY_ACTIVITY)
-        span.steps.value = feature_exposure(feature);
+        span.steps.value = feature_exposure(feature, loaded->circuit);
     if (!stepping_last_generation(&span, source->path, loaded, &render->last, error))
         return false;
     const uint64_t start = loaded->circuit->generation, length = render->last - start;

@@ -72,7 +72,7 @@ assert bottom - top > 30 and top > 0 and bottom < 64"
 @test "a replay is the same as the test's pulses and edits given by hand" {
     local shot=(--camera '0,60' --look-at '4,3,0' --distance 30 --background black --size 400x300)
     printf '%s\n' "circuit \"$PATTERNS/xor.ww\"" 'table t' 'a b -> out' 'for all a ^ b' \
-        'test late' 'run 2' 'pulse b' 'run 3' 'cut 0,0,0..9,6,0' 'run 1' >xor.wwtest
+        'test late' 'run 2' 'pulse b' 'run 3' 'cut 0,0,0..9,6,0' 'run 1' 'expect out silent' >xor.wwtest
     wwsim render xor.wwtest --row 3 -n 2 "${shot[@]}" -o row.png
     wwsim render "$PATTERNS/xor.ww" --pulse a -n 2 "${shot[@]}" -o a.png
     wwsim render xor.wwtest --filter late --from 4 "${shot[@]}" -o 'late{gen}.png'

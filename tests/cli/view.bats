@@ -82,7 +82,7 @@ assert abs(shown - rendered).mean() < 0.5, abs(shown - rendered).mean()"
     open_viewer "$PATTERNS/clock7.ww"
     xdotool key --repeat 9 plus
     xdotool key space
-    eventually title_matches 'generation [0-9]{8,}.* a second'
+    eventually title_matches ' a second, generation [0-9]{8,}'
     close_viewer
 }
 

@@ -5,21 +5,28 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-MODULES := epoxy glfw3 zlib libdeflate spng jansson popt libutf8proc mxml
+# Mini-XML's module has its version in its name since version 4.
+MXML := $(shell $(PKG_CONFIG) --exists mxml4 && echo mxml4 || echo mxml)
+MODULES := epoxy glfw3 zlib libdeflate spng jansson popt libutf8proc $(MXML)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wno-unused-parameter -Wno-missing-field-initializers
 # As system headers, the libraries' code is not held to our warnings.
-MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) stb 2>/dev/null))
-REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -iquote src -iquote . $(MODULE_FLAGS) $(WARNINGS)
+MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) 2>/dev/null))
+REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -iquote src -iquote . $(MODULE_FLAGS) $(WARNINGS)
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -lgif -pthread -ldl -lm
 
 COMPILE = $(CC) $(REQUIRED_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+LINK_SHARED = $(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ \
+	-Wl,-soname,$(SONAME),--version-script,src/api/exports.map,--as-needed $(LIBRARIES)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 find_code = $(sort $(shell find $(1) -type f -name '$(2)'))
 
+VERSION := $(shell sed -n 's/^.define WWSIM_VERSION "\(.*\)"/\1/p' src/api/wwsim.h)
+SONAME := libwwsim.so.0
 SOURCES := $(call find_code,src,*.c)
+PYTHON_FILES := $(patsubst src/api/python/%,%,$(wildcard src/api/python/wwsim/*.*))
 SHADER_FILES := $(call find_code,glsl,*)
 SHADERS := $(filter %.comp %.vert %.frag,$(SHADER_FILES))
 # The circuits that a design can name without a file.
@@ -35,18 +42,34 @@ ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 LIBRARY_OBJECTS += $(foreach set,avx2 avx512,$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(set).o))
 endif
 
-.PHONY: all patterns pictures clean
+.PHONY: all library patterns pictures clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/wwsim
+all: $(BUILD)/wwsim library
 
-$(BUILD)/wwsim: $(CLI_OBJECTS) $(BUILD)/libwwsim.a
+$(BUILD)/wwsim: $(CLI_OBJECTS) $(BUILD)/core.a
 	$(LINK)
 
-$(BUILD)/libwwsim.a: $(LIBRARY_OBJECTS)
+$(BUILD)/core.a: $(LIBRARY_OBJECTS)
 	rm -f $@
 	$(AR) qcs $@ $^
+
+# With PYTHONPATH=build/python, the module works before it is installed.
+library: $(BUILD)/$(SONAME) $(PYTHON_FILES:%=$(BUILD)/python/%)
+	@ln -sf $(SONAME) $(BUILD)/libwwsim.so
+	@ln -sf ../../$(SONAME) $(BUILD)/python/wwsim/
+
+$(BUILD)/$(SONAME): $(call objects,$(filter src/api/%,$(SOURCES))) \
+		$(BUILD)/obj/src/engines/table.without-gl.o $(BUILD)/core.a
+	$(LINK_SHARED)
+
+$(BUILD)/python/%: src/api/python/%
+	install -D -m 644 $< $@
+
+$(BUILD)/obj/%.without-gl.o: %.c | $(BUILD)/packages-found
+	@mkdir -p $(@D)
+	$(COMPILE) -DWITHOUT_GL
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/packages-found
 	@mkdir -p $(@D)

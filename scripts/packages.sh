@@ -14,14 +14,14 @@ build pkg-config program pkg-config
 build libepoxy-dev module epoxy
 build libegl-dev module egl
 build libglfw3-dev module glfw3
-build libstb-dev module stb
+build libstb-dev dpkg
 build zlib1g-dev module zlib
 build libdeflate-dev module libdeflate
 build libspng-dev module spng
 build libjansson-dev module jansson
 build libpopt-dev module popt
 build libutf8proc-dev module libutf8proc
-build libmxml-dev module mxml
+build libmxml-dev dpkg
 build libgif-dev dpkg
 gl libegl1 library libEGL.so.1
 gl libopengl0 library libOpenGL.so.0
@@ -47,6 +47,7 @@ test procps program ps
 test yosys program yosys
 bench golly program bgolly
 bench python3 program python3
+bench python3-numpy dpkg
 bench yosys program yosys
 fuzz clang program clang
 fuzz libclang-rt-dev dpkg
@@ -58,6 +59,7 @@ lint shellcheck program shellcheck
 lint glslang-tools program glslangValidator
 lint flake8 program flake8
 lint mypy program mypy
+lint python3-numpy dpkg
 lint gcc-aarch64-linux-gnu program aarch64-linux-gnu-gcc
 lint libc6-dev-arm64-cross dpkg
 ci golly program bgolly

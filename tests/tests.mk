@@ -33,7 +33,7 @@ test-packages:
 $(BUILD)/obj/tests/%.o: EXTRA_FLAGS := -iquote tests/support
 $(call objects,$(wildcard tests/unit/*.c tests/support/*.c)): | test-packages
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/libwwsim.a
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/core.a
 	@mkdir -p $(@D)
 	$(LINK) -lcmocka $(TEST_LINK_FLAGS)
 
@@ -49,17 +49,17 @@ test-fragment: GL_LIMIT := $(ONLY_ES_20)
 $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines
 	$(TEST_ENV) $(GL_LIMIT) $< $(subst -, ,$*)
 
-test-cli: $(BUILD)/wwsim | test-packages
+test-cli: $(BUILD)/wwsim library | test-packages
 	$(TEST_ENV) BUILD=$(abspath $(BUILD)) bats --tap $(CLI_TESTS)
 
 # Mesa leaks and races by these tools' lights, so only the runs that open no GL are held to that.
 test-address:
 	ASAN_OPTIONS=detect_leaks=0 $(MAKE) $(ADDRESS_BUILD) test \
-		CLI_TESTS='$(filter-out %/limits.bats,$(wildcard tests/cli/*.bats))'
+		CLI_TESTS='$(filter-out %/limits.bats %/python.bats,$(wildcard tests/cli/*.bats))'
 	$(MAKE) $(ADDRESS_BUILD) $(filter-out test-render,$(UNIT_TARGETS)) test-graph \
 		$(VECTOR_ENGINES:%=test-%-portable) test-cli CLI_TESTS='$(LEAK_CHECKED:%=tests/cli/%.bats)' \
 		ALL_ENGINES=auto
 
 test-thread:
 	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O2 -g -fsanitize=thread' $(KERNELS:%=test-simd-%) \
-		test-hashlife-portable test-cli CLI_TESTS=tests/cli/threads.bats
+		test-hashlife-portable test-api test-cli CLI_TESTS=tests/cli/threads.bats

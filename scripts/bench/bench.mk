@@ -7,13 +7,13 @@ BENCH_TOOLS := $(addprefix $(BENCH)/,workload baseline stock_png bandwidth)
 
 .PHONY: bench bench-tools
 
-bench: $(BUILD)/wwsim bench-tools $(WORKLOADS) $(DRAWN_WORKLOADS)
+bench: $(BUILD)/wwsim library bench-tools $(WORKLOADS) $(DRAWN_WORKLOADS)
 	@scripts/packages.sh check gl $(if $(filter-out gpu,$(or $(ONLY),all)),bench)
 	MESA_SHADER_CACHE_DIR=$(abspath $(BUILD))/shader-cache python3 -B scripts/bench/targets.py $(BUILD) $(ONLY)
 
 bench-tools: $(BENCH_TOOLS)
 
-$(BENCH_TOOLS): $(BENCH)/%: $(BUILD)/obj/scripts/bench/%.o $(BUILD)/libwwsim.a
+$(BENCH_TOOLS): $(BENCH)/%: $(BUILD)/obj/scripts/bench/%.o $(BUILD)/core.a
 	@mkdir -p $(@D)
 	$(LINK)
 

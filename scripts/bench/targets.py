@@ -143,6 +143,16 @@ def tests(bench: Bench) -> None:
         f"{duration(times['simd'])})", times["faults"] <= 50 * times["simd"])
 
 
+def library(bench: Bench) -> None:
+    script = ["env", f"PYTHONPATH={bench.wwsim.parent}/python", "/usr/bin/python3", "-B",
+              "scripts/bench/step_many.py"]
+    gate = bench.whole("gate", "auto", 1000)
+    times = interleave({"many": lambda: float(run(script).output),
+                        "runs": lambda: sum(gate() for _ in range(200))}, 3)
+    faster("100,000 circuits", "`step_many`", "40 generations before 200 runs of `wwsim` on `gate`",
+           1, times["many"], times["runs"])
+
+
 def render(bench: Bench) -> None:
     text = run([bench.wwsim, "patterns/adder4.vox", "-o", "-"]).output
     sides = run([bench.wwsim, "info", "patterns/adder4.vox", "--json"]).summary["size"]
@@ -165,7 +175,7 @@ def render(bench: Bench) -> None:
 
 SECTIONS: list[Callable[[Bench], None]] = [
     soup, gpu, golly, horizons, capped, cycles, slices, auto, scaling, growth, tests, built,
-    render]
+    library, render]
 
 
 def main() -> None:

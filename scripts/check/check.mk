@@ -12,7 +12,7 @@ lint-packages:
 lint: $(TIDY_TARGETS) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	clang-format --dry-run --Werror $(C_SOURCES) $(call find_code,src scripts tests,*.h)
 	shellcheck .ci/run $(call find_code,scripts,*.sh) $(call find_code,tests,*.ba*s*)
-	flake8 scripts tests
+	flake8 src scripts tests
 	scripts/check/shaders.sh $(SHADERS) scripts/bench/baseline.comp
 	CC='$(CC)' scripts/check/includes.sh $(REQUIRED_FLAGS)
 	scripts/check/circles.sh $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
@@ -21,7 +21,7 @@ $(TIDY_TARGETS): tidy/%: | lint-packages
 	@clang-tidy --quiet $* -- $(REQUIRED_FLAGS) -iquote tests/support 2>/dev/null
 
 typecheck: $(STRICT_COMPILERS:%=strict-%)
-	$(foreach folder,scripts/bench scripts/patterns,mypy --strict --cache-dir $(BUILD)/mypy $(folder) &&) true
+	$(foreach folder,src/api/python/wwsim scripts/bench scripts/patterns,MYPYPATH=src/api/python mypy --strict --cache-dir $(BUILD)/mypy $(folder) &&) true
 	@mkdir -p $(BUILD)/arm64
 	for file in $(KERNEL_SOURCES); do \
 		aarch64-linux-gnu-gcc $(REQUIRED_FLAGS) -idirafter /usr/include -O2 -Werror -c $$file \

@@ -6,7 +6,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 # A folder, with its sub-folders, may include itself and those of earlier levels.
-levels='base os circuit image formats,gl engines sim build verify,render viewer cli'
+levels='base os circuit image formats,gl engines sim build verify,render viewer api cli'
 
 grep -rE '^#include "[a-z]+/' src | grep -v '"glsl/' | awk -F / -v levels="$levels" '
     BEGIN {
@@ -27,7 +27,7 @@ for file in $(find src -name '*.c' | grep -vE '^src/(gl|engines/gpu|render|viewe
     fi
 done
 
-if grep -rnE '(^|[^/_[:alnum:]])(stdout|stderr)\b|\b(_?exit|printf|puts|putchar|perror)\(' src --exclude-dir=cli; then
+if grep -rnE '(^|[^/_[:alnum:]])(stdout|stderr)\b|\b(_?exit|printf|puts|putchar|perror)\(' src --exclude-dir=cli --exclude-dir=python; then
     echo 'only src/cli may print or exit' >&2
     exit 1
 fi

@@ -46,3 +46,8 @@ bool option_count(const char *text, void *field, Error *error)
     count->given = true;
     return parse_count(span_of(text), &count->value, error);
 }
+
+bool option_bytes(const char *text, void *field, Error *error)
+{
+    return parse_bytes(span_of(text), field, error);
+}

@@ -39,3 +39,4 @@ OptionParser option_flag;  // bool
 OptionParser option_text;  // char *, owned
 OptionParser option_texts; // Strings
 OptionParser option_count; // OptionalCount
+OptionParser option_bytes; // uint64_t

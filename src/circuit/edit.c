@@ -140,9 +140,43 @@ static bool lay_wire(Circuit *circuit, Box box, Error *error)
     return circuit_check(circuit, error);
 }
 
-bool circuit_edit(Circuit *circuit, Edit edit, Box box, Error *error)
+static void begin_revision(Circuit *circuit)
 {
     static _Atomic uint64_t revisions;
     circuit->revision = ++revisions;
+}
+
+bool circuit_edit(Circuit *circuit, Edit edit, Box box, Error *error)
+{
+    begin_revision(circuit);
     return edit == EDIT_CUT ? cut(circuit, box, error) : lay_wire(circuit, box, error);
+}
+
+void circuit_read(const Circuit *circuit, Box box, uint8_t *cells)
+{
+    memset(cells, CELL_EMPTY, vec3_volume(box_size(box)));
+    const BrickSearch search = search_bricks(circuit, box);
+    for (size_t i = 0; i < search.count; i++) {
+        const Brick *brick = found_brick(circuit, &search, i);
+        for (int32_t layer = 0; brick && layer < BRICK_SIDE; layer++) {
+            uint64_t wire = brick_wire(brick, layer) & cells_in_box(brick, layer, box);
+            for (; wire; wire &= wire - 1) {
+                const int32_t bit = __builtin_ctzll(wire);
+                cells[box_index(box, brick_position(brick, layer, bit))] =
+                    (uint8_t)brick_cell(brick, layer, bit);
+            }
+        }
+    }
+}
+
+bool circuit_write(Circuit *circuit, Box box, const uint8_t *cells, Error *error)
+{
+    begin_revision(circuit);
+    Vec3 at;
+    for (at.z = box.low.z; at.z <= box.high.z; at.z++)
+        for (at.y = box.low.y; at.y <= box.high.y; at.y++)
+            for (at.x = box.low.x; at.x <= box.high.x; at.x++, cells++)
+                if (circuit_get(circuit, at) != *cells)
+                    circuit_set(circuit, at, *cells);
+    return circuit_check(circuit, error);
 }

@@ -1,5 +1,5 @@
-// Listing, cutting and laying the wire in a box. Each costs the box or the circuit, whichever is
-// smaller.
+// Reading and changing the wire in a box. Listing and cutting cost the box or the circuit,
+// whichever is smaller.
 #pragma once
 
 #include "circuit/circuit.h"
@@ -13,6 +13,11 @@ typedef enum {
     EDIT_CUT,  // empties the wire in a box, which must hold some
     EDIT_WIRE, // turns the empty cells of a box inside the circuit into conductors
 } Edit;
+
+// For a box inside the circuit, with a byte a cell, ordered [z][y][x]. Scenery stays, except where
+// wire is written over it.
+void circuit_read(const Circuit *circuit, Box box, uint8_t *cells);
+bool circuit_write(Circuit *circuit, Box box, const uint8_t *cells, Error *error);
 
 // An edit that is refused changes nothing, unless memory ran out halfway.
 bool circuit_edit(Circuit *circuit, Edit edit, Box box, Error *error);

@@ -1,9 +1,8 @@
 // What a command is.
 #pragma once
 
+#include "api/wwsim.h"
 #include "os/command_line.h"
-
-#define WWSIM_VERSION "0.1.0"
 
 typedef enum {
     EXIT_DONE = 0,

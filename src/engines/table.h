@@ -4,13 +4,17 @@
 
 #include "engines/engine.h"
 
-#define ENGINE_TABLE(ROW)                                                                          \
+#define GL_ENGINES(ROW)                                                                            \
     ROW(compute)                                                                                   \
     ROW(vertex)                                                                                    \
-    ROW(fragment)                                                                                  \
+    ROW(fragment)
+
+#define CPU_ENGINES(ROW)                                                                           \
     ROW(simd)                                                                                      \
     ROW(graph)                                                                                     \
     ROW(hashlife)
+
+#define ENGINE_TABLE(ROW) GL_ENGINES(ROW) CPU_ENGINES(ROW)
 
 #define ENGINE_DECLARATION(name) extern const EngineClass engine_##name;
 ENGINE_TABLE(ENGINE_DECLARATION)
@@ -22,6 +26,7 @@ enum {
 
 #define ENGINE_CHOICE(name) "|" #name
 #define ENGINE_NAMES "auto" ENGINE_TABLE(ENGINE_CHOICE)
+#define CPU_ENGINE_NAMES "auto" CPU_ENGINES(ENGINE_CHOICE)
 
 // Ended by NULL.
 extern const EngineClass *const engine_classes[ENGINE_COUNT + 1];

@@ -3,7 +3,7 @@
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
 
-static bool option_neighborhood(const char *text, void *field, Error *error)
+bool option_neighborhood(const char *text, void *field, Error *error)
 {
     return parse_neighborhood(span_of(text), field, error);
 }

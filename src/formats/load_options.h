@@ -17,3 +17,4 @@ typedef struct {
 } LoadOptions;
 
 extern const Option load_option_table[];
+OptionParser option_neighborhood;

@@ -70,7 +70,7 @@ char *save_describe_loss(const Circuit *circuit, const Format *format)
     }
 }
 
-char *save_describe_loss_in_place(const Circuit *circuit, const SaveOptions *options)
+static char *describe_loss_in_place(const Circuit *circuit, const SaveOptions *options)
 {
     const Loaded *old = options->replaced;
     const Slicing *slicing = &options->slicing;
@@ -84,6 +84,18 @@ char *save_describe_loss_in_place(const Circuit *circuit, const SaveOptions *opt
     if (options->format != old->format && old->rle_grid)
         return memory_format("its bounded grid");
     return save_describe_loss(circuit, options->format);
+}
+
+bool save_check_in_place(const Circuit *circuit, const char *path, const SaveOptions *options,
+                         Error *error)
+{
+    char *loss = describe_loss_in_place(circuit, options);
+    if (!loss)
+        return true;
+    error_set(error, FAULT_INPUT,
+              "%s is the input, and writing it would lose %s; write to another file", path, loss);
+    free(loss);
+    return false;
 }
 
 bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *options,

@@ -18,8 +18,9 @@ bool save_choose_format(const char *path, const char *format_name, SaveOptions *
 bool save_fits(const Circuit *circuit, const SaveOptions *options, Error *error);
 // What the circuit has and the format drops, as a phrase to free, or NULL.
 char *save_describe_loss(const Circuit *circuit, const Format *format);
-// Likewise, what would be lost of `options->replaced`.
-char *save_describe_loss_in_place(const Circuit *circuit, const SaveOptions *options);
+// Fails if anything of `options->replaced` would be lost.
+bool save_check_in_place(const Circuit *circuit, const char *path, const SaveOptions *options,
+                         Error *error);
 
 // The caller checks the stream for errors.
 bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *options,

@@ -113,7 +113,7 @@ static void add_callout(Layout *layout, const Callout *callout)
         ARRAY_PUSH(layout->labels, (Label){0});
         label = ARRAY_LAST(layout->labels);
     }
-    ARRAY_PUSH(label->members, callout);
+    ARRAY_PUSH(label->members, callout); // NOLINT(bugprone-sizeof-expression): it holds pointers
     const Callout *middle = label->members.items[label->members.count / 2];
     label->target = (Spot){middle->x, middle->y};
     free(label->text);

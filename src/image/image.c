@@ -5,7 +5,7 @@
 #include <arpa/inet.h>
 #include <inttypes.h>
 #include <libdeflate.h>
-#include <stb_image_write.h>
+#include <stb/stb_image_write.h>
 #include <string.h>
 
 bool image_check_size(uint64_t width, uint64_t height, Error *error)

@@ -1,6 +1,6 @@
 #include "image/lettering.h"
 
-#include <stb_easy_font.h>
+#include <stb/stb_easy_font.h>
 #include <string.h>
 #include <sys/param.h>
 #include <utf8proc.h>

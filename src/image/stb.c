@@ -24,7 +24,7 @@ static unsigned char *compress(const unsigned char *data, int size, int *compres
 #define STBIW_CRC32(data, size) libdeflate_crc32(0, data, (size_t)(size))
 #define STBI_WRITE_NO_STDIO
 #define STB_IMAGE_WRITE_IMPLEMENTATION
-#include <stb_image_write.h>
+#include <stb/stb_image_write.h>
 
 // Flat colours compress best unfiltered, and trying all five filters on each row is slow. The
 // setting is global, so it is made before any thread exists.

@@ -1,5 +1,7 @@
 #include "os/command_line.h"
 
+#include "os/pool.h"
+
 #include <popt.h>
 #include <string.h>
 
@@ -95,4 +97,9 @@ void command_line_free(CommandLine *line)
         free(line->options.items[i].text);
     ARRAY_FREE(line->options);
     strings_free(&line->operands);
+}
+
+bool option_threads(const char *text, void *field, Error *error)
+{
+    return parse_count_within(span_of(text), 1, POOL_MOST_THREADS, field, error);
 }

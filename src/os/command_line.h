@@ -17,3 +17,5 @@ typedef struct {
 bool command_line_parse(const OptionGroup *groups, const char *const *words, size_t count,
                         void *target, CommandLine *line, Error *error);
 void command_line_free(CommandLine *line);
+
+OptionParser option_threads; // int32_t

@@ -109,16 +109,21 @@ Pool *pool_create(int32_t threads)
     return pool;
 }
 
-void pool_destroy(Pool *pool)
+void pool_dismiss(Pool *pool)
 {
-    if (!pool)
-        return;
     pool->task = NULL;
     for (int32_t i = 0; pool->workers && i < pool->threads - 1; i++) {
         signal_raise(&pool->workers[i].start);
         pthread_join(pool->workers[i].thread, NULL);
     }
     free(pool->workers);
+    pool->workers = NULL;
+}
+
+void pool_destroy(Pool *pool)
+{
+    if (pool)
+        pool_dismiss(pool);
     free(pool);
 }
 

@@ -15,6 +15,8 @@ typedef void PoolTask(void *context, size_t index);
 // `threads` counts the caller; 0 means one for each CPU that the process may use.
 Pool *pool_create(int32_t threads);
 void pool_destroy(Pool *pool);
+// Ends the threads, until the next use.
+void pool_dismiss(Pool *pool);
 int32_t pool_threads(const Pool *pool);
 
 // Runs task(context, i) for each i below `count` and waits for all. While count is at most the

@@ -82,16 +82,20 @@ static int compare_pulses(const void *a, const void *b)
     return order ? order : compare_numbers(first->port, second->port);
 }
 
-bool cues_parse_pulses(const Strings *texts, const Circuit *circuit, Cues *pulses, Error *error)
+bool cues_parse_pulse(const char *text, const Circuit *circuit, Cues *pulses, Error *error)
 {
     Parser parser = {circuit, pulses, .error = error};
-    for (size_t i = 0; i < texts->count; i++) {
-        char *list = span_copy(span_of(texts->items[i]));
-        const bool added = add_list(&parser, list);
-        free(list);
-        if (!added)
+    char *list = span_copy(span_of(text));
+    const bool added = add_list(&parser, list);
+    free(list);
+    return added;
+}
+
+bool cues_parse_pulses(const Strings *texts, const Circuit *circuit, Cues *pulses, Error *error)
+{
+    for (size_t i = 0; i < texts->count; i++)
+        if (!cues_parse_pulse(texts->items[i], circuit, pulses, error))
             return fail_within(error, "--pulse %s: ", texts->items[i]);
-    }
     ARRAY_SORT(*pulses, compare_pulses);
     return true;
 }

@@ -184,14 +184,26 @@ bool sim_pulse(Sim *sim, Vec3 at, Error *error)
     return recorder_add(&sim->runner.recorder, probe, sim_generation(sim), error);
 }
 
-bool sim_edit(Sim *sim, Edit edit, Box box, Error *error)
+static Circuit *begin_edit(Sim *sim, Error *error)
 {
     Driver *driver = &sim->runner.driver;
     if (!driver_read(driver, error))
-        return false;
+        return NULL;
     driver_wire_changed(driver);
     runner_forget_cycle(&sim->runner);
-    return circuit_edit(driver->circuit, edit, box, error);
+    return driver->circuit;
+}
+
+bool sim_edit(Sim *sim, Edit edit, Box box, Error *error)
+{
+    Circuit *circuit = begin_edit(sim, error);
+    return circuit && circuit_edit(circuit, edit, box, error);
+}
+
+bool sim_write(Sim *sim, Box box, const uint8_t *cells, Error *error)
+{
+    Circuit *circuit = begin_edit(sim, error);
+    return circuit && circuit_write(circuit, box, cells, error);
 }
 
 static bool record_if_head(Sim *sim, uint32_t probe, Error *error)
@@ -222,16 +234,23 @@ static bool restore_cells(Driver *driver, const Circuit *state, Error *error)
     return true;
 }
 
-bool sim_resume(Sim *sim, const Circuit *state, Error *error)
+bool sim_restart_traces(Sim *sim, Error *error)
 {
     Recorder *recorder = &sim->runner.recorder;
-    if (!restore_cells(&sim->runner.driver, state, error))
-        return false;
-    runner_forget_cycle(&sim->runner);
     recorder_clear(recorder);
     for (size_t i = 0; i < recorder->watched.count; i++)
         if (!record_if_head(sim, recorder->watched.items[i], error))
             return false;
+    return true;
+}
+
+bool sim_resume(Sim *sim, const Circuit *state, Error *error)
+{
+    if (!restore_cells(&sim->runner.driver, state, error))
+        return false;
+    runner_forget_cycle(&sim->runner);
+    if (!sim_restart_traces(sim, error))
+        return false;
     for (sim->next_cue = 0; sim->next_cue < sim->cues.count; sim->next_cue++)
         if (sim->cues.items[sim->next_cue].generation > state->generation)
             break;

@@ -41,6 +41,7 @@ const Cue *sim_pending_cues(const Sim *sim, size_t *count);
 // Makes a wire cell a head.
 bool sim_pulse(Sim *sim, Vec3 at, Error *error);
 bool sim_edit(Sim *sim, Edit edit, Box box, Error *error);
+bool sim_write(Sim *sim, Box box, const uint8_t *cells, Error *error);
 // Goes back to `state`, an earlier copy of this circuit. The traces begin again there.
 bool sim_restore(Sim *sim, const Circuit *state, Error *error);
 // The same, for a copy that has already had the cues of its generation.
@@ -52,6 +53,8 @@ void sim_unwatch_all(Sim *sim);
 const Trace *sim_trace(const Sim *sim, size_t port);
 // Empties the traces, and goes on recording.
 void sim_clear_traces(Sim *sim);
+// The same, but the present generation is recorded again.
+bool sim_restart_traces(Sim *sim, Error *error);
 
 typedef struct {
     const char *engine, *device; // that has computed most; NULL if none has started

@@ -38,8 +38,8 @@ bool feature_load(const FeatureSource *source, const SimOptions *options, Featur
         return open_circuit(source->path, source->loading, loaded, error) &&
                load_require_wire(source->path, loaded, error);
     }
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): both began
-    // zeroed
+    // Both began as zeroed memory, so their padding is alike.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     if (memcmp(source->loading, &none, sizeof none) != 0)
         return fail_input(error, "a test takes its loading options from its 'circuit' line");
     loaded->has_generation = true;

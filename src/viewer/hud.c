@@ -63,12 +63,14 @@ static char *describe_status(const Viewer *viewer)
     const int32_t axis = viewer->cut_axis, cut = viewer->shot.clip.high.on[axis];
     char *pointed = describe_pointed(viewer), *speed = describe_speed(&viewer->playback);
     const bool is_cut = cut < caster_bounds(viewer->scene.caster).high.on[axis];
-    char *cutting = is_cut ? memory_format("   cut above %c=%d", 'x' + axis, cut)
-                           : memory_format(axis == AXIS_Z ? "" : "   no cut on %c", 'x' + axis);
+    char cutting[32] = "";
+    if (is_cut)
+        snprintf(cutting, sizeof cutting, "   cut above %c=%d", 'x' + axis, cut);
+    else if (axis != AXIS_Z)
+        snprintf(cutting, sizeof cutting, "   no cut on %c", 'x' + axis);
     char *status =
         memory_format("generation %" PRIu64 "   %s%s%s%s", viewer->playback.circuit->generation,
                       speed, cutting, viewer->shows_help ? "" : "   H: help", pointed);
-    free(cutting);
     free(speed);
     free(pointed);
     return status;

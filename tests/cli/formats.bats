@@ -82,6 +82,18 @@ assert Image.open('out.png').tobytes() == Image.open('end.png').tobytes()"
     refuses 2 'truncated' wwsim short.vox.gz
 }
 
+@test "files saved by version 0.2.0 open whole" {
+    for file in "$ROOT"/tests/kept/0.2.0.{vox,ww}; do
+        is_equal "$(summary '[.size, .generation, .neighborhood, .inputs, .outputs, .timing[]]' info "$file")" \
+            '[[300,3,2],1234567890123,18,["in"],["far end"],299,3,6]'
+        wwsim diff "$file" "$ROOT/tests/kept/0.1.0.ww"
+    done
+    for file in "$ROOT"/tests/kept/0.{1,2}.0.png; do
+        is_equal "$(summary '[.size, .generation, .neighborhood]' "$file")" '[[300,3,2],1234567890123,18]'
+        wwsim diff "$file" "$ROOT/tests/kept/0.1.0.ww"
+    done
+}
+
 @test "files saved by version 0.1.0 open whole" {
     local expected='[[300,3,2],1234567890123,18,1,1,4,{"far end":[299,0,1],"in":[0,2,0]}]'
     for file in "$ROOT"/tests/kept/0.1.0.{vox,ww}; do

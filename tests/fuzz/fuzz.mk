@@ -15,7 +15,7 @@ fuzz-build:
 	@scripts/packages.sh check fuzz
 	$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ)/reader $(FUZZ)/script $(FUZZ)/design
 
-$(BUILD)/reader $(BUILD)/script $(BUILD)/design: $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libwwsim.a
+$(BUILD)/reader $(BUILD)/script $(BUILD)/design: $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/core.a
 	$(LINK) -fsanitize=fuzzer
 
 $(FUZZ_READERS:%=fuzz-%): fuzz-%: fuzz-build

@@ -77,6 +77,7 @@ follow() {
     [ -s turn/00000007.png ]
 }
 
+# tests/package runs those of library.md, on an installed copy.
 @test "the example of performance.md runs" {
     exits 0 follow docs/performance.md
     prints 'generation 1000000000000000'

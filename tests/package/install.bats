@@ -45,11 +45,40 @@ offers() (
     runs_the_main_job "$INSTALLED/my prefix"
 }
 
+# The manual's examples, with nothing but what is under this prefix.
+serves_c_and_python() {
+    ln -s "$1" prefix
+    cp prefix/share/wwsim/patterns/xor.ww .
+    PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig LD_LIBRARY_PATH=$PWD/prefix/lib PATH=$PWD/prefix/bin:$PATH \
+        PYTHONPATH=$PWD/prefix/lib/python3/dist-packages \
+        exits 0 /usr/bin/python3 -B "$ROOT/tests/support/manual.py" prefix/share/doc/wwsim/docs/library.md
+    prints '27 gates; the smallest has 15 cells'
+}
+
+@test "an installed prefix builds a C program through pkg-config, and has the Python module" {
+    serves_c_and_python "$INSTALLED/my prefix"
+}
+
+@test "so does the unpacked package" {
+    dpkg-deb -x "$INSTALLED/wwsim.deb" root
+    serves_c_and_python root/usr
+}
+
+@test "the library exports what its header declares and no more, and needs no GL" {
+    cd "$INSTALLED/my prefix"
+    is_equal "$(nm -D --defined-only lib/libwwsim.so | sed -n 's/.* [^A] \([^@]*\).*/\1/p' | sort)" \
+        "$(grep -oE 'wwsim_[a-z_]+\(' include/wwsim.h | tr -d '(' | sort)"
+    exits 0 readelf -dW --dyn-syms lib/libwwsim.so
+    prints 'soname: [libwwsim.so.0]'
+    cp "$OUT" "$SCRATCH/symbols"
+    exits 1 grep -E 'epoxy|glfw| (sigaction|signal|exit|stderr|stdout)@' "$SCRATCH/symbols"
+}
+
 @test "the unpacked package runs the main job, and names what it needs" {
     dpkg-deb -x "$INSTALLED/wwsim.deb" root
     runs_the_main_job root/usr
-    exits 0 dpkg-deb -f "$INSTALLED/wwsim.deb" Depends Version
-    for package in libepoxy0 libglfw3 libspng0 libegl1; do prints $package; done
+    exits 0 dpkg-deb -f "$INSTALLED/wwsim.deb" Depends Recommends Version
+    for package in libepoxy0 libglfw3 libspng0 libegl1 yosys; do prints $package; done
     prints "Version: $(wwsim --version | cut -d' ' -f2)"
 }
 

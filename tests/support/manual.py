@@ -1,6 +1,7 @@
 """Usage: manual.py PAGE. Runs the page's fenced examples in order, in the current folder.
 
-`sh` must succeed, `console` is a command and its exact output, and `text file=NAME` is saved.
+`sh` and `python` must succeed, `console` is a command and its exact output, and a block with
+`file=NAME` is saved.
 """
 
 import re
@@ -11,10 +12,13 @@ from pathlib import Path
 blocks = re.findall(r"^```([^\n]+)\n(.*?)^```$", Path(sys.argv[1]).read_text(), re.M | re.S)
 commands = 0
 for kind, text in blocks:
-    if kind.startswith("text file="):
+    if " file=" in kind:
         Path(kind.split("=")[1]).write_text(text)
     elif kind == "sh":
         subprocess.run(["bash", "-exo", "pipefail", "-c", text], check=True)
+        commands += 1
+    elif kind == "python":
+        subprocess.run([sys.executable, "-B", "-c", text], check=True)
         commands += 1
     elif kind == "console":
         command, expected = text.removeprefix("$ ").split("\n", 1)

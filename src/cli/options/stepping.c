@@ -19,16 +19,6 @@ bool option_engine(const char *text, void *field, Error *error)
     return fail_input(error, "'%s' is not one of " ENGINE_NAMES "%s", text, suggestion.hint);
 }
 
-bool option_threads(const char *text, void *field, Error *error)
-{
-    return parse_count_within(span_of(text), 1, POOL_MOST_THREADS, field, error);
-}
-
-static bool option_memory(const char *text, void *field, Error *error)
-{
-    return parse_bytes(span_of(text), field, error);
-}
-
 const Option engine_choice_options[] = {
     {"engine", 0, ENGINE_NAMES, "what steps the circuit (default auto, which picks the fastest)",
      option_engine, offsetof(EngineArguments, engine)},
@@ -45,7 +35,7 @@ const Option engine_tuning_options[] = {
     {"memory", 0, "SIZE",
      "the most that an engine takes, such as 512M or 2G (default: half of what this process may "
      "use)",
-     option_memory, offsetof(EngineArguments, memory)},
+     option_bytes, offsetof(EngineArguments, memory)},
     {"no-skip", 0, NULL, "compute every generation, even when the state is known to repeat",
      option_flag, offsetof(EngineArguments, no_skip)},
     {0},

@@ -35,8 +35,7 @@ extern const Option engine_choice_options[], engine_tuning_options[], span_optio
         "Tuning", engine_tuning_options, offsetof(Arguments, engine)                               \
     }
 
-OptionParser option_engine;  // const EngineClass *
-OptionParser option_threads; // int32_t
+OptionParser option_engine; // const EngineClass *
 
 // Checks what can be checked before the circuit is loaded.
 bool stepping_check_span(const SpanArguments *span, Error *error);

@@ -8,6 +8,7 @@ enum {
     PARTS = sizeof(Lanes) / sizeof(Bits)
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare
 #define FOR_EACH_PART(part) _Pragma("GCC unroll 4") for (size_t part = 0; part < PARTS; part++)
 
 typedef struct {

@@ -70,7 +70,7 @@ bool junit_write(const char *path, const FileResult *files, size_t count, Error 
     }
     set_tally(root, total);
 
-    char *text = memory_check(mxmlSaveAllocString(document, MXML_NO_CALLBACK));
+    char *text = memory_check(mxmlSaveAllocString(document, NULL));
     const bool written = output_write_file(path, span_of(text), error);
     free(text);
     mxmlDelete(document);

@@ -162,14 +162,7 @@ static bool check_in_place(const RunOutputs *outputs, const PlannedOutput *outpu
     if (!file_plan_replaces_input(&outputs->plan, output))
         return true;
     options->replaced = outputs->loaded;
-    char *loss = save_describe_loss_in_place(circuit, options);
-    if (loss)
-        error_set(error, FAULT_INPUT,
-                  "%s is the input, and writing it would lose %s; write to another file",
-                  output->path, loss);
-    const bool safe = !loss;
-    free(loss);
-    return safe;
+    return save_check_in_place(circuit, output->path, options, error);
 }
 
 static void warn_once(RunOutputs *outputs, const char *message)

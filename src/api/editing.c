@@ -1,0 +1,126 @@
+// The calls that read and change cells and ports.
+#include "api/handle.h"
+#include "circuit/limits.h"
+#include "circuit/ports.h"
+
+EXPORTED wwsim_status wwsim_get_info(const wwsim_circuit *circuit, wwsim_info *info)
+{
+    Error error;
+    const bool valid = handle_check(circuit, &error) && check_given(info, &error);
+    if (valid) {
+        const Circuit *layout = sim_layout(circuit->sim);
+        *info = (wwsim_info){.size = vector_of(layout->size),
+                             .neighborhood = (int32_t)layout->neighborhood,
+                             .generation = sim_generation(circuit->sim),
+                             .latency = layout->timing.of[TIMING_LATENCY],
+                             .spacing = layout->timing.of[TIMING_SPACING],
+                             .cycle = layout->timing.of[TIMING_CYCLE],
+                             .ports = layout->ports.count};
+    }
+    return call_finish(circuit, valid, NULL, &error);
+}
+
+EXPORTED wwsim_status wwsim_get_port(const wwsim_circuit *circuit, size_t number, wwsim_port *port)
+{
+    Error error;
+    const bool valid = handle_check_port(circuit, number, &error) && check_given(port, &error);
+    if (valid) {
+        const Port *own = &sim_layout(circuit->sim)->ports.items[number];
+        *port = (wwsim_port){own->name, vector_of(own->at), (wwsim_direction)own->direction};
+    }
+    return call_finish(circuit, valid, NULL, &error);
+}
+
+// A Sim's probes are fixed, so it is made anew.
+static bool set_port(wwsim_circuit *circuit, const wwsim_port *port, Error *error)
+{
+    if (!check_given(port, error) || !check_given(port->name, error))
+        return false;
+    if ((uint32_t)port->direction >= PORT_DIRECTIONS)
+        return fail_input(error, "%d is not a direction", (int)port->direction);
+    const Circuit *cells = handle_cells(circuit, error);
+    if (!cells || !check_inside(cells->size, vec3_of(port->at), vec3(1, 1, 1), error))
+        return false;
+    Circuit *copy = circuit_copy(cells, error);
+    if (!copy || !ports_place(copy, port->name, vec3_of(port->at), error)) {
+        circuit_destroy(copy);
+        return false;
+    }
+    ports_direct(copy, port->name, (PortDirection)port->direction);
+    return handle_restart(circuit, copy, error);
+}
+
+EXPORTED wwsim_status wwsim_set_port(wwsim_circuit *circuit, const wwsim_port *port)
+{
+    Error error;
+    return call_finish(circuit, set_port(circuit, port, &error), NULL, &error);
+}
+
+static bool find_box(const wwsim_circuit *circuit, Vec3 origin, Vec3 size, Box *box, Error *error)
+{
+    if (!handle_check(circuit, error) || !check_size(size, error) ||
+        !check_inside(sim_layout(circuit->sim)->size, origin, size, error))
+        return false;
+    *box = box_move(box_of_size(size), origin);
+    return limits_check_dense(size, error);
+}
+
+EXPORTED wwsim_status wwsim_read(wwsim_circuit *circuit, wwsim_vector origin, wwsim_vector size,
+                                 uint8_t *cells)
+{
+    Error error;
+    Box box;
+    const bool valid = find_box(circuit, vec3_of(origin), vec3_of(size), &box, &error) &&
+                       check_given(cells, &error);
+    const Circuit *present = valid ? handle_cells(circuit, &error) : NULL;
+    if (present)
+        circuit_read(present, box, cells);
+    return call_finish(circuit, present != NULL, NULL, &error);
+}
+
+EXPORTED wwsim_status wwsim_write(wwsim_circuit *circuit, wwsim_vector origin, wwsim_vector size,
+                                  const uint8_t *cells)
+{
+    Error error;
+    Box box;
+    const bool valid = find_box(circuit, vec3_of(origin), vec3_of(size), &box, &error) &&
+                       check_states(cells, vec3_volume(vec3_of(size)), &error);
+    const bool written = valid && handle_note(circuit, sim_write(circuit->sim, box, cells, &error));
+    return call_finish(circuit, written, NULL, &error);
+}
+
+static bool check_pulses(const Circuit *layout, const Cues *pulses, Error *error)
+{
+    for (size_t i = 0; i < pulses->count; i++) {
+        const Port *port = &layout->ports.items[pulses->items[i].port];
+        if (pulses->items[i].generation != layout->generation)
+            return fail_input(error, "a pulse comes now, and takes no @; step to its generation");
+        if (circuit_get(layout, port->at) == CELL_EMPTY)
+            return fail_input(error, "the wire of port '%s' is gone", port->name);
+    }
+    return true;
+}
+
+static bool pulse(wwsim_circuit *circuit, const char *ports, Cues *pulses, Error *error)
+{
+    if (!handle_check(circuit, error) || !check_given(ports, error))
+        return false;
+    const Circuit *layout = sim_layout(circuit->sim);
+    if (!cues_parse_pulse(ports, layout, pulses, error) || !check_pulses(layout, pulses, error))
+        return false;
+    for (size_t i = 0; i < pulses->count; i++) {
+        const Vec3 at = layout->ports.items[pulses->items[i].port].at;
+        if (!handle_note(circuit, sim_pulse(circuit->sim, at, error)))
+            return false;
+    }
+    return true;
+}
+
+EXPORTED wwsim_status wwsim_pulse(wwsim_circuit *circuit, const char *ports)
+{
+    Error error;
+    Cues pulses = {0};
+    const bool pulsed = pulse(circuit, ports, &pulses, &error);
+    ARRAY_FREE(pulses);
+    return call_finish(circuit, pulsed, NULL, &error);
+}

@@ -1,0 +1,226 @@
+"""One circuit."""
+
+import math
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from ctypes import c_size_t, c_uint64, c_void_p
+from pathlib import Path
+from typing import Literal, NamedTuple, NoReturn
+
+import numpy
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._native import Cells, FileName, InputError, size_of, states, text, vector
+
+# Python notices Ctrl-C only between calls into the library.
+SECONDS_A_CALL = 0.05
+MOST_FIRINGS = 50_000_000
+MOST_CELLS_SHOWN = 20_000_000
+
+DIRECTIONS = {None: 0, "in": _native.INPUT, "out": _native.OUTPUT}
+
+
+class Timing(NamedTuple):
+    latency: int | None
+    spacing: int | None
+    cycle: int | None
+
+
+def _box_of_states(cells: ArrayLike) -> Cells:
+    array = states(cells)
+    if array.ndim > 3:
+        raise InputError(f"cells of shape {array.shape} are not [z][y][x]")
+    return array
+
+
+class Circuit:
+    """Made from cells, [z][y][x] or [y][x]. Options: neighborhood, engine, threads and memory."""
+
+    def __init__(self, cells: ArrayLike, ports: Mapping[str, Sequence[int]] | None = None,
+                 **options: object) -> None:
+        array = _box_of_states(cells)
+        self._open("create", size_of(array), array.ctypes, _native.option_words(options))
+        for name, at in (ports or {}).items():
+            self.set_port(name, at)
+
+    def _open(self, how: str, *arguments: object) -> None:
+        self._lock = threading.RLock()
+        self._handle = c_void_p()
+        weakref.finalize(self, _native.library.wwsim_free, self._handle).atexit = False
+        _native.call(how, *arguments, self._handle, stacklevel=4)
+
+    def _call(self, name: str, *arguments: object) -> None:
+        with self._lock:
+            _native.call(name, self._handle, *arguments, stacklevel=4)
+
+    def _info(self) -> _native.Info:
+        info = _native.Info()
+        self._call("get_info", info)
+        return info
+
+    def _ports(self, direction: int | None = None) -> dict[str, tuple[int, int, int]]:
+        port, ports = _native.Port(), {}
+        with self._lock:
+            for number in range(self._info().ports):
+                self._call("get_port", number, port)
+                if direction in (None, port.direction):
+                    ports[port.name.decode()] = (port.at.x, port.at.y, port.at.z)
+        return ports
+
+    def copy(self) -> "Circuit":
+        """A separate circuit in the same state."""
+        circuit = Circuit.__new__(Circuit)
+        with self._lock:
+            circuit._open("copy", self._handle)
+        return circuit
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Circuit":
+        return self.copy()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Circuit cannot be pickled; pass its cells, or save it")
+
+    @property
+    def size(self) -> tuple[int, int, int]:
+        """(x, y, z), the reverse of cells.shape."""
+        size = self._info().size
+        return size.x, size.y, size.z
+
+    @property
+    def generation(self) -> int:
+        return int(self._info().generation)
+
+    @property
+    def neighborhood(self) -> int:
+        return int(self._info().neighborhood)
+
+    @property
+    def timing(self) -> Timing:
+        info = self._info()
+        return Timing(info.latency or None, info.spacing or None, info.cycle or None)
+
+    @property
+    def ports(self) -> dict[str, tuple[int, int, int]]:
+        return self._ports()
+
+    @property
+    def inputs(self) -> list[str]:
+        return list(self._ports(_native.INPUT))
+
+    @property
+    def outputs(self) -> list[str]:
+        return list(self._ports(_native.OUTPUT))
+
+    def set_port(self, name: str, at: Sequence[int],
+                 direction: Literal["in", "out"] | None = None) -> None:
+        """Adds a port on a wire cell, or moves the one of that name."""
+        if direction not in DIRECTIONS:
+            raise InputError(f"the direction {direction!r} is not 'in', 'out' or None")
+        self._call("set_port", _native.Port(text(name), vector(at), DIRECTIONS[direction]))
+
+    @property
+    def cells(self) -> Cells:
+        """A read-only snapshot. To edit, use write(), or assign a whole array."""
+        cells = self.read((0, 0, 0), self.size)
+        cells.flags.writeable = False
+        return cells
+
+    @cells.setter
+    def cells(self, cells: ArrayLike) -> None:
+        array = _box_of_states(cells)
+        if (1, 1, 1, *array.shape)[-3:] != self.size[::-1]:
+            raise InputError(f"the shape {array.shape} is not the circuit's, {self.size[::-1]}")
+        self.write((0, 0, 0), array)
+
+    def read(self, origin: Sequence[int], size: Sequence[int]) -> Cells:
+        """The cells of the box that starts at (x, y, z)."""
+        extent = vector(size)
+        cells = numpy.empty((extent.z, extent.y, extent.x), numpy.uint8)
+        self._call("read", vector(origin), extent, cells.ctypes)
+        return cells
+
+    def write(self, origin: Sequence[int], cells: ArrayLike) -> None:
+        """Replaces one cell, or the box that starts at (x, y, z)."""
+        array = _box_of_states(cells)
+        self._call("write", vector(origin), size_of(array), array.ctypes)
+
+    def pulse(self, /, *ports: str, **buses: int) -> None:
+        """Makes ports heads now: pulse("a", "b"), or pulse(a=5) for the bus a[0], a[1], ..."""
+        items = [*ports, *(f"{name}={value:d}" for name, value in buses.items())]
+        if items:
+            self._call("pulse", text(",".join(items)))
+
+    def _firings(self, port: int, room: int) -> list[int]:
+        count = c_uint64()
+        self._call("firings", port, None, 0, count)
+        if count.value > room:
+            raise InputError(f"stopped at generation {self.generation}, with more than "
+                             f"{MOST_FIRINGS:,} firings to list; pass probes=[], or fewer ports")
+        generations = (c_uint64 * count.value)()
+        self._call("firings", port, generations, count.value, count)
+        return list(generations)
+
+    def _probe(self, probes: Iterable[str] | None) -> dict[str, int]:
+        numbers = {name: number for number, name in enumerate(self.ports)}
+        if probes is not None:
+            try:
+                numbers = {name: numbers[name]
+                           for name in ([probes] if isinstance(probes, str) else probes)}
+            except KeyError as missing:
+                raise InputError(f"there is no port {missing}") from None
+        self._call("probe", (c_size_t * len(numbers))(*numbers.values()), len(numbers))
+        return numbers
+
+    def step(self, generations: int = 1,
+             probes: Iterable[str] | None = None) -> dict[str, list[int]]:
+        """Advances, and returns the generations at which each port was a head.
+
+        `probes` names the ports, and the default is all. No firing is returned twice. After Ctrl-C
+        the circuit is whole, at some generation on the way.
+        """
+        with self._lock:
+            last = self.generation + _native.integer(generations, 64, "generations")
+            numbers = self._probe(probes)
+            fires: dict[str, list[int]] = {name: [] for name in numbers}
+            room = MOST_FIRINGS
+            while True:
+                self._call("step", last - self.generation, SECONDS_A_CALL)
+                for name, number in numbers.items():
+                    firings = self._firings(number, room)
+                    fires[name] += firings
+                    room -= len(firings)
+                if self.generation == last:
+                    return fires
+
+    def save(self, path: FileName) -> None:
+        """In the format of the extension."""
+        self._call("save", text(path))
+
+    def save_sheet(self, path: FileName) -> None:
+        """A PNG picture of all the layers."""
+        self._call("save_sheet", text(path))
+
+    def __repr__(self) -> str:
+        x, y, z = self.size
+        return f"<wwsim.Circuit {x}x{y}x{z}, generation {self.generation}>"
+
+    def _repr_png_(self) -> bytes | None:
+        """What a notebook shows. For None it shows the text."""
+        if math.prod(self.size) > MOST_CELLS_SHOWN or not self.cells.any():
+            return None
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "sheet.png")
+            self.save_sheet(path)
+            return path.read_bytes()
+
+
+def load(path: FileName, **options: object) -> Circuit:
+    """Reads a circuit or a design. Options are the program's: cell_size=4 is --cell-size 4."""
+    circuit = Circuit.__new__(Circuit)
+    circuit._open("load", text(path), _native.option_words(options))
+    return circuit

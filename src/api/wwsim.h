@@ -1,0 +1,119 @@
+/* libwwsim: load, edit and step 3D WireWorld circuits. Build with `pkg-config --cflags --libs
+ * wwsim`.
+ *
+ * A circuit belongs to one thread at a time, and separate circuits may be used at once. The library
+ * prints nothing, handles no signal, and leaves no thread running between calls. It steps on the
+ * CPU.
+ *
+ * Arrays of cells have a byte a cell, ordered [z][y][x]. */
+#ifndef WWSIM_H
+#define WWSIM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WWSIM_VERSION "0.2.0"
+
+/* The numbers are the program's exit codes. */
+typedef enum {
+    WWSIM_OK = 0,
+    WWSIM_BAD_INPUT = 2,     /* a bad file, option or argument; nothing has changed */
+    WWSIM_SYSTEM_FAILURE = 3 /* memory or a write. After a failed step or edit, free the circuit */
+} wwsim_status;
+
+enum {
+    WWSIM_EMPTY,
+    WWSIM_HEAD,
+    WWSIM_TAIL,
+    WWSIM_CONDUCTOR
+};
+
+typedef enum {
+    WWSIM_UNDIRECTED,
+    WWSIM_INPUT,
+    WWSIM_OUTPUT
+} wwsim_direction;
+
+typedef struct {
+    int32_t x, y, z;
+} wwsim_vector;
+
+typedef struct {
+    const char *name; /* UTF-8 */
+    wwsim_vector at;
+    wwsim_direction direction;
+} wwsim_port;
+
+typedef struct {
+    wwsim_vector size;
+    int32_t neighborhood;
+    uint64_t generation;
+    uint64_t latency, spacing, cycle; /* 0 if the circuit records none */
+    size_t ports;
+} wwsim_info;
+
+typedef struct wwsim_circuit wwsim_circuit;
+
+const char *wwsim_version(void);
+/* About this thread's last call that returned a status: the error, or else its warnings, a line
+ * each, or else "". */
+const char *wwsim_message(void);
+
+/* These three store a new circuit, or NULL. `options` is NULL, or words as on the command line and
+ * then NULL: "--engine", "graph", NULL. There are --engine, --threads, --memory and --neighborhood,
+ * and for wwsim_load all the loading options. */
+wwsim_status wwsim_load(const char *path, const char *const *options, wwsim_circuit **circuit);
+/* With no `cells` it is empty. */
+wwsim_status wwsim_create(wwsim_vector size, const uint8_t *cells, const char *const *options,
+                          wwsim_circuit **circuit);
+wwsim_status wwsim_copy(wwsim_circuit *original, wwsim_circuit **circuit);
+/* It accepts NULL. */
+void wwsim_free(wwsim_circuit *circuit);
+
+/* In the format of the extension. The file is replaced atomically. */
+wwsim_status wwsim_save(wwsim_circuit *circuit, const char *path);
+/* A PNG picture of all the layers, as --sheet draws it. */
+wwsim_status wwsim_save_sheet(wwsim_circuit *circuit, const char *path);
+
+wwsim_status wwsim_get_info(const wwsim_circuit *circuit, wwsim_info *info);
+/* Ports are numbered from 0. The name lasts until the next wwsim_set_port. */
+wwsim_status wwsim_get_port(const wwsim_circuit *circuit, size_t number, wwsim_port *port);
+/* Adds a port on a wire cell after the others, or changes the one of that name. It discards
+ * the firings of the last step. */
+wwsim_status wwsim_set_port(wwsim_circuit *circuit, const wwsim_port *port);
+
+/* The box of `size` from `origin` must be inside the circuit. */
+wwsim_status wwsim_read(wwsim_circuit *circuit, wwsim_vector origin, wwsim_vector size,
+                        uint8_t *cells);
+wwsim_status wwsim_write(wwsim_circuit *circuit, wwsim_vector origin, wwsim_vector size,
+                         const uint8_t *cells);
+/* Makes ports heads now: "a", "a,b" or "bus=5". */
+wwsim_status wwsim_pulse(wwsim_circuit *circuit, const char *ports);
+
+/* Chooses the ports whose firings wwsim_step records. At first there are none. */
+wwsim_status wwsim_probe(wwsim_circuit *circuit, const size_t *ports, size_t count);
+/* Advances so many generations. If `seconds` is above 0, it returns early after about that long,
+ * and wwsim_get_info tells how far it came. */
+wwsim_status wwsim_step(wwsim_circuit *circuit, uint64_t generations, double seconds);
+/* The generations at which a probed port was a head in the last wwsim_step. Both ends count, except
+ * for a firing that the step before has counted. It stores the first `capacity` of them, and how
+ * many there are. */
+wwsim_status wwsim_firings(const wwsim_circuit *circuit, size_t port, uint64_t *generations,
+                           size_t capacity, uint64_t *count);
+
+/* Steps `count` separate circuits of one size, which lie one after another in `cells`. For each
+ * circuit, each of the `probes` and each generation from 0 to `generations`, in that order, `fired`
+ * gets a byte that is 1 if the cell was a head. Without probes, both may be NULL. */
+wwsim_status wwsim_step_many(uint8_t *cells, size_t count, wwsim_vector size, int32_t neighborhood,
+                             uint64_t generations, const wwsim_vector *probes, size_t probe_count,
+                             uint8_t *fired);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

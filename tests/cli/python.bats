@@ -1,0 +1,135 @@
+#!/usr/bin/env bats
+# The Python module, on the built library. tests/unit/api.c holds the library to the reference.
+load ../support/cli
+
+# Runs standard input, in which a warning is an error.
+with_wwsim() {
+    cp "$PATTERNS"/{xor.ww,clock6.ww,adder4.vox,rover.vox,multiplexer.wwd} .
+    {
+        echo "import sys; sys.path.insert(0, '$(dirname "$(command -v wwsim)")/python')"
+        echo 'import unittest, wwsim; from grids import *'
+        echo 'raises, warns = unittest.TestCase().assertRaisesRegex, unittest.TestCase().assertWarnsRegex'
+        cat
+    } | python -W error -
+}
+
+@test "a circuit is driven, read and saved as by the program" {
+    with_wwsim <<'END'
+adder = wwsim.load("adder4.vox", engine="graph")
+assert (adder.size, adder.timing, adder.outputs) == ((174, 9, 28), (173, 8, None), [f"s{i}" for i in range(5)])
+adder.pulse("cin", a=9, b=12)
+twin = adder.copy()
+fires = adder.step(173, adder.outputs)
+assert sum(2**bit for bit in range(5) if fires[f"s{bit}"] == [173]) == 22
+twin.step(100)
+twin.save("module.vox")
+numpy.save("module.npy", twin.cells)
+design = wwsim.load("multiplexer.wwd")
+design.pulse("b", "s")
+assert design.step(60, "out") == {"out": [42]}
+END
+    wwsim adder4.vox --pulse cin,a=9,b=12 -n 100 -o program.vox
+    cmp module.vox program.vox
+    wwsim diff module.npy program.vox
+}
+
+@test "firings are the same however the steps are cut, and long runs skip time" {
+    with_wwsim <<'END'
+clock = wwsim.load("clock6.ww")
+assert [g for _ in range(30) for g in clock.step()["out"]] == [5, 11, 17, 23, 29]
+assert clock.step(10**6)["out"] == list(range(35, 10**6 + 31, 6))
+assert clock.step(6 * 10**14, []) == {} and clock.step(2)["out"] == [6 * 10**14 + 10**6 + 31]
+with raises(wwsim.InputError, "probes="):
+    clock.step(10**15)
+END
+}
+
+@test "arrays of any layout are cells, and edits keep the scenery" {
+    with_wwsim <<'END'
+cells = soup(3, 4, 5)
+for array in cells.tolist(), numpy.asfortranarray(cells, ">i8"), cells[::-1].copy()[::-1]:
+    assert (wwsim.Circuit(array).cells == cells).all()
+assert (wwsim.Circuit(cells).read((1, 2, 0), (3, 2, 1)) == cells[:1, 2:, 1:4]).all()
+rover = wwsim.load("rover.vox")
+with raises(ValueError, "read-only"):
+    rover.cells[0, 0, 0] = 3
+rover.cells = numpy.where(rover.cells, wwsim.CONDUCTOR, 0)
+rover.save("quiet.vox")
+END
+    is_equal "$(summary '[.heads, .tails, .conductors, .scenery]' quiet.vox)" '[0,0,76,4564]'
+}
+
+@test "mistakes are exceptions, losses are warnings, and nothing is printed" {
+    succeeds_silently with_wwsim <<'END'
+xor = wwsim.load("xor.ww")
+for message, call in {
+    "cannot open": lambda: wwsim.load("missing.ww"),
+    "did you mean '--cell-size'": lambda: wwsim.load("xor.ww", cell_sise=2),
+    "null character": lambda: xor.pulse("a\0b"),
+    "no port 'c'": lambda: xor.step(1, ["c"]),
+    "generations is -1": lambda: xor.step(-1),
+    "a coordinate": lambda: xor.write((2**32, 0, 0), 3),
+    "0 to 3, not 0 to 256": lambda: wwsim.Circuit([[0, 256]]),
+    "integers": lambda: wwsim.Circuit([[0.5]]),
+    "holds no cell": lambda: wwsim.step_many(numpy.zeros((1, 0, 1, 1), int), 1),
+    "not the circuit's": lambda: setattr(xor, "cells", [[3]]),
+    "nearest wire": lambda: xor.set_port("p", (9, 0, 0)),
+    "step such circuits singly": lambda: wwsim.step_many(numpy.zeros((1, 99, 99, 99), "u1"), 1),
+}.items():
+    with raises(wwsim.InputError, message):
+        call()
+with raises(wwsim.SystemFailure, "cannot write"):
+    xor.save("no/such/folder.ww")
+with warns(UserWarning, "does not keep the ports"):
+    xor.save("xor.rle")
+xor.save("xor.ww")
+END
+    is_equal "$(cat "$OUT")" ''
+    is_equal "$(grep '^//' xor.ww)" "$(grep '^//' "$PATTERNS/xor.ww")"
+}
+
+@test "step_many agrees with step, across the calls that it is cut into" {
+    with_wwsim <<'END'
+stack = soup(1100 * 3, 4, 5).reshape(1100, 3, 4, 5)
+before = stack.copy()
+wwsim._stack.CELLS_A_CALL, wwsim._stack.UPDATES_A_CALL = 1, 200_000
+cells, fired = wwsim.step_many(stack, 10, [(4, 1, 2)], neighborhood=18)
+assert (stack == before).all() and fired.any() and (wwsim.step_many(stack, 10, neighborhood=18) == cells).all()
+for k in range(1100):
+    circuit = wwsim.Circuit(stack[k], {"p": (4, 1, 2)} if stack[k, 2, 1, 4] else {}, neighborhood=18)
+    assert circuit.step(10).get("p", []) == numpy.flatnonzero(fired[k, 0]).tolist()
+    assert (circuit.cells == cells[k]).all()
+END
+}
+
+@test "Ctrl-C stops a long step and leaves a whole circuit, which a forked child can step" {
+    with_wwsim <<'END'
+import os, signal
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+cells = soup(64, 64, 128)
+circuit = wwsim.Circuit(cells, engine="simd", threads=2)
+for endless in lambda: circuit.step(10**15), lambda: wwsim.step_many(cells.reshape(-1, 4, 8, 8), 10**15):
+    signal.setitimer(signal.ITIMER_REAL, 0.3)
+    with raises(KeyboardInterrupt, ""):
+        endless()
+again = wwsim.Circuit(cells)
+again.step(circuit.generation)
+assert (again.cells == circuit.cells).all()
+if os.fork() == 0:
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.alarm(60)
+    circuit.step(100)
+    os._exit(0)
+assert os.wait()[1] == 0
+END
+}
+
+@test "a notebook is shown the sheet" {
+    with_wwsim <<'END'
+with open("shown.png", "wb") as file:
+    file.write(wwsim.load("xor.ww")._repr_png_())
+assert wwsim.Circuit([[0]])._repr_png_() is None
+END
+    wwsim xor.ww --sheet sheet.png
+    cmp shown.png sheet.png
+}

@@ -31,29 +31,56 @@ EXPORTED wwsim_status wwsim_get_port(const wwsim_circuit *circuit, size_t number
     return call_finish(circuit, valid, NULL, &error);
 }
 
-// A Sim's probes are fixed, so it is made anew.
-static bool set_port(wwsim_circuit *circuit, const wwsim_port *port, Error *error)
+static bool find_port(const wwsim_circuit *circuit, const char *name, size_t *number, Error *error)
 {
-    if (!check_given(port, error) || !check_given(port->name, error))
+    if (!handle_check(circuit, error) || !check_given(name, error) || !check_given(number, error))
+        return false;
+    *number = names_find(&sim_layout(circuit->sim)->port_names, name);
+    return *number != NAME_MISSING || fail_input(error, "there is no port '%s'", name);
+}
+
+EXPORTED wwsim_status wwsim_find_port(const wwsim_circuit *circuit, const char *name,
+                                      size_t *number)
+{
+    Error error;
+    return call_finish(circuit, find_port(circuit, name, number, &error), NULL, &error);
+}
+
+static bool place_port(Circuit *cells, const wwsim_port *port, Error *error)
+{
+    if (!check_given(port->name, error))
         return false;
     if ((uint32_t)port->direction >= PORT_DIRECTIONS)
         return fail_input(error, "%d is not a direction", (int)port->direction);
-    const Circuit *cells = handle_cells(circuit, error);
-    if (!cells || !check_inside(cells->size, vec3_of(port->at), vec3(1, 1, 1), error))
+    if (!check_inside(cells->size, vec3_of(port->at), vec3(1, 1, 1), error))
         return false;
-    Circuit *copy = circuit_copy(cells, error);
-    if (!copy || !ports_place(copy, port->name, vec3_of(port->at), error)) {
-        circuit_destroy(copy);
+    if (!ports_place(cells, port->name, vec3_of(port->at), error))
         return false;
+    ports_direct(cells, port->name, (PortDirection)port->direction);
+    return true;
+}
+
+// A Sim's probes are fixed, so it is made anew.
+static bool set_ports(wwsim_circuit *circuit, const wwsim_port *ports, size_t count, Error *error)
+{
+    if (count && !check_given(ports, error))
+        return false;
+    Circuit *copy = handle_copy_cells(circuit, error);
+    if (!copy)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!place_port(copy, &ports[i], error)) {
+            circuit_destroy(copy);
+            return false;
+        }
     }
-    ports_direct(copy, port->name, (PortDirection)port->direction);
     return handle_restart(circuit, copy, error);
 }
 
-EXPORTED wwsim_status wwsim_set_port(wwsim_circuit *circuit, const wwsim_port *port)
+EXPORTED wwsim_status wwsim_set_ports(wwsim_circuit *circuit, const wwsim_port *ports, size_t count)
 {
     Error error;
-    return call_finish(circuit, set_port(circuit, port, &error), NULL, &error);
+    return call_finish(circuit, set_ports(circuit, ports, count, &error), NULL, &error);
 }
 
 static bool find_box(const wwsim_circuit *circuit, Vec3 origin, Vec3 size, Box *box, Error *error)
@@ -89,24 +116,29 @@ EXPORTED wwsim_status wwsim_write(wwsim_circuit *circuit, wwsim_vector origin, w
     return call_finish(circuit, written, NULL, &error);
 }
 
-static bool check_pulses(const Circuit *layout, const Cues *pulses, Error *error)
+static bool parse_pulses(const Circuit *layout, const char *const *names, size_t count,
+                         Cues *pulses, Error *error)
 {
+    if (count && !check_given(names, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!check_given(names[i], error) || !cues_parse_signal(names[i], layout, pulses, error))
+            return false;
     for (size_t i = 0; i < pulses->count; i++) {
         const Port *port = &layout->ports.items[pulses->items[i].port];
-        if (pulses->items[i].generation != layout->generation)
-            return fail_input(error, "a pulse comes now, and takes no @; step to its generation");
         if (circuit_get(layout, port->at) == CELL_EMPTY)
             return fail_input(error, "the wire of port '%s' is gone", port->name);
     }
     return true;
 }
 
-static bool pulse(wwsim_circuit *circuit, const char *ports, Cues *pulses, Error *error)
+static bool pulse(wwsim_circuit *circuit, const char *const *names, size_t count, Cues *pulses,
+                  Error *error)
 {
-    if (!handle_check(circuit, error) || !check_given(ports, error))
+    if (!handle_check(circuit, error))
         return false;
     const Circuit *layout = sim_layout(circuit->sim);
-    if (!cues_parse_pulse(ports, layout, pulses, error) || !check_pulses(layout, pulses, error))
+    if (!parse_pulses(layout, names, count, pulses, error))
         return false;
     for (size_t i = 0; i < pulses->count; i++) {
         const Vec3 at = layout->ports.items[pulses->items[i].port].at;
@@ -116,11 +148,11 @@ static bool pulse(wwsim_circuit *circuit, const char *ports, Cues *pulses, Error
     return true;
 }
 
-EXPORTED wwsim_status wwsim_pulse(wwsim_circuit *circuit, const char *ports)
+EXPORTED wwsim_status wwsim_pulse(wwsim_circuit *circuit, const char *const *names, size_t count)
 {
     Error error;
     Cues pulses = {0};
-    const bool pulsed = pulse(circuit, ports, &pulses, &error);
+    const bool pulsed = pulse(circuit, names, count, &pulses, &error);
     ARRAY_FREE(pulses);
     return call_finish(circuit, pulsed, NULL, &error);
 }

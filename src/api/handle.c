@@ -59,12 +59,17 @@ bool handle_restart(wwsim_circuit *circuit, Circuit *cells, Error *error)
     Sim *sim = sim_create(cells, &options, error);
     if (!sim)
         return false;
-    sim_destroy(circuit->sim);
-    circuit->sim = sim;
+    const Port *ports = sim_layout(sim)->ports.items;
+    for (size_t port = 0; port < circuit->probes.count; port++) {
+        Probe *probe = &circuit->probes.items[port];
+        probe->count = 0;
+        if (!vec3_equal(ports[port].at, sim_layout(circuit->sim)->ports.items[port].at))
+            probe->counted_until = 0;
+    }
     while (circuit->probes.count < sim_layout(sim)->ports.count)
         ARRAY_PUSH(circuit->probes, (Probe){0});
-    for (size_t port = 0; port < circuit->probes.count; port++)
-        circuit->probes.items[port].count = 0;
+    sim_destroy(circuit->sim);
+    circuit->sim = sim;
     circuit->probes_changed = true;
     return true;
 }
@@ -119,6 +124,12 @@ const Circuit *handle_cells(wwsim_circuit *circuit, Error *error)
     const Circuit *cells = sim_cells(circuit->sim, error);
     handle_note(circuit, cells != NULL);
     return cells;
+}
+
+Circuit *handle_copy_cells(wwsim_circuit *circuit, Error *error)
+{
+    const Circuit *cells = handle_cells(circuit, error);
+    return cells ? circuit_copy(cells, error) : NULL;
 }
 
 bool check_size(Vec3 size, Error *error)

@@ -43,6 +43,7 @@ bool handle_check_port(const wwsim_circuit *circuit, size_t port, Error *error);
 bool handle_note(wwsim_circuit *circuit, bool worked);
 // Checks the handle, and gives its present cells; or NULL.
 const Circuit *handle_cells(wwsim_circuit *circuit, Error *error);
+Circuit *handle_copy_cells(wwsim_circuit *circuit, Error *error);
 
 // Ends a call. `circuit` may be NULL, and `warnings` too.
 wwsim_status call_finish(const wwsim_circuit *circuit, bool worked, const Strings *warnings,

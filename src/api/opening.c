@@ -125,12 +125,29 @@ EXPORTED wwsim_status wwsim_create(wwsim_vector size, const uint8_t *cells,
     return hand_over(made, circuit, NULL, &error);
 }
 
+static wwsim_circuit *copy(wwsim_circuit *original, Error *error)
+{
+    Circuit *cells = handle_copy_cells(original, error);
+    if (!cells)
+        return NULL;
+    wwsim_circuit *circuit = handle_create(cells, original->settings, error);
+    if (!circuit)
+        return NULL;
+    for (size_t port = 0; port < original->probes.count; port++) {
+        circuit->probes.items[port] = original->probes.items[port];
+        circuit->probes.items[port].count = 0;
+    }
+    if (original->source_path) {
+        circuit->source_path = span_copy(span_of(original->source_path));
+        circuit->source = loaded_copy_for_saving(&original->source);
+    }
+    return circuit;
+}
+
 EXPORTED wwsim_status wwsim_copy(wwsim_circuit *original, wwsim_circuit **circuit)
 {
     Error error;
-    const Circuit *cells = check_given(circuit, &error) ? handle_cells(original, &error) : NULL;
-    Circuit *copy = cells ? circuit_copy(cells, &error) : NULL;
-    wwsim_circuit *made = copy ? handle_create(copy, original->settings, &error) : NULL;
+    wwsim_circuit *made = check_given(circuit, &error) ? copy(original, &error) : NULL;
     if (circuit)
         *circuit = made;
     return call_finish(original, made != NULL, NULL, &error);

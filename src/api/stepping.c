@@ -66,6 +66,9 @@ static bool step(wwsim_circuit *circuit, uint64_t generations, double seconds, E
     if (generations > LIMIT_GENERATION - now)
         return fail_input(error, "%" PRIu64 " more generations would pass the limit of %" PRIu64,
                           generations, LIMIT_GENERATION);
+    // An engine that was named may refuse the circuit, which is then still whole.
+    if (circuit->settings.engine && generations && !sim_start(circuit->sim, error))
+        return false;
     circuit->deadline = seconds > 0 ? clock_seconds() + seconds : INFINITY;
     const bool stepped =
         begin_recording(circuit, error) && sim_advance(circuit->sim, now + generations, error);
@@ -80,19 +83,28 @@ EXPORTED wwsim_status wwsim_step(wwsim_circuit *circuit, uint64_t generations, d
     return call_finish(circuit, step(circuit, generations, seconds, &error), NULL, &error);
 }
 
+static bool list_firings(const wwsim_circuit *circuit, size_t port, uint64_t *generations,
+                         size_t capacity, uint64_t *count, Error *error)
+{
+    if (!handle_check_port(circuit, port, error) || !check_given(count, error))
+        return false;
+    if (capacity && !check_given(generations, error))
+        return false;
+    const Probe *probe = &circuit->probes.items[port];
+    if (!probe->is_chosen)
+        return fail_input(error, "port number %zu is not probed; call wwsim_probe first", port);
+    *count = probe->count;
+    for (uint64_t i = 0; i < MIN(probe->count, capacity); i++)
+        generations[i] = trace_firing(sim_trace(circuit->sim, port), probe->first + i);
+    return true;
+}
+
 EXPORTED wwsim_status wwsim_firings(const wwsim_circuit *circuit, size_t port,
                                     uint64_t *generations, size_t capacity, uint64_t *count)
 {
     Error error;
-    const bool valid = handle_check_port(circuit, port, &error) && check_given(count, &error) &&
-                       (!capacity || check_given(generations, &error));
-    if (valid) {
-        const Probe *probe = &circuit->probes.items[port];
-        *count = probe->count;
-        for (uint64_t i = 0; i < MIN(probe->count, capacity); i++)
-            generations[i] = trace_firing(sim_trace(circuit->sim, port), probe->first + i);
-    }
-    return call_finish(circuit, valid, NULL, &error);
+    const bool listed = list_firings(circuit, port, generations, capacity, count, &error);
+    return call_finish(circuit, listed, NULL, &error);
 }
 
 static bool check_stack(const Stack *stack, int32_t neighborhood, Error *error)

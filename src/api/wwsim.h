@@ -1,5 +1,5 @@
-/* libwwsim: load, edit and step 3D WireWorld circuits. Build with `pkg-config --cflags --libs
- * wwsim`.
+/* libwwsim: load, edit and step 3D WireWorld circuits.
+ * Build with `pkg-config --cflags --libs wwsim`.
  *
  * A circuit belongs to one thread at a time, and separate circuits may be used at once. The library
  * prints nothing, handles no signal, and leaves no thread running between calls. It steps on the
@@ -80,19 +80,20 @@ wwsim_status wwsim_save(wwsim_circuit *circuit, const char *path);
 wwsim_status wwsim_save_sheet(wwsim_circuit *circuit, const char *path);
 
 wwsim_status wwsim_get_info(const wwsim_circuit *circuit, wwsim_info *info);
-/* Ports are numbered from 0. The name lasts until the next wwsim_set_port. */
+/* Ports are numbered from 0. The name lasts until the next wwsim_set_ports. */
 wwsim_status wwsim_get_port(const wwsim_circuit *circuit, size_t number, wwsim_port *port);
-/* Adds a port on a wire cell after the others, or changes the one of that name. It discards
- * the firings of the last step. */
-wwsim_status wwsim_set_port(wwsim_circuit *circuit, const wwsim_port *port);
+wwsim_status wwsim_find_port(const wwsim_circuit *circuit, const char *name, size_t *number);
+/* Adds each port on a wire cell, after the others, or changes the one of that name. A call costs a
+ * copy of the circuit, and discards the firings of the last step. */
+wwsim_status wwsim_set_ports(wwsim_circuit *circuit, const wwsim_port *ports, size_t count);
 
 /* The box of `size` from `origin` must be inside the circuit. */
 wwsim_status wwsim_read(wwsim_circuit *circuit, wwsim_vector origin, wwsim_vector size,
                         uint8_t *cells);
 wwsim_status wwsim_write(wwsim_circuit *circuit, wwsim_vector origin, wwsim_vector size,
                          const uint8_t *cells);
-/* Makes ports heads now: "a", "a,b" or "bus=5". */
-wwsim_status wwsim_pulse(wwsim_circuit *circuit, const char *ports);
+/* Makes ports heads now. Each of `names` is a port, or a bus with a value, as in "a=5". */
+wwsim_status wwsim_pulse(wwsim_circuit *circuit, const char *const *names, size_t count);
 
 /* Chooses the ports whose firings wwsim_step records. At first there are none. */
 wwsim_status wwsim_probe(wwsim_circuit *circuit, const size_t *ports, size_t count);

@@ -16,13 +16,6 @@ typedef struct {
 bool rows_create(Rows *rows, const Circuit *circuit, size_t most, bool shuffled, Error *error);
 void rows_free(Rows *rows);
 
-// The generations between two rows.
-uint64_t rows_period(const Circuit *circuit);
-// As a table of a .wwtest file.
-void rows_write(const Rows *rows, const char *title, FILE *stream);
-// The first `count` rows, as a test that lists every firing of the outputs.
-void rows_write_run(const Rows *rows, size_t count, const char *title, FILE *stream);
-
 static inline bool *rows_at(const Rows *rows, size_t row)
 {
     return rows->bits + row * (rows->inputs + rows->outputs);

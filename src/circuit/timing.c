@@ -52,6 +52,12 @@ bool timing_is_recorded(const Timing *timing)
     return timing->of[TIMING_LATENCY] || timing->of[TIMING_SPACING] || timing->of[TIMING_CYCLE];
 }
 
+uint64_t timing_period(const Timing *timing)
+{
+    const uint64_t cycle = MAX(timing->of[TIMING_CYCLE], 1);
+    return roundup(MAX(timing->of[TIMING_SPACING], cycle), cycle);
+}
+
 void timing_write(const Timing *timing, char joint, FILE *stream)
 {
     for (TimingFigure figure = TIMING_LATENCY; figure < TIMING_FIGURES; figure++)

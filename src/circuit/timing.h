@@ -31,5 +31,7 @@ bool timing_is_figure(Span name);
 // Sets one figure, which must not have been set.
 bool timing_set(Timing *timing, Span name, Span value, Error *error);
 bool timing_is_recorded(const Timing *timing);
+// How closely sets of inputs may follow each other: the spacing, rounded up to whole cycles.
+uint64_t timing_period(const Timing *timing);
 // Writes each recorded figure as " NAME", `joint` and its value.
 void timing_write(const Timing *timing, char joint, FILE *stream);

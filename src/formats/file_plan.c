@@ -283,3 +283,12 @@ char *file_plan_path(const FilePlan *plan, const PlannedOutput *output, uint64_t
     free(path);
     return NULL;
 }
+
+bool file_plan_probe(const FilePlan *plan, const PlannedOutput *output, uint64_t generation,
+                     Error *error)
+{
+    char *path = file_plan_path(plan, output, generation, 0, error);
+    const bool writable = path && output_probe(path, error);
+    free(path);
+    return writable;
+}

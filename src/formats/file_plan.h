@@ -47,3 +47,6 @@ bool file_plan_uses_stdout(const FilePlan *plan);
 // link may lie in wait under it, and makes the folder of a sequence.
 char *file_plan_path(const FilePlan *plan, const PlannedOutput *output, uint64_t generation,
                      uint64_t frame, Error *error);
+// Fails if the file of that generation could not be written.
+bool file_plan_probe(const FilePlan *plan, const PlannedOutput *output, uint64_t generation,
+                     Error *error);

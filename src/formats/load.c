@@ -176,6 +176,24 @@ void loaded_free(Loaded *loaded)
     *loaded = (Loaded){0};
 }
 
+static char *copy_if_any(const char *text)
+{
+    return text ? span_copy(span_of(text)) : NULL;
+}
+
+Loaded loaded_copy_for_saving(const Loaded *loaded)
+{
+    Loaded copy = {.format = loaded->format,
+                   .not_carried = loaded->not_carried,
+                   .rle_position = copy_if_any(loaded->rle_position),
+                   .rle_grid = copy_if_any(loaded->rle_grid),
+                   .rle_epilogue = copy_if_any(loaded->rle_epilogue)};
+    strings_append(&copy.comments, &loaded->comments);
+    for (size_t i = 0; i < loaded->npy_header.count; i++)
+        ARRAY_PUSH(copy.npy_header, loaded->npy_header.items[i]);
+    return copy;
+}
+
 bool load_require_wire(const char *path, const Loaded *loaded, Error *error)
 {
     Cursor cursor = {0};

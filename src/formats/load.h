@@ -10,6 +10,8 @@ bool load_path(const char *path, const LoadOptions *options, const GuestFormat *
 bool load_memory(const char *name, Span content, const LoadOptions *options,
                  const GuestFormat *guest, Loaded *loaded, Error *error);
 void loaded_free(Loaded *loaded);
+// Only what it takes to write over the file again: no circuit, and no warnings.
+Loaded loaded_copy_for_saving(const Loaded *loaded);
 
 // The error lists the colours that the file does have, and the options that would make them wire.
 bool load_require_wire(const char *path, const Loaded *loaded, Error *error);

@@ -46,7 +46,7 @@ bool save_fits(const Circuit *circuit, const SaveOptions *options, Error *error)
     return !options->format->fits || options->format->fits(&writer);
 }
 
-char *save_describe_loss(const Circuit *circuit, const Format *format)
+static char *describe_loss(const Circuit *circuit, const Format *format)
 {
     const char *lost[3];
     size_t count = 0;
@@ -70,6 +70,14 @@ char *save_describe_loss(const Circuit *circuit, const Format *format)
     }
 }
 
+void save_warn_of_loss(const Circuit *circuit, const Format *format, Strings *warnings)
+{
+    char *loss = describe_loss(circuit, format);
+    if (loss)
+        strings_add(warnings, ".%s does not keep %s", format->name, loss);
+    free(loss);
+}
+
 static char *describe_loss_in_place(const Circuit *circuit, const SaveOptions *options)
 {
     const Loaded *old = options->replaced;
@@ -83,7 +91,7 @@ static char *describe_loss_in_place(const Circuit *circuit, const SaveOptions *o
         return memory_format("its comments");
     if (options->format != old->format && old->rle_grid)
         return memory_format("its bounded grid");
-    return save_describe_loss(circuit, options->format);
+    return describe_loss(circuit, options->format);
 }
 
 bool save_check_in_place(const Circuit *circuit, const char *path, const SaveOptions *options,
@@ -134,15 +142,22 @@ bool save_path(const Circuit *circuit, const char *path, const SaveOptions *opti
     return fail_within(error, "%s: ", path);
 }
 
-bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *options, Error *error)
+bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *options,
+                 Strings *warnings, Error *error)
 {
     Circuit *copy = circuit_copy(circuit, error);
     if (!copy)
         return false;
-    Strings warnings = {0};
+    Strings losses = {0};
     const bool saved =
-        ports_drop_loose(copy, error) && save_path(copy, path, options, &warnings, error);
-    strings_free(&warnings);
+        ports_drop_loose(copy, error) && save_path(copy, path, options, &losses, error);
+    if (saved && warnings) {
+        if (copy->ports.count < circuit->ports.count)
+            strings_add(warnings, "ports whose wire is gone were left out");
+        save_warn_of_loss(copy, options->format, warnings);
+        strings_append(warnings, &losses);
+    }
+    strings_free(&losses);
     circuit_destroy(copy);
     return saved;
 }

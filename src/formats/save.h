@@ -16,8 +16,8 @@ bool save_choose_format(const char *path, const char *format_name, SaveOptions *
                         Error *error);
 // Whether the circuit's size suits the format, to be asked before a long run.
 bool save_fits(const Circuit *circuit, const SaveOptions *options, Error *error);
-// What the circuit has and the format drops, as a phrase to free, or NULL.
-char *save_describe_loss(const Circuit *circuit, const Format *format);
+// Adds a warning if the format drops something that the circuit has.
+void save_warn_of_loss(const Circuit *circuit, const Format *format, Strings *warnings);
 // Fails if anything of `options->replaced` would be lost.
 bool save_check_in_place(const Circuit *circuit, const char *path, const SaveOptions *options,
                          Error *error);
@@ -28,7 +28,7 @@ bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *option
 bool save_path(const Circuit *circuit, const char *path, const SaveOptions *options,
                Strings *warnings, Error *error);
 
-// For a circuit whose wire may have been cut from under a port. Such ports are left out, and so are
-// the warnings.
+// For a circuit whose wire may have been cut from under a port. Such ports are left out. It warns
+// of that and of any other loss, unless `warnings` is NULL.
 bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *options,
-                 Error *error);
+                 Strings *warnings, Error *error);

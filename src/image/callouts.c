@@ -225,15 +225,22 @@ static void place(const Layout *layout, Label *label)
     label->is_placed = isfinite(best);
 }
 
+static void draw_line(Image *image, Spot start, Spot end, int32_t margin, Color color)
+{
+    const int32_t steps = (int32_t)fmax(fmax(fabs(end.x - start.x), fabs(end.y - start.y)), 1);
+    for (int32_t i = 0; i <= steps; i++) {
+        const Rectangle pixel = {(int32_t)lround(start.x + (end.x - start.x) * i / steps),
+                                 (int32_t)lround(start.y + (end.y - start.y) * i / steps), 1, 1};
+        lettering_fill(image, rectangle_grow(pixel, margin), color);
+    }
+}
+
+// Its dark edge lets it show on any background.
 static void draw_leader(Image *image, Rectangle panel, const Callout *callout, int32_t scale)
 {
     const Spot end = {callout->x, callout->y}, start = nearest_on(panel, end);
-    const int32_t steps = (int32_t)fmax(fmax(fabs(end.x - start.x), fabs(end.y - start.y)), 1);
-    for (int32_t i = 0; i <= steps; i++)
-        lettering_fill(image,
-                       (Rectangle){(int32_t)lround(start.x + (end.x - start.x) * i / steps),
-                                   (int32_t)lround(start.y + (end.y - start.y) * i / steps), 1, 1},
-                       callout->color);
+    draw_line(image, start, end, 1, LETTERING_PANEL_COLOR);
+    draw_line(image, start, end, 0, callout->color);
     const Rectangle dot = rectangle_grow((Rectangle){callout->x, callout->y, 1, 1}, scale);
     lettering_fill(image, rectangle_grow(dot, 1), COLOR_BLACK);
     lettering_fill(image, dot, callout->color);

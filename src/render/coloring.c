@@ -31,6 +31,8 @@ static void begin_scale(Legend *legend, const char *quantity, int64_t first, int
 static void color_by_layer(const Circuit *circuit, Tints *tints, Legend *legend)
 {
     const Box wire = circuit_wire_bounds(circuit);
+    if (box_is_empty(wire))
+        return;
     begin_scale(legend, "layer ", wire.low.z, wire.high.z);
     const double height = MAX(wire.high.z - wire.low.z, 1);
     for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);)
@@ -97,7 +99,7 @@ static bool color_by_piece(const Circuit *circuit, size_t cells, Tints *tints, L
     return colored;
 }
 
-// The inputs; or else the heads, as of a clock; or else any ports. Returns what they are.
+// The inputs; or else the heads, as of a clock; or else the first port. Returns what they are.
 static const char *find_sources(const Wiring *wiring, Indices *sources)
 {
     const Circuit *circuit = wiring->circuit;

@@ -41,6 +41,20 @@ static void mark_brick(Occupancy *occupancy, const Shot *shot, const Basis *basi
     }
 }
 
+typedef ARRAY(Callout) Callouts;
+
+static void add_if_visible(Callouts *callouts, const Shot *shot, const Basis *basis,
+                           const char *text, Vec3 at, Color color)
+{
+    const Camera *camera = &shot->camera;
+    const Rectangle room = {0, 0, camera_inner_width(camera), camera_inner_height(camera)};
+    Projection pixel;
+    if (!box_holds(shot->clip, at) || !camera_project(camera, basis, point_in_cell(at), &pixel))
+        return;
+    if (pixel.x >= 0 && pixel.y >= 0 && pixel.x < room.width && pixel.y < room.height)
+        ARRAY_PUSH(*callouts, (Callout){text, (int32_t)pixel.x, (int32_t)pixel.y, color, room});
+}
+
 static bool draw_labels(Image *overlay, const Shot *shot, const Circuit *circuit, Rectangle caption,
                         Error *error)
 {
@@ -54,21 +68,18 @@ static bool draw_labels(Image *overlay, const Shot *shot, const Circuit *circuit
 
     occupancy_mark(&occupancy, caption);
 
-    const Rectangle room = {0, 0, camera_inner_width(camera), camera_inner_height(camera)};
+    Callouts callouts = {0};
+    for (size_t i = 0; i < shot->markers.count; i++) {
+        const Marker *marker = &shot->markers.items[i];
+        add_if_visible(&callouts, shot, &basis, marker->text, marker->at, marker->color);
+    }
     const bool hides_inner = ports_have_directions(&circuit->ports);
-    ARRAY(Callout) callouts = {0};
-    for (size_t i = 0; i < circuit->ports.count; i++) {
+    for (size_t i = 0; i < circuit->ports.count && shot->labels; i++) {
         const Port *port = &circuit->ports.items[i];
-        Projection pixel;
-        if ((hides_inner && port_is_inner(port)) || !box_holds(shot->clip, port->at))
-            continue;
-        if (!camera_project(camera, &basis, point_in_cell(port->at), &pixel) || pixel.x < 0 ||
-            pixel.y < 0 || pixel.x >= room.width || pixel.y >= room.height)
-            continue;
-        const Color color =
-            circuit_get(circuit, port->at) == CELL_HEAD ? FIRING_COLOR : LABEL_COLOR;
-        ARRAY_PUSH(callouts,
-                   (Callout){port->name, (int32_t)pixel.x, (int32_t)pixel.y, color, room});
+        const bool fires = circuit_get(circuit, port->at) == CELL_HEAD;
+        if (!hides_inner || !port_is_inner(port))
+            add_if_visible(&callouts, shot, &basis, port->name, port->at,
+                           fires ? FIRING_COLOR : LABEL_COLOR);
     }
     callouts_draw(overlay, callouts.items, callouts.count, lettering_scale(overlay), &occupancy);
     ARRAY_FREE(callouts);
@@ -87,5 +98,7 @@ bool overlay_draw(Image *overlay, const Shot *shot, const Circuit *circuit, Erro
         lettering_draw(overlay, caption, shot->caption, LABEL_COLOR);
     }
     legend_draw(overlay, &shot->legend, width);
-    return !shot->labels || draw_labels(overlay, shot, circuit, caption, error);
+    if (!shot->labels && !shot->markers.count)
+        return true;
+    return draw_labels(overlay, shot, circuit, caption, error);
 }

@@ -29,7 +29,9 @@ bool scene_update(Scene *scene, const Circuit *circuit, Shot *shot, Error *error
     const bool has_new_wire = !scene->is_loaded || scene->revision != circuit->revision;
     scene->is_loaded = true;
     scene->revision = circuit->revision;
-    if (!(has_new_wire ? caster_load : caster_update)(scene->caster, circuit, error))
+    const bool uploaded = has_new_wire ? caster_load(scene->caster, circuit, error)
+                                       : caster_update(scene->caster, circuit, error);
+    if (!uploaded)
         return false;
     const ColorBy by = shot->color_by;
     if ((has_new_wire || by != scene->colored_by || by == COLOR_BY_ACTIVITY) &&

@@ -8,6 +8,7 @@
 
 enum {
     SHOT_MOST_LIGHTS = 8,
+    SHOT_DEFAULT_SAMPLES = 8,
     SHOT_MOST_SAMPLES = 64, // more would be lost in a 16-bit sum
     SHOT_LONGEST_SIDE = 8192,
 };
@@ -29,6 +30,15 @@ typedef struct {
     Color color; // may be translucent
 } Background;
 
+// A label on any cell, which is drawn whether or not the ports' are.
+typedef struct {
+    char text[40];
+    Vec3 at;
+    Color color;
+} Marker;
+
+typedef ARRAY(Marker) Markers;
+
 typedef struct {
     Camera camera;
     Lights lights;
@@ -38,6 +48,7 @@ typedef struct {
     ColorBy color_by;
     Legend legend;
     const char *caption; // may be NULL
+    Markers markers;     // not owned
 } Shot;
 
 static inline Box shot_no_clip(void)

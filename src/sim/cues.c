@@ -82,7 +82,16 @@ static int compare_pulses(const void *a, const void *b)
     return order ? order : compare_numbers(first->port, second->port);
 }
 
-bool cues_parse_pulse(const char *text, const Circuit *circuit, Cues *pulses, Error *error)
+bool cues_parse_signal(const char *text, const Circuit *circuit, Cues *pulses, Error *error)
+{
+    const Parser parser = {circuit, pulses, circuit->generation, error};
+    char *item = span_copy(span_of(text));
+    const bool added = add_item(&parser, item);
+    free(item);
+    return added;
+}
+
+static bool parse_pulse(const char *text, const Circuit *circuit, Cues *pulses, Error *error)
 {
     Parser parser = {circuit, pulses, .error = error};
     char *list = span_copy(span_of(text));
@@ -94,7 +103,7 @@ bool cues_parse_pulse(const char *text, const Circuit *circuit, Cues *pulses, Er
 bool cues_parse_pulses(const Strings *texts, const Circuit *circuit, Cues *pulses, Error *error)
 {
     for (size_t i = 0; i < texts->count; i++)
-        if (!cues_parse_pulse(texts->items[i], circuit, pulses, error))
+        if (!parse_pulse(texts->items[i], circuit, pulses, error))
             return fail_within(error, "--pulse %s: ", texts->items[i]);
     ARRAY_SORT(*pulses, compare_pulses);
     return true;

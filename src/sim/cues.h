@@ -18,6 +18,7 @@ typedef ARRAY(Cue) Cues; // in order of time
 // Each text is P[,P...][@G], where P is a port or BUS=VALUE, and G counts from the circuit's
 // generation. Free `pulses` whatever the result.
 bool cues_parse_pulses(const Strings *texts, const Circuit *circuit, Cues *pulses, Error *error);
-bool cues_parse_pulse(const char *text, const Circuit *circuit, Cues *pulses, Error *error);
+// One P alone, to be pulsed now.
+bool cues_parse_signal(const char *text, const Circuit *circuit, Cues *pulses, Error *error);
 // Within a generation, those that are added come last.
 bool cues_merge(Cues *cues, const Cues *added, Error *error);

@@ -33,7 +33,7 @@ const Circuit *sim_layout(const Sim *sim);
 const Circuit *sim_cells(Sim *sim, Error *error);
 bool sim_cell(Sim *sim, Vec3 at, Cell *cell, Error *error);
 
-// Opens an engine now, not at the first step.
+// Opens an engine now, not at the first step. If none will open, the Sim may still be used.
 bool sim_start(Sim *sim, Error *error);
 bool sim_advance(Sim *sim, uint64_t target, Error *error);
 // Those of the options that lie ahead.

@@ -100,7 +100,8 @@ static bool observe(void *subject, const Step *step)
 
 static bool record_steps(Recording *recording, const Test *test)
 {
-    static const SubjectClass class = {pulse, run, run_until, edit, observe};
+    static const SubjectClass class = {
+        .pulse = pulse, .run = run, .run_until = run_until, .edit = edit, .observe = observe};
     const Test steps = {.steps = test->steps};
     return play_test(&steps, &class, recording, &(uint64_t){0});
 }
@@ -118,18 +119,28 @@ static bool record_row(Recording *recording, const Table *table, size_t row)
 
 static char *describe_row(const Table *table, size_t row)
 {
-    char *text = memory_format("row %zu:", row + 1);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = memory_check(open_memstream(&text, &size));
+    fprintf(stream, "row %zu:", row + 1);
     for (size_t i = 0; i < table->columns.count; i++) {
         const Value value = table_value(table, row, i);
-        char *longer = memory_format("%s%s %s=%" PRIu64, text, i == table->inputs ? " ->" : "",
-                                     table->columns.items[i].name, value.number);
-        free(value.unchecked ? longer : text);
-        text = value.unchecked ? text : longer;
+        if (i == table->inputs)
+            fputs(" ->", stream);
+        if (!value.unchecked)
+            fprintf(stream, " %s=%" PRIu64, table->columns.items[i].name, value.number);
     }
-    return text;
+    fclose(stream);
+    return memory_check(text);
 }
 
-// In a circuit with a clock of its own, a row may depend on those before it, so they enter too.
+// A row is clearest alone, but is shown so only where the earlier rows cannot affect it.
+static bool rows_are_independent(const Table *table, const Timing *timing)
+{
+    const uint64_t spacing = timing->of[TIMING_SPACING];
+    return !table->every || (!timing->of[TIMING_CYCLE] && spacing && table->every >= spacing);
+}
+
 static bool record_table(Recording *recording, const Test *test, uint64_t number)
 {
     const Table *table = &test->table;
@@ -141,7 +152,7 @@ static bool record_table(Recording *recording, const Test *test, uint64_t number
         return fail_input(recording->error,
                           "each row of '%s' starts afresh; pick one with --row 1 to %zu",
                           test->name, table->rows);
-    const bool has_history = table->every && recording->circuit->timing.of[TIMING_CYCLE];
+    const bool has_history = !rows_are_independent(table, &recording->circuit->timing);
     const size_t end = number ? number : table->rows,
                  first = number && !has_history ? number - 1 : 0;
     for (size_t row = first; row < end; row++) {
@@ -172,17 +183,27 @@ static bool record(const Choice *choice, uint64_t row, const SimOptions *options
     return true;
 }
 
+static Circuit *replay_script(const Script *script, const ReplayChoice *choice,
+                              const SimOptions *options, Replay *replay, Error *error)
+{
+    Choice chosen = {0};
+    if (!choose_test(script, choice, &chosen, error))
+        return NULL;
+    if (!record(&chosen, choice->row, options, replay, error))
+        return NULL;
+    return circuit_copy(chosen.fixture->circuit, error);
+}
+
 bool replay_load(const char *path, const ReplayChoice *choice, const SimOptions *options,
                  Replay *replay, Circuit **circuit, Strings *warnings, Error *error)
 {
     Bytes text = {0};
     Script script = {0};
-    Choice chosen = {0};
-    bool loaded = file_read(path, &text, error) || fail_within(error, "%s: ", path);
-    loaded = loaded && script_parse(path, bytes_span(&text), (Substitute){0}, &script, error);
-    loaded = loaded && choose_test(&script, choice, &chosen, error) &&
-             record(&chosen, choice->row, options, replay, error);
-    *circuit = loaded ? circuit_copy(chosen.fixture->circuit, error) : NULL;
+    *circuit = NULL;
+    if (!file_read(path, &text, error))
+        error_prefix(error, "%s: ", path);
+    else if (script_parse(path, bytes_span(&text), (Substitute){0}, &script, error))
+        *circuit = replay_script(&script, choice, options, replay, error);
     strings_append(warnings, &script.warnings);
     script_free(&script);
     ARRAY_FREE(text);

@@ -5,10 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    PICTURE_SAMPLES = 8
-};
-
 static char *unused_path(const char *input, uint64_t generation, const char *extension)
 {
     const char *name = path_is_stream(input) ? "wwsim" : path_name(input);
@@ -50,15 +46,11 @@ void snapshot_state(Viewer *viewer)
     Error error;
     const bool saved = choose_path(viewer, viewer->options->state_pattern, "vox", &path, &error) &&
                        save_choose_format(path, NULL, &options, &error) &&
-                       save_path(circuit, path, &options, &warnings, &error);
+                       save_edited(circuit, path, &options, &warnings, &error);
     report(viewer, saved, path, &error);
-    char *dropped = saved ? save_describe_loss(circuit, options.format) : NULL;
-    if (dropped)
-        strings_add(&warnings, ".%s does not keep %s", options.format->name, dropped);
     for (size_t i = 0; i < warnings.count; i++)
         viewer_notify(viewer, NOTICE_WARNING, "%s", warnings.items[i]);
     strings_free(&warnings);
-    free(dropped);
 }
 
 void snapshot_picture(Viewer *viewer)
@@ -69,8 +61,8 @@ void snapshot_picture(Viewer *viewer)
     Error error;
     const bool saved =
         choose_path(viewer, viewer->options->picture_pattern, "png", &path, &error) &&
-        caster_photograph(viewer->scene.caster, &shot, PICTURE_SAMPLES, viewer->playback.circuit,
-                          &image, &error) &&
+        caster_photograph(viewer->scene.caster, &shot, SHOT_DEFAULT_SAMPLES,
+                          viewer->playback.circuit, &image, &error) &&
         image_save_png(&image, NULL, path, &error);
     report(viewer, saved, path, &error);
     image_free(&image);

@@ -12,10 +12,6 @@
 #define FILE_POLL_SECONDS 0.25
 #define PLAYING_POLL_SECONDS 0.01
 
-enum {
-    SAMPLES_AT_REST = 8
-};
-
 static void follow_file(Viewer *viewer)
 {
     if (!playback_file_changed(&viewer->playback))
@@ -76,7 +72,7 @@ static bool draw(Viewer *viewer)
         viewer->notice.text = NULL;
         viewer->needs_showing = true;
     }
-    if (viewer->samples < SAMPLES_AT_REST) {
+    if (viewer->samples < SHOT_DEFAULT_SAMPLES) {
         if (!caster_sample(viewer->scene.caster, &viewer->shot, viewer->samples++,
                            &viewer->failure))
             return false;
@@ -118,7 +114,8 @@ static void loop(Viewer *viewer)
             viewer->failed = !draw(viewer);
         if (viewer->failed)
             return;
-        if (playback_is_behind(&viewer->playback) || (visible && viewer->samples < SAMPLES_AT_REST))
+        if (playback_is_behind(&viewer->playback) ||
+            (visible && viewer->samples < SHOT_DEFAULT_SAMPLES))
             glfwPollEvents();
         else
             glfwWaitEventsTimeout(viewer->playback.playing ? PLAYING_POLL_SECONDS

@@ -73,6 +73,11 @@ for message, call in {
     "integers": lambda: wwsim.Circuit([[0.5]]),
     "holds no cell": lambda: wwsim.step_many(numpy.zeros((1, 0, 1, 1), int), 1),
     "not the circuit's": lambda: setattr(xor, "cells", [[3]]),
+    "2 is not the name": lambda: xor.pulse("a", 2),
+    "a is '1', not an integer": lambda: xor.pulse(a="1"),
+    "1 is not .x, y, z.": lambda: xor.write(wwsim.HEAD, (0, 0, 0)),
+    "load.. reads a file": lambda: wwsim.Circuit("xor.ww"),
+    "not inside": lambda: xor.read((0, 0, 0), (10**6,) * 3),
     "nearest wire": lambda: xor.set_port("p", (9, 0, 0)),
     "step such circuits singly": lambda: wwsim.step_many(numpy.zeros((1, 99, 99, 99), "u1"), 1),
 }.items():
@@ -82,10 +87,33 @@ with raises(wwsim.SystemFailure, "cannot write"):
     xor.save("no/such/folder.ww")
 with warns(UserWarning, "does not keep the ports"):
     xor.save("xor.rle")
-xor.save("xor.ww")
+xor.copy().save("xor.ww")
 END
     is_equal "$(cat "$OUT")" ''
     is_equal "$(grep '^//' xor.ww)" "$(grep '^//' "$PATTERNS/xor.ww")"
+}
+
+@test "a name is only a name, a port that moves keeps its direction, and no firing is lost or doubled" {
+    with_wwsim <<'END'
+dots = wwsim.Circuit([[3, 0] * 4], {name: (2 * i, 0, 0) for i, name in enumerate(["a", "b", "a,b", "c@1"])})
+dots.pulse("a", "b", "c@1")
+assert dots.step(0) == {"a": [0], "b": [0], "a,b": [], "c@1": [0]}
+assert dots.copy().step(0, ["a"]) == {"a": []}
+dots.set_port("a", (0, 0, 0), "in")
+dots.set_port("a", (2, 0, 0))
+assert dots.inputs == ["a"] and dots.step(0, ["a", "b"]) == {"a": [0], "b": []}
+END
+}
+
+@test "a circuit that its engine refuses can still be saved" {
+    with_wwsim <<'END'
+adder = wwsim.load("adder4.vox", engine="simd", memory="1K")
+for _ in range(2):
+    with raises(wwsim.Error, "memory"):
+        adder.step()
+adder.save("refused.vox")
+END
+    wwsim diff refused.vox adder4.vox
 }
 
 @test "step_many agrees with step, across the calls that it is cut into" {

@@ -74,13 +74,14 @@ static void disturb_both(wwsim_circuit *circuit, Grid *grid, Vec3 port)
     const uint8_t cell = (uint8_t)random_below(CELL_STATES);
     const int32_t choice = random_below(5);
     if (choice == 0) {
-        assert_ok(wwsim_pulse(circuit, "p"));
+        assert_ok(wwsim_pulse(circuit, (const char *[]){"p"}, 1));
         grid_set(grid, port, CELL_HEAD);
     } else if (choice == 1 && !vec3_equal(at, port)) {
         assert_ok(wwsim_write(circuit, vector_of(at), ONE_CELL, &cell));
         grid_set(grid, at, cell);
     } else if (choice == 2) {
-        assert_ok(wwsim_set_port(circuit, &(wwsim_port){"q", vector_of(random_wire_cell(grid))}));
+        assert_ok(
+            wwsim_set_ports(circuit, &(wwsim_port){"q", vector_of(random_wire_cell(grid))}, 1));
     }
 }
 
@@ -92,7 +93,7 @@ TEST(steps_pulses_and_edits_give_the_cells_and_firings_of_the_reference)
         Grid grid = random_wires(vec3(12, 9, 4), all_neighborhoods[round % 3], 4, 40);
         const Vec3 port = random_wire_cell(&grid);
         wwsim_circuit *circuit = create(&grid, engines[round % COUNT_OF(engines)]);
-        assert_ok(wwsim_set_port(circuit, &(wwsim_port){"p", vector_of(port)}));
+        assert_ok(wwsim_set_ports(circuit, &(wwsim_port){"p", vector_of(port)}, 1));
         assert_ok(wwsim_probe(circuit, &(size_t){0}, 1));
         bool counted = false;
         for (int32_t i = 0; i < 12; i++) {
@@ -217,16 +218,18 @@ TEST(a_bad_argument_leaves_the_circuit_as_it_was)
     wwsim_circuit *circuit = create(&grid, "auto");
     const wwsim_vector far = {INT32_MAX, INT32_MIN, 0};
     uint8_t cells[] = {0, 9};
-    assert_ok(wwsim_set_port(circuit, &(wwsim_port){"end", {3, 0, 0}}));
+    assert_ok(wwsim_set_ports(circuit, &(wwsim_port){"end", {3, 0, 0}}, 1));
     assert_bad(wwsim_write(circuit, ORIGIN, (wwsim_vector){2, 1, 1}, cells), "not a state");
     assert_bad(wwsim_write(circuit, far, ONE_CELL, cells), "not inside");
     assert_bad(wwsim_read(circuit, ORIGIN, (wwsim_vector){5, 1, 1}, cells), "not inside");
-    assert_bad(wwsim_set_port(circuit, &(wwsim_port){"a", far}), "not inside");
-    assert_bad(wwsim_set_port(circuit, &(wwsim_port){"\xff"}), "UTF-8");
+    assert_bad(wwsim_set_ports(circuit, &(wwsim_port){"a", far}, 1), "not inside");
+    assert_bad(wwsim_set_ports(circuit, &(wwsim_port){"\xff"}, 1), "UTF-8");
     assert_bad(wwsim_get_port(circuit, 1, &(wwsim_port){0}), "no port number 1");
     assert_bad(wwsim_probe(circuit, &(size_t){1}, 1), "no port number 1");
-    assert_bad(wwsim_pulse(circuit, "end,ned"), "no port 'ned'");
-    assert_bad(wwsim_pulse(circuit, "end@2"), "takes no @");
+    assert_bad(wwsim_pulse(circuit, (const char *[]){"end", "ned"}, 2), "no port 'ned'");
+    assert_bad(wwsim_find_port(circuit, "ned", &(size_t){0}), "no port 'ned'");
+    assert_bad(wwsim_firings(circuit, 0, NULL, 0, &(uint64_t){0}), "not probed");
+    assert_bad(wwsim_save(circuit, "-"), "prints nothing");
     assert_bad(wwsim_step(circuit, UINT64_MAX, 0), "limit");
     assert_bad(wwsim_save(circuit, "circuit.doc"), "names no format");
     assert_ok(wwsim_step(circuit, 1, 0));

@@ -2,7 +2,7 @@
 
 #include "base/heap.h"
 #include "build/design/bench.h"
-#include "build/rows.h"
+#include "build/rows_write.h"
 
 #include <inttypes.h>
 
@@ -62,7 +62,7 @@ static bool run_until(Model *model, uint64_t end)
 
 static bool fill_rows(Model *model, const Rows *rows)
 {
-    const uint64_t period = rows_period(rows->circuit);
+    const uint64_t period = timing_period(&rows->circuit->timing);
     const uint64_t latency = rows->circuit->timing.of[TIMING_LATENCY];
     for (size_t row = 0; row < rows->count; row++)
         for (size_t port = 0; port < rows->inputs; port++)

@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+#define NO_PIN UINT32_MAX
+
 enum {
     MOST_PART_CELLS = 50 * 1000 * 1000
 };
@@ -266,6 +268,44 @@ static bool resolve_line(Resolver *resolver, const LinkLine *line)
     return true;
 }
 
+// The first port that faces this way and has no link; or NO_PIN.
+static uint32_t find_open_pin(const Schematic *schematic, const Component *part,
+                              PortDirection direction)
+{
+    for (uint32_t i = 0; i < part->circuit->ports.count; i++) {
+        const Pin *pin = &schematic->pins.items[part->first_pin + i];
+        if (pin->port->direction == direction && !pin->role)
+            return part->first_pin + i;
+    }
+    return NO_PIN;
+}
+
+static bool is_read(const Schematic *schematic, const Component *part)
+{
+    for (size_t i = 0; i < part->links.count; i++)
+        if (pin_component(schematic, schematic->links.items[part->links.items[i]].from) == part)
+            return true;
+    return false;
+}
+
+// An open input is a plain 0, and a part that feeds nothing may be a display. But where such a part
+// is beside another that waits for an input, the link between them has probably been forgotten.
+static void warn_of_missing_link(const Schematic *schematic)
+{
+    uint32_t unread = NO_PIN, undriven = NO_PIN;
+    for (size_t i = 0; i < schematic->design->parts.count; i++) {
+        const Component *part = &schematic->components.items[i];
+        if (is_read(schematic, part))
+            undriven = MIN(undriven, find_open_pin(schematic, part, PORT_IN));
+        else if (part->links.count)
+            unread = MIN(unread, find_open_pin(schematic, part, PORT_OUT));
+    }
+    if (unread != NO_PIN && undriven != NO_PIN)
+        schematic_warn(schematic, pin_component(schematic, unread)->line,
+                       "nothing reads %s, and nothing drives %s; is a link missing?",
+                       pin_name(schematic, unread), pin_name(schematic, undriven));
+}
+
 static bool resolve(Resolver *resolver, PartLoader *load, void *context)
 {
     const Design *design = resolver->schematic->design;
@@ -280,6 +320,7 @@ static bool resolve(Resolver *resolver, PartLoader *load, void *context)
                 return design_blame(design, line->line, resolver->error);
         }
     }
+    warn_of_missing_link(resolver->schematic);
     return true;
 }
 

@@ -49,14 +49,19 @@ static void add_file(Session *session, const char *path)
     free(escaped);
 }
 
+static bool is_system_verilog(const VerilogSources *sources)
+{
+    for (size_t i = 0; i < sources->files->count; i++)
+        if (path_ends_with(sources->files->items[i], ".sv"))
+            return true;
+    return false;
+}
+
 static bool add_verilog_reader(Session *session, bool defers)
 {
     const VerilogSources *sources = session->sources;
-    bool is_system_verilog = false;
-    for (size_t i = 0; i < sources->files->count; i++)
-        is_system_verilog |= path_ends_with(sources->files->items[i], ".sv");
     strings_add(&session->arguments, "verilog -noblackbox%s%s", defers ? " -defer" : "",
-                is_system_verilog ? " -sv" : "");
+                is_system_verilog(sources) ? " -sv" : "");
     char **reader = ARRAY_LAST(session->arguments);
     for (size_t i = 0; i < sources->include_folders.count; i++) {
         if (!inherited_open_folder(&session->folders[i], sources->include_folders.items[i],
@@ -165,6 +170,8 @@ static bool explain_failure(const Session *session)
         char *message = reword(session, lines.line, "ERROR: ");
         error_set(session->error, FAULT_INPUT, "%s", message);
         free(message);
+        if (mentions(lines.line, "syntax error") && !is_system_verilog(session->sources))
+            error_append(session->error, " (SystemVerilog needs the extension .sv)");
         explain_in_options(session, lines.line);
         return false;
     }
@@ -181,6 +188,9 @@ static void pass_on_warnings(const Session *session, Strings *warnings)
     for (Lines lines = lines_of(bytes_span(&session->process.printed)); lines_next(&lines);)
         if (mentions(lines.line, "Warning: ") && count++ < MOST_WARNINGS)
             ARRAY_PUSH(*warnings, reword(session, lines.line, "Warning: "));
+    if (mentions(bytes_span(&session->process.printed), "is used but has no driver"))
+        strings_add(warnings, "a wire with no driver is taken as 0; a register that it clocks "
+                              "never changes, and is left out");
     if (count > MOST_WARNINGS)
         strings_add(warnings, "Yosys has %zu more warnings", count - MOST_WARNINGS);
 }

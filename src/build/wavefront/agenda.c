@@ -114,7 +114,8 @@ static void note_reading(Scheduler *scheduler, uint32_t input)
         offer(scheduler, logic_readers(logic, input)[k]);
     if (!unread && node->kind == NODE_REGISTER)
         offer(scheduler, node->partner);
-    scheduler->lanes -= !unread && !has_own_lane(node);
+    if (!unread && !has_own_lane(node))
+        scheduler->lanes--;
 }
 
 static void appoint(Scheduler *scheduler, uint32_t number)

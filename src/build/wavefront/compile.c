@@ -1,5 +1,6 @@
 #include "build/wavefront/compile.h"
 
+#include "build/rows_write.h"
 #include "build/wavefront/fanout.h"
 #include "build/wavefront/floorplan.h"
 #include "build/wavefront/fold.h"

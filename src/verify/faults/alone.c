@@ -15,7 +15,7 @@ bool alone_suits(const Test *test)
         if (step->kind == STEP_RUN || step->kind == STEP_RUN_UNTIL)
             longest = MAX(longest, step->number);
         if (step->kind == EXPECT_PERIOD)
-            longest = MAX(longest, step->since + step->number);
+            longest = MAX(longest, step->within + step->number);
     }
     return longest > LONGEST_BATCHED_RUN;
 }

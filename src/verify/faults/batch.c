@@ -267,8 +267,17 @@ bool batch_judge(const Examination *examination, const Damage *damage, const uin
                  size_t count, Verdicts *verdicts, Error *error)
 {
     static const SubjectClass class = {
-        pulse,       run,  run_until,      edit,         observe,
-        observe_row, mark, rewind_to_mark, observe_idle, observe_strictly};
+        .pulse = pulse,
+        .run = run,
+        .run_until = run_until,
+        .edit = edit,
+        .observe = observe,
+        .observe_row = observe_row,
+        .mark = mark,
+        .rewind = rewind_to_mark,
+        .observe_idle = observe_idle,
+        .observe_strictly = observe_strictly,
+    };
     *verdicts = (Verdicts){LANES_NONE, LANES_NONE};
     error->fault = FAULT_NONE;
     Batch batch = {examination, &examination->test->table, .verdicts = verdicts, .error = error};

@@ -19,7 +19,7 @@ void coverage_free(Coverage *coverage);
 typedef struct {
     Pool *pool;
     SimOptions sim; // for the faults that run alone
-    // Counts faults, once for each time that a test is due. Threads take turns to call it.
+    // It counts pairs of a fault and a test. Threads take turns to call it.
     void (*progress)(void *context, uint64_t done, uint64_t total); // may be NULL
     void *progress_context;
 } CoverageOptions;

@@ -36,7 +36,7 @@ static bool check_period(Copies *copies, const Step *step, Lanes *failing, Error
     Electrons present = {0}, settled = {0};
     bool checked = copies_save(copies, &present, error);
     if (checked) {
-        advance(copies, step->since);
+        advance(copies, step->within);
         checked = copies_save(copies, &settled, error);
     }
     if (checked) {

@@ -102,7 +102,7 @@ static bool write_evidence(const char *stem, const Evidence *evidence, const Cir
     const char *const labels[] = {has_golden ? "expected" : "at first", "actual"};
     char *state = memory_format("%s.actual.%s", stem, options.format->name);
     char *picture = memory_format("%s.diff.png", stem);
-    const bool written = save_edited(evidence->state, state, &options, error) &&
+    const bool written = save_edited(evidence->state, state, &options, NULL, error) &&
                          diff_save_picture(&diff, labels, picture, error);
     free(state);
     free(picture);

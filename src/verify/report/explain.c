@@ -76,7 +76,7 @@ static void explain_period(FILE *stream, const Finding *finding)
 {
     const Step *step = finding->step;
     fprintf(stream, "expected period %" PRIu64 " within %" PRIu64 "\n  actual: ", step->number,
-            step->since);
+            step->within);
     if (finding->actual)
         fprintf(stream, "period %" PRIu64 "\n", finding->actual);
     else
@@ -197,15 +197,33 @@ void explain_finding(void *context, const Finding *finding)
     }
 }
 
+// The likely reasons why a circuit with a clock or a state fails a table that is right.
+static void explain_cycle(FILE *stream, const Table *table, uint64_t cycle)
+{
+    if (!cycle || table->rows < 2)
+        return;
+    if (!table->every)
+        fprintf(stream,
+                "each row started afresh; for rows in successive cycles, add 'every %" PRIu64 "'\n",
+                cycle);
+    else if (table->every % cycle)
+        fprintf(stream,
+                "'every %" PRIu64 "' is not a multiple of the circuit's cycle, %" PRIu64 "\n",
+                table->every, cycle);
+}
+
 void explain_outcome(const Explanation *explanation, const Trial *trial)
 {
     const bool has_more = explanation->rows_found > MOST_ROWS_REPORTED ||
                           explanation->strays_found > MOST_STRAYS_REPORTED;
     if (has_more && !explanation->in_full)
         fputs("and more, which --artifacts lists\n", explanation->stream);
-    if (trial->wrong_rows)
-        fprintf(explanation->stream, "%zu of %zu rows are wrong\n", trial->wrong_rows,
-                trial->test->table.rows);
+    if (trial->wrong_rows) {
+        const Table *table = &trial->test->table;
+        fprintf(explanation->stream, "%zu of %zu rows are wrong\n", trial->wrong_rows, table->rows);
+        explain_cycle(explanation->stream, table,
+                      sim_layout(trial->sims[0].sim)->timing.of[TIMING_CYCLE]);
+    }
     if (explanation->engine)
         fprintf(explanation->stream, "on engine %s\n", explanation->engine);
     if (trial->error.fault) {

@@ -3,6 +3,7 @@
 #include "base/parse.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 // Both bound the depth of recursion.
 enum {
@@ -85,8 +86,23 @@ static Span take_word(Parser *parser)
     return word;
 }
 
+// A bit beyond the input would always be 0, which is never what a fixed index means.
+static bool check_index(const Parser *parser, Variable variable)
+{
+    Span after = span_trim(parser->rest);
+    uint64_t index;
+    if (!span_take_prefix(&after, "[") ||
+        !parse_value(span_trim(span_take_until(&after, "]")), &index, &(Error){0}))
+        return true;
+    return index < variable.width ||
+           fail_input(parser->error, "there is no bit %" PRIu64 " in an input of %u bit%s", index,
+                      variable.width, text_plural(variable.width));
+}
+
 static bool add_variable(Parser *parser, Variable variable)
 {
+    if (!check_index(parser, variable))
+        return false;
     if (!add_term(parser, (Term){TERM_INPUT, .number = variable.input}))
         return false;
     if (!variable.is_bit)
@@ -127,12 +143,12 @@ static bool parse_quoted_name(Parser *parser)
     while (span_take_prefix(&parser->rest, "\""));
     Strings words = {0};
     Variable variable;
-    const bool parsed =
-        text_split((Span){start, (size_t)(parser->rest.at - start)}, &words, parser->error) &&
-        find_variable(parser, span_of(words.count ? words.items[0] : ""), &variable) &&
-        add_variable(parser, variable);
+    bool found =
+        text_split((Span){start, (size_t)(parser->rest.at - start)}, &words, parser->error);
+    if (found)
+        found = find_variable(parser, span_of(words.count ? words.items[0] : ""), &variable);
     strings_free(&words);
-    return parsed;
+    return found && add_variable(parser, variable);
 }
 
 static bool parse_enclosed(Parser *parser, const char *closing, const char *quoted)

@@ -41,6 +41,7 @@ typedef ARRAY(Term) Terms;
 // An input, or one bit of it.
 typedef struct {
     size_t input;
+    uint32_t width;
     bool is_bit;
     uint32_t bit;
 } Variable;

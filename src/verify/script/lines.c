@@ -2,6 +2,10 @@
 
 #include "circuit/ports.h"
 
+enum {
+    MOST_PORTS_LISTED = 12
+};
+
 bool line_fail_unknown(const Line *line, const char *word, const char *const *known)
 {
     Suggestion suggestion = {.word = word};
@@ -22,7 +26,15 @@ static bool fail_unknown_port(const Line *line, const char *name)
         suggestion_consider(&suggestion, fixture->buses.items[i].name);
     for (size_t i = 0; i < ports->count; i++)
         suggestion_consider(&suggestion, ports->items[i].name);
-    return fail_input(line->error, "unknown port '%s'%s", name, suggestion.hint);
+    error_set(line->error, FAULT_INPUT, "unknown port '%s'%s", name, suggestion.hint);
+    if (*suggestion.hint || ports->count > MOST_PORTS_LISTED)
+        return false;
+    error_append(line->error, "; the circuit has:");
+    for (size_t i = 0; i < ports->count; i++) {
+        error_append(line->error, " ");
+        error_append(line->error, ports->items[i].name);
+    }
+    return false;
 }
 
 bool line_find_signal(const Line *line, const char *name, Signal *signal)

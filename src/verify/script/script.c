@@ -3,6 +3,7 @@
 #include "build/open.h"
 #include "circuit/coordinates.h"
 #include "circuit/ports.h"
+#include "formats/table.h"
 #include "os/command_line.h"
 #include "os/files.h"
 #include "verify/script/steps.h"
@@ -203,10 +204,14 @@ static bool parse_test_line(const Line *line)
     }
     if (test && test->table.columns.count && span_only((Span){word, 1}, "0123456789"))
         return fail_input(line->error, "a row needs '->' between its inputs and its outputs");
-    return line_fail_unknown(line, word,
-                             (const char *const[]){"circuit", "port", "bus", "test", "table",
-                                                   "pulse", "run", "cut", "wire", "expect",
-                                                   "latency", "every", "strict", "for", NULL});
+    if (test && test->is_table && line_find_signal(line, word, &(Signal){0}))
+        return fail_input(line->error, "a header needs '->' between its inputs and its outputs");
+    static const char *const declarations[] = {"circuit", "port", "bus", "test", "table"};
+    const char *known[COUNT_OF(declarations) + COUNT_OF(kinds) + 1] = {0};
+    memcpy(known, declarations, sizeof declarations);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        known[COUNT_OF(declarations) + i] = kinds[i].word;
+    return line_fail_unknown(line, word, known);
 }
 
 static bool fail_for_no_circuit(Span word, Error *error)
@@ -262,9 +267,9 @@ static bool parse_line(Parser *parser, const Lines *lines, Error *error)
     return parsed;
 }
 
-bool script_parse(const char *path, Span text, Substitute substitute, Script *script, Error *error)
+static bool parse_text(Script *script, Span text, Substitute substitute, Error *error)
 {
-    *script = (Script){.path = path};
+    const char *path = script->path;
     if (!text_check_plain(text, error))
         return fail_within(error, "%s: ", path);
     Parser parser = {script, substitute};
@@ -279,6 +284,20 @@ bool script_parse(const char *path, Span text, Substitute substitute, Script *sc
         if (script->fixtures.items[i].tests.count)
             return true;
     return fail_input(error, "%s:1: the file holds no test", path);
+}
+
+bool script_parse(const char *path, Span text, Substitute substitute, Script *script, Error *error)
+{
+    *script = (Script){.path = path};
+    if (parse_text(script, text, substitute, error))
+        return true;
+    const bool is_circuit =
+        path_ends_with(path, ".wwd") || (format_by_path(path) && format_by_content(text));
+    if (is_circuit && !script->fixtures.count)
+        return fail_input(
+            error, "%s is a circuit; give a .wwtest file that names it in a line 'circuit FILE'",
+            path);
+    return false;
 }
 
 static void test_free(Test *test)

@@ -25,7 +25,8 @@ typedef struct {
     uint64_t earliest; // generation that the test can have reached before it
     Signal signal;
     uint64_t number; // the value pulsed, the most generations run, or what is expected
-    uint64_t since;  // for a period: the generations to wait first
+    uint64_t since;  // earlier firings do not count
+    uint64_t within; // for a period: the generations to wait first
     Range firings;
     Box box;
     bool has_box;                // of a state

@@ -206,13 +206,13 @@ static bool expect_cell(const Line *line, Step *step)
 
 static bool expect_period(const Line *line, Step *step)
 {
-    step->since = DEFAULT_WITHIN;
+    step->within = DEFAULT_WITHIN;
     if (line->count != 3 && (line->count != 5 || !word_is(line, 3, "within")))
         return fail_input(line->error, "write 'expect period N [within M]'");
     if (!word_count(line, 2, &step->number) ||
-        (line->count == 5 && !word_count(line, 4, &step->since)))
+        (line->count == 5 && !word_count(line, 4, &step->within)))
         return false;
-    if (MAX(step->number, step->since) > LIMIT_GENERATION / 2)
+    if (MAX(step->number, step->within) > LIMIT_GENERATION / 2)
         return fail_input(line->error, "that is over the limit of %" PRIu64 " generations",
                           LIMIT_GENERATION / 2);
     if (!step->number)

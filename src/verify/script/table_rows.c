@@ -130,11 +130,11 @@ static bool find_input(const void *context, const char *name, Variable *variable
     Suggestion suggestion = {.word = name};
     for (size_t i = 0; i < table->inputs; i++) {
         const Signal *input = &table->columns.items[i];
-        *variable = (Variable){i};
+        *variable = (Variable){i, input->width};
         if (strcmp(input->name, name) == 0)
             return true;
         for (uint32_t place = 0; place < input->width; place++) {
-            *variable = (Variable){i, true, input->width - 1 - place};
+            *variable = (Variable){i, 1, true, input->width - 1 - place};
             if (input->ports[place] == port)
                 return true;
         }

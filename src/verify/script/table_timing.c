@@ -65,7 +65,7 @@ static void take_timing(Table *table, const Timing *timing)
     table->has_latency = latency != 0;
     table->latency = (Range){latency, latency};
     if (cycle && !table->every)
-        table->every = roundup(MAX(timing->of[TIMING_SPACING], cycle), cycle);
+        table->every = timing_period(timing);
 }
 
 // `latest` has, for each cell, its last pin plus one.
@@ -98,21 +98,27 @@ static bool add_pins(Table *table, const Circuit *circuit, Error *error)
     return added;
 }
 
-// Fills `owners`: for each port of an output, which own latency it has, plus two; or one for none.
+// Which latency a port has. A Map gives 0 for a port that is not an output.
+enum {
+    OF_THE_TABLE = 1,
+    FIRST_OF_ITS_OWN, // and on, through `own_latencies`
+};
+
+// Fills `owners`, by port.
 static bool assign_latencies(const Table *table, Map *owners, Error *error)
 {
     for (size_t i = table->input_pins; i < table->pins.count; i++)
-        if (!map_try_put(owners, table->pins.items[i].port, 1, error))
+        if (!map_try_put(owners, table->pins.items[i].port, OF_THE_TABLE, error))
             return false;
     for (size_t i = 0; i < table->own_latencies.count; i++) {
         const Signal *signal = &table->own_latencies.items[i].signal;
         for (uint32_t bit = 0; bit < signal->width; bit++) {
             const uint64_t owner = map_get(owners, signal->ports[bit]);
-            if (owner != 1)
+            if (owner != OF_THE_TABLE)
                 return fail_input(error, "'%s' %s", signal->name,
                                   owner ? "is given two latencies"
                                         : "is given a latency, but is not an output of the table");
-            map_put(owners, signal->ports[bit], i + 2);
+            map_put(owners, signal->ports[bit], FIRST_OF_ITS_OWN + i);
         }
     }
     return true;
@@ -121,15 +127,17 @@ static bool assign_latencies(const Table *table, Map *owners, Error *error)
 static bool set_window(Test *test, Pin *pin, uint64_t owner, Error *error)
 {
     Table *table = &test->table;
-    if (owner == 1 && !table->has_latency && table->own_latencies.count)
+    if (owner == OF_THE_TABLE && !table->has_latency && table->own_latencies.count)
         return fail_input(error, "the output '%s' has no latency",
                           table->columns.items[pin->column].name);
-    if (owner == 1 && !table->has_latency)
+    if (owner == OF_THE_TABLE && !table->has_latency)
         return fail_input(error,
                           "the table '%s' needs a line 'latency N': how many generations after its "
                           "inputs a row is read",
                           test->name);
-    const Range window = owner == 1 ? table->latency : table->own_latencies.items[owner - 2].window;
+    const Range window = owner == OF_THE_TABLE
+                             ? table->latency
+                             : table->own_latencies.items[owner - FIRST_OF_ITS_OWN].window;
     if (table->every && table->rows > 1 && window.last - window.first >= table->every)
         return fail_input(error,
                           "the rows' windows overlap: latency %" PRIu64 "..%" PRIu64

@@ -86,7 +86,7 @@ bool expect_judge(Sim *sim, const SimOptions *options, const Step *step, Finding
     if (step->kind == EXPECT_HEADS)
         return judge_heads(sim, step, finding, error);
     uint64_t period;
-    if (!lookahead_period(sim, *options, step->since, step->number, &period, error))
+    if (!lookahead_period(sim, *options, step->within, step->number, &period, error))
         return false;
     if (period != step->number)
         find(finding, FOUND_WRONG_PERIOD, period);

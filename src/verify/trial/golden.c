@@ -76,7 +76,8 @@ static bool write_golden(const Circuit *actual, const char *path, const Loaded *
         return false;
     options.replaced = old;
     char *folder = path_folder(path);
-    const bool saved = folder_create(folder, error) && save_edited(actual, path, &options, error);
+    const bool saved =
+        folder_create(folder, error) && save_edited(actual, path, &options, NULL, error);
     free(folder);
     return saved;
 }

@@ -42,8 +42,9 @@ static bool find_period(Sim *copy, uint64_t wait, uint64_t multiple, uint64_t *p
         return false;
     const bool checked = check_period(copy, &check, error);
     period_check_end(&check);
-    const uint64_t other = sim_status(copy).period;
-    *period = check.period ? check.period : other * (other != multiple);
+    *period = check.period;
+    if (!*period && sim_status(copy).period != multiple)
+        *period = sim_status(copy).period;
     return checked;
 }
 

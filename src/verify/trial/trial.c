@@ -286,8 +286,17 @@ static bool begin(Trial *trial, const Circuit *circuit)
 void trial_run(Trial *trial, const Circuit *circuit)
 {
     static const SubjectClass class = {
-        pulse,       run,  run_until,      edit,         observe,
-        observe_row, mark, rewind_to_mark, observe_idle, observe_strictly};
+        .pulse = pulse,
+        .run = run,
+        .run_until = run_until,
+        .edit = edit,
+        .observe = observe,
+        .observe_row = observe_row,
+        .mark = mark,
+        .rewind = rewind_to_mark,
+        .observe_idle = observe_idle,
+        .observe_strictly = observe_strictly,
+    };
     trial->line = trial->test->line;
     if (begin(trial, circuit) && play_test(trial->test, &class, trial, &trial->line))
         check_agreement(trial);

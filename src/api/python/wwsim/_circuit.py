@@ -1,11 +1,12 @@
 """One circuit."""
 
+import contextlib
 import math
 import tempfile
 import threading
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
-from ctypes import c_size_t, c_uint64, c_void_p
+from ctypes import c_char_p, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Literal, NamedTuple, NoReturn
 
@@ -13,14 +14,14 @@ import numpy
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._native import Cells, FileName, InputError, size_of, states, text, vector
+from ._native import Cells, FileName, InputError, port_name, size_of, states, text, vector
 
 # Python notices Ctrl-C only between calls into the library.
 SECONDS_A_CALL = 0.05
 MOST_FIRINGS = 50_000_000
 MOST_CELLS_SHOWN = 20_000_000
 
-DIRECTIONS = {None: 0, "in": _native.INPUT, "out": _native.OUTPUT}
+DIRECTIONS = {"in": _native.INPUT, "out": _native.OUTPUT}
 
 
 class Timing(NamedTuple):
@@ -43,8 +44,9 @@ class Circuit:
                  **options: object) -> None:
         array = _box_of_states(cells)
         self._open("create", size_of(array), array.ctypes, _native.option_words(options))
-        for name, at in (ports or {}).items():
-            self.set_port(name, at)
+        if ports:
+            self._set_ports([_native.Port(port_name(name), vector(at))
+                             for name, at in ports.items()])
 
     def _open(self, how: str, *arguments: object) -> None:
         self._lock = threading.RLock()
@@ -69,6 +71,14 @@ class Circuit:
                 if direction in (None, port.direction):
                     ports[port.name.decode()] = (port.at.x, port.at.y, port.at.z)
         return ports
+
+    def _port_number(self, name: str) -> int:
+        number = c_size_t()
+        self._call("find_port", port_name(name), number)
+        return number.value
+
+    def _set_ports(self, ports: list[_native.Port]) -> None:
+        self._call("set_ports", (_native.Port * len(ports))(*ports), len(ports))
 
     def copy(self) -> "Circuit":
         """A separate circuit in the same state."""
@@ -118,10 +128,15 @@ class Circuit:
 
     def set_port(self, name: str, at: Sequence[int],
                  direction: Literal["in", "out"] | None = None) -> None:
-        """Adds a port on a wire cell, or moves the one of that name."""
-        if direction not in DIRECTIONS:
+        """Adds a port on a wire cell, or moves the one of that name, which keeps its direction."""
+        if direction is not None and direction not in DIRECTIONS:
             raise InputError(f"the direction {direction!r} is not 'in', 'out' or None")
-        self._call("set_port", _native.Port(text(name), vector(at), DIRECTIONS[direction]))
+        port, old = _native.Port(port_name(name), vector(at)), _native.Port()
+        with self._lock:
+            with contextlib.suppress(InputError):
+                self._call("get_port", self._port_number(name), old)
+            port.direction = DIRECTIONS[direction] if direction else old.direction
+            self._set_ports([port])
 
     @property
     def cells(self) -> Cells:
@@ -140,6 +155,8 @@ class Circuit:
     def read(self, origin: Sequence[int], size: Sequence[int]) -> Cells:
         """The cells of the box that starts at (x, y, z)."""
         extent = vector(size)
+        if any(wanted > whole for wanted, whole in zip(size, self.size)):
+            raise InputError(f"a box of {tuple(size)} is not inside the circuit of {self.size}")
         cells = numpy.empty((extent.z, extent.y, extent.x), numpy.uint8)
         self._call("read", vector(origin), extent, cells.ctypes)
         return cells
@@ -151,9 +168,10 @@ class Circuit:
 
     def pulse(self, /, *ports: str, **buses: int) -> None:
         """Makes ports heads now: pulse("a", "b"), or pulse(a=5) for the bus a[0], a[1], ..."""
-        items = [*ports, *(f"{name}={value:d}" for name, value in buses.items())]
-        if items:
-            self._call("pulse", text(",".join(items)))
+        names = [port_name(name) for name in ports]
+        names += [text(f"{bus}={_native.integer(value, 64, bus):d}")
+                  for bus, value in buses.items()]
+        self._call("pulse", (c_char_p * len(names))(*names), len(names))
 
     def _firings(self, port: int, room: int) -> list[int]:
         count = c_uint64()
@@ -166,13 +184,10 @@ class Circuit:
         return list(generations)
 
     def _probe(self, probes: Iterable[str] | None) -> dict[str, int]:
-        numbers = {name: number for number, name in enumerate(self.ports)}
-        if probes is not None:
-            try:
-                numbers = {name: numbers[name]
-                           for name in ([probes] if isinstance(probes, str) else probes)}
-            except KeyError as missing:
-                raise InputError(f"there is no port {missing}") from None
+        if probes is None:
+            probes = self.ports
+        names = [probes] if isinstance(probes, str) else probes
+        numbers = {name: self._port_number(name) for name in names}
         self._call("probe", (c_size_t * len(numbers))(*numbers.values()), len(numbers))
         return numbers
 

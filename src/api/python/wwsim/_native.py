@@ -4,9 +4,10 @@ import ctypes
 import operator
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_size_t, c_uint64, c_void_p
 from pathlib import Path
+from typing import SupportsIndex
 
 import numpy
 from numpy.typing import ArrayLike, NDArray
@@ -55,9 +56,10 @@ library.wwsim_copy.argtypes = [c_void_p, POINTER(c_void_p)]
 library.wwsim_save.argtypes = library.wwsim_save_sheet.argtypes = [c_void_p, c_char_p]
 library.wwsim_get_info.argtypes = [c_void_p, POINTER(Info)]
 library.wwsim_get_port.argtypes = [c_void_p, c_size_t, POINTER(Port)]
-library.wwsim_set_port.argtypes = [c_void_p, POINTER(Port)]
+library.wwsim_find_port.argtypes = [c_void_p, c_char_p, POINTER(c_size_t)]
+library.wwsim_set_ports.argtypes = [c_void_p, POINTER(Port), c_size_t]
 library.wwsim_read.argtypes = library.wwsim_write.argtypes = [c_void_p, Vector, Vector, c_void_p]
-library.wwsim_pulse.argtypes = [c_void_p, c_char_p]
+library.wwsim_pulse.argtypes = [c_void_p, POINTER(c_char_p), c_size_t]
 library.wwsim_probe.argtypes = [c_void_p, POINTER(c_size_t), c_size_t]
 library.wwsim_step.argtypes = [c_void_p, c_uint64, c_double]
 library.wwsim_firings.argtypes = [c_void_p, c_size_t, c_void_p, c_size_t, POINTER(c_uint64)]
@@ -85,6 +87,12 @@ def text(value: FileName) -> bytes:
     return encoded
 
 
+def port_name(name: str) -> bytes:
+    if not isinstance(name, str):
+        raise InputError(f"{name!r} is not the name of a port")
+    return text(name)
+
+
 def option_words(options: dict[str, object]) -> "ctypes.Array[c_char_p]":
     """cell_size=4 is --cell-size=4, and a list repeats its option."""
     words = [text(f"--{name.replace('_', '-')}={value}") for name, given in options.items()
@@ -93,14 +101,16 @@ def option_words(options: dict[str, object]) -> "ctypes.Array[c_char_p]":
 
 
 def integer(value: int, bits: int, what: str) -> int:
+    if not isinstance(value, SupportsIndex):
+        raise InputError(f"{what} is {value!r}, not an integer")
     if not 0 <= operator.index(value) < 2**bits:
         raise InputError(f"{what} is {value}, not from 0 to 2**{bits} - 1")
     return operator.index(value)
 
 
 def vector(xyz: Sequence[int]) -> Vector:
-    if len(xyz) != 3:
-        raise InputError(f"{xyz} is not (x, y, z)")
+    if not isinstance(xyz, Sized) or len(xyz) != 3:
+        raise InputError(f"{xyz!r} is not (x, y, z)")
     return Vector(*(integer(value, 31, "a coordinate") for value in xyz))
 
 
@@ -111,6 +121,8 @@ def size_of(cells: Cells) -> Vector:
 
 def states(cells: ArrayLike) -> Cells:
     """Always a copy."""
+    if isinstance(cells, (str, os.PathLike)):
+        raise InputError(f"{cells!r} is not an array of cells; wwsim.load() reads a file")
     array = numpy.asarray(cells)
     if array.dtype.kind not in "iu":
         raise InputError(f"cells must be integers from 0 to 3, not {array.dtype}")

@@ -1,13 +1,13 @@
+#include "build/netlist/verilog.h"
 #include "build/open.h"
 #include "cli/commands/build/outputs.h"
 #include "cli/console.h"
 #include "cli/options/stepping.h"
+#include "cli/progress.h"
 #include "cli/summary.h"
 #include "os/clock.h"
 #include "verify/suite.h"
 
-#include "build/netlist/verilog.h"
-#include "cli/progress.h"
 #include <inttypes.h>
 
 typedef enum {
@@ -114,6 +114,8 @@ static void report(const BuildArguments *arguments, const Product *product, doub
             fputc(';', stderr);
         timing_write(&circuit->timing, ' ', stderr);
         fputc('\n', stderr);
+        if (!arguments->outputs.count)
+            console_note("the circuit was not saved; -o FILE does that");
     }
 }
 

@@ -4,6 +4,8 @@
 #include "cli/console.h"
 #include "os/output.h"
 
+#define TEST_MARK "// Written by wwsim build."
+
 static bool plan_circuit(BuildOutputs *outputs, size_t index, Error *error)
 {
     const char *path = outputs->arguments->outputs.items[index];
@@ -14,6 +16,23 @@ static bool plan_circuit(BuildOutputs *outputs, size_t index, Error *error)
     if (!outputs->tested && save->format->keeps & KEEPS_PORTS && !output_is_in_place(path))
         outputs->tested = path;
     return true;
+}
+
+// --test is easily taken to mean "run this test", and the user's own must survive that.
+static bool check_test_is_replaceable(const char *path, Error *error)
+{
+    if (!path || output_is_in_place(path))
+        return true;
+    Bytes text = {0};
+    const bool is_foreign = file_read(path, &text, &(Error){0}) && text.count &&
+                            !span_starts(bytes_span(&text), TEST_MARK);
+    ARRAY_FREE(text);
+    if (!is_foreign)
+        return true;
+    return fail_input(error,
+                      "--test writes a file, and %s is not one that it wrote; name another. To run "
+                      "a test, use 'wwsim test'",
+                      path);
 }
 
 bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
@@ -40,17 +59,14 @@ bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
     for (size_t i = 0; i < plan->outputs.count; i++)
         if (!output_probe(plan->outputs.items[i].path, error))
             return false;
-    return true;
+    return check_test_is_replaceable(arguments->test, error);
 }
 
 static bool write_circuit(const Circuit *circuit, const char *path, const SaveOptions *save,
                           Error *error)
 {
     Strings warnings = {0};
-    char *dropped = save_describe_loss(circuit, save->format);
-    if (dropped)
-        strings_add(&warnings, ".%s does not keep %s", save->format->name, dropped);
-    free(dropped);
+    save_warn_of_loss(circuit, save->format, &warnings);
     const bool written = save_path(circuit, path, save, &warnings, error);
     console_warn_all(&warnings);
     strings_free(&warnings);
@@ -64,7 +80,7 @@ static bool write_tests(const BuildOutputs *outputs, Span tests, Error *error)
     if (!output_open(&output, path, error))
         return false;
     char *circuit = path_relative(output_is_in_place(path) ? "here" : path, outputs->tested);
-    fprintf(output.stream, "// Written by wwsim build.\ncircuit ");
+    fprintf(output.stream, TEST_MARK "\ncircuit ");
     if (*circuit == '-')
         fputs("./", output.stream);
     text_write_word(output.stream, circuit);

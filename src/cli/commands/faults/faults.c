@@ -129,8 +129,16 @@ static bool option_radius(const char *text, void *field, Error *error)
 static bool option_percent(const char *text, void *field, Error *error)
 {
     Span number = span_of(text);
-    number.size -= number.size && number.at[number.size - 1] == '%';
-    return parse_real_within(number, 0, 100, field, error);
+    const bool has_sign = number.size && number.at[number.size - 1] == '%';
+    if (has_sign)
+        number.size--;
+    if (!parse_real_within(number, 0, 100, field, error))
+        return false;
+    const double percent = *(double *)field;
+    if (!has_sign && percent > 0 && percent < 1)
+        return fail_input(error, "it is a percentage; write %g, or %g%% if you mean that",
+                          100 * percent, percent);
+    return true;
 }
 
 #define FIELD(name) offsetof(FaultsArguments, name)

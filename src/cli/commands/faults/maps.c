@@ -6,9 +6,11 @@
 #include "os/output.h"
 #include "render/caster.h"
 #include "verify/faults/map.h"
+#include "verify/faults/stretches.h"
 
 enum {
-    SAMPLES = 8
+    MOST_MARKERS = 12,
+    LONGEST_MARKED_STRETCH = 3,
 };
 
 static bool is_picture(const char *path)
@@ -61,6 +63,33 @@ static Legend legend_of(const Coverage *coverage)
     return legend;
 }
 
+// A few missed cells can be hidden behind the rest, so they are pointed out.
+static bool mark_short_stretches(const Coverage *coverage, Markers *markers, Error *error)
+{
+    Stretches stretches = {0};
+    const bool found = stretches_find(coverage, &stretches, error);
+    for (size_t i = 0; found && stretches.count <= MOST_MARKERS && i < stretches.count; i++) {
+        Marker marker = {.at = stretches.items[i].ends[0], .color = MAP_MISSED};
+        snprintf(marker.text, sizeof marker.text, "%d,%d,%d", XYZ(marker.at));
+        if (stretches.items[i].sites <= LONGEST_MARKED_STRETCH)
+            ARRAY_PUSH(*markers, marker);
+    }
+    ARRAY_FREE(stretches);
+    return found;
+}
+
+static bool photograph(const Shot *shot, const Circuit *map, Image *image, Error *error)
+{
+    GlContext *gl = gl_context_get(CASTER_NEEDS(GL_ANY_DEVICE), error);
+    Caster *caster = gl ? caster_create(gl, error) : NULL;
+    if (!caster)
+        return false;
+    const bool taken = caster_load(caster, map, error) &&
+                       caster_photograph(caster, shot, SHOT_DEFAULT_SAMPLES, map, image, error);
+    caster_destroy(caster);
+    return taken;
+}
+
 static bool render(const char *path, const ShotArguments *arguments, const Circuit *map,
                    const Coverage *coverage, Error *error)
 {
@@ -68,14 +97,13 @@ static bool render(const char *path, const ShotArguments *arguments, const Circu
     Shot shot;
     if (!shot_compose(arguments, map, &staging, &shot, error))
         return false;
-    GlContext *gl = gl_context_get(CASTER_NEEDS(GL_ANY_DEVICE), error);
-    Caster *caster = gl ? caster_create(gl, error) : NULL;
     Image image = {0};
-    const bool rendered = caster && caster_load(caster, map, error) &&
-                          caster_photograph(caster, &shot, SAMPLES, map, &image, error) &&
-                          image_save_png(&image, NULL, path, error);
+    bool rendered = false;
+    if (mark_short_stretches(coverage, &shot.markers, error) &&
+        photograph(&shot, map, &image, error))
+        rendered = image_save_png(&image, NULL, path, error);
     image_free(&image);
-    caster_destroy(caster);
+    ARRAY_FREE(shot.markers);
     return rendered;
 }
 
@@ -88,8 +116,9 @@ bool maps_write(const Strings *paths, const ShotArguments *shot, const Coverage 
     bool written = map != NULL;
     for (size_t i = 0; i < paths->count && written; i++) {
         const char *path = paths->items[i];
-        written = is_picture(path) ? render(path, shot, map, coverage, error)
-                                   : save_edited(map, path, &(SaveOptions){&format_vox}, error);
+        written = is_picture(path)
+                      ? render(path, shot, map, coverage, error)
+                      : save_edited(map, path, &(SaveOptions){&format_vox}, NULL, error);
     }
     circuit_destroy(map);
     return written;

@@ -41,18 +41,17 @@ bool frames_prepare(FrameOutput *output, const FeatureSource *input, Schedule sc
         output->gif = gif_begin(output->file.stream, frames_a_second);
         return true;
     }
-    char *path = file_plan_path(plan, plan->outputs.items,
-                                schedule.every ? schedule.first : schedule.last, 0, error);
-    const bool writable = path && output_probe(path, error);
-    free(path);
-    return writable;
+    return file_plan_probe(plan, plan->outputs.items,
+                           schedule.every ? schedule.first : schedule.last, error);
 }
 
 bool frames_add(FrameOutput *output, const Image *image, uint64_t frame, uint64_t generation,
                 Error *error)
 {
-    if (output->gif)
-        return gif_add(output->gif, image, error) && output_check(&output->file, error);
+    if (output->gif) {
+        const double pause = frame + 1 == output->plan.schedule.frames ? output->final_pause : 0;
+        return gif_add(output->gif, image, pause, error) && output_check(&output->file, error);
+    }
     char *path =
         file_plan_path(&output->plan, output->plan.outputs.items, generation, frame, error);
     const bool saved = path && image_save_png(image, NULL, path, error);

@@ -13,6 +13,7 @@ typedef struct {
     FilePlan plan;
     Output file; // of the GIF
     Gif *gif;
+    double final_pause; // seconds, before a GIF loops
 } FrameOutput;
 
 // Checks the name alone. `format` may be NULL.

@@ -13,9 +13,9 @@
 #include <string.h>
 
 enum {
-    DEFAULT_SAMPLES = 8,
     DEFAULT_FRAMES_A_SECOND = 10,
     DEFAULT_ORBIT_FRAMES = 60,
+    ANSWER_SECONDS = 1,
     MOST_FRAMES = 100 * 1000,
 };
 
@@ -200,6 +200,13 @@ static bool prepare(Render *render, const char *path, Error *error)
     if (!create_sim(render, &source, options, error) || !plan_frames(render, error))
         return false;
 
+    // A test's answer comes in its last frame, and would be gone at once.
+    if (feature_is_test(&source) && film->orbit == 0)
+        render->output.final_pause = ANSWER_SECONDS;
+    if (render->output.is_gif && render->frames == 1 && !arguments->span.steps.given &&
+        !film->frames)
+        console_warn("the animation has one frame; add --steps N, or --orbit DEGREES");
+
     const Schedule schedule = {render->first, render->last, render->every, render->frames};
     const double frames_a_second =
         film->frames_a_second > 0 ? film->frames_a_second : DEFAULT_FRAMES_A_SECOND;
@@ -220,10 +227,10 @@ static bool draw_frame(Render *render, uint64_t frame, Error *error)
 
     const double start = clock_seconds();
     Image image = {0};
-    const bool drawn =
-        scene_update(&render->scene, circuit, &shot, error) &&
-        caster_photograph(render->scene.caster, &shot,
-                          film->samples ? film->samples : DEFAULT_SAMPLES, circuit, &image, error);
+    const bool drawn = scene_update(&render->scene, circuit, &shot, error) &&
+                       caster_photograph(render->scene.caster, &shot,
+                                         film->samples ? film->samples : SHOT_DEFAULT_SAMPLES,
+                                         circuit, &image, error);
     render->draw_seconds += clock_seconds() - start;
     const bool added =
         drawn && frames_add(&render->output, &image, frame, circuit->generation, error);

@@ -116,10 +116,7 @@ static bool probe_sheet(const RunOutputs *outputs, const Circuit *circuit, Error
     const Slicing slicing = sheet_slicing(outputs);
     if (!sheet_check(circuit, &slicing, error))
         return fail_within(error, "--sheet: ");
-    char *path = file_plan_path(&outputs->plan, &output, outputs->last, 0, error);
-    const bool writable = path && output_probe(path, error);
-    free(path);
-    return writable;
+    return file_plan_probe(&outputs->plan, &output, outputs->last, error);
 }
 
 static bool write_sheet(const RunOutputs *outputs, const Circuit *circuit, Error *error)
@@ -176,12 +173,11 @@ static void warn_once(RunOutputs *outputs, const char *message)
 
 static void warn_of_loss(RunOutputs *outputs, const Circuit *circuit, const Format *format)
 {
-    char *dropped = save_describe_loss(circuit, format);
-    char *message = memory_format(".%s does not keep %s", format->name, dropped ? dropped : "");
-    if (dropped)
-        warn_once(outputs, message);
-    free(message);
-    free(dropped);
+    Strings warnings = {0};
+    save_warn_of_loss(circuit, format, &warnings);
+    for (size_t i = 0; i < warnings.count; i++)
+        warn_once(outputs, warnings.items[i]);
+    strings_free(&warnings);
 }
 
 static bool check_state(RunOutputs *outputs, size_t index, const Circuit *circuit, Error *error)
@@ -196,10 +192,8 @@ static bool check_state(RunOutputs *outputs, size_t index, const Circuit *circui
 
 static bool probe_state(RunOutputs *outputs, size_t index, const Circuit *circuit, Error *error)
 {
-    char *path = file_plan_path(&outputs->plan, &outputs->plan.outputs.items[index], outputs->last,
-                                0, error);
-    const bool writable = path && output_probe(path, error);
-    free(path);
+    const bool writable =
+        file_plan_probe(&outputs->plan, &outputs->plan.outputs.items[index], outputs->last, error);
     if (writable)
         warn_of_loss(outputs, circuit, outputs->states[index].format);
     return writable;

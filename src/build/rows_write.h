@@ -1,0 +1,9 @@
+// Rows of inputs and outputs as the text of a .wwtest file.
+#pragma once
+
+#include "build/rows.h"
+
+// As a table.
+void rows_write(const Rows *rows, const char *title, FILE *stream);
+// The first `count` rows, as a test that lists every firing of the outputs.
+void rows_write_run(const Rows *rows, size_t count, const char *title, FILE *stream);

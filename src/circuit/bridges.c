@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Wiring wiring;
-    const Map *shunned;
+    const Map *excluded;
     Visit *visits;
     uint32_t *order; // in which the nodes were reached
     uint32_t reached;
@@ -40,7 +40,7 @@ static void leave(const Search *search, Visit *visit)
     Visit *parent = &search->visits[visit->parent];
     const bool is_bridge = visit->highest == visit->depth && visit->is_plain && parent->is_plain;
     const bool is_first_bridge = is_bridge && visit->has_loop;
-    visit->starts_part = is_first_bridge && !map_get(search->shunned, vec3_key(visit->at));
+    visit->starts_part = is_first_bridge && !map_get(search->excluded, vec3_key(visit->at));
     parent->highest = MIN(parent->highest, visit->highest);
     parent->has_loop |= visit->has_loop && !is_first_bridge;
 }
@@ -110,10 +110,10 @@ static bool divide(Search *search, Division *division, Error *error)
     return number_parts(search, division, error);
 }
 
-bool division_create(Division *division, const Circuit *circuit, const Map *shunned, Error *error)
+bool division_create(Division *division, const Circuit *circuit, const Map *excluded, Error *error)
 {
     *division = (Division){0};
-    Search search = {.shunned = shunned};
+    Search search = {.excluded = excluded};
     const bool divided =
         wiring_create(&search.wiring, circuit, error) && divide(&search, division, error);
     wiring_free(&search.wiring);

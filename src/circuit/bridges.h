@@ -17,6 +17,6 @@ typedef struct {
 } Division;
 
 // Each part below a bridge gets a loop of its own, since a part with none would only be a wire. No
-// bridge is taken whose first cell is a key of `shunned`. Free `division` whatever the result.
-bool division_create(Division *division, const Circuit *circuit, const Map *shunned, Error *error);
+// bridge is taken whose first cell is a key of `excluded`. Free `division` whatever the result.
+bool division_create(Division *division, const Circuit *circuit, const Map *excluded, Error *error);
 void division_free(Division *division);

@@ -149,7 +149,7 @@ bool caster_sample(Caster *caster, const Shot *shot, int32_t sample, Error *erro
         MOST_PIXELS_A_DRAW = 1 << 20
     };
     const Camera *camera = &shot->camera;
-    if (!gl_use(caster->gl, error) || !film_expose(&caster->film, camera, sample, error))
+    if (!gl_use(caster->gl, error) || !film_begin_sample(&caster->film, camera, sample, error))
         return false;
     glUseProgram(caster->program);
     glBindVertexArray(caster->vertex_array);
@@ -186,7 +186,8 @@ bool caster_photograph(Caster *caster, const Shot *shot, int32_t samples, const 
     bool printed =
         !has_text || (image_create(&overlay, shot->camera.width, shot->camera.height, 4, error) &&
                       overlay_draw(&overlay, shot, circuit, error));
-    printed = printed && film_print(&caster->film, shot, has_text ? &overlay : NULL, image, error);
+    printed =
+        printed && film_read_pixels(&caster->film, shot, has_text ? &overlay : NULL, image, error);
     image_free(&overlay);
     return printed && gl_check(caster->gl, "reading the picture", error);
 }

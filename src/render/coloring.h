@@ -15,6 +15,7 @@ typedef enum {
 } ColorBy;
 
 extern const char *const coloring_names[COLORINGS];
+#define COLORING_NAMES "state|layer|piece|delay|activity"
 
 // A colour for each wire cell, in the order of circuit_next_wire. Its alpha is how much it glows.
 typedef ARRAY(Color) Tints;

@@ -13,8 +13,8 @@ bool film_create(Film *film, Error *error)
 
 static void release_textures(Film *film)
 {
-    glDeleteFramebuffers(1, &film->exposure);
-    glDeleteFramebuffers(1, &film->print);
+    glDeleteFramebuffers(1, &film->sum);
+    glDeleteFramebuffers(1, &film->offscreen);
     glDeleteTextures(FILM_TEXTURES, film->textures);
     *film = (Film){.program = film->program};
 }
@@ -39,8 +39,8 @@ static bool resize(Film *film, int32_t width, int32_t height, Error *error)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
 
-    if (!gl_framebuffer_create(film->textures[FILM_PRINT], &film->print, error) ||
-        !gl_framebuffer_create(film->textures[FILM_PICTURE], &film->exposure, error))
+    if (!gl_framebuffer_create(film->textures[FILM_OFFSCREEN], &film->offscreen, error) ||
+        !gl_framebuffer_create(film->textures[FILM_PICTURE], &film->sum, error))
         return false;
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D,
                            film->textures[FILM_GLOW], 0);
@@ -50,12 +50,12 @@ static bool resize(Film *film, int32_t width, int32_t height, Error *error)
     return true;
 }
 
-bool film_expose(Film *film, const Camera *camera, int32_t sample, Error *error)
+bool film_begin_sample(Film *film, const Camera *camera, int32_t sample, Error *error)
 {
     if ((camera->width != film->width || camera->height != film->height) &&
         !resize(film, camera->width, camera->height, error))
         return false;
-    glBindFramebuffer(GL_FRAMEBUFFER, film->exposure);
+    glBindFramebuffer(GL_FRAMEBUFFER, film->sum);
     glViewport(0, 0, film->width, film->height);
     if (sample == 0)
         glClear(GL_COLOR_BUFFER_BIT);
@@ -83,7 +83,7 @@ static void set_glow(const Film *film, const Camera *camera)
                 (float)fmin(fmax(2 / cell, 0.7), 1));
 }
 
-static void develop(Film *film, const Shot *shot, const Image *overlay, GLuint framebuffer)
+static void composite(Film *film, const Shot *shot, const Image *overlay, GLuint framebuffer)
 {
     const GLuint program = film->program;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -111,12 +111,13 @@ static void develop(Film *film, const Shot *shot, const Image *overlay, GLuint f
 
 void film_show(Film *film, const Shot *shot, const Image *overlay)
 {
-    develop(film, shot, overlay, 0);
+    composite(film, shot, overlay, 0);
 }
 
-bool film_print(Film *film, const Shot *shot, const Image *overlay, Image *image, Error *error)
+bool film_read_pixels(Film *film, const Shot *shot, const Image *overlay, Image *image,
+                      Error *error)
 {
-    develop(film, shot, overlay, film->print);
+    composite(film, shot, overlay, film->offscreen);
     const bool translucent = background_is_translucent(shot->background);
 
     if (!image_create(image, film->width, film->height, translucent ? 4 : 3, error))

@@ -9,7 +9,7 @@ typedef enum {
     FILM_PICTURE,
     FILM_GLOW,
     FILM_OVERLAY,
-    FILM_PRINT, // the finished picture, where there is no window
+    FILM_OFFSCREEN, // the finished picture, where there is no window
     FILM_TEXTURES,
 } FilmTexture;
 
@@ -18,15 +18,16 @@ typedef struct {
     int32_t samples;
     GLuint program;
     GLuint textures[FILM_TEXTURES];
-    GLuint exposure, print; // framebuffers
+    GLuint sum, offscreen; // framebuffers
 } Film;
 
 bool film_create(Film *film, Error *error);
 void film_destroy(Film *film);
 
 // Directs drawing into the sum of the samples, which sample 0 restarts.
-bool film_expose(Film *film, const Camera *camera, int32_t sample, Error *error);
+bool film_begin_sample(Film *film, const Camera *camera, int32_t sample, Error *error);
 // `overlay` is RGBA, as large as the film, or NULL.
 void film_show(Film *film, const Shot *shot, const Image *overlay);
 // The image has alpha only if the background is translucent.
-bool film_print(Film *film, const Shot *shot, const Image *overlay, Image *image, Error *error);
+bool film_read_pixels(Film *film, const Shot *shot, const Image *overlay, Image *image,
+                      Error *error);

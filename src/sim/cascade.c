@@ -17,7 +17,7 @@ typedef struct {
     uint64_t target;
     const RunOptions *options;
     double deadline;
-    Map *shunned;
+    Map *excluded;
 
     Division division;
     Parts starts, ends; // each stage, now and at the target
@@ -29,7 +29,7 @@ typedef struct {
 static bool prepare(Cascade *cascade, const Circuit *circuit, Error *error)
 {
     const Division *division = &cascade->division;
-    if (!division_create(&cascade->division, circuit, cascade->shunned, error))
+    if (!division_create(&cascade->division, circuit, cascade->excluded, error))
         return false;
     if (!division->bridges.count || division->parts > MOST_PARTS)
         return false;
@@ -54,9 +54,9 @@ static bool prepare(Cascade *cascade, const Circuit *circuit, Error *error)
     return true;
 }
 
-static void shun(const Cascade *cascade, size_t side)
+static void exclude(const Cascade *cascade, size_t side)
 {
-    map_put(cascade->shunned, vec3_key(cascade->division.bridges.items[side / 2].cells[0]), true);
+    map_put(cascade->excluded, vec3_key(cascade->division.bridges.items[side / 2].cells[0]), true);
 }
 
 // Takes over the terminal's output. Fails if the bridge cannot be divided.
@@ -69,7 +69,7 @@ static bool publish(const Cascade *cascade, size_t number, Terminal *terminal)
     side->output = terminal->output;
     const bool two_way = side->output.firings.count && terminal->input->firings.count;
     if (two_way || terminal->overflowed)
-        shun(cascade, number);
+        exclude(cascade, number);
     return !two_way;
 }
 
@@ -135,18 +135,18 @@ static void cascade_free(Cascade *cascade)
 bool cascade_advance(Circuit *circuit, uint64_t target, const RunOptions *options, double deadline,
                      uint64_t *period)
 {
-    Map shunned = {0};
+    Map excluded = {0};
     bool reached = false;
     for (size_t known = SIZE_MAX;
-         !reached && shunned.count != known && clock_seconds() < deadline;) {
-        known = shunned.count;
-        Cascade cascade = {target, options, deadline, &shunned};
+         !reached && excluded.count != known && clock_seconds() < deadline;) {
+        known = excluded.count;
+        Cascade cascade = {target, options, deadline, &excluded};
         Error error;
         reached = prepare(&cascade, circuit, &error) && run_until_agreed(&cascade, &error);
         if (reached)
             adopt(&cascade, circuit, period);
         cascade_free(&cascade);
     }
-    map_free(&shunned);
+    map_free(&excluded);
     return reached;
 }

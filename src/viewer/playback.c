@@ -5,7 +5,7 @@
 
 #define LEAST_STEPPING_SECONDS 0.02
 #define MOST_STEPPING_SECONDS 0.25
-#define MOST_OWED_SECONDS 0.5
+#define MOST_LAG_SECONDS 0.5
 #define RATE_SECONDS 1.0
 #define SECONDS_A_KEPT_STATE 0.2
 #define EYE_SPEED 60
@@ -24,41 +24,41 @@ static bool has_time(void *context, Sim *sim)
     return clock_seconds() < ((const Playback *)context)->deadline;
 }
 
-static void owe(Playback *playback, uint64_t from, uint64_t generations)
+static void set_target(Playback *playback, uint64_t from, uint64_t generations)
 {
     playback->target = MIN(from + generations, LIMIT_GENERATION);
 }
 
 static const Circuit *as_loaded(const Playback *playback)
 {
-    return playback->feature.loaded.circuit;
+    return playback->input.loaded.circuit;
 }
 
 static void start_over(Playback *playback)
 {
     const OptionalCount steps = playback->options.first_steps;
     history_clear(&playback->history);
-    owe(playback, as_loaded(playback)->generation,
-        steps.given ? steps.value : playback->feature.replay.first);
+    set_target(playback, as_loaded(playback)->generation,
+               steps.given ? steps.value : playback->input.replay.first);
 }
 
-// On failure the old one stays, and `feature` is still the caller's.
-static bool take_feature(Playback *playback, Feature *feature, Error *error)
+// On failure the old one stays, and `input` is still the caller's.
+static bool take_input(Playback *playback, ViewInput *input, Error *error)
 {
     SimOptions options = playback->options.sim;
-    options.cues = &feature->replay.cues;
+    options.cues = &input->replay.cues;
     options.observer = has_time;
     options.observer_context = playback;
     options.run.expected_generations =
         MAX(playback->options.first_steps.value, TYPICAL_GENERATIONS);
-    Circuit *copy = circuit_copy(feature->loaded.circuit, error);
+    Circuit *copy = circuit_copy(input->loaded.circuit, error);
     Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
     if (!sim)
         return false;
     sim_destroy(playback->sim);
-    feature_free(&playback->feature);
-    playback->feature = *feature;
-    *feature = (Feature){0};
+    view_input_free(&playback->input);
+    playback->input = *input;
+    *input = (ViewInput){0};
     playback->sim = sim;
     playback->circuit = sim_layout(sim);
     playback->change = CHANGED_FILE;
@@ -66,20 +66,20 @@ static bool take_feature(Playback *playback, Feature *feature, Error *error)
     return true;
 }
 
-bool playback_begin(Playback *playback, const PlaybackOptions *options, Feature *feature,
+bool playback_begin(Playback *playback, const PlaybackOptions *options, ViewInput *input,
                     FileStamp stamp, Error *error)
 {
     *playback =
         (Playback){*options, .pace = FIRST_PACE, .loaded_stamp = stamp, .seen_stamp = stamp};
-    return take_feature(playback, feature, error) &&
-           feature_plan(&options->source, &playback->sources, error);
+    return take_input(playback, input, error) &&
+           view_input_plan(&options->source, &playback->sources, error);
 }
 
 void playback_free(Playback *playback)
 {
     sim_destroy(playback->sim);
     history_clear(&playback->history);
-    feature_free(&playback->feature);
+    view_input_free(&playback->input);
     file_plan_free(&playback->sources);
 }
 
@@ -108,7 +108,7 @@ void playback_step(Playback *playback)
 {
     if (playback->playing)
         playback_toggle(playback);
-    owe(playback, playback->target, 1);
+    set_target(playback, playback->target, 1);
 }
 
 bool playback_can_step_back(const Playback *playback)
@@ -174,14 +174,14 @@ bool playback_is_behind(const Playback *playback)
 }
 
 // What a slow machine could not step is dropped, so that it never races to catch up.
-static void owe_for_playing(Playback *playback, double seconds)
+static void set_target_for_playing(Playback *playback, double seconds)
 {
-    const uint64_t now = playback->circuit->generation, end = playback->feature.replay.last;
+    const uint64_t now = playback->circuit->generation, end = playback->input.replay.last;
     playback->due += seconds * playback_speed(playback);
     const uint64_t whole = (uint64_t)playback->due;
     playback->due -= (double)whole;
-    const uint64_t most = (uint64_t)(MOST_OWED_SECONDS * playback_speed(playback)) + 1;
-    owe(playback, now, MIN(playback->target - now + whole, most));
+    const uint64_t most = (uint64_t)(MOST_LAG_SECONDS * playback_speed(playback)) + 1;
+    set_target(playback, now, MIN(playback->target - now + whole, most));
     // A replay pauses where its test ends.
     if (now < end && playback->target >= end) {
         playback->target = end;
@@ -236,7 +236,7 @@ bool playback_advance(Playback *playback, Exposure *exposure, Error *error)
 {
     const double now = clock_seconds(), drawing = now - playback->stepped_until;
     if (playback->playing) {
-        owe_for_playing(playback, MIN(now - playback->clock, MOST_OWED_SECONDS));
+        set_target_for_playing(playback, MIN(now - playback->clock, MOST_LAG_SECONDS));
         playback->clock = now;
     }
     const double seconds = MIN(MAX(drawing, LEAST_STEPPING_SECONDS), MOST_STEPPING_SECONDS);
@@ -262,16 +262,16 @@ bool playback_reload(Playback *playback, Strings *warnings, Error *error)
 {
     const PlaybackOptions *options = &playback->options;
     file_plan_free(&playback->sources);
-    if (!feature_plan(&options->source, &playback->sources, error))
+    if (!view_input_plan(&options->source, &playback->sources, error))
         return false;
     playback->loaded_stamp = playback->seen_stamp = file_plan_stamp(&playback->sources);
-    Feature feature = {0};
-    const bool reloaded = feature_load(&options->source, &options->sim, &feature, error) &&
-                          take_feature(playback, &feature, error);
+    ViewInput input = {0};
+    const bool reloaded = view_input_load(&options->source, &options->sim, &input, error) &&
+                          take_input(playback, &input, error);
     if (reloaded) {
-        strings_append(warnings, &playback->feature.loaded.warnings);
-        strings_append(warnings, &playback->feature.loaded.near_misses);
+        strings_append(warnings, &playback->input.loaded.warnings);
+        strings_append(warnings, &playback->input.loaded.near_misses);
     }
-    feature_free(&feature);
+    view_input_free(&input);
     return reloaded;
 }

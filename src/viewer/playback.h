@@ -2,11 +2,11 @@
 #pragma once
 
 #include "sim/exposure.h"
-#include "verify/feature.h"
+#include "verify/view_input.h"
 #include "viewer/history.h"
 
 typedef struct {
-    FeatureSource source;
+    ViewSource source;
     SimOptions sim;
     OptionalCount first_steps; // taken after each load and reset; by default, up to a replayed row
 } PlaybackOptions;
@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     PlaybackOptions options;
-    Feature feature; // with the circuit as loaded
+    ViewInput input; // with the circuit as loaded
     Sim *sim;
     const Circuit *circuit; // the Sim's; its cells are up to date between calls
     Change change;
@@ -29,7 +29,7 @@ typedef struct {
 
     bool playing;
     int32_t pace;    // an index into the speeds
-    uint64_t target; // the generation that is owed
+    uint64_t target; // the generation to step to
     double due;      // the fraction of a generation that playing has added
     double clock, deadline, stepped_until;
     struct {
@@ -43,9 +43,9 @@ typedef struct {
     double seen_since;
 } Playback;
 
-// `playback` must stay where it is. Takes over `feature`, which was loaded no earlier than `stamp`.
+// `playback` must stay where it is. Takes over `input`, which was loaded no earlier than `stamp`.
 // Free it whatever the result.
-bool playback_begin(Playback *playback, const PlaybackOptions *options, Feature *feature,
+bool playback_begin(Playback *playback, const PlaybackOptions *options, ViewInput *input,
                     FileStamp stamp, Error *error);
 void playback_free(Playback *playback);
 
@@ -65,7 +65,7 @@ bool playback_pulse(Playback *playback, Vec3 at, Error *error);
 bool playback_was_clicked(const Playback *playback);
 
 bool playback_is_behind(const Playback *playback);
-// Steps towards what is owed, for no longer than a window can wait. It adds the last generations
+// Steps towards the target, for no longer than a window can wait. It adds the last generations
 // to `exposure`, unless that is NULL.
 bool playback_advance(Playback *playback, Exposure *exposure, Error *error);
 

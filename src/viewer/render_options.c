@@ -1,5 +1,6 @@
 #include "viewer/render_options.h"
 
+#include "base/shell.h"
 #include "render/framing.h"
 
 #include <inttypes.h>
@@ -32,10 +33,25 @@ static void write_choices(FILE *stream, const Shot *shot, Box bounds)
         fprintf(stream, " --color-by %s", coloring_names[shot->color_by]);
 }
 
+static void write_stimulus(FILE *stream, const PlaybackOptions *options)
+{
+    const ReplayChoice choice = options->source.choice;
+    if (choice.filter) {
+        fputs(" --filter", stream);
+        shell_write_argument(stream, choice.filter);
+    }
+    if (choice.row)
+        fprintf(stream, " --row %" PRIu64, choice.row);
+    for (size_t i = 0; i < options->sim.pulses->count; i++) {
+        fputs(" --pulse", stream);
+        shell_write_argument(stream, options->sim.pulses->items[i]);
+    }
+}
+
 void render_options_print(Viewer *viewer)
 {
     const Playback *playback = &viewer->playback;
-    const Circuit *loaded = playback->feature.loaded.circuit;
+    const Circuit *loaded = playback->input.loaded.circuit;
     camera_center(&viewer->shot.camera);
     viewer_recast(viewer);
     const Shot shot = viewer_picture_shot(viewer);
@@ -45,6 +61,7 @@ void render_options_print(Viewer *viewer)
     FILE *stream = memory_check(open_memstream(&text, &size));
     write_camera(stream, &shot, loaded);
     write_choices(stream, &shot, caster_bounds(viewer->scene.caster));
+    write_stimulus(stream, &playback->options);
     fprintf(stream, " --steps %" PRIu64, playback->circuit->generation - loaded->generation);
     fclose(stream);
     viewer_notify(viewer, NOTICE_RESULT, "%s", (char *)memory_check(text));

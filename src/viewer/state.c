@@ -22,7 +22,7 @@ Shot viewer_picture_shot(const Viewer *viewer)
     Shot shot = viewer->shot;
     shot.camera.width = camera_inner_width(&shot.camera);
     shot.camera.inset_right = 0;
-    shot.caption = viewer->playback.feature.replay.caption;
+    shot.caption = viewer->playback.input.replay.caption;
     return shot;
 }
 

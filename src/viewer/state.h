@@ -44,5 +44,5 @@ static inline void viewer_recast(Viewer *viewer)
 // The shot without the room that the help takes.
 Shot viewer_picture_shot(const Viewer *viewer);
 void viewer_notify(Viewer *viewer, NoticeKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
-// Steps what is owed, as far as time allows, and tells the caster. A failure ends the viewer.
+// Steps to the target, as far as time allows, and tells the caster. A failure ends the viewer.
 bool viewer_catch_up(Viewer *viewer);

@@ -52,7 +52,7 @@ static bool follow_size(Viewer *viewer)
 static void update_title(const Viewer *viewer)
 {
     const Playback *playback = &viewer->playback;
-    const char *caption = playback->feature.replay.caption;
+    const char *caption = playback->input.replay.caption;
     const bool has_speed = playback->playing && playback->reached.speed > 0;
     char *title = memory_format("%s%s%s%s%s%s, generation %" PRIu64 " - wwsim",
                                 path_name(playback->options.source.path), caption ? ": " : "",
@@ -139,7 +139,7 @@ static bool open_window(Viewer *viewer)
     return viewer->scene.caster != NULL;
 }
 
-bool viewer_run(const ViewerOptions *options, Feature *feature, FileStamp stamp, Error *error)
+bool viewer_run(const ViewerOptions *options, ViewInput *input, FileStamp stamp, Error *error)
 {
     Viewer viewer = {options,
                      .scene.exposure = {options->exposure},
@@ -147,7 +147,7 @@ bool viewer_run(const ViewerOptions *options, Feature *feature, FileStamp stamp,
                      .chosen_colors = options->shot.color_by,
                      .cut_axis = AXIS_Z,
                      .mouse.button = -1};
-    if (playback_begin(&viewer.playback, &options->playback, feature, stamp, &viewer.failure) &&
+    if (playback_begin(&viewer.playback, &options->playback, input, stamp, &viewer.failure) &&
         open_window(&viewer))
         loop(&viewer);
     else

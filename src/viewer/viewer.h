@@ -3,5 +3,5 @@
 
 #include "viewer/options.h"
 
-// Takes over `feature`, and returns when the window is closed.
-bool viewer_run(const ViewerOptions *options, Feature *feature, FileStamp stamp, Error *error);
+// Takes over `input`, and returns when the window is closed.
+bool viewer_run(const ViewerOptions *options, ViewInput *input, FileStamp stamp, Error *error);

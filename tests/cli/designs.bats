@@ -155,3 +155,22 @@ assert cells.any() and cells.sum() == cells[10:16, 10:36, 10:46].sum()"
     cmp multiplexer.wwd "$PATTERNS/multiplexer.wwd"
     is_equal "$(cat t.wwd)" $'wwsim design 1\npart g xor.ww'
 }
+
+@test "--test replaces only a test that build wrote" {
+    exits 0 wwsim build "$PATTERNS/multiplexer.wwd"
+    complains 'the circuit was not saved'
+    exits 0 wwsim build "$PATTERNS/multiplexer.wwd" -o mux.vox --test mux.wwtest
+    exits 0 wwsim build "$PATTERNS/multiplexer.wwd" -o mux.vox --test mux.wwtest
+    echo 'circuit mux.vox' >own.wwtest
+    refuses 2 'own.wwtest is not one that it wrote' wwsim build "$PATTERNS/multiplexer.wwd" --test own.wwtest
+    is_equal "$(cat own.wwtest)" 'circuit mux.vox'
+}
+
+@test "a forgotten link is pointed out, and no design of the library has one" {
+    grep -v '^link take' "$PATTERNS/multiplexer.wwd" >broken.wwd
+    exits 0 wwsim info broken.wwd
+    complains 'is a link missing?'
+    for source in "$PATTERNS"/*.wwd; do
+        succeeds_silently wwsim info "$source"
+    done
+}

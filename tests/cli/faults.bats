@@ -101,3 +101,9 @@ assert (red - blue > 100).sum() > 500 and (blue - red > 50).sum() > 500"
     # Its dynamo's ring of 8, 2 cells up to the fork, and 2 after the gate.
     is_equal "$(summary '.circuits | map(.caught)' faults "$PATTERNS"/{,rugged-}rover.wwtest --filter 'lamp is lit')" '[12,0]'
 }
+
+@test "--min-coverage does not take a fraction for a percentage" {
+    spur
+    refuses 2 'write 95, or 0.95%' wwsim faults --min-coverage 0.95
+    exits 0 wwsim faults --min-coverage 0.95%
+}

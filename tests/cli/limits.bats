@@ -54,7 +54,7 @@ open('bomb.png', 'wb').write(b'\x89PNG\r\n\x1a\n' + part(b'IHDR', struct.pack('>
         done
     done
     GL_FAILS_AT=7 refuses 3 'ran out of memory while' env LD_PRELOAD="$SCRATCH/fault.so" \
-        wwsim render "$PATTERNS/clock6.ww" --size 32x32 -o out.gif
+        wwsim render "$PATTERNS/clock6.ww" --size 32x32 -n 2 -o out.gif
     folder_holds
 }
 

@@ -174,8 +174,8 @@ save('game.vox', chunk('SIZE', ints(1, 1, 1)), chunk('TDCZ', ints(1, 1, 1)))"
 @test "a hint is given only where it helps" {
     warns '--format rle was ignored' "$PATTERNS/or.ww" -o a.ww --format rle
     succeeds_silently wwsim "$PATTERNS/or.ww" -o a.ww -o b --format vox
-    exits 2 wwsim render "$PATTERNS/or.ww" --frob 3
-    is_equal "$(cat "$ERR")" "wwsim: error: unknown option '--frob'"
+    exits 2 wwsim render "$PATTERNS/or.ww" --blorp 3
+    is_equal "$(cat "$ERR")" "wwsim: error: unknown option '--blorp'"
     printf '%s\n' "circuit \"$PATTERNS/or.ww\"" 'test t' 'expect state a.mc' >a.wwtest
     exits 1 wwsim test
     prints 'a.mc is missing, and wwsim does not write that format'

@@ -91,3 +91,19 @@ int main(void) { for (unsigned long long a = 0; a < 16; a++) for (unsigned long 
     is_equal "$(tail -3 kept/*.vcd | head -1)" '#4006'
     vcd2fst kept/*.vcd a.fst
 }
+
+@test "a newcomer's mistakes in a table are named" {
+    is_invalid "a header needs '->'" 'table t' 'latency 5' 'in in2 out'
+    is_invalid 'the circuit has: in' 'table t' 'latency 5' 'carry -> out'
+    is_invalid 'there is no bit 2 in an input of 2 bits' 'bus a in in2' 'table t' 'latency 5' 'a -> out' 'for all a[2]'
+    exits 2 wwsim test "$PATTERNS/or.ww"
+    complains 'is a circuit; give a .wwtest file'
+}
+
+@test "a table that ignores the circuit's cycle is told so" {
+    local cycle
+    cycle=$(summary .timing.cycle info "$PATTERNS/not.ww")
+    script "circuit \"$PATTERNS/not.ww\"" 'table t' "every $((4 * cycle + 1))" 'in -> out' '0 -> 1' '0 -> 1'
+    exits 1 wwsim test
+    prints "is not a multiple of the circuit's cycle, $cycle"
+}

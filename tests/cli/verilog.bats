@@ -178,3 +178,12 @@ cells = {i: {'type': '\$_NOT_', 'connections': {'A': [i], 'Y': [i + 1]}} for i i
 print(json.dumps({'modules': {'m': {'cells': cells}}}))" >big.json
     refuses 2 '100001 gates and registers is over the limit of 100000' wwsim build big.json
 }
+
+@test "it hints at SystemVerilog, and at a wire with no driver" {
+    rejects 'SystemVerilog needs the extension .sv' 'module m(input logic a, output logic y);' \
+        'always_comb y = a;' 'endmodule'
+    echo 'module m(input a, output y); wire w; assign y = a | w; endmodule' >loose.v
+    exits 0 wwsim build loose.v -o loose.vox
+    complains 'a wire with no driver is taken as 0'
+    holds loose.vox 'a -> y' 'for all a'
+}

@@ -78,6 +78,13 @@ shown, rendered = (numpy.array(Image.open(name), int) for name in ('picture.png'
 assert abs(shown - rendered).mean() < 0.5, abs(shown - rendered).mean()"
 }
 
+@test "E repeats the row and the pulses, quoted for a shell" {
+    open_viewer "$PATTERNS/adder4.wwtest" --row 2 --pulse 'a=3@1'
+    press_for picture.png e p
+    close_viewer
+    contains "$SCRATCH/printed" ' --row 2 --pulse a=3@1 --steps '
+}
+
 @test "asked for speed, it makes thousands of generations a frame and says how many" {
     open_viewer "$PATTERNS/clock7.ww"
     xdotool key --repeat 9 plus

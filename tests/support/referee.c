@@ -126,7 +126,7 @@ static bool observe(void *subject, const Step *step)
     case EXPECT_HEADS:
         return grid_heads(&referee->grid) == step->number;
     case EXPECT_PERIOD:
-        return grid_period(&referee->grid, step->since, step->number) == step->number;
+        return grid_period(&referee->grid, step->within, step->number) == step->number;
     case EXPECT_STATE:
         return state_holds(referee, step);
     default:

@@ -93,7 +93,7 @@ static char *expect_golden(Sample *sample)
     sample->goldens[number] = grid_copy(&sample->end.grid);
     Circuit *state = grid_to_circuit(&sample->end.grid);
     char *path = memory_format("%s/%d.ww", folder, number);
-    assert_succeeds(save_edited(state, path, &(SaveOptions){&format_ww}, &error));
+    assert_succeeds(save_edited(state, path, &(SaveOptions){&format_ww}, NULL, &error));
     free(path);
     circuit_destroy(state);
     if (random_below(2))
@@ -251,13 +251,13 @@ static bool judge_each_test(const Sample *sample, const Coverage *coverage, size
 {
     const Damage *damage = &coverage->damage;
     bool caught = false;
-    for (size_t i = 0; i < coverage->examinations.count; i++) {
-        const Examination *examination = &coverage->examinations.items[i];
+    for (size_t i = 0; i < coverage->tests.count; i++) {
+        const FaultTest *fault_test = &coverage->tests.items[i];
         const bool expected =
-            reference_catches(sample, damage, damage->sites.items[fault], examination->test);
+            reference_catches(sample, damage, damage->sites.items[fault], fault_test->test);
         bool alone = expected;
         if (fault % 5 == 0)
-            assert_succeeds(alone_judge(examination, damage, fault, options, &alone, &error));
+            assert_succeeds(alone_judge(fault_test, damage, fault, options, &alone, &error));
         if (alone != expected)
             fail_msg("alone, at %d,%d,%d:\n%s", XYZ(damage->sites.items[fault]), sample->text);
         caught |= expected;

@@ -199,7 +199,7 @@ static Vec3 escape(Vec3 corner, const Clash *clash, int32_t face, bool creeps)
 }
 
 // The places that would suit each link best, their mean, and the middle of everything.
-static bool consider_wishes(Placer *placer)
+static bool consider_ideal_spots(Placer *placer)
 {
     Component *component = &placer->schematic->components.items[placer->number];
     if (placer->footprints[placer->number].placed && !consider(placer, component->at))
@@ -210,12 +210,12 @@ static bool consider_wishes(Placer *placer)
         if (!link)
             continue;
         const bool feeds = placer->schematic->pins.items[link->from].component == placer->number;
-        const Vec3 wish =
+        const Vec3 ideal =
             vec3_add(component->at, vec3_scale(link_strain(placer, link), feeds ? 1 : -1));
         for (int32_t axis = 0; axis < AXES; axis++)
-            sum[axis] += wish.on[axis];
+            sum[axis] += ideal.on[axis];
         count++;
-        if (!consider(placer, wish))
+        if (!consider(placer, ideal))
             return false;
     }
     Vec3 mean = vec3_subtract(placer->center, box_center(box_of_size(component->circuit->size)));
@@ -224,7 +224,7 @@ static bool consider_wishes(Placer *placer)
     return consider(placer, mean);
 }
 
-// Best first, from the wishes outwards.
+// Best first, from the ideal spots outwards.
 static bool find_cheapest(Placer *placer, size_t most_candidates, bool *found)
 {
     Component *component = &placer->schematic->components.items[placer->number];
@@ -262,7 +262,7 @@ static bool slide_out(Placer *placer, const Vec3 starts[2])
 
 static bool find_place(Placer *placer, bool *found)
 {
-    if (!consider_wishes(placer))
+    if (!consider_ideal_spots(placer))
         return false;
     const Vec3 starts[2] = {placer->candidates.items[0], *ARRAY_LAST(placer->candidates)};
     const bool is_confined = placer->schematic->design->within_line;

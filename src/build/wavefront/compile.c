@@ -18,31 +18,30 @@ enum {
 };
 
 // With n legs in a square, the length falls as 1/n and the width grows as the root of n.
-static int32_t choose_legs(const Logic *logic, const Agenda *agenda)
+static int32_t choose_legs(const Logic *logic, const NodeSchedule *schedule)
 {
     if (logic->registers)
         return 2;
-    const double width = LANE_PITCH * floorplan_side(agenda->most_lanes) + LANE_PITCH;
-    const double ratio = agenda->length / (SLENDERNESS * width);
+    const double width = LANE_PITCH * floorplan_side(schedule->most_lanes) + LANE_PITCH;
+    const double ratio = schedule->length / (SLENDERNESS * width);
     int32_t legs = 1;
     while ((double)legs * legs * legs < ratio * ratio)
         legs++;
     return legs;
 }
 
-static bool check_size(const Agenda *agenda, Error *error)
+static bool check_size(const NodeSchedule *schedule, Error *error)
 {
     uint64_t cells = 0;
-    for (size_t i = 1; i < agenda->list.count; i++) {
-        const Appointment *appointment = &agenda->list.items[i];
-        cells +=
-            (uint64_t)appointment[-1].lanes * (uint64_t)(appointment->time - appointment[-1].time);
+    for (size_t i = 1; i < schedule->list.count; i++) {
+        const ScheduledNode *scheduled = &schedule->list.items[i];
+        cells += (uint64_t)scheduled[-1].lanes * (uint64_t)(scheduled->time - scheduled[-1].time);
     }
     if (cells > MOST_ESTIMATED_CELLS)
         return fail_input(error,
                           "with up to %u signals at once, the circuit would take about %" PRIu64
                           " cells, which is over the limit of %d",
-                          agenda->most_lanes, cells, MOST_ESTIMATED_CELLS);
+                          schedule->most_lanes, cells, MOST_ESTIMATED_CELLS);
     return true;
 }
 
@@ -61,14 +60,14 @@ static bool write_tests(const Netlist *netlist, const Logic *logic, const Produc
     return created;
 }
 
-// Times depend on places and places on times, so the agenda is drawn up twice.
-static Agenda plan(Logic *logic)
+// Times depend on places and places on times, so the schedule is drawn up twice.
+static NodeSchedule plan(Logic *logic)
 {
-    Agenda rough = agenda_create(logic);
+    NodeSchedule rough = schedule_create(logic);
     floorplan_choose(logic, &rough);
     ARRAY_FREE(rough.list);
     fanout_add_relays(logic);
-    return agenda_create(logic);
+    return schedule_create(logic);
 }
 
 bool wavefront_compile(const Netlist *netlist, Product *product, Error *error)
@@ -78,15 +77,15 @@ bool wavefront_compile(const Netlist *netlist, Product *product, Error *error)
     Logic logic = logic_map(netlist);
     product->gates = logic.gates;
     product->registers = logic.registers;
-    Agenda agenda = plan(&logic);
+    NodeSchedule schedule = plan(&logic);
     Layout layout = {0};
-    if (check_size(&agenda, error) &&
-        layout_create(&layout, &logic, &agenda, choose_legs(&logic, &agenda), product, error))
+    if (check_size(&schedule, error) &&
+        layout_create(&layout, &logic, &schedule, choose_legs(&logic, &schedule), product, error))
         product->circuit = fold_layout(&layout, &logic, netlist, error);
     const bool built =
         product->circuit && (!product->tests || write_tests(netlist, &logic, product, error));
     layout_free(&layout);
-    ARRAY_FREE(agenda.list);
+    ARRAY_FREE(schedule.list);
     logic_free(&logic);
     return built;
 }

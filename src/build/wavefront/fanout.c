@@ -7,7 +7,7 @@ enum {
 
 typedef struct {
     uint32_t node;
-    Spot wish;
+    Spot ideal;
     int32_t key;
 } Reader;
 
@@ -23,22 +23,22 @@ static void sort_readers(Reader *readers, size_t count)
 {
     Box around = box_empty();
     for (size_t i = 0; i < count; i++)
-        box_include(&around, vec3(readers[i].wish.u, readers[i].wish.v, 0));
+        box_include(&around, vec3(readers[i].ideal.u, readers[i].ideal.v, 0));
     const bool along_u = box_size(around).x >= box_size(around).y;
     for (size_t i = 0; i < count; i++)
-        readers[i].key = along_u ? readers[i].wish.u : readers[i].wish.v;
+        readers[i].key = along_u ? readers[i].ideal.u : readers[i].ideal.v;
     qsort(readers, count, sizeof *readers, compare_readers);
 }
 
 // Between the group's middle and the source, so that few of them have to be reached by going back.
-static Spot relay_wish(const Reader *readers, size_t count, Spot source)
+static Spot ideal_for_relay(const Reader *readers, size_t count, Spot source)
 {
     int64_t u = 0, v = 0;
     Box around = box_empty();
     for (size_t i = 0; i < count; i++) {
-        u += readers[i].wish.u;
-        v += readers[i].wish.v;
-        box_include(&around, vec3(readers[i].wish.u, readers[i].wish.v, 0));
+        u += readers[i].ideal.u;
+        v += readers[i].ideal.v;
+        box_include(&around, vec3(readers[i].ideal.u, readers[i].ideal.v, 0));
     }
     const int64_t members = MAX((int64_t)count, 1);
     const Vec3 nearest = box_nearest(around, vec3(source.u, source.v, 0));
@@ -51,8 +51,8 @@ static void feed(Logic *logic, uint32_t signal, uint32_t source, Reader *readers
                  size_t branches)
 {
     if (branches == 1 && count > 1) {
-        const Spot wish = relay_wish(readers, count, logic->nodes.items[source].wish);
-        source = logic_add(logic, (Node){NODE_RELAY, {source}, .wish = wish});
+        const Spot ideal = ideal_for_relay(readers, count, logic->nodes.items[source].ideal);
+        source = logic_add(logic, (Node){NODE_RELAY, {source}, .ideal = ideal});
         branches = 0;
     }
     if (!branches && count > MOST_READERS)
@@ -77,7 +77,7 @@ void fanout_add_relays(Logic *logic)
     for (uint32_t signal = 0; signal < count; signal++) {
         for (uint32_t k = 0; k < logic_fanout(logic, signal); k++) {
             const uint32_t reader = logic_readers(logic, signal)[k];
-            readers[k] = (Reader){reader, logic->nodes.items[reader].wish};
+            readers[k] = (Reader){reader, logic->nodes.items[reader].ideal};
         }
         feed(logic, signal, signal, readers, logic_fanout(logic, signal), 0);
     }

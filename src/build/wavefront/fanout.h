@@ -5,5 +5,5 @@
 
 #include "build/wavefront/logic.h"
 
-// The nodes must have their wishes.
+// The nodes must have their ideal spots.
 void fanout_add_relays(Logic *logic);

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const Logic *logic;
-    const Agenda *agenda;
+    const NodeSchedule *schedule;
     int32_t (*places)[2];
     Moment moments[MOMENTS];
     uint64_t *keys;
@@ -80,9 +80,9 @@ static void smooth_node(const Planner *planner, uint32_t number)
 
 static void smooth(const Planner *planner, bool backwards)
 {
-    const size_t count = planner->agenda->list.count;
+    const size_t count = planner->schedule->list.count;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t number = planner->agenda->list.items[backwards ? count - 1 - i : i].node;
+        const uint32_t number = planner->schedule->list.items[backwards ? count - 1 - i : i].node;
         if (owner(planner, number) == number)
             smooth_node(planner, number);
     }
@@ -140,15 +140,16 @@ static void spread(const Planner *planner, int32_t axis)
     free(means);
 }
 
-// The agenda is cut into equal stretches, and a node belongs to each in which it holds a lane.
+// The schedule is cut into equal stretches, and a node belongs to each in which it holds a lane.
 static void list_moments(Planner *planner)
 {
     const Logic *logic = planner->logic;
-    const Appointment *list = planner->agenda->list.items;
+    const ScheduledNode *list = planner->schedule->list.items;
     const size_t count = logic->nodes.count;
     size_t *born = memory_zeroed(count, sizeof *born);
     for (size_t i = 0; i < count; i++) {
-        born[list[i].node] = (size_t)list[i].time * MOMENTS / ((size_t)planner->agenda->length + 1);
+        born[list[i].node] =
+            (size_t)list[i].time * MOMENTS / ((size_t)planner->schedule->length + 1);
         Moment *moment = &planner->moments[born[list[i].node]];
         moment->side = MAX(moment->side, LANE_PITCH * floorplan_side(list[i].lanes));
     }
@@ -165,14 +166,14 @@ static void list_moments(Planner *planner)
             planner->moments[i].side = planner->moments[i - 1].side;
     // Registers keep their sites throughout, so the square must not shrink around them.
     for (size_t i = 0; i < MOMENTS && logic->registers; i++)
-        planner->moments[i].side = LANE_PITCH * floorplan_side(planner->agenda->most_lanes);
+        planner->moments[i].side = LANE_PITCH * floorplan_side(planner->schedule->most_lanes);
     free(born);
 }
 
-void floorplan_choose(Logic *logic, const Agenda *agenda)
+void floorplan_choose(Logic *logic, const NodeSchedule *schedule)
 {
     const size_t count = logic->nodes.count;
-    Planner planner = {logic, agenda, memory_zeroed(count, sizeof *planner.places),
+    Planner planner = {logic, schedule, memory_zeroed(count, sizeof *planner.places),
                        .keys = memory_zeroed(count, sizeof(uint64_t))};
     list_moments(&planner);
     Random random = {0};
@@ -188,7 +189,7 @@ void floorplan_choose(Logic *logic, const Agenda *agenda)
         smooth(&planner, pass % 2);
     for (uint32_t i = 0; i < count; i++) {
         const int32_t *place = planner.places[owner(&planner, i)];
-        logic->nodes.items[i].wish = (Spot){place[0] / FRACTION, place[1] / FRACTION};
+        logic->nodes.items[i].ideal = (Spot){place[0] / FRACTION, place[1] / FRACTION};
     }
     for (size_t i = 0; i < MOMENTS; i++)
         ARRAY_FREE(planner.moments[i].nodes);

@@ -4,9 +4,9 @@
 // evenly over a square, in the order that they are in.
 #pragma once
 
-#include "build/wavefront/agenda.h"
+#include "build/wavefront/schedule.h"
 
-// Sets the nodes' wishes.
-void floorplan_choose(Logic *logic, const Agenda *agenda);
+// Sets the nodes' ideal spots.
+void floorplan_choose(Logic *logic, const NodeSchedule *schedule);
 // How many lanes wide a square must be to hold so many signals, with room to route.
 int32_t floorplan_side(uint32_t lanes);

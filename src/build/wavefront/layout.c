@@ -133,11 +133,11 @@ static bool try_offer(Placer *placer, uint32_t number, const Shape *shapes, int3
     return true;
 }
 
-static Spot wish_in_field(const Placer *placer, const Node *node)
+static Spot ideal_in_field(const Placer *placer, const Node *node)
 {
     const int32_t middle = placer->field->width / 2, last = placer->field->width - 2;
-    return (Spot){MIN(MAX(node->wish.u + middle, 0), last),
-                  MIN(MAX(node->wish.v + middle, 0), last)};
+    return (Spot){MIN(MAX(node->ideal.u + middle, 0), last),
+                  MIN(MAX(node->ideal.v + middle, 0), last)};
 }
 
 // Tries each offer at later and later planes, always the cheapest next. Far enough on, the
@@ -146,7 +146,7 @@ static bool place_node(Placer *placer, uint32_t number)
 {
     const Node *node = &placer->logic->nodes.items[number];
     const Lane *lanes = placer->layout->lanes;
-    SiteQuery query = {wish_in_field(placer, node), node_arity(node), .earliest = placer->floor};
+    SiteQuery query = {ideal_in_field(placer, node), node_arity(node), .earliest = placer->floor};
     for (uint32_t pin = 0; pin < query.arity; pin++) {
         query.sources[pin] = lanes[node->inputs[pin]].at;
         query.branches_from[pin] = MAX(lanes[node->inputs[pin]].first + 1, placer->floor);
@@ -184,7 +184,7 @@ static void place_sources(Placer *placer)
         if (!node_is_source(node))
             continue;
         const Spot site =
-            sites_offer(placer->field, &(SiteQuery){wish_in_field(placer, node)}).best[0].at;
+            sites_offer(placer->field, &(SiteQuery){ideal_in_field(placer, node)}).best[0].at;
         open_lane(placer, i, site, 0);
         field_site(placer->field, site)->reserved = node->kind == NODE_REGISTER;
     }
@@ -200,20 +200,21 @@ static void fold(Placer *placer)
     placer->floor = plane + 3;
 }
 
-static bool place_all(Placer *placer, const Agenda *agenda, int32_t legs, const Product *product)
+static bool place_all(Placer *placer, const NodeSchedule *schedule, int32_t legs,
+                      const Product *product)
 {
     const Layout *layout = placer->layout;
     place_sources(placer);
-    for (size_t i = 0; i < agenda->list.count; i++) {
-        const Appointment *appointment = &agenda->list.items[i];
-        if (node_is_source(&placer->logic->nodes.items[appointment->node]))
+    for (size_t i = 0; i < schedule->list.count; i++) {
+        const ScheduledNode *scheduled = &schedule->list.items[i];
+        if (node_is_source(&placer->logic->nodes.items[scheduled->node]))
             continue;
-        if ((int64_t)appointment->time * legs > (int64_t)(layout->folds.count + 1) * agenda->length)
+        if ((int64_t)scheduled->time * legs > (int64_t)(layout->folds.count + 1) * schedule->length)
             fold(placer);
-        if (!place_node(placer, appointment->node))
+        if (!place_node(placer, scheduled->node))
             return false;
         if (product->on_progress)
-            product->on_progress(product->context, i + 1, agenda->list.count);
+            product->on_progress(product->context, i + 1, schedule->list.count);
     }
     while (layout->folds.count + 1 < (size_t)legs)
         fold(placer);
@@ -221,7 +222,7 @@ static bool place_all(Placer *placer, const Agenda *agenda, int32_t legs, const 
     return true;
 }
 
-bool layout_create(Layout *layout, const Logic *logic, const Agenda *agenda, int32_t legs,
+bool layout_create(Layout *layout, const Logic *logic, const NodeSchedule *schedule, int32_t legs,
                    const Product *product, Error *error)
 {
     const size_t count = logic->nodes.count;
@@ -233,9 +234,9 @@ bool layout_create(Layout *layout, const Logic *logic, const Agenda *agenda, int
                      memory_zeroed(count, sizeof(int32_t)),
                      .floor = 1,
                      .error = error};
-    const bool placed = field_create(&layout->field, floorplan_side(agenda->most_lanes), error) &&
+    const bool placed = field_create(&layout->field, floorplan_side(schedule->most_lanes), error) &&
                         field_extend(&layout->field, 2, error) &&
-                        place_all(&placer, agenda, legs, product);
+                        place_all(&placer, schedule, legs, product);
     for (size_t i = 0; i < 2; i++) {
         flood_free(&placer.floods[i]);
         ARRAY_FREE(placer.trails[i].cells);

@@ -1,9 +1,9 @@
-// Gives each node a lane, and wires it to the lanes of its inputs, in the agenda's order.
+// Gives each node a lane, and wires it to the lanes of its inputs, in the schedule's order.
 #pragma once
 
 #include "build/product.h"
-#include "build/wavefront/agenda.h"
 #include "build/wavefront/field.h"
+#include "build/wavefront/schedule.h"
 
 typedef struct {
     Spot at;
@@ -17,6 +17,6 @@ typedef struct {
 } Layout;
 
 // It makes room for `legs` - 1 folds. Free `layout` whatever the result.
-bool layout_create(Layout *layout, const Logic *logic, const Agenda *agenda, int32_t legs,
+bool layout_create(Layout *layout, const Logic *logic, const NodeSchedule *schedule, int32_t legs,
                    const Product *product, Error *error);
 void layout_free(Layout *layout);

@@ -30,7 +30,7 @@ typedef struct {
     uint32_t partner; // a register's store, and a store's register
     bool initial;     // of a register
     bool is_output;
-    Spot wish; // where it would best be, in cells from the middle
+    Spot ideal; // where it would best be, in cells from the middle
 } Node;
 
 typedef struct {

@@ -3,7 +3,7 @@
 // A penalty is in planes, and its weights in eighths.
 enum {
     SITES_CONSIDERED = 32,
-    STRAYING_WEIGHT = 6, // from the wish
+    STRAYING_WEIGHT = 6, // from the ideal spot
     WIRE_WEIGHT = 1,
 };
 
@@ -18,7 +18,7 @@ static Offer assess(const Field *field, const SiteQuery *query, Spot at)
         likely_plane = MAX(likely_plane, start + spot_travel(query->sources[pin], at));
         wire += spot_travel(query->sources[pin], at);
     }
-    offer.penalty = (STRAYING_WEIGHT * spot_travel(query->wish, at) + WIRE_WEIGHT * wire) / 8;
+    offer.penalty = (STRAYING_WEIGHT * spot_travel(query->ideal, at) + WIRE_WEIGHT * wire) / 8;
     offer.likely_cost = likely_plane + offer.penalty;
     return offer;
 }
@@ -35,10 +35,10 @@ static void consider(Offers *offers, Offer offer)
     offers->best[slot] = offer;
 }
 
-// In square rings around the wish.
+// In square rings around the ideal spot.
 Offers sites_offer(const Field *field, const SiteQuery *query)
 {
-    const Spot middle = {query->wish.u / LANE_PITCH, query->wish.v / LANE_PITCH};
+    const Spot middle = {query->ideal.u / LANE_PITCH, query->ideal.v / LANE_PITCH};
     Offers offers = {.least_cost = INT32_MAX};
     int32_t considered = 0;
     for (int32_t radius = 0; radius < field->side && considered < SITES_CONSIDERED; radius++) {

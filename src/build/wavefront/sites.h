@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct {
-    Spot wish;
+    Spot ideal;
     uint32_t arity;
     Spot sources[2];          // the lanes of its inputs
     int32_t branches_from[2]; // the first planes at which wire may leave them

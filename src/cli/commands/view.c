@@ -1,8 +1,8 @@
 #include "cli/console.h"
-#include "cli/options/feature.h"
 #include "cli/options/input.h"
 #include "cli/options/shot.h"
 #include "cli/options/stepping.h"
+#include "cli/options/view_input.h"
 #include "formats/save.h"
 #include "gl/open.h"
 #include "viewer/viewer.h"
@@ -13,7 +13,7 @@ typedef struct {
     char *state, *picture;
     LoadOptions loading;
     EngineArguments engine;
-    FeatureArguments feature;
+    ViewInputArguments input;
     ShotArguments shot;
 } ViewArguments;
 
@@ -42,7 +42,7 @@ static void notify(NoticeKind kind, const char *text)
     }
 }
 
-static bool plan_files(const ViewArguments *arguments, const FeatureSource *source, FilePlan *plan,
+static bool plan_files(const ViewArguments *arguments, const ViewSource *source, FilePlan *plan,
                        Error *error)
 {
     if (arguments->state && !save_choose_format(arguments->state, NULL, &(SaveOptions){0}, error))
@@ -51,13 +51,13 @@ static bool plan_files(const ViewArguments *arguments, const FeatureSource *sour
         return fail_input(error, "--picture: %s is not a .png", arguments->picture);
     file_plan_write(plan, (PlannedOutput){"-o", arguments->state, .by_generation = true});
     file_plan_write(plan, (PlannedOutput){"--picture", arguments->picture, .by_generation = true});
-    return feature_plan(source, plan, error) && file_plan_check(plan, error);
+    return view_input_plan(source, plan, error) && file_plan_check(plan, error);
 }
 
-static bool view(const ViewArguments *arguments, const FeatureSource *source, const FilePlan *plan,
-                 Pool *pool, Feature *feature, Error *error)
+static bool view(const ViewArguments *arguments, const ViewSource *source, const FilePlan *plan,
+                 Pool *pool, ViewInput *input, Error *error)
 {
-    const OptionalCount from = arguments->feature.from;
+    const OptionalCount from = arguments->input.from;
     if (from.given && arguments->steps.given)
         return fail_input(error, "give --steps or --from, not both");
     ViewerOptions options = {
@@ -70,30 +70,30 @@ static bool view(const ViewArguments *arguments, const FeatureSource *source, co
     };
     options.playback.sim.pulses = &arguments->pulses;
     const FileStamp stamp = file_plan_stamp(plan);
-    const Staging staging = {.color_by = arguments->feature.color_by};
-    if (!feature_load_and_warn(source, &options.playback.sim, feature, error) ||
-        !shot_compose(&arguments->shot, feature->loaded.circuit, &staging, &options.shot, error))
+    const Staging staging = {.color_by = arguments->input.color_by};
+    if (!view_input_load_and_warn(source, &options.playback.sim, input, error) ||
+        !shot_compose(&arguments->shot, input->loaded.circuit, &staging, &options.shot, error))
         return false;
-    options.exposure = feature_exposure(&arguments->feature, feature->loaded.circuit);
+    options.exposure = view_input_exposure(&arguments->input, input->loaded.circuit);
     if (!gl_has_display())
         return fail_system(error, "there is no display, since neither DISPLAY nor WAYLAND_DISPLAY "
                                   "is set; 'wwsim render' draws without one");
-    return viewer_run(&options, feature, stamp, error);
+    return viewer_run(&options, input, stamp, error);
 }
 
 static ExitCode execute(void *untyped, const CommandLine *line)
 {
     const ViewArguments *arguments = untyped;
-    const FeatureSource source =
-        feature_source(&arguments->feature, line->operands.items[0], &arguments->loading);
+    const ViewSource source =
+        view_input_source(&arguments->input, line->operands.items[0], &arguments->loading);
     Pool *pool = pool_create(arguments->engine.threads);
-    Feature feature = {0};
+    ViewInput input = {0};
     Error error;
     FilePlan plan = {0};
     const bool done = plan_files(arguments, &source, &plan, &error) &&
-                      view(arguments, &source, &plan, pool, &feature, &error);
+                      view(arguments, &source, &plan, pool, &input, &error);
     file_plan_free(&plan);
-    feature_free(&feature);
+    view_input_free(&input);
     pool_destroy(pool);
     return done ? EXIT_DONE : console_fail(&error);
 }
@@ -107,7 +107,7 @@ const Command command_view = {
     .groups =
         (const OptionGroup[]){
             {"Viewer", view_options, 0},
-            {"Subject", feature_options, offsetof(ViewArguments, feature)},
+            {"Subject", view_input_options, offsetof(ViewArguments, input)},
             {"Picture", shot_options, offsetof(ViewArguments, shot)},
             ENGINE_OPTIONS(ViewArguments),
             LOADING_OPTIONS(ViewArguments),

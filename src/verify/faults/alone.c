@@ -52,17 +52,17 @@ static bool judge(const Test *test, const Circuit *damaged, const Map *changed, 
     return judged;
 }
 
-bool alone_judge(const Examination *examination, const Damage *damage, size_t fault,
+bool alone_judge(const FaultTest *fault_test, const Damage *damage, size_t fault,
                  SimOptions options, bool *caught, Error *error)
 {
-    Circuit *damaged = circuit_copy(examination->circuit, error);
+    Circuit *damaged = circuit_copy(fault_test->circuit, error);
     Map changed = {0};
     options.probes_ports = true;
-    options.run.expected_generations = test_length(examination->test);
+    options.run.expected_generations = test_length(fault_test->test);
     options.run.choice.cpu_only = true;
     options.run.engine_options.pool = pool_create(1);
     const bool judged = damaged && apply_fault(damaged, damage, fault, &changed, error) &&
-                        judge(examination->test, damaged, &changed, options, caught, error);
+                        judge(fault_test->test, damaged, &changed, options, caught, error);
     pool_destroy(options.run.engine_options.pool);
     map_free(&changed);
     circuit_destroy(damaged);

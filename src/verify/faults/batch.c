@@ -7,12 +7,12 @@
 
 typedef struct {
     uint32_t node;
-    Firings firings;
-    Firings idle; // with no rows, for a strict table
+    LaneFirings firings;
+    LaneFirings idle; // with no rows, for a strict table
 } Probe;
 
 typedef struct {
-    const Examination *examination;
+    const FaultTest *fault_test;
     const Table *table;
     Copies copies;
     uint64_t generation;
@@ -23,20 +23,20 @@ typedef struct {
     Lanes began_quiet;
     Verdicts *verdicts;
     Error *error;
-} Batch;
+} FaultBatch;
 
-static uint32_t node_of(const Batch *batch, size_t port)
+static uint32_t node_of(const FaultBatch *batch, size_t port)
 {
-    return wiring_node(&batch->copies.wiring, batch->examination->circuit->ports.items[port].at);
+    return wiring_node(&batch->copies.wiring, batch->fault_test->circuit->ports.items[port].at);
 }
 
-static Probe *probe_of(const Batch *batch, size_t port)
+static Probe *probe_of(const FaultBatch *batch, size_t port)
 {
     return &batch->probes.items[batch->probe_of_port[port] - 1];
 }
 
 // Moves running copies to a verdict, and returns whether any still run.
-static bool retire(Batch *batch, Lanes lanes, Lanes *verdict)
+static bool retire(FaultBatch *batch, Lanes lanes, Lanes *verdict)
 {
     Lanes *running = &batch->copies.running;
     *verdict = lanes_or(*verdict, lanes_and(lanes, *running));
@@ -44,12 +44,12 @@ static bool retire(Batch *batch, Lanes lanes, Lanes *verdict)
     return lanes_any(*running);
 }
 
-static bool catch_lanes(Batch *batch, Lanes failing)
+static bool catch_lanes(FaultBatch *batch, Lanes failing)
 {
     return retire(batch, failing, &batch->verdicts->caught);
 }
 
-static bool record(Batch *batch)
+static bool record(FaultBatch *batch)
 {
     const Copies *copies = &batch->copies;
     for (size_t i = 0; i < batch->probes.count; i++) {
@@ -64,7 +64,7 @@ static bool record(Batch *batch)
 
 static bool pulse(void *subject, size_t port)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     const uint32_t node = node_of(batch, port);
     if (!catch_lanes(batch, lanes_not(copies_in_state(&batch->copies, node, CELL_CONDUCTOR))))
         return false;
@@ -75,7 +75,7 @@ static bool pulse(void *subject, size_t port)
 // Each generation is recorded as it is left, and before it is observed, so pulses are in time.
 static bool run(void *subject, uint64_t until)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     for (; batch->generation < until && !copies_are_quiet(&batch->copies); batch->generation++) {
         if (!record(batch))
             return false;
@@ -87,7 +87,7 @@ static bool run(void *subject, uint64_t until)
 
 static bool run_until(void *subject, const Step *step, uint64_t *reached)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     Copies *copies = &batch->copies;
     const uint32_t node = node_of(batch, step->signal.ports[0]);
     const uint64_t last = batch->generation + step->number;
@@ -106,7 +106,7 @@ static bool run_until(void *subject, const Step *step, uint64_t *reached)
 // It is an error to cut where there is no wire, so that too fails a test.
 static bool edit(void *subject, Edit kind, Box box)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     Cells cells = {0};
     bool goes_on =
         record(batch) && circuit_list_wire(batch->copies.all_wire, box, &cells, batch->error);
@@ -120,7 +120,7 @@ static bool edit(void *subject, Edit kind, Box box)
 
 static bool observe(void *subject, const Step *step)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     const size_t port = step->signal.ports[0];
     if (step_reads_firings(step))
         return record(batch) && catch_lanes(batch, firings_failing(&probe_of(batch, port)->firings,
@@ -128,7 +128,7 @@ static bool observe(void *subject, const Step *step)
     if (step->kind == EXPECT_CELL)
         return catch_lanes(batch, lanes_not(copies_in_state(&batch->copies, node_of(batch, port),
                                                             (Cell)step->number)));
-    if (batch->examination->ports_only)
+    if (batch->fault_test->ports_only)
         return true;
     Lanes failing;
     return state_check(&batch->copies, step, &failing, batch->error) && catch_lanes(batch, failing);
@@ -136,7 +136,7 @@ static bool observe(void *subject, const Step *step)
 
 // Judges a strict table's firings before `generation`, and forgets them, so that a long table takes
 // no more memory than a short one.
-static bool settle_firings(Batch *batch, const Series *series, uint64_t generation)
+static bool settle_firings(FaultBatch *batch, const Series *series, uint64_t generation)
 {
     const Table *table = batch->table;
     Lanes stray = LANES_NONE;
@@ -144,7 +144,7 @@ static bool settle_firings(Batch *batch, const Series *series, uint64_t generati
         Probe *probe = probe_of(batch, table->pins.items[pin].port);
         const size_t settled = firings_count_before(&probe->firings, generation);
         for (size_t i = 0; i < settled && table->strict; i++) {
-            const Firing *firing = &probe->firings.items[i];
+            const LaneFiring *firing = &probe->firings.items[i];
             const uint64_t at = firing->generation;
             if (!series_explains(table, series, pin, at))
                 stray = lanes_or(
@@ -157,7 +157,7 @@ static bool settle_firings(Batch *batch, const Series *series, uint64_t generati
 
 static bool observe_row(void *subject, const Series *series, size_t row)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     if (!record(batch))
         return false;
     const Table *table = batch->table;
@@ -177,7 +177,7 @@ static bool observe_row(void *subject, const Series *series, size_t row)
 
 static bool rewind_to_mark(void *subject)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     copies_restore(&batch->copies, &batch->marked);
     batch->generation = batch->marked_generation;
     for (size_t i = 0; i < batch->probes.count; i++)
@@ -187,7 +187,7 @@ static bool rewind_to_mark(void *subject)
 
 static bool mark(void *subject)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     batch->marked_generation = batch->generation;
     batch->began_quiet = lanes_not(copies_with_heads(&batch->copies));
     return copies_save(&batch->copies, &batch->marked, batch->error);
@@ -195,29 +195,29 @@ static bool mark(void *subject)
 
 static bool observe_idle(void *subject)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     if (!record(batch))
         return false;
     for (size_t i = 0; i < batch->probes.count; i++) {
         Probe *probe = &batch->probes.items[i];
         probe->idle = probe->firings;
-        probe->firings = (Firings){0};
+        probe->firings = (LaneFirings){0};
     }
     return true;
 }
 
 static bool observe_strictly(void *subject, const Series *series)
 {
-    Batch *batch = subject;
+    FaultBatch *batch = subject;
     if (!record(batch) || !settle_firings(batch, series, series->end + 1))
         return false;
-    return batch->examination->ports_only ||
+    return batch->fault_test->ports_only ||
            catch_lanes(batch, lanes_and(batch->began_quiet, copies_with_heads(&batch->copies)));
 }
 
 static bool add_probe(void *context, size_t port, uint64_t since)
 {
-    Batch *batch = context;
+    FaultBatch *batch = context;
     if (batch->probe_of_port[port])
         return true;
     batch->probe_of_port[port] = (uint32_t)batch->probes.count + 1;
@@ -225,16 +225,16 @@ static bool add_probe(void *context, size_t port, uint64_t since)
 }
 
 // The circuit, with every conductor that a fault or the test will add.
-static Circuit *gather_wire(const Examination *examination, const Damage *damage,
+static Circuit *gather_wire(const FaultTest *fault_test, const Damage *damage,
                             const uint32_t *faults, size_t count, Error *error)
 {
-    Circuit *all_wire = circuit_copy(examination->circuit, error);
+    Circuit *all_wire = circuit_copy(fault_test->circuit, error);
     bool gathered = all_wire != NULL;
     for (size_t i = 0; i < count && gathered && damage->kind == DAMAGE_SHORT; i++)
         gathered =
             circuit_edit(all_wire, EDIT_WIRE, box_of_cell(damage->sites.items[faults[i]]), error);
-    for (size_t i = 0; i < examination->test->steps.count && gathered; i++) {
-        const Step *step = &examination->test->steps.items[i];
+    for (size_t i = 0; i < fault_test->test->steps.count && gathered; i++) {
+        const Step *step = &fault_test->test->steps.items[i];
         if (step->kind == STEP_WIRE)
             gathered = circuit_edit(all_wire, EDIT_WIRE, step->box, error);
     }
@@ -244,12 +244,12 @@ static Circuit *gather_wire(const Examination *examination, const Damage *damage
     return NULL;
 }
 
-static bool prepare(Batch *batch, const Damage *damage, const uint32_t *faults, size_t count)
+static bool prepare(FaultBatch *batch, const Damage *damage, const uint32_t *faults, size_t count)
 {
-    const Examination *examination = batch->examination;
-    Circuit *all_wire = gather_wire(examination, damage, faults, count, batch->error);
-    if (!all_wire || !copies_create(&batch->copies, examination->circuit, all_wire,
-                                    examination->instruction_set, batch->error))
+    const FaultTest *fault_test = batch->fault_test;
+    Circuit *all_wire = gather_wire(fault_test, damage, faults, count, batch->error);
+    if (!all_wire || !copies_create(&batch->copies, fault_test->circuit, all_wire,
+                                    fault_test->instruction_set, batch->error))
         return false;
     Cells cells = {0};
     size_t lane = 0;
@@ -259,11 +259,11 @@ static bool prepare(Batch *batch, const Damage *damage, const uint32_t *faults, 
             copies_damage(&batch->copies, lane, cells.items[i]);
     }
     ARRAY_FREE(cells);
-    batch->probe_of_port = memory_zeroed(examination->circuit->ports.count + 1, sizeof(uint32_t));
-    return lane == count && test_visit_reads(examination->test, add_probe, batch);
+    batch->probe_of_port = memory_zeroed(fault_test->circuit->ports.count + 1, sizeof(uint32_t));
+    return lane == count && test_visit_reads(fault_test->test, add_probe, batch);
 }
 
-bool batch_judge(const Examination *examination, const Damage *damage, const uint32_t *faults,
+bool batch_judge(const FaultTest *fault_test, const Damage *damage, const uint32_t *faults,
                  size_t count, Verdicts *verdicts, Error *error)
 {
     static const SubjectClass class = {
@@ -280,9 +280,9 @@ bool batch_judge(const Examination *examination, const Damage *damage, const uin
     };
     *verdicts = (Verdicts){LANES_NONE, LANES_NONE};
     error->fault = FAULT_NONE;
-    Batch batch = {examination, &examination->test->table, .verdicts = verdicts, .error = error};
+    FaultBatch batch = {fault_test, &fault_test->test->table, .verdicts = verdicts, .error = error};
     if (prepare(&batch, damage, faults, count))
-        play_test(examination->test, &class, &batch, &(uint64_t){0});
+        play_test(fault_test->test, &class, &batch, &(uint64_t){0});
     for (size_t i = 0; i < batch.probes.count; i++) {
         ARRAY_FREE(batch.probes.items[i].firings);
         ARRAY_FREE(batch.probes.items[i].idle);

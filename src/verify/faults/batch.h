@@ -12,7 +12,7 @@ typedef struct {
     const Test *test;
     bool ports_only; // nothing is judged that looks at other cells
     InstructionSet instruction_set;
-} Examination;
+} FaultTest;
 
 typedef struct {
     Lanes caught;
@@ -22,5 +22,5 @@ typedef struct {
 } Verdicts;
 
 // Lane i has the fault faults[i].
-bool batch_judge(const Examination *examination, const Damage *damage, const uint32_t *faults,
+bool batch_judge(const FaultTest *fault_test, const Damage *damage, const uint32_t *faults,
                  size_t count, Verdicts *verdicts, Error *error);

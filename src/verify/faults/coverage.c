@@ -9,13 +9,13 @@
 bool coverage_add_test(Coverage *coverage, const Circuit *circuit, const Test *test, Error *error)
 {
     return damage_spare_ports(&coverage->damage, &circuit->ports, error) &&
-           ARRAY_TRY_PUSH(coverage->examinations, error, (Examination){circuit, test});
+           ARRAY_TRY_PUSH(coverage->tests, error, (FaultTest){circuit, test});
 }
 
 void coverage_free(Coverage *coverage)
 {
     damage_free(&coverage->damage);
-    ARRAY_FREE(coverage->examinations);
+    ARRAY_FREE(coverage->tests);
     free(coverage->caught);
 }
 
@@ -24,7 +24,7 @@ typedef struct {
     const CoverageOptions *options;
     uint32_t *leaders; // NULL unless faults are collapsed
 
-    Examination examination;
+    FaultTest fault_test;
     Indices queue; // the faults that it has still to judge
     bool runs_alone;
 
@@ -52,9 +52,9 @@ static bool judge(const Campaign *campaign, const uint32_t *faults, size_t count
 {
     const Damage *damage = &campaign->coverage->damage;
     if (!campaign->runs_alone)
-        return batch_judge(&campaign->examination, damage, faults, count, verdicts, error);
+        return batch_judge(&campaign->fault_test, damage, faults, count, verdicts, error);
     bool caught;
-    if (!alone_judge(&campaign->examination, damage, faults[0], campaign->options->sim, &caught,
+    if (!alone_judge(&campaign->fault_test, damage, faults[0], campaign->options->sim, &caught,
                      error))
         return false;
     *verdicts = (Verdicts){caught ? LANES_ALL : LANES_NONE, LANES_NONE};
@@ -89,10 +89,10 @@ static void run_task(void *context, size_t index)
 
 static bool is_candidate(const Campaign *campaign, uint32_t fault)
 {
-    return !campaign->examination.ports_only || campaign->leaders[fault] == fault;
+    return !campaign->fault_test.ports_only || campaign->leaders[fault] == fault;
 }
 
-static bool examine(Campaign *campaign, Error *error)
+static bool play_on_missed(Campaign *campaign, Error *error)
 {
     const Coverage *coverage = campaign->coverage;
     uint64_t skipped = 0;
@@ -102,7 +102,7 @@ static bool examine(Campaign *campaign, Error *error)
         skipped += is_candidate(campaign, fault) && coverage->caught[fault];
     }
     campaign->total -= skipped;
-    campaign->runs_alone = alone_suits(campaign->examination.test);
+    campaign->runs_alone = alone_suits(campaign->fault_test.test);
     while (campaign->queue.count && !campaign->error.fault) {
         pool_run(campaign->options->pool, howmany(campaign->queue.count, faults_a_task(campaign)),
                  run_task, campaign);
@@ -133,18 +133,18 @@ static bool is_due(const Campaign *campaign, const Test *test, bool ports_only)
 static bool run_pass(Campaign *campaign, bool ports_only, Error *error)
 {
     const Coverage *coverage = campaign->coverage;
-    campaign->examination.ports_only = ports_only;
+    campaign->fault_test.ports_only = ports_only;
     uint64_t candidates = 0;
     for (uint32_t fault = 0; fault < coverage->damage.sites.count; fault++)
         candidates += is_candidate(campaign, fault);
-    for (size_t i = 0; i < coverage->examinations.count; i++)
-        campaign->total +=
-            candidates * is_due(campaign, coverage->examinations.items[i].test, ports_only);
+    for (size_t i = 0; i < coverage->tests.count; i++)
+        campaign->total += candidates * is_due(campaign, coverage->tests.items[i].test, ports_only);
 
-    for (size_t i = 0; i < coverage->examinations.count; i++) {
-        campaign->examination.circuit = coverage->examinations.items[i].circuit;
-        campaign->examination.test = coverage->examinations.items[i].test;
-        if (is_due(campaign, campaign->examination.test, ports_only) && !examine(campaign, error))
+    for (size_t i = 0; i < coverage->tests.count; i++) {
+        campaign->fault_test.circuit = coverage->tests.items[i].circuit;
+        campaign->fault_test.test = coverage->tests.items[i].test;
+        if (is_due(campaign, campaign->fault_test.test, ports_only) &&
+            !play_on_missed(campaign, error))
             return false;
     }
     return true;
@@ -154,8 +154,8 @@ static bool find_leaders(Campaign *campaign, Error *error)
 {
     const Coverage *coverage = campaign->coverage;
     ARRAY(Box) edited = {0};
-    for (size_t i = 0; i < coverage->examinations.count; i++) {
-        const Test *test = coverage->examinations.items[i].test;
+    for (size_t i = 0; i < coverage->tests.count; i++) {
+        const Test *test = coverage->tests.items[i].test;
         for (size_t step = 0; step < test->steps.count; step++)
             if (test->steps.items[step].kind == STEP_CUT ||
                 test->steps.items[step].kind == STEP_WIRE)
@@ -173,7 +173,7 @@ static bool run_passes(Campaign *campaign, Error *error)
     Coverage *coverage = campaign->coverage;
     const size_t faults = coverage->damage.sites.count;
     if (!instruction_set_choose(campaign->options->sim.run.engine_options.instruction_set,
-                                &campaign->examination.instruction_set, error))
+                                &campaign->fault_test.instruction_set, error))
         return false;
     if (!ARRAY_TRY_RESERVE(campaign->queue, faults, error) ||
         !ARRAY_TRY_RESERVE(campaign->postponed, faults, error))
@@ -189,8 +189,8 @@ static bool run_passes(Campaign *campaign, Error *error)
 
 static int compare_lengths(const void *a, const void *b)
 {
-    return compare_numbers(test_length(((const Examination *)a)->test),
-                           test_length(((const Examination *)b)->test));
+    return compare_numbers(test_length(((const FaultTest *)a)->test),
+                           test_length(((const FaultTest *)b)->test));
 }
 
 bool coverage_measure(Coverage *coverage, const CoverageOptions *options, Error *error)
@@ -200,7 +200,7 @@ bool coverage_measure(Coverage *coverage, const CoverageOptions *options, Error 
     coverage->caught = memory_try(coverage->damage.sites.count + 1, sizeof(bool), error);
     if (!coverage->caught)
         return false;
-    ARRAY_SORT(coverage->examinations, compare_lengths);
+    ARRAY_SORT(coverage->tests, compare_lengths);
     Campaign campaign = {coverage, options, .lock = PTHREAD_MUTEX_INITIALIZER};
     const bool measured = run_passes(&campaign, error);
     free(campaign.leaders);

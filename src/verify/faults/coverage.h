@@ -7,7 +7,7 @@
 
 typedef struct {
     Damage damage;
-    ARRAY(Examination) examinations;
+    ARRAY(FaultTest) tests;
     bool *caught; // by fault, after coverage_measure
     size_t caught_count;
 } Coverage;

@@ -2,15 +2,15 @@
 
 #include <string.h>
 
-bool firings_add(Firings *firings, uint64_t generation, Lanes lanes, Error *error)
+bool firings_add(LaneFirings *firings, uint64_t generation, Lanes lanes, Error *error)
 {
     if (!firings->count || ARRAY_LAST(*firings)->generation != generation)
-        return ARRAY_TRY_PUSH(*firings, error, (Firing){generation, lanes});
+        return ARRAY_TRY_PUSH(*firings, error, (LaneFiring){generation, lanes});
     ARRAY_LAST(*firings)->lanes = lanes_or(ARRAY_LAST(*firings)->lanes, lanes);
     return true;
 }
 
-size_t firings_count_before(const Firings *firings, uint64_t generation)
+size_t firings_count_before(const LaneFirings *firings, uint64_t generation)
 {
     size_t low = 0, high = firings->count;
     while (low < high) {
@@ -23,14 +23,14 @@ size_t firings_count_before(const Firings *firings, uint64_t generation)
     return low;
 }
 
-void firings_drop_first(Firings *firings, size_t count)
+void firings_drop_first(LaneFirings *firings, size_t count)
 {
     firings->count -= count;
     if (count)
         memmove(firings->items, firings->items + count, firings->count * sizeof *firings->items);
 }
 
-Lanes firings_within(const Firings *firings, uint64_t first, uint64_t last)
+Lanes firings_within(const LaneFirings *firings, uint64_t first, uint64_t last)
 {
     Lanes lanes = LANES_NONE;
     for (size_t i = firings_count_before(firings, first);
@@ -39,7 +39,7 @@ Lanes firings_within(const Firings *firings, uint64_t first, uint64_t last)
     return lanes;
 }
 
-static Lanes failing_list(const Firings *firings, const Step *step, uint64_t now)
+static Lanes failing_list(const LaneFirings *firings, const Step *step, uint64_t now)
 {
     Lanes failing = LANES_NONE;
     uint64_t silent_from = step->since;
@@ -53,7 +53,7 @@ static Lanes failing_list(const Firings *firings, const Step *step, uint64_t now
     return lanes_or(failing, firings_within(firings, silent_from, now));
 }
 
-static Lanes failing_count(const Firings *firings, const Step *step)
+static Lanes failing_count(const LaneFirings *firings, const Step *step)
 {
     uint64_t counts[LANE_COUNT] = {0};
     for (size_t i = firings_count_before(firings, step->since); i < firings->count; i++)
@@ -62,12 +62,12 @@ static Lanes failing_count(const Firings *firings, const Step *step)
 }
 
 // The beat is even if each firing but the first has one exactly a gap before it.
-static Lanes failing_beat(const Firings *firings, const Step *step, uint64_t now)
+static Lanes failing_beat(const LaneFirings *firings, const Step *step, uint64_t now)
 {
     const uint64_t gap = step->number;
     Lanes once = LANES_NONE, twice = LANES_NONE, recent = LANES_NONE, uneven = LANES_NONE;
     for (size_t i = firings_count_before(firings, step->since); i < firings->count; i++) {
-        const Firing *firing = &firings->items[i];
+        const LaneFiring *firing = &firings->items[i];
         Lanes again = lanes_and(firing->lanes, once);
         twice = lanes_or(twice, again);
         once = lanes_or(once, firing->lanes);
@@ -81,7 +81,7 @@ static Lanes failing_beat(const Firings *firings, const Step *step, uint64_t now
     return lanes_or(uneven, lanes_not(lanes_and(twice, recent)));
 }
 
-Lanes firings_failing(const Firings *firings, const Step *step, uint64_t now)
+Lanes firings_failing(const LaneFirings *firings, const Step *step, uint64_t now)
 {
     if (step->since > now)
         return LANES_ALL;

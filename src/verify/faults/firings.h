@@ -7,15 +7,15 @@
 typedef struct {
     uint64_t generation;
     Lanes lanes;
-} Firing;
+} LaneFiring;
 
-typedef ARRAY(Firing) Firings; // ascending
+typedef ARRAY(LaneFiring) LaneFirings; // ascending
 
 // `generation` must not be before the last.
-bool firings_add(Firings *firings, uint64_t generation, Lanes lanes, Error *error);
-size_t firings_count_before(const Firings *firings, uint64_t generation);
-void firings_drop_first(Firings *firings, size_t count);
+bool firings_add(LaneFirings *firings, uint64_t generation, Lanes lanes, Error *error);
+size_t firings_count_before(const LaneFirings *firings, uint64_t generation);
+void firings_drop_first(LaneFirings *firings, size_t count);
 // The copies that fired from `first` to `last`.
-Lanes firings_within(const Firings *firings, uint64_t first, uint64_t last);
+Lanes firings_within(const LaneFirings *firings, uint64_t first, uint64_t last);
 // The step must be one that reads firings.
-Lanes firings_failing(const Firings *firings, const Step *step, uint64_t now);
+Lanes firings_failing(const LaneFirings *firings, const Step *step, uint64_t now);

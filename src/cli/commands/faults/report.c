@@ -64,7 +64,7 @@ static void print_stretches(const Coverage *coverage, const Stretches *stretches
 
 bool report_print(const char *name, const Coverage *coverage, FILE *stream, Error *error)
 {
-    const size_t faults = coverage->damage.sites.count, tests = coverage->examinations.count;
+    const size_t faults = coverage->damage.sites.count, tests = coverage->tests.count;
     console_print(stream, "%s: %zu of %zu %s%s caught by %zu test%s, %g%%\n", name,
                   coverage->caught_count, faults, report_fault_name(&coverage->damage),
                   text_plural(faults), tests, text_plural(tests), report_percent(coverage));

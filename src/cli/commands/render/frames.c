@@ -26,14 +26,14 @@ bool frames_choose(FrameOutput *output, const char *pattern, const char *format,
     return true;
 }
 
-bool frames_prepare(FrameOutput *output, const FeatureSource *input, Schedule schedule,
+bool frames_prepare(FrameOutput *output, const ViewSource *input, Schedule schedule,
                     double frames_a_second, Error *error)
 {
     FilePlan *plan = &output->plan;
     plan->schedule = schedule;
     file_plan_write(
         plan, (PlannedOutput){"-o", output->pattern, .by_generation = true, .by_frame = true});
-    if (!feature_plan(input, plan, error) || !file_plan_check(plan, error))
+    if (!view_input_plan(input, plan, error) || !file_plan_check(plan, error))
         return false;
     if (output->is_gif) {
         if (!output_open(&output->file, output->pattern, error))

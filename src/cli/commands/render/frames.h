@@ -4,7 +4,7 @@
 #include "formats/file_plan.h"
 #include "image/gif.h"
 #include "os/output.h"
-#include "verify/feature.h"
+#include "verify/view_input.h"
 
 typedef struct {
     const char *pattern;
@@ -19,7 +19,7 @@ typedef struct {
 // Checks the name alone. `format` may be NULL.
 bool frames_choose(FrameOutput *output, const char *pattern, const char *format, Error *error);
 // Finds out whether the frames can be written.
-bool frames_prepare(FrameOutput *output, const FeatureSource *input, Schedule schedule,
+bool frames_prepare(FrameOutput *output, const ViewSource *input, Schedule schedule,
                     double frames_a_second, Error *error);
 bool frames_add(FrameOutput *output, const Image *image, uint64_t frame, uint64_t generation,
                 Error *error);

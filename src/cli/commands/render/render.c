@@ -1,9 +1,9 @@
 #include "cli/commands/render/frames.h"
 #include "cli/console.h"
-#include "cli/options/feature.h"
 #include "cli/options/input.h"
 #include "cli/options/shot.h"
 #include "cli/options/stepping.h"
+#include "cli/options/view_input.h"
 #include "cli/progress.h"
 #include "gl/open.h"
 #include "os/clock.h"
@@ -30,14 +30,14 @@ typedef struct {
     LoadOptions loading;
     SpanArguments span;
     EngineArguments engine;
-    FeatureArguments feature;
+    ViewInputArguments input;
     ShotArguments shot;
     FilmArguments film;
 } RenderArguments;
 
 typedef struct {
     const RenderArguments *arguments;
-    Feature feature;
+    ViewInput input;
     FrameOutput output;
     Pool *pool;
     Sim *sim;
@@ -97,7 +97,7 @@ static bool plan_frames(Render *render, Error *error)
     const char *pattern = render->output.pattern;
     const bool animated = render->output.is_gif || render->output.is_sequence;
     if (!animated &&
-        (every.given || film->orbit != 0 || film->frames || render->arguments->feature.from.given))
+        (every.given || film->orbit != 0 || film->frames || render->arguments->input.from.given))
         return fail_input(
             error,
             "%s holds one picture; --every, --from, --orbit and --frames need a .gif, or "
@@ -134,53 +134,52 @@ static bool open_scene(Render *render, int32_t device, Error *error)
     GlContext *gl = gl_context_get(CASTER_NEEDS(device), error);
     render->scene =
         (Scene){gl ? caster_create(gl, error) : NULL,
-                {feature_exposure(&render->arguments->feature, sim_layout(render->sim))}};
+                {view_input_exposure(&render->arguments->input, sim_layout(render->sim))}};
     return render->scene.caster != NULL;
 }
 
 // With no --steps or --until, a test runs to its end, and activity for one exposure.
-static bool choose_span(Render *render, const FeatureSource *source, Error *error)
+static bool choose_span(Render *render, const ViewSource *source, Error *error)
 {
-    const FeatureArguments *feature = &render->arguments->feature;
-    const Loaded *loaded = &render->feature.loaded;
+    const ViewInputArguments *input = &render->arguments->input;
+    const Loaded *loaded = &render->input.loaded;
     SpanArguments span = render->arguments->span;
-    if (!span.steps.given && feature_is_test(source))
-        span.steps.value = render->feature.replay.last;
-    else if (!span.steps.given && feature->color_by == COLOR_BY_ACTIVITY)
-        span.steps.value = feature_exposure(feature, loaded->circuit);
+    if (!span.steps.given && view_input_is_test(source))
+        span.steps.value = render->input.replay.last;
+    else if (!span.steps.given && input->color_by == COLOR_BY_ACTIVITY)
+        span.steps.value = view_input_exposure(input, loaded->circuit);
     if (!stepping_last_generation(&span, source->path, loaded, &render->last, error))
         return false;
     const uint64_t start = loaded->circuit->generation, length = render->last - start;
-    if (feature->from.value > length)
+    if (input->from.value > length)
         return fail_input(error,
                           "--from %" PRIu64 " is past the end, %" PRIu64
                           " generations in; --steps counts from the same start",
-                          feature->from.value, length);
-    render->first = start + (feature->from.given ? feature->from.value
-                                                 : MIN(render->feature.replay.first, length));
+                          input->from.value, length);
+    render->first =
+        start + (input->from.given ? input->from.value : MIN(render->input.replay.first, length));
     return true;
 }
 
-static bool create_sim(Render *render, const FeatureSource *source, SimOptions options,
-                       Error *error)
+static bool create_sim(Render *render, const ViewSource *source, SimOptions options, Error *error)
 {
-    if (!feature_load_and_warn(source, &options, &render->feature, error) ||
+    if (!view_input_load_and_warn(source, &options, &render->input, error) ||
         !choose_span(render, source, error))
         return false;
-    Loaded *loaded = &render->feature.loaded;
+    Loaded *loaded = &render->input.loaded;
     options.run.expected_generations = render->last - loaded->circuit->generation;
     options.pulses = &render->arguments->span.pulses;
-    options.cues = &render->feature.replay.cues;
+    options.cues = &render->input.replay.cues;
     options.observer = between_batches;
     options.observer_context = render;
     const Staging staging = {render->arguments->film.orbit,
-                             .color_by = render->arguments->feature.color_by,
-                             .caption = render->feature.replay.caption};
+                             .color_by = render->arguments->input.color_by,
+                             .caption = render->input.replay.caption};
     if (!shot_compose(&render->arguments->shot, loaded->circuit, &staging, &render->shot, error))
         return false;
     render->sim = sim_create(loaded->circuit, &options, error);
     loaded->circuit = NULL;
-    if (render->sim && !feature_is_test(source))
+    if (render->sim && !view_input_is_test(source))
         stepping_warn_of_late_pulses(render->sim, render->last);
     return render->sim != NULL;
 }
@@ -196,12 +195,12 @@ static bool prepare(Render *render, const char *path, Error *error)
         return fail_input(error, "--background: a GIF needs an opaque colour");
     render->pool = pool_create(arguments->engine.threads);
     const SimOptions options = stepping_sim_options(&arguments->engine, render->pool);
-    const FeatureSource source = feature_source(&arguments->feature, path, &arguments->loading);
+    const ViewSource source = view_input_source(&arguments->input, path, &arguments->loading);
     if (!create_sim(render, &source, options, error) || !plan_frames(render, error))
         return false;
 
     // A test's answer comes in its last frame, and would be gone at once.
-    if (feature_is_test(&source) && film->orbit == 0)
+    if (view_input_is_test(&source) && film->orbit == 0)
         render->output.final_pause = ANSWER_SECONDS;
     if (render->output.is_gif && render->frames == 1 && !arguments->span.steps.given &&
         !film->frames)
@@ -296,7 +295,7 @@ static ExitCode execute(void *arguments, const CommandLine *line)
     scene_free(&render.scene);
     sim_destroy(render.sim);
     pool_destroy(render.pool);
-    feature_free(&render.feature);
+    view_input_free(&render.input);
     return done ? EXIT_DONE : console_fail(&error);
 }
 
@@ -309,7 +308,7 @@ const Command command_render = {
     .groups =
         (const OptionGroup[]){
             {"Output", film_options, offsetof(RenderArguments, film)},
-            {"Subject", feature_options, offsetof(RenderArguments, feature)},
+            {"Subject", view_input_options, offsetof(RenderArguments, input)},
             {"Picture", shot_options, offsetof(RenderArguments, shot)},
             {"Stepping", span_options, offsetof(RenderArguments, span)},
             ENGINE_OPTIONS(RenderArguments),

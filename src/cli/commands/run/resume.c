@@ -1,43 +1,9 @@
 #include "cli/commands/run/resume.h"
 
+#include "base/shell.h"
 #include "cli/commands/run/arguments.h"
 
 #include <inttypes.h>
-
-// Within $'...', any byte can be spelled in digits, so none reaches the terminal as it is.
-static void print_escaped(const char *word)
-{
-    fputs("$'", stderr);
-    for (const uint8_t *byte = (const uint8_t *)word; *byte; byte++) {
-        const bool plain = *byte >= ' ' && *byte <= '~' && *byte != '\'' && *byte != '\\';
-        fprintf(stderr, plain ? "%c" : "\\%03o", *byte);
-    }
-    fputc('\'', stderr);
-}
-
-static void print_quoted(const char *word)
-{
-    fputc('\'', stderr);
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\'", stderr);
-        fputc(*word, stderr);
-    }
-    fputc('\'', stderr);
-}
-
-static void print_word(const char *word)
-{
-    static const char bare[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=,+@";
-    fputc(' ', stderr);
-    if (!text_is_one_line(word))
-        print_escaped(word);
-    else if (!span_only(span_of(word), bare))
-        print_quoted(word);
-    else
-        fputs(word, stderr);
-}
 
 // --until takes the place of the first two. The saved state holds all that the loading options set,
 // but for the numbers that --states gives to an array.
@@ -57,7 +23,7 @@ static void print_option(const Option *option, const char *text)
     else
         fprintf(stderr, " --%s", option->name);
     if (text)
-        print_word(text);
+        shell_write_argument(stderr, text);
 }
 
 // A pulse counts from the start of its run, so those that are left get new times.
@@ -70,7 +36,7 @@ static void print_pulses(const Sim *sim)
             memory_format("%s@%" PRIu64, sim_layout(sim)->ports.items[pending[i].port].name,
                           pending[i].generation - sim_generation(sim));
         fputs(" --pulse", stderr);
-        print_word(text);
+        shell_write_argument(stderr, text);
         free(text);
     }
 }
@@ -79,7 +45,7 @@ void resume_print(const CommandLine *line, const Sim *sim, const char *saved, ui
                   const char *waveform)
 {
     fputs("  wwsim", stderr);
-    print_word(saved);
+    shell_write_argument(stderr, saved);
     fprintf(stderr, " --until %" PRIu64, last);
     for (const OptionGroup *group = run_groups; group->title; group++) {
         for (const Option *option = group->options; option->name; option++) {

@@ -1,9 +1,9 @@
-#include "build/wavefront/agenda.h"
+#include "build/wavefront/schedule.h"
 
 #include "base/heap.h"
 
 enum {
-    NODE_PLANES = 4 // that a node takes, beyond the travel between wishes
+    NODE_PLANES = 4 // that a node takes, beyond the travel between ideal spots
 };
 
 typedef struct {
@@ -19,12 +19,12 @@ typedef struct {
     Heap due;
     int32_t now;
     uint32_t lanes;
-    Agenda agenda;
+    NodeSchedule schedule;
 } Scheduler;
 
 static int32_t edge_planes(const Logic *logic, uint32_t from, uint32_t to)
 {
-    return NODE_PLANES + spot_travel(logic->nodes.items[from].wish, logic->nodes.items[to].wish);
+    return NODE_PLANES + spot_travel(logic->nodes.items[from].ideal, logic->nodes.items[to].ideal);
 }
 
 static void reset_statuses(const Scheduler *scheduler)
@@ -124,17 +124,17 @@ static void appoint(Scheduler *scheduler, uint32_t number)
     const Node *node = &logic->nodes.items[number];
     scheduler->statuses[number].done = true;
     scheduler->lanes += node->kind != NODE_STORE;
-    Agenda *agenda = &scheduler->agenda;
-    agenda->most_lanes = MAX(agenda->most_lanes, scheduler->lanes);
+    NodeSchedule *schedule = &scheduler->schedule;
+    schedule->most_lanes = MAX(schedule->most_lanes, scheduler->lanes);
     for (uint32_t pin = 0; pin < node_arity(node); pin++)
         note_reading(scheduler, node->inputs[pin]);
     for (uint32_t k = 0; k < logic_fanout(logic, number); k++)
         if (deliver(scheduler, number, scheduler->now, logic_readers(logic, number)[k]))
             offer(scheduler, logic_readers(logic, number)[k]);
-    ARRAY_PUSH(agenda->list, (Appointment){number, scheduler->now, scheduler->lanes});
+    ARRAY_PUSH(schedule->list, (ScheduledNode){number, scheduler->now, scheduler->lanes});
 }
 
-Agenda agenda_create(const Logic *logic)
+NodeSchedule schedule_create(const Logic *logic)
 {
     Scheduler scheduler = {logic, memory_zeroed(logic->nodes.count, sizeof(Status))};
     reset_statuses(&scheduler);
@@ -149,8 +149,8 @@ Agenda agenda_create(const Logic *logic)
         scheduler.now = (int32_t)entry.key;
         appoint(&scheduler, (uint32_t)entry.value);
     }
-    scheduler.agenda.length = scheduler.now;
+    scheduler.schedule.length = scheduler.now;
     free(scheduler.statuses);
     ARRAY_FREE(scheduler.due);
-    return scheduler.agenda;
+    return scheduler.schedule;
 }

@@ -9,17 +9,17 @@ typedef struct {
     const char *path;
     const LoadOptions *loading;
     ReplayChoice choice;
-} FeatureSource;
+} ViewSource;
 
 typedef struct {
     Loaded loaded; // its warnings too
     Replay replay; // all zeroes for a circuit
-} Feature;
+} ViewInput;
 
-bool feature_is_test(const FeatureSource *source);
+bool view_input_is_test(const ViewSource *source);
 // Adds all that loading reads to the plan's inputs.
-bool feature_plan(const FeatureSource *source, FilePlan *plan, Error *error);
-// The circuit has wire. Free `feature` whatever the result.
-bool feature_load(const FeatureSource *source, const SimOptions *options, Feature *feature,
-                  Error *error);
-void feature_free(Feature *feature);
+bool view_input_plan(const ViewSource *source, FilePlan *plan, Error *error);
+// The circuit has wire. Free `input` whatever the result.
+bool view_input_load(const ViewSource *source, const SimOptions *options, ViewInput *input,
+                     Error *error);
+void view_input_free(ViewInput *input);

@@ -1,8 +1,6 @@
-#include "cli/options/feature.h"
+#include "cli/options/view_input.h"
 
 #include "cli/console.h"
-
-#define COLORING_NAMES "state|layer|piece|delay|activity"
 
 enum {
     LONGEST_EXPOSURE = 1000 * 1000
@@ -30,9 +28,9 @@ static bool option_row(const char *text, void *field, Error *error)
     return parse_count_within(span_of(text), 1, INT32_MAX, field, error);
 }
 
-#define FIELD(name) offsetof(FeatureArguments, name)
+#define FIELD(name) offsetof(ViewInputArguments, name)
 
-const Option feature_options[] = {
+const Option view_input_options[] = {
     {"color-by", 0, COLORING_NAMES, "what the wire's colours mean, with a legend", option_color_by,
      FIELD(color_by)},
     {"exposure", 0, "N",
@@ -45,23 +43,23 @@ const Option feature_options[] = {
     {0},
 };
 
-FeatureSource feature_source(const FeatureArguments *arguments, const char *path,
+ViewSource view_input_source(const ViewInputArguments *arguments, const char *path,
                              const LoadOptions *loading)
 {
-    return (FeatureSource){path, loading, {arguments->filter, (uint64_t)arguments->row}};
+    return (ViewSource){path, loading, {arguments->filter, (uint64_t)arguments->row}};
 }
 
-bool feature_load_and_warn(const FeatureSource *source, const SimOptions *options, Feature *feature,
-                           Error *error)
+bool view_input_load_and_warn(const ViewSource *source, const SimOptions *options, ViewInput *input,
+                              Error *error)
 {
-    const bool loaded = feature_load(source, options, feature, error);
-    console_warn_all(&feature->loaded.warnings);
-    console_warn_all(&feature->loaded.near_misses);
-    console_warn_all(&feature->loaded.unused_options);
+    const bool loaded = view_input_load(source, options, input, error);
+    console_warn_all(&input->loaded.warnings);
+    console_warn_all(&input->loaded.near_misses);
+    console_warn_all(&input->loaded.unused_options);
     return loaded;
 }
 
-uint32_t feature_exposure(const FeatureArguments *arguments, const Circuit *circuit)
+uint32_t view_input_exposure(const ViewInputArguments *arguments, const Circuit *circuit)
 {
     if (arguments->exposure)
         return (uint32_t)arguments->exposure;

@@ -9,12 +9,12 @@ typedef struct {
     uint32_t node;
     int32_t time;   // estimated, in planes
     uint32_t lanes; // in use after it, counting all the registers'
-} Appointment;
+} ScheduledNode;
 
 typedef struct {
-    ARRAY(Appointment) list; // the sources first
+    ARRAY(ScheduledNode) list; // the sources first
     uint32_t most_lanes;
     int32_t length; // the last time
-} Agenda;
+} NodeSchedule;
 
-Agenda agenda_create(const Logic *logic);
+NodeSchedule schedule_create(const Logic *logic);

@@ -1,9 +1,9 @@
-#include "verify/feature.h"
+#include "verify/view_input.h"
 
 #include "build/open.h"
 #include "verify/script/source.h"
 
-bool feature_is_test(const FeatureSource *source)
+bool view_input_is_test(const ViewSource *source)
 {
     return path_ends_with(source->path, ".wwtest");
 }
@@ -13,11 +13,11 @@ static bool plan_named(void *context, NamedFile kind, const char *path, Error *e
     return open_plan_sources(context, path, error);
 }
 
-bool feature_plan(const FeatureSource *source, FilePlan *plan, Error *error)
+bool view_input_plan(const ViewSource *source, FilePlan *plan, Error *error)
 {
     if (!open_plan_sources(plan, source->path, error))
         return false;
-    if (!feature_is_test(source))
+    if (!view_input_is_test(source))
         return true;
     ScriptSources scripts = {0};
     bool planned = sources_find(source->path, &scripts, error);
@@ -27,12 +27,12 @@ bool feature_plan(const FeatureSource *source, FilePlan *plan, Error *error)
     return planned;
 }
 
-bool feature_load(const FeatureSource *source, const SimOptions *options, Feature *feature,
-                  Error *error)
+bool view_input_load(const ViewSource *source, const SimOptions *options, ViewInput *input,
+                     Error *error)
 {
     static const LoadOptions none;
-    Loaded *loaded = &feature->loaded;
-    if (!feature_is_test(source)) {
+    Loaded *loaded = &input->loaded;
+    if (!view_input_is_test(source)) {
         if (source->choice.filter || source->choice.row)
             return fail_input(error, "--filter and --row need a .wwtest file");
         return open_circuit(source->path, source->loading, loaded, error) &&
@@ -43,12 +43,12 @@ bool feature_load(const FeatureSource *source, const SimOptions *options, Featur
     if (memcmp(source->loading, &none, sizeof none) != 0)
         return fail_input(error, "a test takes its loading options from its 'circuit' line");
     loaded->has_generation = true;
-    return replay_load(source->path, &source->choice, options, &feature->replay, &loaded->circuit,
+    return replay_load(source->path, &source->choice, options, &input->replay, &loaded->circuit,
                        &loaded->warnings, error);
 }
 
-void feature_free(Feature *feature)
+void view_input_free(ViewInput *input)
 {
-    loaded_free(&feature->loaded);
-    replay_free(&feature->replay);
+    loaded_free(&input->loaded);
+    replay_free(&input->replay);
 }

@@ -46,7 +46,7 @@ def run_cycles(bench: Bench, circuit: Path, cycles: int, strobe: str, bus: str,
 def computer(bench: Bench) -> None:
     circuit = bench.folder / "computer.vox"
     run([bench.wwsim, "build", "patterns/primes.v", "-o", circuit])
-    primes = [number for number in range(2, 100) if math.factorial(number - 1) % number == number - 1]
+    primes = [n for n in range(2, 100) if math.factorial(n - 1) % n == n - 1]
     beside_graph("primes.v", "100,000 cycles",
                  run_cycles(bench, circuit, 100_000, "found", "prime", primes))
 

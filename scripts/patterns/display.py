@@ -6,7 +6,7 @@ from wavefront import Cell
 LENGTH, BREADTH = 26, 8
 PALETTE = {"conductor": "ffff00ff", "head": "0000ffff", "tail": "ff0000ff", "panel": "15171bff"}
 SIZE = (52, 5, 90)
-# The x and z of each segment's corner, clockwise from the top and then the middle; and if it stands.
+# Each segment's corner (x, z), and whether it is upright: clockwise from the top, then the middle.
 SEGMENTS = [(13, 79, False), (41, 51, True), (41, 13, True), (13, 3, False), (3, 13, True),
             (3, 51, True), (13, 41, False)]
 PORTS = {f"segment[{number}]": (x, 4, z) for number, (x, z, _) in enumerate(SEGMENTS)}

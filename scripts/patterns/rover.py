@@ -63,7 +63,8 @@ def rugged_harness() -> dict[Cell, str]:
 
     One head or two fire that cell alike. What it sends back along a dead loom dies at the break.
     """
-    board, dynamos = Board(), {}
+    board = Board()
+    dynamos: dict[Cell, str] = {}
     for side in (-1, 1):
         dynamos |= dynamo(3, MIDDLE + 5 * side)
         board.line((8, MIDDLE + 5 * side, DECK), (35, MIDDLE + 5 * side, DECK))

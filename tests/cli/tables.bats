@@ -27,7 +27,7 @@ END
         exits 1 wwsim test --artifacts kept
         echo "#include <stdio.h>
 int main(void) { for (unsigned long long a = 0; a < 16; a++) for (unsigned long long b = 0; b < 16; b++) {
-    unsigned y = ($formula) & 0xffff; if (y) printf(\"%llu %llu %u\n\", a, b, y); } }" | cc -w -xc -
+    unsigned y = ($formula) & 0xffff; if (y) printf(\"%llu %llu %u \", a, b, y); } }" | cc -w -xc -
         is_equal "$(sed -n 's/.*row a=\([0-9]*\) b=\([0-9]*\).*/\1 \2/p; s/.*y: expected \([0-9]*\).*/\1/p' kept/*.rows.txt | xargs)" \
             "$(./a.out | xargs)"
     done <formulas

@@ -29,10 +29,10 @@ typedef struct {
     Inherited *folders;
     ProcessResult process;
     Error *error;
-} Session;
+} Invocation;
 
 // Yosys expands patterns in a file's name, and gives a meaning to some beginnings.
-static void add_file(Session *session, const char *path)
+static void add_file(Invocation *invocation, const char *path)
 {
     // Some versions split an argument at its commas. This pattern matches a comma and has none.
     static const char comma[] = "[!\1-+--\377]";
@@ -45,7 +45,7 @@ static void add_file(Session *session, const char *path)
         else
             *end++ = *c;
     }
-    strings_add(&session->arguments, "%s%s", *path == '/' ? "" : "./", escaped);
+    strings_add(&invocation->arguments, "%s%s", *path == '/' ? "" : "./", escaped);
     free(escaped);
 }
 
@@ -57,53 +57,56 @@ static bool is_system_verilog(const VerilogSources *sources)
     return false;
 }
 
-static bool add_verilog_reader(Session *session, bool defers)
+static bool add_verilog_reader(Invocation *invocation, bool defers)
 {
-    const VerilogSources *sources = session->sources;
-    strings_add(&session->arguments, "verilog -noblackbox%s%s", defers ? " -defer" : "",
+    const VerilogSources *sources = invocation->sources;
+    strings_add(&invocation->arguments, "verilog -noblackbox%s%s", defers ? " -defer" : "",
                 is_system_verilog(sources) ? " -sv" : "");
-    char **reader = ARRAY_LAST(session->arguments);
+    char **reader = ARRAY_LAST(invocation->arguments);
     for (size_t i = 0; i < sources->include_folders.count; i++) {
-        if (!inherited_open_folder(&session->folders[i], sources->include_folders.items[i],
-                                   session->error))
-            return fail_within(session->error, "-I ");
-        char *longer = memory_format("%s -I%s", *reader, session->folders[i].path);
+        if (!inherited_open_folder(&invocation->folders[i], sources->include_folders.items[i],
+                                   invocation->error))
+            return fail_within(invocation->error, "-I ");
+        char *longer = memory_format("%s -I%s", *reader, invocation->folders[i].path);
         free(*reader);
         *reader = longer;
     }
-    char *text = preamble_defines(&sources->defines, session->error);
-    const bool created = text && inherited_create(&session->defines, span_of(text), session->error);
+    char *text = preamble_defines(&sources->defines, invocation->error);
+    const bool created =
+        text && inherited_create(&invocation->defines, span_of(text), invocation->error);
     free(text);
-    strings_add(&session->arguments, "%s", session->defines.path);
+    strings_add(&invocation->arguments, "%s", invocation->defines.path);
     return created;
 }
 
-static bool create_root(Session *session, const char *top)
+static bool create_root(Invocation *invocation, const char *top)
 {
-    char *text = preamble_root(top, &session->sources->parameters, session->error);
-    const bool created = text && inherited_create(&session->root, span_of(text), session->error);
+    char *text = preamble_root(top, &invocation->sources->parameters, invocation->error);
+    const bool created =
+        text && inherited_create(&invocation->root, span_of(text), invocation->error);
     free(text);
     return created;
 }
 
 // The script has commas too, so it is passed as a file.
-static bool add_script(Session *session, const char *top)
+static bool add_script(Invocation *invocation, const char *top)
 {
-    if (!inherited_create(&session->result, span_of(""), session->error))
+    if (!inherited_create(&invocation->result, span_of(""), invocation->error))
         return false;
-    if (top && !create_root(session, top))
+    if (top && !create_root(invocation, top))
         return false;
-    char *text = top ? memory_format("read_verilog -defer %s; %s; write_json %s\n",
-                                     session->root.path, synthesis_script, session->result.path)
-                     : memory_format("%s; write_json %s\n", read_script, session->result.path);
-    const bool created = inherited_create(&session->script, span_of(text), session->error);
+    char *text =
+        top ? memory_format("read_verilog -defer %s; %s; write_json %s\n", invocation->root.path,
+                            synthesis_script, invocation->result.path)
+            : memory_format("%s; write_json %s\n", read_script, invocation->result.path);
+    const bool created = inherited_create(&invocation->script, span_of(text), invocation->error);
     free(text);
-    strings_add(&session->arguments, "-s");
-    strings_add(&session->arguments, "%s", session->script.path);
+    strings_add(&invocation->arguments, "-s");
+    strings_add(&invocation->arguments, "%s", invocation->script.path);
     return created;
 }
 
-static bool prepare(Session *session, const char *top)
+static bool prepare(Invocation *invocation, const char *top)
 {
     // A loop is looked for later, bit by bit: Yosys sees one wherever a bus feeds itself.
     static const char *const start[] = {
@@ -112,30 +115,30 @@ static bool prepare(Session *session, const char *top)
         "-w",    "found logic loop|Replacing memory|support for tri-state|did not match any",
         "-f"};
     for (size_t i = 0; i < COUNT_OF(start); i++)
-        strings_add(&session->arguments, "%s", start[i]);
-    if (session->sources->is_json)
-        strings_add(&session->arguments, "json");
-    else if (!add_verilog_reader(session, top != NULL))
+        strings_add(&invocation->arguments, "%s", start[i]);
+    if (invocation->sources->is_json)
+        strings_add(&invocation->arguments, "json");
+    else if (!add_verilog_reader(invocation, top != NULL))
         return false;
-    for (size_t i = 0; i < session->sources->files->count; i++)
-        add_file(session, session->sources->files->items[i]);
-    return add_script(session, top);
+    for (size_t i = 0; i < invocation->sources->files->count; i++)
+        add_file(invocation, invocation->sources->files->items[i]);
+    return add_script(invocation, top);
 }
 
 // Gives files the names by which the user knows them, and drops Yosys's word for the severity.
-static char *reword(const Session *session, Span line, const char *severity)
+static char *reword(const Invocation *invocation, Span line, const char *severity)
 {
-    const Strings *folders = &session->sources->include_folders;
+    const Strings *folders = &invocation->sources->include_folders;
     span_take_prefix(&line, "./");
     const char *folder = "";
     for (size_t i = 0; i < folders->count && !*folder; i++) {
         Span rest = line;
-        if (span_take_prefix(&rest, session->folders[i].path) && span_starts(rest, "/")) {
+        if (span_take_prefix(&rest, invocation->folders[i].path) && span_starts(rest, "/")) {
             folder = folders->items[i];
             line = rest;
         }
     }
-    const bool is_ours = *session->root.path && span_starts(line, session->root.path);
+    const bool is_ours = *invocation->root.path && span_starts(line, invocation->root.path);
     Span place = span_take_until(&line, severity);
     if (is_ours)
         place = span_of("--param: ");
@@ -148,72 +151,72 @@ static bool mentions(Span line, const char *word)
 }
 
 // The user knows nothing of the module that holds the top.
-static void explain_in_options(const Session *session, Span line)
+static void explain_in_options(const Invocation *invocation, Span line)
 {
     const bool names_parameter = mentions(line, "for defparam `");
     const bool names_top = mentions(line, "referenced in module `\\" PREAMBLE_ROOT);
     span_take_until(&line, "`");
     const Span name = span_take_until(&line, "`");
     if (names_parameter)
-        error_set(session->error, FAULT_INPUT, "--param: the top module has no parameter '%.*s'",
+        error_set(invocation->error, FAULT_INPUT, "--param: the top module has no parameter '%.*s'",
                   SHOW(name));
     else if (names_top)
-        error_set(session->error, FAULT_INPUT, "--top: there is no module '%s'",
-                  session->sources->top);
+        error_set(invocation->error, FAULT_INPUT, "--top: there is no module '%s'",
+                  invocation->sources->top);
 }
 
-static bool explain_failure(const Session *session)
+static bool explain_failure(const Invocation *invocation)
 {
-    for (Lines lines = lines_of(bytes_span(&session->process.printed)); lines_next(&lines);) {
+    for (Lines lines = lines_of(bytes_span(&invocation->process.printed)); lines_next(&lines);) {
         if (!mentions(lines.line, "ERROR: "))
             continue;
-        char *message = reword(session, lines.line, "ERROR: ");
-        error_set(session->error, FAULT_INPUT, "%s", message);
+        char *message = reword(invocation, lines.line, "ERROR: ");
+        error_set(invocation->error, FAULT_INPUT, "%s", message);
         free(message);
-        if (mentions(lines.line, "syntax error") && !is_system_verilog(session->sources))
-            error_append(session->error, " (SystemVerilog needs the extension .sv)");
-        explain_in_options(session, lines.line);
+        if (mentions(lines.line, "syntax error") && !is_system_verilog(invocation->sources))
+            error_append(invocation->error, " (SystemVerilog needs the extension .sv)");
+        explain_in_options(invocation, lines.line);
         return false;
     }
-    if (session->process.signal)
-        return fail_system(session->error, "Yosys was killed: %s",
-                           strsignal(session->process.signal));
-    return fail_system(session->error, "Yosys failed: %.*s",
-                       SHOW(span_trim(bytes_span(&session->process.printed))));
+    if (invocation->process.signal)
+        return fail_system(invocation->error, "Yosys was killed: %s",
+                           strsignal(invocation->process.signal));
+    return fail_system(invocation->error, "Yosys failed: %.*s",
+                       SHOW(span_trim(bytes_span(&invocation->process.printed))));
 }
 
-static void pass_on_warnings(const Session *session, Strings *warnings)
+static void pass_on_warnings(const Invocation *invocation, Strings *warnings)
 {
     size_t count = 0;
-    for (Lines lines = lines_of(bytes_span(&session->process.printed)); lines_next(&lines);)
+    for (Lines lines = lines_of(bytes_span(&invocation->process.printed)); lines_next(&lines);)
         if (mentions(lines.line, "Warning: ") && count++ < MOST_WARNINGS)
-            ARRAY_PUSH(*warnings, reword(session, lines.line, "Warning: "));
-    if (mentions(bytes_span(&session->process.printed), "is used but has no driver"))
+            ARRAY_PUSH(*warnings, reword(invocation, lines.line, "Warning: "));
+    if (mentions(bytes_span(&invocation->process.printed), "is used but has no driver"))
         strings_add(warnings, "a wire with no driver is taken as 0; a register that it clocks "
                               "never changes, and is left out");
     if (count > MOST_WARNINGS)
         strings_add(warnings, "Yosys has %zu more warnings", count - MOST_WARNINGS);
 }
 
-static json_t *run(Session *session, Strings *warnings)
+static json_t *run(Invocation *invocation, Strings *warnings)
 {
-    if (!process_run(&session->arguments, &session->process, session->error)) {
-        if (session->process.missing)
-            error_set(session->error, FAULT_SYSTEM,
+    if (!process_run(&invocation->arguments, &invocation->process, invocation->error)) {
+        if (invocation->process.missing)
+            error_set(invocation->error, FAULT_SYSTEM,
                       "building Verilog needs Yosys, which is not installed; on Debian or Ubuntu: "
                       "sudo apt-get install yosys");
         return NULL;
     }
-    if (!session->process.succeeded) {
-        explain_failure(session);
+    if (!invocation->process.succeeded) {
+        explain_failure(invocation);
         return NULL;
     }
     if (warnings)
-        pass_on_warnings(session, warnings);
+        pass_on_warnings(invocation, warnings);
     Bytes text = {0};
     json_t *design = NULL;
-    if (file_read(session->result.path, &text, session->error))
-        design = module_parse_json("Yosys's netlist", bytes_span(&text), session->error);
+    if (file_read(invocation->result.path, &text, invocation->error))
+        design = module_parse_json("Yosys's netlist", bytes_span(&text), invocation->error);
     ARRAY_FREE(text);
     return design;
 }
@@ -223,18 +226,18 @@ json_t *yosys_synthesize(const VerilogSources *sources, const char *top, Strings
                          Error *error)
 {
     const size_t folders = sources->include_folders.count;
-    Session session = {sources, .folders = memory_zeroed(folders + 1, sizeof(Inherited)),
-                       .error = error};
-    json_t *design = prepare(&session, top) ? run(&session, warnings) : NULL;
+    Invocation invocation = {sources, .folders = memory_zeroed(folders + 1, sizeof(Inherited)),
+                             .error = error};
+    json_t *design = prepare(&invocation, top) ? run(&invocation, warnings) : NULL;
     for (size_t i = 0; i < folders; i++)
-        inherited_close(&session.folders[i]);
-    free(session.folders);
-    inherited_close(&session.defines);
-    inherited_close(&session.root);
-    inherited_close(&session.script);
-    inherited_close(&session.result);
-    strings_free(&session.arguments);
-    ARRAY_FREE(session.process.printed);
+        inherited_close(&invocation.folders[i]);
+    free(invocation.folders);
+    inherited_close(&invocation.defines);
+    inherited_close(&invocation.root);
+    inherited_close(&invocation.script);
+    inherited_close(&invocation.result);
+    strings_free(&invocation.arguments);
+    ARRAY_FREE(invocation.process.printed);
     return design;
 }
 

@@ -232,6 +232,19 @@ bool text_is_blank(int32_t code)
     return category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF;
 }
 
+void text_blame_odd_blank(Span line, Error *error)
+{
+    for (Span rest = text_before_comment(line); rest.size;) {
+        const Span from = rest;
+        const int32_t code = text_take_character(&rest);
+        if (code >= 0x80 && text_is_blank(code)) {
+            error_append(error, "; the line has a blank that is not a plain space, ");
+            error_append(error, text_name_character(from).text);
+            return;
+        }
+    }
+}
+
 char *text_printable(Span text)
 {
     enum {

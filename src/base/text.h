@@ -70,6 +70,9 @@ CharacterName text_of_character(int32_t code);
 int32_t text_take_character(Span *rest);
 // A space of any width, a tab, or an invisible formatting character.
 bool text_is_blank(int32_t code);
+// For a line that was refused. Text that is pasted from a page often has blanks that only look like
+// spaces, and the message gains the first of them.
+void text_blame_odd_blank(Span line, Error *error);
 
 // Finds the candidate that a mistyped word most likely meant.
 typedef struct {

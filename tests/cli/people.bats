@@ -180,3 +180,14 @@ save('game.vox', chunk('SIZE', ints(1, 1, 1)), chunk('TDCZ', ints(1, 1, 1)))"
     exits 1 wwsim test
     prints 'a.mc is missing, and wwsim does not write that format'
 }
+
+@test "a no-break space is named, in a drawing, a design and a test" {
+    local blank=$'\xc2\xa0'
+    draw a.ww "port${blank}a 0,0,0" '#'
+    refuses 2 U+00A0 wwsim info a.ww
+    printf '%s\n' 'wwsim design 1' "part gate${blank}xor" >a.wwd
+    refuses 2 U+00A0 wwsim info a.wwd
+    printf '%s\n' "circuit \"$PATTERNS/or.ww\"" 'test t' "run${blank}5" >a.wwtest
+    exits 2 wwsim test
+    complains U+00A0
+}

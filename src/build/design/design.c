@@ -152,8 +152,10 @@ bool design_parse(const char *path, Span text, Design *design, Error *error)
     bool parsed = true;
     while (lines_next(&lines)) {
         Error later;
-        if (!parse_line(design, &lines, parsed ? error : &later) && parsed)
+        if (!parse_line(design, &lines, parsed ? error : &later) && parsed) {
+            text_blame_odd_blank(lines.line, error);
             parsed = design_blame(design, lines.number, error);
+        }
     }
     if (parsed && !design->parts.count && !design->links.count)
         return design_fail(design, lines.number, error,

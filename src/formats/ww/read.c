@@ -181,10 +181,11 @@ static bool read_statement(Parser *parser, Span line)
     } else {
         read = parser->pass != PASS_MEASURE || read_setting(parser, keyword, arguments, error);
     }
-    if (!read)
-        return reader_blame(parser->reader, parser->lines.number,
-                            (uint64_t)(keyword.at - parser->lines.line.at) + 1);
-    return true;
+    if (read)
+        return true;
+    text_blame_odd_blank(parser->lines.line, error);
+    return reader_blame(parser->reader, parser->lines.number,
+                        (uint64_t)(keyword.at - parser->lines.line.at) + 1);
 }
 
 static bool draw_row(Parser *parser, Span row)

@@ -277,6 +277,8 @@ static bool parse_text(Script *script, Span text, Substitute substitute, Error *
     for (Lines lines = lines_of(text); parsed && lines_next(&lines);) {
         parser.blamed_line = lines.number;
         parsed = parse_line(&parser, &lines, error);
+        if (!parsed && parser.blamed_line == lines.number)
+            text_blame_odd_blank(lines.line, error);
     }
     if (!parsed || !end_test(&parser, error))
         return fail_within(error, "%s:%" PRIu64 ": ", path, parser.blamed_line);

@@ -1,4 +1,7 @@
 // Errors and warnings travel as text to the command line, the only place that prints them.
+//
+// A function that succeeds leaves its Error as it was, so a caller may read `fault` in place of the
+// result. Whatever recovers from a failure therefore gives the attempt an Error of its own.
 #pragma once
 
 #include <stdbool.h>

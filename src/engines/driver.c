@@ -156,11 +156,13 @@ static bool pass_over_running(Driver *driver, uint64_t remaining)
 // The error is that of the first choice.
 static bool open_any_engine(Driver *driver, uint64_t remaining, Error *error)
 {
-    if (open_engine(driver, error))
+    Error refusal = {0};
+    if (open_engine(driver, &refusal))
         return true;
     while (pass_over_running(driver, remaining))
         if (open_engine(driver, &(Error){0}))
             return true;
+    *error = refusal;
     return false;
 }
 
@@ -229,23 +231,32 @@ bool driver_start(Driver *driver, uint64_t remaining, Error *error)
     return opened;
 }
 
+// A CPU engine that has run out of memory can still hand the state to another.
+static bool hand_over(Driver *driver, uint64_t remaining, const Error *cause, Error *error)
+{
+    if (driver->measures && !driver->engine->class->uses_gl) {
+        if (!read_back(driver, error))
+            return false;
+        if (pass_over_running(driver, remaining))
+            return change_engine(driver, remaining, error);
+    }
+    *error = *cause;
+    return false;
+}
+
 bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *error)
 {
     Contest *contest = &driver->contest;
     const double start = clock_seconds();
     batch->deadline = start + (driver->measures ? contest_lap_length(contest) : BATCH_SECONDS);
-    const bool advanced = engine_advance(driver->engine, batch, error);
+    Error failure = {0};
+    const bool advanced = engine_advance(driver->engine, batch, &failure);
     if (batch->done)
         driver->place = CELLS_IN_ENGINE;
     driver->circuit->generation += batch->done;
     driver->computed[contest->running] += batch->done;
     charge(driver, &driver->step_seconds, batch->done, start);
-    if (advanced)
-        return true;
-    // A CPU engine that has run out of memory can still hand the state to another.
-    if (!driver->measures || driver->engine->class->uses_gl || !read_back(driver, error))
-        return false;
-    return pass_over_running(driver, remaining) && change_engine(driver, remaining, error);
+    return advanced || hand_over(driver, remaining, &failure, error);
 }
 
 bool driver_fingerprint(Driver *driver, uint64_t *fingerprint, Error *error)

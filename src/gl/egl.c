@@ -144,7 +144,7 @@ static GlContext *open_without_device(GlRequest request, Error *error)
     return open_display(eglGetDisplay(EGL_DEFAULT_DISPLAY), "EGL", request, error);
 }
 
-GlContext *egl_open(GlRequest request, Error *error)
+static GlContext *open_best_route(GlRequest request, Error *error)
 {
     if (!epoxy_has_egl()) {
         error_set(error, FAULT_SYSTEM, "libEGL.so.1 cannot be loaded (package libegl1)");
@@ -173,5 +173,14 @@ GlContext *egl_open(GlRequest request, Error *error)
     for (int32_t i = 0; i < count && !context; i++)
         if (is_software_device(devices[i]))
             context = open_device(devices[i], request, error);
+    return context;
+}
+
+GlContext *egl_open(GlRequest request, Error *error)
+{
+    Error last_refusal = {0};
+    GlContext *context = open_best_route(request, &last_refusal);
+    if (!context)
+        *error = last_refusal;
     return context;
 }

@@ -14,11 +14,14 @@ static GlContext *open_any_route(GlRequest request, Error *error)
     if (!gl_libraries_present(request.es, error))
         return NULL;
     gl_unbind();
-    GlContext *context = egl_open(request, error);
-    if (context || request.device != GL_ANY_DEVICE || !gl_has_display())
-        return context;
-    // If this fails too, EGL's reason is the more useful one.
-    return glfw_open(request, NULL, &(Error){0});
+    Error egl_refusal = {0};
+    GlContext *context = egl_open(request, &egl_refusal);
+    if (!context && request.device == GL_ANY_DEVICE && gl_has_display())
+        context = glfw_open(request, NULL, &(Error){0});
+    // If both fail, EGL's reason is the more useful one.
+    if (!context)
+        *error = egl_refusal;
+    return context;
 }
 
 GlContext *gl_context_get(GlRequest request, Error *error)
@@ -46,7 +49,8 @@ int32_t gl_device_count(void)
 
 char *gl_describe_device(int32_t device, Error *error)
 {
-    const GlContext *context = gl_context_get((GlRequest){.version = 33, .device = device}, error);
+    const GlContext *context =
+        gl_context_get((GlRequest){.version = 33, .device = device}, &(Error){0});
     if (!context)
         context = gl_context_get((GlRequest){.es = true, .version = 20, .device = device}, error);
     if (!context)

@@ -19,6 +19,8 @@
         Error error = {0};                                                                         \
         if (!(call))                                                                               \
             fail_msg("%s", error.message);                                                         \
+        if (error.fault)                                                                           \
+            fail_msg("it succeeded, but left the error '%s'", error.message);                      \
     } while (0)
 
 #define assert_refused(call, fragment)                                                             \

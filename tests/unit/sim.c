@@ -394,6 +394,11 @@ static bool fail_later(Engine *engine, Batch *batch, Error *error)
     return engine_simd.advance(engine, batch, error) && fail_memory(error);
 }
 
+static bool fail_at_once(Engine *engine, Error *error)
+{
+    return fail_memory(error);
+}
+
 static void count_engine(void *engines, const Engine *engine, const char *reason)
 {
     ++*(int32_t *)engines;
@@ -402,11 +407,15 @@ static void count_engine(void *engines, const Engine *engine, const char *reason
 TEST(another_engine_takes_over_from_one_that_is_slow_or_fails)
 {
     random_seed(18);
+    EngineClass unusable = engine_simd;
+    unusable.forecast = free_of_charge;
+    unusable.write = fail_at_once;
     for (int32_t i = 0; i < 6; i++) {
         EngineClass favourite = engine_simd;
         favourite.forecast = free_of_charge;
         favourite.advance = i % 2 ? dawdle : fail_later;
-        const EngineClass *const candidates[] = {&favourite, some_engine(1 + i / 2), NULL};
+        const EngineClass *const candidates[] = {&unusable, &favourite, some_engine(1 + i / 2),
+                                                 NULL};
         int32_t engines = 0;
         const EngineChoice choice = {
             .candidates = candidates, .listener = count_engine, .listener_context = &engines};

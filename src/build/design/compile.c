@@ -31,22 +31,23 @@ static bool lay_out_in(Timetable *timetable, Box bounds, Wires *wires, Error *er
     const bool is_confined = schematic->design->within_line;
     const bool is_small = schematic->links.count <= attempts[0].most_links;
     const size_t variants = is_confined && is_small && schematic->links.count ? VARIANTS : 1;
-    Error first_refusal = {0};
+    Error reported = {0};
     for (size_t i = 0; i < variants * COUNT_OF(attempts); i++) {
         const Attempt *attempt = &attempts[i % COUNT_OF(attempts)];
         const Placing placing = {attempt->looseness, bounds, i / COUNT_OF(attempts)};
         if (schematic->links.count > attempt->most_links && !is_confined)
             continue;
         wires_free(wires);
-        if (place_components(schematic, &placing, error) &&
-            route_links(timetable, attempt->stub, bounds, wires, error))
+        Error refusal = {0};
+        if (place_components(schematic, &placing, &refusal) &&
+            route_links(timetable, attempt->stub, bounds, wires, &refusal))
             return true;
-        if (error->fault == FAULT_SYSTEM)
-            return false;
-        if (!placing.variant)
-            first_refusal = *error;
+        if (!placing.variant || refusal.fault == FAULT_SYSTEM)
+            reported = refusal;
+        if (refusal.fault == FAULT_SYSTEM)
+            break;
     }
-    *error = first_refusal;
+    *error = reported;
     return false;
 }
 
@@ -58,7 +59,7 @@ static bool lay_out(Timetable *timetable, Wires *wires, Error *error)
     if (design->within_line)
         return lay_out_in(timetable, design->within, wires, error);
     if (design_first_coordinate(design) &&
-        lay_out_in(timetable, (Box){vec3(0, 0, 0), anywhere.high}, wires, error))
+        lay_out_in(timetable, (Box){vec3(0, 0, 0), anywhere.high}, wires, &(Error){0}))
         return true;
     return lay_out_in(timetable, anywhere, wires, error);
 }

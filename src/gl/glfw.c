@@ -67,11 +67,22 @@ static void explain_failure(GlRequest request, Error *error)
                   cause ? cause : "GLFW gives no reason");
 }
 
+// From 3.4 on GLFW tries Wayland first, and libwayland prints an error where there is none.
+static bool start_glfw(void)
+{
+#ifdef GLFW_PLATFORM_X11
+    const char *wayland = getenv("WAYLAND_DISPLAY");
+    if (!(wayland && *wayland) && glfwPlatformSupported(GLFW_PLATFORM_X11))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+    return glfwInit();
+}
+
 GlContext *glfw_open(GlRequest request, const WindowShape *shape, Error *error)
 {
     if (!gl_libraries_present(request.es, error))
         return NULL;
-    GLFWwindow *window = glfwInit() ? create_window(request, shape) : NULL;
+    GLFWwindow *window = start_glfw() ? create_window(request, shape) : NULL;
     if (!window) {
         explain_failure(request, error);
         return NULL;

@@ -67,12 +67,17 @@ static void explain_failure(GlRequest request, Error *error)
                   cause ? cause : "GLFW gives no reason");
 }
 
+bool wayland_has_display(void)
+{
+    const char *name = getenv("WAYLAND_DISPLAY");
+    return name && *name;
+}
+
 // From 3.4 on GLFW tries Wayland first, and libwayland prints an error where there is none.
 static bool start_glfw(void)
 {
 #ifdef GLFW_PLATFORM_X11
-    const char *wayland = getenv("WAYLAND_DISPLAY");
-    if (!(wayland && *wayland) && glfwPlatformSupported(GLFW_PLATFORM_X11))
+    if (!wayland_has_display() && glfwPlatformSupported(GLFW_PLATFORM_X11))
         glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
     return glfwInit();

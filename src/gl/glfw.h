@@ -11,6 +11,7 @@ typedef struct {
     int32_t width, height;
 } WindowShape;
 
+bool wayland_has_display(void);
 // With no `shape` the window stays hidden.
 GlContext *glfw_open(GlRequest request, const WindowShape *shape, Error *error);
 // `context` must come from glfw_open.

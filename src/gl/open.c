@@ -5,8 +5,8 @@
 
 bool gl_has_display(void)
 {
-    const char *x11 = getenv("DISPLAY"), *wayland = getenv("WAYLAND_DISPLAY");
-    return (x11 && *x11) || (wayland && *wayland);
+    const char *x11 = getenv("DISPLAY");
+    return (x11 && *x11) || wayland_has_display();
 }
 
 static GlContext *open_any_route(GlRequest request, Error *error)

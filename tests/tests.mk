@@ -62,4 +62,4 @@ test-address:
 
 test-thread:
 	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O2 -g -fsanitize=thread' $(KERNELS:%=test-simd-%) \
-		test-hashlife-portable test-api test-cli CLI_TESTS=tests/cli/threads.bats
+		test-hashlife-portable test-pool test-api test-cli CLI_TESTS=tests/cli/threads.bats

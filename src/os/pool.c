@@ -23,8 +23,13 @@ typedef struct {
     pthread_cond_t raised;
 } Signal;
 
+// A worker that is asleep, or whose CPU has been given to another program, may be milliseconds
+// late. So its share of a round is only an offer, and the caller takes back any that is still open
+// when it has finished its own.
 typedef struct {
     Signal start, done;
+    atomic_uint_fast64_t claimed; // the last round whose share either of them has taken
+    uint64_t awaited;             // how many of its shares the caller has waited for
     Pool *pool;
     size_t index;
     pthread_t thread;
@@ -49,20 +54,28 @@ static void signal_raise(Signal *signal)
     }
 }
 
-static void signal_await(Signal *signal, uint64_t value)
+// Returns the counter, once it has passed `old`.
+static uint64_t signal_await(Signal *signal, uint64_t old)
 {
     for (int32_t i = 0; i < POLLS + YIELDS; i++) {
-        if (signal->value == value)
-            return;
+        if (signal->value != old)
+            return signal->value;
         if (i >= POLLS)
             sched_yield();
     }
     pthread_mutex_lock(&signal->mutex);
     signal->sleeping = true;
-    while (signal->value != value)
+    while (signal->value == old)
         pthread_cond_wait(&signal->raised, &signal->mutex);
     signal->sleeping = false;
     pthread_mutex_unlock(&signal->mutex);
+    return signal->value;
+}
+
+static bool claim_share(Worker *worker, uint64_t round)
+{
+    uint_fast64_t previous = round - 1;
+    return atomic_compare_exchange_strong(&worker->claimed, &previous, round);
 }
 
 static void run_share(Pool *pool, size_t first)
@@ -76,8 +89,10 @@ static void run_share(Pool *pool, size_t first)
 static void *work(void *argument)
 {
     Worker *worker = argument;
-    for (uint64_t round = 1;; round++) {
-        signal_await(&worker->start, round);
+    for (uint64_t round = 0;;) {
+        round = signal_await(&worker->start, round);
+        if (!claim_share(worker, round))
+            continue;
         if (!worker->pool->task)
             return NULL;
         run_share(worker->pool, worker->index);
@@ -150,6 +165,14 @@ void pool_run(Pool *pool, size_t count, PoolTask *task, void *context)
     for (size_t i = 0; i < helpers; i++)
         signal_raise(&pool->workers[i].start);
     run_share(pool, 0);
+    bool taken_back[POOL_MOST_THREADS];
+    for (size_t i = 0; i < helpers; i++) {
+        Worker *worker = &pool->workers[i];
+        taken_back[i] = claim_share(worker, worker->start.value);
+        if (taken_back[i])
+            run_share(pool, worker->index);
+    }
     for (size_t i = 0; i < helpers; i++)
-        signal_await(&pool->workers[i].done, pool->workers[i].start.value);
+        if (!taken_back[i])
+            signal_await(&pool->workers[i].done, pool->workers[i].awaited++);
 }

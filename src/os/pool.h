@@ -20,5 +20,6 @@ void pool_dismiss(Pool *pool);
 int32_t pool_threads(const Pool *pool);
 
 // Runs task(context, i) for each i below `count` and waits for all. While count is at most the
-// number of threads, task i runs on the same thread each time, and so finds its data in cache.
+// number of threads, task i usually runs on the same thread each time, and so finds its data in
+// cache. Tasks may run one after another, so none may wait for another.
 void pool_run(Pool *pool, size_t count, PoolTask *task, void *context);

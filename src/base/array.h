@@ -25,6 +25,11 @@ typedef ARRAY(uint32_t) Indices;
     (ARRAY_TRY_RESERVE(array, (array).count + 1, error) &&                                         \
      ((array).items[(array).count++] = (__VA_ARGS__), true))
 
+// For an array with no room yet, which will be filled to about this size.
+#define ARRAY_TRY_RESERVE_DENSE(array, wanted, error)                                              \
+    ((array).items = memory_try_dense((wanted) * sizeof *(array).items, error),                    \
+     (array).capacity = (array).items ? (wanted) : 0, (array).items != NULL)
+
 // Makes an empty array a copy of another.
 #define ARRAY_TRY_COPY(array, source, error)                                                       \
     ((array).items =                                                                               \

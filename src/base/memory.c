@@ -26,13 +26,24 @@ void *memory_try_copy(const void *source, size_t count, size_t size, Error *erro
 void memory_advise_dense(void *block, size_t bytes)
 {
     enum {
-        PAGE = 4096,
-        HUGE_PAGE = 2 << 20
+        PAGE = 4096
     };
     // Whole pages at both ends keep the mapping in one piece, which realloc can then move.
     const size_t lead = (uintptr_t)block % PAGE;
     if (bytes >= HUGE_PAGE)
         madvise((char *)block - lead, lead + bytes, MADV_HUGEPAGE);
+}
+
+void *memory_try_dense(size_t bytes, Error *error)
+{
+    const size_t whole = roundup(bytes, (size_t)HUGE_PAGE);
+    void *block =
+        bytes < HUGE_PAGE ? reallocarray(NULL, MAX(bytes, 1), 1) : aligned_alloc(HUGE_PAGE, whole);
+    if (!block)
+        (void)fail_memory(error);
+    else if (bytes >= HUGE_PAGE)
+        memory_advise_dense(block, whole);
+    return block;
 }
 
 static void (*exhaustion_handler)(void);

@@ -14,6 +14,10 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
 
+enum {
+    HUGE_PAGE = 2 << 20
+};
+
 #define fail_memory(error) fail_system(error, "out of memory")
 
 // Zeroed, or NULL.
@@ -22,6 +26,9 @@ void *memory_try_copy(const void *source, size_t count, size_t size, Error *erro
     __attribute__((warn_unused_result));
 // Asks for huge pages under a large block that will be used throughout, which saves page faults.
 void memory_advise_dense(void *block, size_t bytes);
+// Such a block, not zeroed. It is made of whole huge pages, since the small ones at unaligned ends
+// can cost more than all the rest.
+void *memory_try_dense(size_t bytes, Error *error) __attribute__((warn_unused_result));
 
 // `handler` runs when a small allocation fails, and must not return. The default aborts.
 void memory_on_exhaustion(void (*handler)(void));

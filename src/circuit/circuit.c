@@ -35,7 +35,7 @@ static bool copy_contents(Circuit *copy, const Circuit *circuit, Error *error)
         return false;
     if (!ARRAY_TRY_COPY(copy->paints, circuit->paints, error))
         return false;
-    return map_copy(&copy->index, &circuit->index, error);
+    return brick_index_copy(&copy->index, &circuit->index, error);
 }
 
 Circuit *circuit_copy(const Circuit *circuit, Error *error)
@@ -62,7 +62,7 @@ void circuit_destroy(Circuit *circuit)
     ARRAY_FREE(circuit->ports);
     ARRAY_FREE(circuit->bricks);
     ARRAY_FREE(circuit->paints);
-    map_free(&circuit->index);
+    brick_index_free(&circuit->index);
     free(circuit);
 }
 
@@ -71,11 +71,16 @@ static Vec3 brick_origin(Vec3 at)
     return vec3(at.x & -BRICK_SIDE, at.y & -BRICK_SIDE, at.z & -BRICK_SIDE);
 }
 
+static Vec3 brick_place(Vec3 at)
+{
+    return vec3(at.x / BRICK_SIDE, at.y / BRICK_SIDE, at.z / BRICK_SIDE);
+}
+
 const Brick *circuit_find_brick(const Circuit *circuit, Vec3 at)
 {
     if (!box_holds(box_of_size(circuit->size), at))
         return NULL;
-    const uint64_t number = map_get(&circuit->index, vec3_key(brick_origin(at)));
+    const uint32_t number = brick_index_get(&circuit->index, brick_place(at));
     return number ? &circuit->bricks.items[number - 1] : NULL;
 }
 
@@ -106,18 +111,25 @@ bool circuit_check(const Circuit *circuit, Error *error)
     return limits_check_bricks(circuit->bricks.count + (circuit->refusal != FAULT_NONE), error);
 }
 
-static bool add_brick(Circuit *circuit, Vec3 origin)
+// Returns its number, or 0 if there is no room.
+static uint32_t find_or_add_brick(Circuit *circuit, Vec3 origin)
 {
-    const size_t number = circuit->bricks.count + 1;
+    if (circuit->refusal)
+        return brick_index_get(&circuit->index, brick_place(origin));
     Error error;
-    if (number > LIMIT_BRICKS)
+    uint32_t *entry = brick_index_entry(&circuit->index, brick_place(origin), &error);
+    if (entry && *entry)
+        return *entry;
+    if (circuit->bricks.count == LIMIT_BRICKS) {
         circuit->refusal = FAULT_INPUT;
-    else if (!ARRAY_TRY_RESERVE(circuit->bricks, number, &error) ||
-             !map_try_put(&circuit->index, vec3_key(origin), number, &error))
+        return 0;
+    }
+    if (!entry || !ARRAY_TRY_PUSH(circuit->bricks, &error, (Brick){.origin = origin})) {
         circuit->refusal = FAULT_SYSTEM;
-    else
-        ARRAY_PUSH(circuit->bricks, (Brick){.origin = origin});
-    return circuit->bricks.count == number;
+        return 0;
+    }
+    *entry = (uint32_t)circuit->bricks.count;
+    return *entry;
 }
 
 Brick *circuit_make_brick(Circuit *circuit, Vec3 at)
@@ -131,10 +143,10 @@ Brick *circuit_make_brick(Circuit *circuit, Vec3 at)
             return &circuit->bricks.items[i];
         }
     }
-    const uint64_t number = map_get(&circuit->index, vec3_key(origin));
-    if (!number && (circuit->refusal || !add_brick(circuit, origin)))
+    const uint32_t number = find_or_add_brick(circuit, origin);
+    if (!number)
         return NULL;
-    circuit->recent = (number ? number : circuit->bricks.count) - 1;
+    circuit->recent = number - 1;
     return &circuit->bricks.items[circuit->recent];
 }
 
@@ -155,22 +167,8 @@ void circuit_expect_bricks(Circuit *circuit, size_t bricks)
 {
     Error error;
     bricks = MIN(bricks, LIMIT_BRICKS);
-    if (!ARRAY_TRY_RESERVE(circuit->bricks, bricks, &error) ||
-        !map_try_reserve(&circuit->index, bricks, &error))
-        return;
-    memory_advise_dense(circuit->bricks.items, bricks * sizeof(Brick));
-    memory_advise_dense(circuit->index.slots, circuit->index.capacity * sizeof(MapSlot));
-}
-
-bool circuit_fill_layer(Circuit *circuit, Vec3 at, uint64_t low, uint64_t high)
-{
-    Brick *brick = circuit_make_brick(circuit, at);
-    const int32_t layer = brick_layer(at);
-    if (!brick || brick->paint[layer] || brick_wire(brick, layer) & (low | high))
-        return false;
-    brick->low[layer] |= low;
-    brick->high[layer] |= high;
-    return true;
+    if (!circuit->bricks.items && ARRAY_TRY_RESERVE_DENSE(circuit->bricks, bricks, &error))
+        brick_index_expect(&circuit->index, bricks);
 }
 
 static void add_paint(Circuit *circuit, Brick *brick, Vec3 at, Color color)
@@ -242,12 +240,8 @@ uint64_t brick_voxels(const Circuit *circuit, const Brick *brick, int32_t layer)
 static inline uint64_t count_shared(const uint64_t a[BRICK_SIDE], const uint64_t b[BRICK_SIDE])
 {
     uint64_t bytes = 0;
-    for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
-        uint64_t bits = a[layer] & b[layer];
-        bits -= bits >> 1 & UINT64_C(0x5555555555555555);
-        bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
-        bytes += (bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
-    }
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+        bytes += count_in_bytes(a[layer] & b[layer]);
     const uint64_t pairs = (bytes + (bytes >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
     return pairs * UINT64_C(0x0001000100010001) >> 48;
 }
@@ -259,7 +253,7 @@ Census circuit_census(const Circuit *circuit)
         const Brick *brick = &circuit->bricks.items[i];
         const uint64_t conductors = count_shared(brick->low, brick->high);
         census.conductors += conductors;
-        if (memcmp(brick->low, brick->high, sizeof brick->low) != 0) {
+        if (brick_has_electrons(brick)) {
             census.heads += count_shared(brick->low, brick->low) - conductors;
             census.tails += count_shared(brick->high, brick->high) - conductors;
         }
@@ -362,6 +356,5 @@ void circuit_restore_electrons(Circuit *circuit, const Circuit *copy)
 void circuit_clear_electrons(Circuit *circuit)
 {
     for (size_t i = 0; i < circuit->bricks.count; i++)
-        for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
-            brick_set_electrons(&circuit->bricks.items[i], layer, 0, 0);
+        brick_clear_electrons(&circuit->bricks.items[i]);
 }

@@ -1,10 +1,10 @@
 // The circuit in memory. It costs what it holds, not its bounding box: cells live in bricks of
-// 8x8x8, made on demand and found through a hash map. A brick keeps the two bits of each state in
-// two planes, so counting and comparing take 64 cells at a time.
+// 8x8x8, made on demand and found through an index. A brick keeps the two bits of each state in two
+// planes, so counting and comparing take 64 cells at a time.
 #pragma once
 
-#include "base/map.h"
 #include "base/names.h"
+#include "circuit/brick_index.h"
 #include "circuit/colors.h"
 #include "circuit/geometry.h"
 #include "circuit/timing.h"
@@ -47,7 +47,7 @@ typedef struct {
 
     ARRAY(Brick) bricks;
     ARRAY(Paint) paints;
-    Map index;         // a brick's origin -> its 1-based number
+    BrickIndex index;
     size_t recent;     // the brick last written, where the next write most likely falls
     uint64_t revision; // copies share it until one is edited
     Fault refusal;     // why cells could not be stored; the circuit must then not be used
@@ -79,9 +79,6 @@ Brick *circuit_make_brick(Circuit *circuit, Vec3 at);
 void circuit_set_cells(Circuit *circuit, Brick *brick, int32_t layer, uint64_t cells, Cell cell);
 // Makes room for so many bricks, if it can. A reader that knows about how many saves their moving.
 void circuit_expect_bricks(Circuit *circuit, size_t bricks);
-// Adds cells to the layer of a brick that holds `at`, by their two planes. It does nothing, and
-// fails, if one of them is wire already or the layer has paint.
-bool circuit_fill_layer(Circuit *circuit, Vec3 at, uint64_t low, uint64_t high);
 // Makes a wire cell a head. It keeps its paint.
 void circuit_excite(Circuit *circuit, Vec3 at);
 // A run along x, in cells that are still empty and unpainted.
@@ -107,9 +104,19 @@ void circuit_restore_electrons(Circuit *circuit, const Circuit *copy);
 // Makes all wire conductor.
 void circuit_clear_electrons(Circuit *circuit);
 
+// How many bits are set in each byte.
+static inline uint64_t count_in_bytes(uint64_t bits)
+{
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    return (bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+}
+
+// Compilers know this form, and use the instruction where they may assume it. Where they may not,
+// gcc's builtin is a call that costs several times as much.
 static inline uint64_t popcount(uint64_t bits)
 {
-    return bits ? (uint64_t)__builtin_popcountll(bits) : 0;
+    return count_in_bytes(bits) * UINT64_C(0x0101010101010101) >> 56;
 }
 
 static inline uint64_t census_wire(Census census)
@@ -132,12 +139,40 @@ static inline uint64_t brick_tails(const Brick *brick, int32_t layer)
     return brick->high[layer] & ~brick->low[layer];
 }
 
+// Adds cells to a layer, by their two planes. It does nothing, and fails, if one of them is wire
+// already or the layer has paint.
+static inline bool brick_fill_layer(Brick *brick, int32_t layer, uint64_t low, uint64_t high)
+{
+    if (brick->paint[layer] || brick_wire(brick, layer) & (low | high))
+        return false;
+    brick->low[layer] |= low;
+    brick->high[layer] |= high;
+    return true;
+}
+
 // Replaces the electrons of a layer. Both sets must be wire.
 static inline void brick_set_electrons(Brick *brick, int32_t layer, uint64_t heads, uint64_t tails)
 {
     const uint64_t wire = brick_wire(brick, layer);
     brick->low[layer] = wire & ~tails;
     brick->high[layer] = wire & ~heads;
+}
+
+static inline bool brick_has_electrons(const Brick *brick)
+{
+    uint64_t electrons = 0;
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+        electrons |= brick->low[layer] ^ brick->high[layer];
+    return electrons != 0;
+}
+
+// A brick that has none is only read, which halves the traffic to memory.
+static inline void brick_clear_electrons(Brick *brick)
+{
+    if (!brick_has_electrons(brick))
+        return;
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+        brick_set_electrons(brick, layer, 0, 0);
 }
 
 // Makes conductors of a layer heads, or tails.

@@ -30,7 +30,7 @@ uint32_t wiring_node_in(const Wiring *wiring, const Brick *brick, int32_t layer,
 {
     const uint64_t before = brick_wire(brick, layer) & ((UINT64_C(1) << bit) - 1);
     return wiring->first_node[(brick - wiring->circuit->bricks.items) * BRICK_SIDE + layer] +
-           (uint32_t)__builtin_popcountll(before);
+           (uint32_t)popcount(before);
 }
 
 uint32_t wiring_node(const Wiring *wiring, Vec3 at)

@@ -2,27 +2,8 @@
 // planes out so that a cell's bit address is the sum of one term for each axis.
 #pragma once
 
-#include "circuit/circuit.h"
+#include "engines/axes.h"
 #include "os/pool.h"
-
-// An engine's axes, as axes of the circuit. The rule is the same along each, so any order will do.
-typedef struct {
-    uint8_t axis[AXES];
-} AxisOrder;
-
-// The circuit's own order comes first.
-extern const AxisOrder axis_orders[6];
-
-static inline Vec3 axis_order_apply(AxisOrder order, Vec3 v)
-{
-    return vec3(v.on[order.axis[0]], v.on[order.axis[1]], v.on[order.axis[2]]);
-}
-
-// The brick's cells with their axes in that order: the brick itself, or `scratch`.
-const Brick *brick_turn(const Brick *brick, AxisOrder order, Brick *scratch);
-// Replaces a brick's electrons by ones whose axes are in that order. The arrays are spoiled.
-void brick_set_turned_electrons(Brick *brick, AxisOrder order, uint64_t heads[BRICK_SIDE],
-                                uint64_t tails[BRICK_SIDE]);
 
 typedef struct {
     uint64_t *term[AXES]; // by the circuit's axis and coordinate
@@ -59,11 +40,17 @@ typedef enum {
     PLANES,
 } PlaneKind;
 
-static inline uint64_t brick_plane(const Brick *brick, int32_t layer, PlaneKind kind)
+// Of cells that are given by the low and high bits of their states.
+static inline uint64_t plane_cells(uint64_t low, uint64_t high, PlaneKind kind)
 {
     if (kind == PLANE_WIRE)
-        return brick_wire(brick, layer);
-    return kind == PLANE_HEADS ? brick_heads(brick, layer) : brick_tails(brick, layer);
+        return low | high;
+    return kind == PLANE_HEADS ? low & ~high : high & ~low;
+}
+
+static inline uint64_t brick_plane(const Brick *brick, int32_t layer, PlaneKind kind)
+{
+    return plane_cells(brick->low[layer], brick->high[layer], kind);
 }
 
 // `plane` must be zeroed, and no word of it may hold cells of two rows.

@@ -14,11 +14,12 @@ static bool read_all(int descriptor, Bytes *bytes, Error *error)
 {
     struct stat status;
     const size_t expected = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
+    if (!bytes->items && expected <= FILE_MOST_BYTES &&
+        !ARRAY_TRY_RESERVE_DENSE(*bytes, MAX(expected, BUFSIZ) + 1, error))
+        return false;
     while (MAX(expected, bytes->count) <= FILE_MOST_BYTES) {
-        if (!ARRAY_TRY_RESERVE(*bytes, MAX(MAX(expected, BUFSIZ), bytes->count) + 1, error))
+        if (!ARRAY_TRY_RESERVE(*bytes, bytes->count + 1, error))
             return false;
-        if (!bytes->count)
-            memory_advise_dense(bytes->items, bytes->capacity);
         const ssize_t got =
             read(descriptor, bytes->items + bytes->count, bytes->capacity - bytes->count);
         if (got < 0 && (errno == EAGAIN || errno == EINTR)) {

@@ -123,6 +123,53 @@ TEST(generations_are_read)
     }
 }
 
+// Writes the square of a grid whose top left cell is x,y from the grid's, with y down. Returns its
+// number, or for one cell its state.
+static uint32_t write_macrocell_node(FILE *stream, const Grid *grid, int32_t level, int32_t x,
+                                     int32_t y, uint32_t *count)
+{
+    if (level == 0)
+        return grid_get(grid, vec3(x, grid->size.y - 1 - y, 0));
+    const int32_t half = 1 << (level - 1);
+    uint32_t children[4], any = 0;
+    for (int32_t i = 0; i < 4; i++) {
+        children[i] = write_macrocell_node(stream, grid, level - 1, x + i % 2 * half,
+                                           y + i / 2 * half, count);
+        any |= children[i];
+    }
+    if (!any)
+        return 0;
+    fprintf(stream, "%d %u %u %u %u\n", level, children[0], children[1], children[2], children[3]);
+    return ++*count;
+}
+
+TEST(a_macrocell_gives_its_cells_wherever_they_lie_in_the_tree)
+{
+    random_seed(1);
+    for (int32_t round = 0; round < 600; round++) {
+        const int32_t level = 1 + round % 6, side = 1 << level;
+        Grid grid = random_grid(vec3(1 + random_below(side), 1 + random_below(side), 1),
+                                NEIGHBORS_26, round % 5 ? 50 : 2, 20);
+        grid.cells[0] = grid.cells[vec3_volume(grid.size) - 1] = CELL_CONDUCTOR;
+        const int32_t left = random_below(side - grid.size.x + 1);
+        const int32_t top = random_below(side - grid.size.y + 1);
+        char *text;
+        size_t size;
+        FILE *stream = open_memstream(&text, &size);
+        fputs("[M2]\n", stream);
+        write_macrocell_node(stream, &grid, level, -left, -top, &(uint32_t){0});
+        fclose(stream);
+
+        Loaded loaded;
+        assert_succeeds(
+            load_memory("a.mc", (Span){text, size}, &(LoadOptions){0}, NULL, &loaded, &error));
+        assert_same_cells(loaded.circuit, &grid);
+        loaded_free(&loaded);
+        grid_free(&grid);
+        free(text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +178,7 @@ int main(void)
         cmocka_unit_test(mistakes_are_named_and_placed),
         cmocka_unit_test(nothing_is_dropped_in_silence),
         cmocka_unit_test(generations_are_read),
+        cmocka_unit_test(a_macrocell_gives_its_cells_wherever_they_lie_in_the_tree),
     };
     return cmocka_run_group_tests_name("text formats", tests, NULL, NULL) != 0;
 }

@@ -118,19 +118,20 @@ static NodeId build_slab(const Mosaic *mosaic, const Slab *slab, const Circuit *
     Tile tiles[BRICK_SIDE];
     uint32_t layers = 0;
     for (uint32_t number = slab->first_brick; number; number = mosaic->next_brick[number - 1]) {
-        const Brick *original = &circuit->bricks.items[number - 1];
-        const Vec3 at = place_in_slab(mosaic, slab, original);
-        Brick turned;
-        const Brick *brick = brick_turn(original, mosaic->order, &turned);
+        const Brick *brick = &circuit->bricks.items[number - 1];
+        const Vec3 at = place_in_slab(mosaic, slab, brick);
+        WordPair cube[BRICK_SIDE];
+        brick_turn(brick, mosaic->order, cube);
         for (int32_t z = 0; z < BRICK_SIDE; z++) {
-            if (!brick_wire(brick, z))
+            const uint64_t low = cube[z][0], high = cube[z][1];
+            if (!(low | high))
                 continue;
             if (!(layers >> z & 1))
                 tiles[z] = (Tile){0};
             layers |= UINT32_C(1) << z;
-            put_rows(tiles[z].wire + at.y, at.x, brick_wire(brick, z));
-            put_rows(tiles[z].heads + at.y, at.x, brick_heads(brick, z));
-            put_rows(tiles[z].tails + at.y, at.x, brick_tails(brick, z));
+            put_rows(tiles[z].wire + at.y, at.x, plane_cells(low, high, PLANE_WIRE));
+            put_rows(tiles[z].heads + at.y, at.x, plane_cells(low, high, PLANE_HEADS));
+            put_rows(tiles[z].tails + at.y, at.x, plane_cells(low, high, PLANE_TAILS));
         }
     }
     for (int32_t z = BRICK_SIDE - 1; z >= 0; z--)
@@ -214,16 +215,17 @@ static void read_slab(const Mosaic *mosaic, const Slab *slab, const Store *store
     for (uint32_t number = slab->first_brick; number; number = mosaic->next_brick[number - 1]) {
         Brick *brick = &circuit->bricks.items[number - 1];
         const Vec3 at = place_in_slab(mosaic, slab, brick);
-        uint64_t heads[BRICK_SIDE] = {0}, tails[BRICK_SIDE] = {0};
+        WordPair cube[BRICK_SIDE] = {0};
         for (NodeId layer = lowest; layer != EMPTY_NODE;
              layer = store->nodes.items[layer].key.above) {
             const uint32_t z = store->nodes.items[layer].key.z - (uint32_t)slab->corner.z;
             if (z >= BRICK_SIDE)
                 break;
-            heads[z] = get_rows(store_tile_of(store, layer)->heads + at.y, at.x);
-            tails[z] = get_rows(store_tile_of(store, layer)->tails + at.y, at.x);
+            const Tile *tile = store_tile_of(store, layer);
+            cube[z] =
+                (WordPair){get_rows(tile->heads + at.y, at.x), get_rows(tile->tails + at.y, at.x)};
         }
-        brick_set_turned_electrons(brick, mosaic->order, heads, tails);
+        brick_set_turned_electrons(brick, mosaic->order, cube);
     }
 }
 

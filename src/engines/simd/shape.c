@@ -69,3 +69,20 @@ bool simd_layout(const SimdShape *shape, size_t lanes, Vec3 size, PlaneLayout *l
     return plane_layout_create(layout, size, shape->order, address_term,
                                &(Interleaving){shape, lanes}, error);
 }
+
+SimdPatch simd_brick_patch(const SimdShape *shape, Vec3 origin)
+{
+    const uint8_t b = shape->order.axis[1], c = shape->order.axis[2];
+    Vec3 corner = origin;
+    corner.on[b] = MIN(origin.on[b] + BRICK_SIDE, (int32_t)shape->width) - 1;
+    corner.on[c] = MIN(origin.on[c] + BRICK_SIDE, (int32_t)shape->layers) - 1;
+    const SimdPlace low = simd_place(shape, origin), high = simd_place(shape, corner);
+    return (SimdPatch){low.band, high.band, (UINT64_C(2) << high.tile) - (UINT64_C(1) << low.tile)};
+}
+
+void simd_mark_brick(const SimdShape *shape, Vec3 origin, uint64_t *tiles)
+{
+    const SimdPatch patch = simd_brick_patch(shape, origin);
+    for (size_t band = patch.first_band; band <= patch.last_band; band++)
+        tiles[band] |= patch.tiles;
+}

@@ -90,3 +90,13 @@ static inline SimdPlace simd_place(const SimdShape *shape, Vec3 at)
                  c = (size_t)turned.z / shape->tile_layers;
     return shape->bands_along_c ? (SimdPlace){c, b} : (SimdPlace){b, c};
 }
+
+// The tiles that a brick overlaps, which are the same in each of its bands.
+typedef struct {
+    size_t first_band, last_band;
+    uint64_t tiles;
+} SimdPatch;
+
+SimdPatch simd_brick_patch(const SimdShape *shape, Vec3 origin);
+// Adds them to a set of tiles.
+void simd_mark_brick(const SimdShape *shape, Vec3 origin, uint64_t *tiles);

@@ -1,16 +1,17 @@
 // The dense CPU engine: three bit planes, stepped by the widest vectors that this CPU has.
 #include "engines/engine.h"
 
-#include "engines/simd/sweep.h"
+#include "engines/simd/beams.h"
 #include "engines/vector/instruction_set.h"
+#include "os/pages.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 typedef struct {
     Engine base;
     SimdGrid grid;
     PlaneLayout layout;
+    Beams beams;
     uint64_t *memory; // the three planes
     size_t memory_bytes;
     uint64_t *tile_sets; // `wired` and both `live`
@@ -42,14 +43,13 @@ static bool allocate_planes(Simd *simd, Error *error)
     simd->memory_bytes = PLANES * stride * sizeof(uint64_t);
     if (!engine_require_memory(&simd->base, simd->memory_bytes, error))
         return false;
-    void *memory =
-        mmap(NULL, simd->memory_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
+    void *memory = pages_create(simd->memory_bytes);
+    if (!memory)
         return fail_system(error, "out of memory: the grid needs %zu MiB",
                            simd->memory_bytes >> 20);
     // A grid that is mostly empty is better off with small pages, most of which it never touches.
     if (simd->base.circuit->bricks.count * BRICK_PLANE_WORDS * 4 > stride)
-        memory_advise_dense(memory, simd->memory_bytes);
+        pages_advise_dense(memory, simd->memory_bytes);
     grid->wire = simd->memory = memory;
     grid->heads[0] = grid->wire + stride;
     grid->heads[1] = grid->wire + 2 * stride;
@@ -89,40 +89,18 @@ static bool watch(Engine *engine, Error *error)
     return true;
 }
 
-// Adds to `tiles` each tile that a brick with such cells overlaps.
-static void mark_tiles(const Circuit *circuit, const SimdShape *shape, PlaneKind kind,
-                       uint64_t *tiles)
-{
-    for (size_t i = 0; i < circuit->bricks.count; i++) {
-        const Brick *brick = &circuit->bricks.items[i];
-        uint64_t any = 0;
-        for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
-            any |= brick_plane(brick, layer, kind);
-        if (!any)
-            continue;
-        Vec3 corner;
-        for (int axis = 0; axis < AXES; axis++)
-            corner.on[axis] = MIN(brick->origin.on[axis] + BRICK_SIDE, circuit->size.on[axis]) - 1;
-        const SimdPlace low = simd_place(shape, brick->origin), high = simd_place(shape, corner);
-        for (size_t band = low.band; band <= high.band; band++)
-            tiles[band] |= (UINT64_C(2) << high.tile) - (UINT64_C(1) << low.tile);
-    }
-}
-
-// `plane` must be zeroed.
-static void pack(Simd *simd, PlaneKind kind, uint64_t *plane, uint64_t *tiles)
-{
-    plane_pack(&simd->layout, simd->base.circuit, kind, plane, simd->grid.pool);
-    mark_tiles(simd->base.circuit, &simd->grid.shape, kind, tiles);
-}
-
-// The tiles in and around the bricks that hold such cells. Without the memory to count them, all.
-static size_t count_awake_tiles(const Circuit *circuit, const SimdShape *shape, PlaneKind kind)
+// The tiles in and around the bricks that hold an electron, or all that hold a brick if there is no
+// head. Without the memory to count them, all.
+static size_t count_awake_tiles(const Workload *workload, const SimdShape *shape)
 {
     uint64_t *live = memory_try(shape->bands + 2, sizeof *live, &(Error){0});
     if (!live)
         return shape->bands * shape->tiles_a_band;
-    mark_tiles(circuit, shape, kind, live + 1);
+    for (size_t i = 0; i < workload->circuit->bricks.count; i++) {
+        const Brick *brick = &workload->circuit->bricks.items[i];
+        if (!workload->census.heads || brick_has_electrons(brick))
+            simd_mark_brick(shape, brick->origin, live + 1);
+    }
     size_t tiles = 0;
     for (size_t band = 1; band <= shape->bands; band++) {
         const uint64_t near = live[band - 1] | live[band] | live[band + 1];
@@ -139,8 +117,7 @@ static Forecast forecast(const Workload *workload)
     const double tiles_woken_by_a_head = 6, least_thread_words = 1 << 12;
 
     const SimdShape shape = simd_shape(workload->circuit->size);
-    const PlaneKind awake = workload->census.heads ? PLANE_HEADS : PLANE_WIRE;
-    const double tiles = MIN((double)count_awake_tiles(workload->circuit, &shape, awake),
+    const double tiles = MIN((double)count_awake_tiles(workload, &shape),
                              workload_heads(workload) * tiles_woken_by_a_head);
     const double words = MAX(tiles, 1) * (double)simd_tile_words(&shape);
     const double sharers = MAX(MIN(workload->threads, words / least_thread_words), 1);
@@ -160,8 +137,7 @@ static bool create(Engine *engine, Error *error)
     if (!simd_layout(&simd->grid.shape, simd->grid.kernel->lanes, engine->circuit->size,
                      &simd->layout, error))
         return false;
-    pack(simd, PLANE_WIRE, simd->grid.wire, simd->grid.wired);
-    return true;
+    return beams_create(&simd->beams, engine->circuit, &simd->grid, &simd->layout, error);
 }
 
 typedef uint64_t RowVisitor(const SimdGrid *grid, size_t first, size_t end);
@@ -199,10 +175,9 @@ static bool write_electrons(Engine *engine, Error *error)
     Simd *simd = (Simd *)engine;
     SimdGrid *grid = &simd->grid;
     visit_live_rows(grid, clear_row);
-    for (size_t i = 0; i < COUNT_OF(grid->live); i++) {
+    for (size_t i = 0; i < COUNT_OF(grid->live); i++)
         memset(grid->live[i], 0, grid->shape.bands * sizeof(uint64_t));
-        pack(simd, i == grid->now ? PLANE_HEADS : PLANE_TAILS, grid->heads[i], grid->live[i]);
-    }
+    beams_pack(&simd->beams);
     grid->first = 0;
     grid->end = grid->shape.bands;
     return true;
@@ -210,10 +185,7 @@ static bool write_electrons(Engine *engine, Error *error)
 
 static bool read_electrons(Engine *engine, Error *error)
 {
-    const Simd *simd = (Simd *)engine;
-    const SimdGrid *grid = &simd->grid;
-    planes_unpack(&simd->layout, grid->heads[grid->now], grid->heads[1 - grid->now],
-                  engine->circuit, grid->pool);
+    beams_unpack(&((Simd *)engine)->beams);
     return true;
 }
 
@@ -261,9 +233,9 @@ static uint64_t fingerprint(Engine *engine)
 static void destroy(Engine *engine)
 {
     Simd *simd = (Simd *)engine;
-    if (simd->memory)
-        munmap(simd->memory, simd->memory_bytes);
+    pages_free(simd->memory, simd->memory_bytes);
     plane_layout_free(&simd->layout);
+    beams_free(&simd->beams);
     free(simd->tile_sets);
     free(simd->grid.probes);
     free(simd->grid.first_probe);

@@ -65,8 +65,7 @@ static void fill_wedge(void *context, size_t share)
 
 static size_t live_tiles(const SimdGrid *grid, size_t band)
 {
-    const uint64_t live = grid->live[0][band] | grid->live[1][band];
-    return live ? (size_t)__builtin_popcountll(live) : 0;
+    return popcount(grid->live[0][band] | grid->live[1][band]);
 }
 
 // Gives each share about as many live tiles, and room for the wedges at both its edges.

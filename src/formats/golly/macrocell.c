@@ -89,43 +89,81 @@ static bool read_node(Span line, Nodes *nodes, Error *error)
     return ARRAY_TRY_PUSH(*nodes, error, node);
 }
 
-// Moves the cells of a square by less than its side. Those that leave it are dropped.
-static uint64_t slide(uint64_t cells, int32_t x, int32_t y)
+// Of two squares side by side, the square that starts `x` cells into the left one.
+static uint64_t join_across(uint64_t left, uint64_t right, uint32_t x)
 {
-    const uint64_t each_row = UINT64_C(0x0101010101010101);
-    cells =
-        x >= 0 ? (cells & (0xffU >> x) * each_row) << x : cells >> -x & (0xffU >> -x) * each_row;
-    return y >= 0 ? cells << y * BRICK_SIDE : cells >> -y * BRICK_SIDE;
+    const uint64_t from_left = (0xffU >> x) * UINT64_C(0x0101010101010101);
+    return (left >> x & from_left) | (right << (BRICK_SIDE - x) & ~from_left);
 }
 
-// The tree's squares are not in line with the bricks, so each falls on up to four.
-static void draw_square(Circuit *circuit, const Node *node, int32_t left, int32_t bottom)
+// Two by two nodes of one level. The tree's squares are not in line with the bricks, so a brick
+// that starts in the first of them may reach into the other three.
+typedef struct {
+    const Node *nodes[QUADRANTS];
+} Window;
+
+static uint64_t window_plane(const Window *window, size_t plane, uint32_t x, uint32_t y)
 {
-    const uint64_t low = __builtin_bswap64(node->planes[0]),
-                   high = __builtin_bswap64(node->planes[1]);
-    for (int32_t y = bottom & -BRICK_SIDE; y < bottom + BRICK_SIDE; y += BRICK_SIDE) {
-        for (int32_t x = left & -BRICK_SIDE; x < left + BRICK_SIDE; x += BRICK_SIDE) {
-            const uint64_t low_part = slide(low, left - x, bottom - y),
-                           high_part = slide(high, left - x, bottom - y);
-            if (low_part | high_part)
-                circuit_fill_layer(circuit, vec3(x, y, 0), low_part, high_part);
+    const Node *const *nodes = window->nodes;
+    const uint64_t upper = join_across(nodes[0]->planes[plane], nodes[1]->planes[plane], x),
+                   lower = join_across(nodes[2]->planes[plane], nodes[3]->planes[plane], x);
+    const uint64_t rows =
+        y ? upper >> y * BRICK_SIDE | lower << (BRICK_SIDE - y) * BRICK_SIDE : upper;
+    return __builtin_bswap64(rows); // a brick has y up
+}
+
+static void draw_brick(Circuit *circuit, const Window *window, int32_t left, int32_t top)
+{
+    const int32_t above = circuit->size.y - top;
+    const uint32_t x = (uint32_t)-left % BRICK_SIDE, y = (uint32_t)above % BRICK_SIDE;
+    const uint64_t low = window_plane(window, 0, x, y), high = window_plane(window, 1, x, y);
+    const Vec3 origin = vec3(left + (int32_t)x, above - (int32_t)y - BRICK_SIDE, 0);
+    Brick *brick = low | high ? circuit_make_brick(circuit, origin) : NULL;
+    if (brick)
+        brick_fill_layer(brick, 0, low, high);
+}
+
+// Draws each brick that starts in the window's first node, whole and once. x and y are that node's
+// corner, from the top left of the circuit; they wrap below zero.
+static void draw(Circuit *circuit, const Nodes *nodes, const Window *window, uint32_t level,
+                 uint64_t x, uint64_t y)
+{
+    uint64_t cells = 0;
+    for (int32_t i = 0; i < QUADRANTS; i++)
+        cells |= window->nodes[i]->cells;
+    if (!cells || circuit->refusal)
+        return;
+    if (level == BRICK_LEVEL) {
+        draw_brick(circuit, window, (int32_t)x, (int32_t)y);
+        return;
+    }
+    const Node *children[3][3];
+    for (size_t row = 0; row < 3; row++)
+        for (size_t column = 0; column < 3; column++)
+            children[row][column] = &nodes->items[window->nodes[row / 2 * 2 + column / 2]
+                                                      ->child[row % 2 * 2 + column % 2]];
+    for (uint64_t row = 0; row < 2; row++) {
+        for (uint64_t column = 0; column < 2; column++) {
+            const Window part = {{children[row][column], children[row][column + 1],
+                                  children[row + 1][column], children[row + 1][column + 1]}};
+            draw(circuit, nodes, &part, level - 1, x + (column << (level - 1)),
+                 y + (row << (level - 1)));
         }
     }
 }
 
-// x and y are the node's corner, from the top left of the circuit; they wrap below zero.
-static void draw(Circuit *circuit, const Nodes *nodes, uint32_t number, uint64_t x, uint64_t y)
+// Bricks may start to the left of the root and above it, so it takes each place of a window in
+// turn.
+static void draw_root(Circuit *circuit, const Nodes *nodes, const Node *root)
 {
-    const Node *node = &nodes->items[number];
-    if (!node->cells || circuit->refusal)
-        return;
-    if (node->level <= BRICK_LEVEL) {
-        draw_square(circuit, node, (int32_t)x, circuit->size.y - BRICK_SIDE - (int32_t)y);
-        return;
+    const uint32_t level = MAX(root->level, BRICK_LEVEL);
+    const Node *empty = nodes->items;
+    for (uint64_t place = 0; place < QUADRANTS; place++) {
+        Window window = {{empty, empty, empty, empty}};
+        window.nodes[place] = root;
+        draw(circuit, nodes, &window, level, -root->low[AXIS_X] - (place % 2 << level),
+             -root->low[AXIS_Y] - (place / 2 << level));
     }
-    for (int32_t quadrant = 0; quadrant < QUADRANTS; quadrant++)
-        draw(circuit, nodes, node->child[quadrant], x + quadrant_offset(node, quadrant, AXIS_X),
-             y + quadrant_offset(node, quadrant, AXIS_Y));
 }
 
 // The root is the last line, so a file cut at a line's end would load as a fragment of itself.
@@ -192,7 +230,7 @@ static bool read_tree(Reader *reader, Span content, Nodes *nodes)
     warn_if_fragment(reader, nodes);
     reader->loaded->circuit->generation = generation;
     circuit_expect_bricks(reader->loaded->circuit, root->bricks + root->bricks / 4);
-    draw(reader->loaded->circuit, nodes, top, -root->low[AXIS_X], -root->low[AXIS_Y]);
+    draw_root(reader->loaded->circuit, nodes, root);
     return golly_check_board(reader, &board);
 }
 

@@ -6,23 +6,35 @@
 #include <inttypes.h>
 
 enum {
+    BRICK_CELLS = BRICK_AREA * BRICK_SIDE,
     LEAST_GATHERED = 4 * VOX_MODEL_SIDE // voxels of a model that repay its tables
 };
 
-// A cell's two bits, each in every place of a word.
-typedef struct {
-    uint64_t low, high;
-} Planes;
+// The low and the high plane of a brick's layer.
+typedef uint64_t Planes __attribute__((vector_size(16)));
 
 typedef struct {
     Circuit *circuit;
     const VoxFile *file;
     const VoxScene *scene;
     bool *used;
-    Planes plain[PALETTE_SIZE]; // by index; empty unless the colour is a state's first
+    // By index, the state in every cell. It is empty unless the colour is a state's first and has
+    // been drawn singly, which is how each colour comes to be listed as used.
+    Planes plain[PALETTE_SIZE];
+    Planes only[BRICK_AREA]; // one cell of both planes
     uint64_t conflicts;
     Vec3 first_conflict;
 } Painter;
+
+static void use_color(Painter *painter, uint8_t index)
+{
+    const Scheme *scheme = &painter->circuit->scheme;
+    const Color color = painter->file->palette[index];
+    const Cell cell = scheme_state(scheme, color);
+    painter->used[index] = true;
+    if (cell != CELL_EMPTY && color == scheme->of[cell].items[0])
+        painter->plain[index] = (Planes){cell & 1 ? UINT64_MAX : 0, cell & 2 ? UINT64_MAX : 0};
+}
 
 static void paint_singly(Painter *painter, const VoxInstance *instance, const uint8_t *voxel,
                          const uint8_t *end)
@@ -34,7 +46,8 @@ static void paint_singly(Painter *painter, const VoxInstance *instance, const ui
             continue;
         const Vec3 at = vox_cell_of(painter->scene, instance, voxel);
         const Color old = circuit_set_color(circuit, at, color);
-        painter->used[voxel[3]] = true;
+        if (!painter->used[voxel[3]])
+            use_color(painter, voxel[3]);
         if (old && scheme_state(&circuit->scheme, old) != scheme_state(&circuit->scheme, color) &&
             !painter->conflicts++)
             painter->first_conflict = at;
@@ -66,56 +79,72 @@ static inline uint32_t place_of(const Places *places, const uint8_t *voxel)
     return places->term[0][voxel[0]] + places->term[1][voxel[1]] + places->term[2][voxel[2]];
 }
 
-// Returns the end of the run that starts at `first`.
-static const uint8_t *paint_run(Painter *painter, const VoxInstance *instance, const Places *places,
-                                const uint8_t *first, const uint8_t *end)
+typedef struct {
+    const uint8_t *first, *end;
+    uint32_t corner; // the place of its layer's first cell
+    Planes planes;
+} Run;
+
+static Run gather_run(const Painter *painter, const Places *places, const uint8_t *first,
+                      const uint8_t *end)
 {
-    const uint32_t layer = place_of(places, first) / BRICK_AREA;
-    uint64_t cells = 0, repeated = 0, low = 0, high = 0;
-    const uint8_t *voxel = first;
-    for (; voxel < end; voxel += VOX_VOXEL_BYTES) {
-        const uint32_t place = place_of(places, voxel);
-        if (place / BRICK_AREA != layer)
+    Run run = {first, first, place_of(places, first) / BRICK_AREA * BRICK_AREA};
+    for (; run.end < end; run.end += VOX_VOXEL_BYTES) {
+        const uint32_t bit = place_of(places, run.end) - run.corner;
+        if (bit >= BRICK_AREA)
             break;
-        const uint8_t index = voxel[3];
-        const uint64_t bit = UINT64_C(1) << place % BRICK_AREA;
-        repeated |= cells & bit;
-        cells |= bit;
-        low |= painter->plain[index].low & bit;
-        high |= painter->plain[index].high & bit;
-        painter->used[index] = true;
+        run.planes |= painter->plain[run.end[3]] & painter->only[bit];
     }
-    if (repeated || cells != (low | high) ||
-        !circuit_fill_layer(painter->circuit, vox_cell_of(painter->scene, instance, first), low,
-                            high))
-        paint_singly(painter, instance, first, voxel);
-    return voxel;
+    return run;
+}
+
+// A voxel that is scenery, or in the place of another, leaves a cell too few.
+static bool is_plain(const Run *run)
+{
+    return popcount(run->planes[0] | run->planes[1]) * VOX_VOXEL_BYTES ==
+           (size_t)(run->end - run->first);
+}
+
+static void paint_runs(Painter *painter, const VoxInstance *instance, const uint8_t *voxel,
+                       const uint8_t *end)
+{
+    Places places;
+    find_places(painter->scene, instance, &places);
+    Brick *brick = NULL;
+    uint32_t brick_place = 0;
+    while (voxel < end && !painter->circuit->refusal) {
+        const Run run = gather_run(painter, &places, voxel, end);
+        const bool plain = is_plain(&run);
+        if (plain && (!brick || run.corner / BRICK_CELLS != brick_place)) {
+            brick =
+                circuit_make_brick(painter->circuit, vox_cell_of(painter->scene, instance, voxel));
+            brick_place = run.corner / BRICK_CELLS;
+        }
+        const int32_t layer = (int32_t)(run.corner / BRICK_AREA % BRICK_SIDE);
+        if (!plain || !brick || !brick_fill_layer(brick, layer, run.planes[0], run.planes[1])) {
+            paint_singly(painter, instance, run.first, run.end);
+            brick = NULL; // it may have moved
+        }
+        voxel = run.end;
+    }
 }
 
 static void paint_instance(Painter *painter, const VoxInstance *instance)
 {
     const uint8_t *voxel = instance->model->voxels,
                   *end = voxel + (size_t)instance->model->count * VOX_VOXEL_BYTES;
-    if (instance->model->count < LEAST_GATHERED) {
+    if (instance->model->count < LEAST_GATHERED)
         paint_singly(painter, instance, voxel, end);
-        return;
-    }
-    Places places;
-    find_places(painter->scene, instance, &places);
-    while (voxel < end && !painter->circuit->refusal)
-        voxel = paint_run(painter, instance, &places, voxel, end);
+    else
+        paint_runs(painter, instance, voxel, end);
 }
 
 void vox_paint(Reader *reader, const VoxFile *file, const VoxScene *scene, bool used[PALETTE_SIZE])
 {
     Painter painter = {reader->loaded->circuit, file, scene};
     painter.used = used;
-    const Scheme *scheme = &painter.circuit->scheme;
-    for (size_t index = 1; index < PALETTE_SIZE; index++) {
-        const Cell cell = scheme_state(scheme, file->palette[index]);
-        if (cell != CELL_EMPTY && file->palette[index] == scheme->of[cell].items[0])
-            painter.plain[index] = (Planes){cell & 1 ? UINT64_MAX : 0, cell & 2 ? UINT64_MAX : 0};
-    }
+    for (size_t bit = 0; bit < BRICK_AREA; bit++)
+        painter.only[bit] = (Planes){1, 1} << bit;
     circuit_expect_bricks(painter.circuit, scene->bricks);
 
     // Where objects overlap, MagicaVoxel shows the last in version 150 and the first since 200.

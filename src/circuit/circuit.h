@@ -3,6 +3,7 @@
 // planes, so counting and comparing take 64 cells at a time.
 #pragma once
 
+#include "base/inline.h"
 #include "base/names.h"
 #include "circuit/brick_index.h"
 #include "circuit/colors.h"
@@ -156,6 +157,14 @@ static inline void brick_set_electrons(Brick *brick, int32_t layer, uint64_t hea
     const uint64_t wire = brick_wire(brick, layer);
     brick->low[layer] = wire & ~tails;
     brick->high[layer] = wire & ~heads;
+}
+
+INLINE void brick_prefetch(const Brick *brick)
+{
+    __builtin_prefetch(brick->low);
+    __builtin_prefetch(brick->high);
+    __builtin_prefetch(brick->paint);
+    __builtin_prefetch(&brick->origin);
 }
 
 static inline bool brick_has_electrons(const Brick *brick)

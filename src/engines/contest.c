@@ -71,6 +71,8 @@ static double rank(const Contender *contender, uint64_t generations)
 static void explain_forecast(Contest *contest, uint64_t generations)
 {
     FILE *stream = memory_check(fmemopen(contest->reason, sizeof contest->reason, "w"));
+    if (contest->running != contest->leader)
+        fputs("a trial, since ", stream);
     const char *format = "%s would take about %s";
     for (size_t i = 0; i < contest->count; i++) {
         const Contender *contender = &contest->contenders[i];
@@ -114,21 +116,6 @@ static size_t choose_stopgap(const Contest *contest, size_t best)
             best = i;
     }
     return best;
-}
-
-bool contest_open(Contest *contest, uint64_t generations)
-{
-    size_t best = 0;
-    for (size_t i = 1; i < contest->count; i++)
-        if (rank(&contest->contenders[i], generations) <
-            rank(&contest->contenders[best], generations))
-            best = i;
-    explain_forecast(contest, generations);
-
-    best = choose_stopgap(contest, best);
-    contest->leader = best;
-    begin_lap(contest, best);
-    return !isinf(rank(&contest->contenders[best], generations));
 }
 
 double contest_lap_length(const Contest *contest)
@@ -236,6 +223,37 @@ static void choose_challenger(Contest *contest, uint64_t remaining)
                  "a trial, since %s would take %s more at its pace so far", leader->class->name,
                  units_duration(leader->generation_seconds * (double)remaining).text);
     begin_lap(contest, best);
+}
+
+// A memoizing engine would get its trial after the leader's first lap. Where the leader takes
+// longer to set up than that lap, the trial may as well come first, and be judged against the
+// forecast.
+static size_t choose_first(const Contest *contest, uint64_t generations)
+{
+    if (contest->contenders[contest->leader].switch_seconds < 2 * SHORTEST_LAP)
+        return contest->leader;
+    for (size_t i = 0; i < contest->count; i++) {
+        const Contender *other = &contest->contenders[i];
+        if (other->class->memoizes && !other->forecast.unsuited &&
+            promise(contest, other, generations) > 0) {
+            return i;
+        }
+    }
+    return contest->leader;
+}
+
+bool contest_open(Contest *contest, uint64_t generations)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < contest->count; i++)
+        if (rank(&contest->contenders[i], generations) <
+            rank(&contest->contenders[best], generations))
+            best = i;
+    best = choose_stopgap(contest, best);
+    contest->leader = best;
+    begin_lap(contest, choose_first(contest, generations));
+    explain_forecast(contest, generations);
+    return !isinf(rank(&contest->contenders[best], generations));
 }
 
 void contest_review(Contest *contest, uint64_t remaining)

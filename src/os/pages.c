@@ -2,11 +2,13 @@
 
 #include "base/memory.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
+// Clearing a huge page takes about as long as the faults of an eighth of its small ones.
 static size_t mapped_size(size_t bytes)
 {
-    return bytes < HUGE_PAGE ? bytes : roundup(bytes, (size_t)HUGE_PAGE);
+    return bytes < HUGE_PAGE / 8 ? bytes : roundup(bytes, (size_t)HUGE_PAGE);
 }
 
 void *pages_create(size_t bytes)
@@ -21,19 +23,26 @@ void pages_advise_dense(void *block, size_t bytes)
     memory_advise_dense(block, mapped_size(bytes));
 }
 
-// The old pages move to the front of the new block, and are not copied.
+// Old huge pages move to the front of the new block. Small ones are copied, or they would keep that
+// part of it in small pages.
 void *pages_resize(void *block, size_t old_bytes, size_t bytes)
 {
     const size_t old_size = mapped_size(old_bytes), size = mapped_size(bytes);
+    if (block && size == old_size)
+        return block;
     void *mapped = pages_create(bytes);
     if (!mapped)
         return NULL;
-    if (block &&
-        mremap(block, old_size, size, MREMAP_MAYMOVE | MREMAP_FIXED, mapped) == MAP_FAILED) {
-        munmap(mapped, size);
+    pages_advise_dense(mapped, bytes);
+    if (!block)
+        return mapped;
+    if (old_size < HUGE_PAGE) {
+        memcpy(mapped, block, old_bytes);
+        pages_free(block, old_bytes);
+    } else if (mremap(block, old_size, size, MREMAP_MAYMOVE | MREMAP_FIXED, mapped) == MAP_FAILED) {
+        pages_free(mapped, bytes);
         return NULL;
     }
-    pages_advise_dense(mapped, bytes);
     return mapped;
 }
 

@@ -8,7 +8,7 @@
 void *pages_create(size_t bytes);
 // For a block that will be used throughout.
 void pages_advise_dense(void *block, size_t bytes);
-// Gives a dense block. `block` is NULL for a new one. Returns NULL, with the block as it was, if
-// memory is out.
+// Enlarges a dense block, or makes one if `block` is NULL. Returns NULL, with the block as it was,
+// if memory is out.
 void *pages_resize(void *block, size_t old_bytes, size_t bytes);
 void pages_free(void *block, size_t bytes);

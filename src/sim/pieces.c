@@ -170,6 +170,7 @@ static uint64_t last_unrecorded(const Recorder *recorder)
 
 bool pieces_try(PieceAttempts *attempts, Runner *runner, uint64_t target, Error *error)
 {
+    // This comes before every batch, so the probes are not gone through unless an attempt is due.
     if (choose_budget(attempts, runner, target) < FIRST_BUDGET / 16)
         return true;
     const uint64_t unrecorded = last_unrecorded(&runner->recorder);

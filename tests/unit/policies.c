@@ -115,6 +115,17 @@ TEST(an_engine_that_never_learns_costs_little)
                     1);
 }
 
+TEST(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins)
+{
+    Runner runners[] = {{{0.02, 3e-6}, {0.02, 3e-6}},
+                        {{1, 1}, {1, 1}},
+                        {{0.02, 1e-9}, {0.02, 0.01e-6}, .memoizes = true}};
+    // Its set-up and steps take 0.03 s, and any other set-up 0.02 s more.
+    assert_true(race(runners, 1000 * 1000) < 0.035);
+    runners[2].truth.generation = 20e-6;
+    check_near_best(runners, 1);
+}
+
 TEST(a_gpu_keeps_the_run_only_if_it_is_faster)
 {
     Runner runners[] = {{{0.02, 300e-6}, {0.02, 300e-6}},
@@ -166,6 +177,7 @@ int main(void)
         cmocka_unit_test(a_forecast_that_is_too_gloomy_is_found_out_in_a_long_run),
         cmocka_unit_test(an_engine_that_learns_gets_time_to),
         cmocka_unit_test(an_engine_that_never_learns_costs_little),
+        cmocka_unit_test(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins),
         cmocka_unit_test(a_gpu_keeps_the_run_only_if_it_is_faster),
         cmocka_unit_test(a_large_grid_starts_with_enough_invocations),
         cmocka_unit_test(no_brick_with_a_neighbour_is_too_thin),

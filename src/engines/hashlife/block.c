@@ -22,6 +22,19 @@ bool block_reserve(Block *block, size_t layers, Error *error)
     return true;
 }
 
+void block_prefetch(const Store *store, NodeId node)
+{
+    enum {
+        CACHE_LINE = 64
+    };
+    for (size_t i = 0; i < 4; i++) {
+        const char *tile =
+            (const char *)store_tile_of(store, store->nodes.items[node].key.quarters[i]);
+        for (size_t byte = 0; byte < sizeof(Tile); byte += CACHE_LINE)
+            __builtin_prefetch(tile + byte);
+    }
+}
+
 // Merges the four columns, each of which is in the order of z.
 static void assemble(Block *block, const Store *store, NodeId node)
 {

@@ -21,6 +21,8 @@ typedef struct {
 bool block_reserve(Block *block, size_t layers, Error *error);
 void block_free(Block *block);
 
+// Starts to fetch the node's lowest tiles.
+void block_prefetch(const Store *store, NodeId node);
 // The node's middle column after at most BLOCK_STEPS generations. The store needs room for a node
 // and a tile for each layer.
 NodeId block_advance(Block *block, Maker *maker, NodeId node, uint32_t generations);

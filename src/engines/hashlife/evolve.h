@@ -8,14 +8,18 @@
 //     . . . .         a b c          p q
 //     . . . .   ->    d e f    ->    r s         p comes from a b d e, q from b c e f, ...
 //     . . . .         g h i
+//
+// Nearly all the time goes on cache misses in the store. A square's own are a chain, each of which
+// waits for the last, but those of different squares can overlap. So the recursion goes breadth
+// first: it takes a group of squares through each of those steps together.
 #pragma once
 
 #include "engines/engine.h"
 #include "engines/hashlife/block.h"
 
 enum {
-    MOST_LEVELS = 17,
-    SPARE_NODES = 8 * MOST_LEVELS + NODES_AN_ALLOTMENT, // for each thread, beside a column's
+    GROUP_NODES = 16,                                   // that go through the recursion together
+    SPARE_NODES = 5 * GROUP_NODES + NODES_AN_ALLOTMENT, // for each thread, beside a column's
 };
 
 typedef enum {
@@ -37,7 +41,6 @@ typedef struct {
     _Alignas(64) Maker maker;
     Block block;
     size_t spare_nodes, spare_tiles; // that the unfinished calls of all threads may still make
-    bool backwards;                  // so that two threads in one square start at opposite corners
     double deadline;
     uint64_t work; // nodes and layers that have been computed
     // Once it is set, every call returns at once. What has been finished stays in the store, so the
@@ -56,21 +59,36 @@ static inline uint32_t most_generations(uint32_t level)
     return (uint32_t)side_of_level(level) / 4;
 }
 
-// Sets `halt` if there is no room for what one call makes.
+// The square of two by two that starts at `corner`, in rows of `width`.
+static inline NodeKey square_at(const NodeId *corner, size_t width)
+{
+    NodeKey key;
+    memcpy(key.quarters, corner, 2 * sizeof *corner);
+    memcpy(key.quarters + 2, corner + width, 2 * sizeof *corner);
+    return key;
+}
+
+// A node's middle after so many generations, or NO_NODE if that is not known.
+static inline NodeId recall(Node *nodes, NodeId id, uint32_t level, uint32_t generations)
+{
+    Node *node = &nodes[id];
+    if (generations == most_generations(level)) {
+        const NodeId result = SHARED_LOAD(node->result);
+        // A needless write would take the line from the other cores' caches.
+        if ((result != NO_NODE) > SHARED_LOAD(node->reused))
+            SHARED_STORE(node->reused, true);
+        return result;
+    }
+    const uint64_t partial = SHARED_LOAD(node->partial);
+    if (id == EMPTY_NODE || (generations && generations == partial >> 32))
+        return (NodeId)partial;
+    return NO_NODE;
+}
+
+// Sets `halt` if there is no room for what one step of the recursion makes.
 bool evolver_has_room(Evolver *evolver);
-// The middle of a node after at most most_generations(level); NO_NODE if it halts.
-NodeId evolve(Evolver *evolver, NodeId node, uint32_t level, uint32_t generations);
-
-typedef struct {
-    uint32_t number;
-    Vec3 at;        // from the node's corner, and within its middle
-    uint64_t start; // generations into the batch
-} Probe;
-
-bool evolver_prepare_to_watch(Evolver *evolver, Error *error);
-// For a collection, which gives the nodes other numbers.
-void evolver_forget_numbers(Evolver *evolver);
-// Adds the probe's firings over those generations to the batch. It follows only the one square at
-// each level that holds the probe, so it needs no more than the results that `evolve` has left.
-void evolve_watch(Evolver *evolver, NodeId node, uint32_t level, uint32_t generations, Probe probe,
-                  Batch *batch);
+// Gives the nine halves of each of at most GROUP_NODES nodes, in rows.
+void find_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level, NodeId *halves);
+// Replaces each node by its middle after at most most_generations(level). There may be nine for
+// each of GROUP_NODES. It fails if it halts, and the nodes are then spoiled.
+bool evolve(Evolver *evolver, NodeId *ids, size_t count, uint32_t level, uint32_t generations);

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "engines/hashlife/collect.h"
 #include "engines/hashlife/stride.h"
+#include "engines/hashlife/watch.h"
 #include "engines/vector/instruction_set.h"
 
 enum {
@@ -74,8 +75,7 @@ static bool create(Engine *engine, Error *error)
              instruction_set_names[set], threads, text_plural(threads));
     Evolver *evolvers = memory_check(aligned_alloc(_Alignof(Evolver), threads * sizeof(Evolver)));
     for (size_t i = 0; i < threads; i++)
-        evolvers[i] = (Evolver){
-            {&life->store}, {kernels[set], engine->circuit->neighborhood}, .backwards = i % 2};
+        evolvers[i] = (Evolver){{&life->store}, {kernels[set], engine->circuit->neighborhood}};
     life->strider = (Strider){engine, &life->mosaic, evolvers, threads, .busy = true};
 
     // The rest is for the circuit itself, and for rounding up to huge pages.

@@ -94,7 +94,10 @@ bool mosaic_survey(Mosaic *mosaic, const Circuit *circuit, Error *error)
 // Eight bits of each of eight rows, and back.
 static void put_rows(uint32_t *rows, int32_t x, uint64_t cells)
 {
-    for (size_t row = 0; row < BRICK_SIDE && cells; row++)
+    if (!cells)
+        return;
+#pragma GCC unroll 8
+    for (size_t row = 0; row < BRICK_SIDE; row++)
         rows[row] |= (uint32_t)(cells >> row * BRICK_SIDE & 0xff) << x;
 }
 
@@ -109,6 +112,12 @@ static uint64_t get_rows(const uint32_t *rows, int32_t x)
 static Vec3 place_in_slab(const Mosaic *mosaic, const Slab *slab, const Brick *brick)
 {
     return vec3_subtract(axis_order_apply(mosaic->order, brick->origin), slab->corner);
+}
+
+INLINE void prefetch_slab(const Mosaic *mosaic, const Slab *slab, const Circuit *circuit)
+{
+    for (uint32_t number = slab->first_brick; number; number = mosaic->next_brick[number - 1])
+        brick_prefetch(&circuit->bricks.items[number - 1]);
 }
 
 // Puts the slab's layers under the column `above`.
@@ -169,6 +178,8 @@ static NodeId build_square(const Mosaic *mosaic, const Circuit *circuit, Maker *
                 return NO_NODE;
             key.quarters[quarter_of(slab->corner, level)] = quarter;
         } else if (store_reserve(maker->store, BRICK_SIDE, BRICK_SIDE)) {
+            if (*next + 1 < mosaic->slabs.count)
+                prefetch_slab(mosaic, slab + 1, circuit);
             column = build_slab(mosaic, slab, circuit, maker, column);
             ++*next;
         } else {
@@ -209,28 +220,46 @@ static NodeId climb(const Store *store, NodeId column, int32_t z)
     return column;
 }
 
+static bool tile_has_electrons(const Tile *tile)
+{
+    uint32_t electrons = 0;
+    for (size_t row = 0; row < TILE_SIDE; row++)
+        electrons |= tile->heads[row] | tile->tails[row];
+    return electrons != 0;
+}
+
+// The bricks have no electrons yet, and most need none.
 static void read_slab(const Mosaic *mosaic, const Slab *slab, const Store *store, NodeId lowest,
                       Circuit *circuit)
 {
+    const Tile *tiles[BRICK_SIDE] = {0}; // those with an electron
+    bool quiet = true;
+    for (NodeId layer = lowest; layer != EMPTY_NODE; layer = store->nodes.items[layer].key.above) {
+        const uint32_t z = store->nodes.items[layer].key.z - (uint32_t)slab->corner.z;
+        if (z >= BRICK_SIDE)
+            break;
+        if (tile_has_electrons(store_tile_of(store, layer))) {
+            tiles[z] = store_tile_of(store, layer);
+            quiet = false;
+        }
+    }
+    if (quiet)
+        return;
     for (uint32_t number = slab->first_brick; number; number = mosaic->next_brick[number - 1]) {
         Brick *brick = &circuit->bricks.items[number - 1];
         const Vec3 at = place_in_slab(mosaic, slab, brick);
         WordPair cube[BRICK_SIDE] = {0};
-        for (NodeId layer = lowest; layer != EMPTY_NODE;
-             layer = store->nodes.items[layer].key.above) {
-            const uint32_t z = store->nodes.items[layer].key.z - (uint32_t)slab->corner.z;
-            if (z >= BRICK_SIDE)
-                break;
-            const Tile *tile = store_tile_of(store, layer);
-            cube[z] =
-                (WordPair){get_rows(tile->heads + at.y, at.x), get_rows(tile->tails + at.y, at.x)};
-        }
+        for (int32_t z = 0; z < BRICK_SIDE; z++)
+            if (tiles[z])
+                cube[z] = (WordPair){get_rows(tiles[z]->heads + at.y, at.x),
+                                     get_rows(tiles[z]->tails + at.y, at.x)};
         brick_set_turned_electrons(brick, mosaic->order, cube);
     }
 }
 
 void mosaic_read(const Mosaic *mosaic, const Store *store, const NodeId *grid, Circuit *circuit)
 {
+    circuit_clear_electrons(circuit);
     // Backwards, each column's slabs come from the lowest, as its layers do.
     NodeId column = EMPTY_NODE;
     for (size_t i = mosaic->slabs.count; i > 0; i--) {

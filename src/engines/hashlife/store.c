@@ -7,6 +7,7 @@ enum {
     NODE_BYTES = sizeof(Node) + INDEX_BYTES,
     // A collection also needs a new number for each.
     TILE_BYTES = sizeof(Tile) + INDEX_BYTES + sizeof(uint32_t),
+    BUCKET_SLOTS = 4, // a search starts at a multiple of this, and mostly ends before the next
     MOST_ITEMS = 1 << 30,
 };
 
@@ -47,7 +48,7 @@ static uint32_t hash_tile(const Tile *tile)
 
 static inline uint64_t *home_slot(const HashIndex *index, uint32_t hash)
 {
-    return &index->slots[hash * (uint64_t)index->size >> 32];
+    return &index->slots[(hash * (uint64_t)index->size >> 32) / BUCKET_SLOTS * BUCKET_SLOTS];
 }
 
 static inline uint64_t *next_slot(const HashIndex *index, uint64_t *slot)
@@ -76,7 +77,7 @@ void store_reindex(Store *store)
 // Slots are in the order of their hashes, so both indexes are gone through from end to end.
 static bool index_resize(HashIndex *index, size_t items)
 {
-    const size_t size = items * INDEX_BYTES / sizeof(uint64_t);
+    const size_t size = items * INDEX_BYTES / sizeof(uint64_t) / BUCKET_SLOTS * BUCKET_SLOTS;
     const HashIndex larger = {pages_resize(NULL, 0, size * sizeof(uint64_t)), size};
     if (!larger.slots)
         return false;
@@ -154,6 +155,11 @@ static void take_allotment(Maker *maker)
     memset(&store->nodes.items[maker->next], 0, NODES_AN_ALLOTMENT * sizeof(Node));
 }
 
+static inline bool same_key(NodeKey a, NodeKey b)
+{
+    return !((a.words[0] ^ b.words[0]) | (a.words[1] ^ b.words[1]));
+}
+
 static inline NodeId find_node(Maker *maker, NodeKey key, uint32_t hash, uint8_t level)
 {
     if (!(key.words[0] | key.words[1]))
@@ -170,9 +176,7 @@ static inline NodeId find_node(Maker *maker, NodeKey key, uint32_t hash, uint8_t
             if (!entry)
                 return maker->next++;
         }
-        const NodeKey *other = &store->nodes.items[(NodeId)entry].key;
-        if (entry >> 32 == hash && other->words[0] == key.words[0] &&
-            other->words[1] == key.words[1])
+        if (entry >> 32 == hash && same_key(store->nodes.items[(NodeId)entry].key, key))
             return (NodeId)entry;
     }
 }
@@ -182,20 +186,41 @@ NodeId make_node(Maker *maker, NodeKey key, uint8_t level)
     return find_node(maker, key, hash_key(key), level);
 }
 
+// The number in the bucket that has this hash, or else 0.
+static inline NodeId guess_number(const uint64_t *bucket, uint32_t hash)
+{
+    uint64_t least = UINT64_MAX;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BUCKET_SLOTS; i++) {
+        const uint64_t difference = SHARED_LOAD(bucket[i]) ^ entry_of(hash, 0);
+        least = MIN(least, difference);
+    }
+    return (NodeId)least & -(NodeId)(least >> 32 == 0);
+}
+
+// Each pass fetches what the next will read. They have no branch that depends on it, since a wrong
+// prediction would hold up the fetches behind it. Only new and displaced nodes take the long way.
 void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, NodeId *ids)
 {
-    const Store *store = maker->store;
-    uint32_t hashes[5];
+    const HashIndex index = maker->store->node_index;
+    const Node *nodes = maker->store->nodes.items;
+    uint32_t hashes[MOST_KEYS_AT_ONCE];
+    uint8_t missed[MOST_KEYS_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_key(keys[i]);
-        __builtin_prefetch(home_slot(&store->node_index, hashes[i]));
+        __builtin_prefetch(home_slot(&index, hashes[i]));
     }
     for (size_t i = 0; i < count; i++) {
-        const uint64_t entry = SHARED_LOAD(*home_slot(&store->node_index, hashes[i]));
-        __builtin_prefetch(&store->nodes.items[entry >> 32 == hashes[i] ? (NodeId)entry : 0]);
+        ids[i] = guess_number(home_slot(&index, hashes[i]), hashes[i]);
+        __builtin_prefetch(&nodes[ids[i]]);
     }
-    for (size_t i = 0; i < count; i++)
-        ids[i] = find_node(maker, keys[i], hashes[i], level);
+    size_t misses = 0;
+    for (size_t i = 0; i < count; i++) {
+        missed[misses] = (uint8_t)i;
+        misses += !same_key(nodes[ids[i]].key, keys[i]);
+    }
+    for (size_t i = 0; i < misses; i++)
+        ids[missed[i]] = find_node(maker, keys[missed[i]], hashes[missed[i]], level);
 }
 
 static uint32_t find_tile(Store *store, const Tile *tile)

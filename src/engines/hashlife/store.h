@@ -74,7 +74,8 @@ typedef struct {
 #define SHARED_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 
 enum {
-    NODES_AN_ALLOTMENT = 64
+    NODES_AN_ALLOTMENT = 64,
+    MOST_KEYS_AT_ONCE = 80,
 };
 
 // One thread's access to the store. It takes numbers for its nodes an allotment at a time.
@@ -96,7 +97,7 @@ bool store_reserve(Store *store, size_t nodes, size_t tiles);
 
 // These find an item, or else add it. There must be room.
 NodeId make_node(Maker *maker, NodeKey key, uint8_t level);
-// Several at once, so that their cache misses overlap. At most five.
+// Several at once, so that their cache misses overlap.
 void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, NodeId *ids);
 // Puts a layer under the column `above`, unless the tile has no wire.
 NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above);

@@ -1,7 +1,10 @@
 #include "engines/hashlife/stride.h"
 
+#include "engines/hashlife/watch.h"
+
 enum {
-    WORK_WORTH_SHARING = 12
+    WORK_WORTH_SHARING = 12,
+    HANDFULS = 2, // of squares, in each thread's share of a stage
 };
 
 typedef struct {
@@ -13,8 +16,10 @@ typedef struct {
 
     const Grid *grid;
     size_t threads;
-    bool finished[GRID_NODES];
     Grid squares, results;
+    size_t unknowns;
+    uint8_t unknown[GRID_NODES]; // the squares whose results are yet to be found
+    bool taken[GRID_NODES];      // by place in `unknown`
 } Stage;
 
 static int32_t squares_along(const Stage *stage, int32_t nodes)
@@ -35,29 +40,48 @@ static NodeKey square_of(const Stage *stage, int32_t number)
     return key;
 }
 
-// Threads work towards each other in pairs, and each finds its own part of the circuit in its
-// cache. Where two meet they take the same square from opposite corners and use each other's
-// results, so the work is shared out evenly though no square is handed to anyone.
+static void find_squares(Stage *stage)
+{
+    Maker *maker = &stage->strider->evolvers[0].maker;
+    const uint32_t level = stage->strider->mosaic->level + 1;
+    const int32_t count = squares_along(stage, stage->width) * squares_along(stage, stage->height);
+    NodeKey keys[GRID_NODES] = {0};
+    for (int32_t i = 0; i < count; i++)
+        keys[i] = square_of(stage, i);
+    make_nodes(maker, keys, (size_t)count, (uint8_t)level, stage->squares.nodes);
+    for (int32_t i = 0; i < count; i++) {
+        stage->results.nodes[i] =
+            recall(maker->store->nodes.items, stage->squares.nodes[i], level, stage->generations);
+        if (stage->results.nodes[i] == NO_NODE)
+            stage->unknown[stage->unknowns++] = (uint8_t)i;
+    }
+}
+
+// Threads work towards each other in pairs, so each finds its own part of the circuit in its cache.
+// A thread takes several squares at a time, whose cache misses overlap, but few enough that the
+// work is shared out evenly.
 static void evolve_squares(void *context, size_t thread)
 {
     Stage *stage = context;
-    Evolver *evolver = &stage->strider->evolvers[thread];
-    const uint32_t level = stage->strider->mosaic->level + 1;
-    const size_t count =
-        (size_t)squares_along(stage, stage->width) * (size_t)squares_along(stage, stage->height);
-    for (size_t turn = 0; turn < count && evolver_has_room(evolver); turn++) {
-        const size_t start = thread / 2 * count / howmany(stage->threads, 2);
-        const size_t i = (start + (evolver->backwards ? count - 1 - turn : turn)) % count;
-        if (SHARED_LOAD(stage->finished[i]))
-            continue;
-        const NodeId square =
-            make_node(&evolver->maker, square_of(stage, (int32_t)i), (uint8_t)level);
-        const NodeId result = evolve(evolver, square, level, stage->generations);
-        if (result == NO_NODE)
+    const size_t count = stage->unknowns;
+    const size_t at_once = stage->threads == 1 ? count : howmany(count, HANDFULS * stage->threads);
+    const size_t start = thread / 2 * count / howmany(stage->threads, 2);
+    for (size_t turn = 0; turn < count;) {
+        uint8_t places[GRID_NODES];
+        NodeId nodes[GRID_NODES];
+        size_t held = 0;
+        for (; turn < count && held < at_once; turn++) {
+            const size_t i = (start + (thread % 2 ? count - 1 - turn : turn)) % count;
+            if (__atomic_exchange_n(&stage->taken[i], true, __ATOMIC_RELAXED))
+                continue;
+            places[held] = stage->unknown[i];
+            nodes[held++] = stage->squares.nodes[stage->unknown[i]];
+        }
+        if (held && !evolve(&stage->strider->evolvers[thread], nodes, held,
+                            stage->strider->mosaic->level + 1, stage->generations))
             return;
-        SHARED_STORE(stage->squares.nodes[i], square);
-        SHARED_STORE(stage->results.nodes[i], result);
-        SHARED_STORE(stage->finished[i], true);
+        for (size_t i = 0; i < held; i++)
+            stage->results.nodes[places[i]] = nodes[i];
     }
 }
 
@@ -91,11 +115,14 @@ static uint64_t count_work(const Stage *stage)
 static Halt take_stage(Stage *stage, Batch *batch)
 {
     Strider *strider = stage->strider;
-    stage->threads = strider->busy ? strider->evolver_count : 1;
-    for (size_t i = 0; i < stage->threads; i++) {
+    for (size_t i = 0; i < strider->evolver_count; i++) {
         strider->evolvers[i].halt = HALT_NONE;
         strider->evolvers[i].deadline = batch->deadline;
     }
+    if (!evolver_has_room(&strider->evolvers[0]))
+        return HALT_FULL;
+    find_squares(stage);
+    stage->threads = MIN(strider->busy ? strider->evolver_count : 1, stage->unknowns);
     const uint64_t work = count_work(stage);
     pool_run(strider->engine->options.pool, stage->threads, evolve_squares, stage);
     strider->busy = count_work(stage) - work >= WORK_WORTH_SHARING;

@@ -63,11 +63,7 @@ void beams_free(Beams *beams)
 static inline Brick *fetch_brick(const Beams *beams, const Beam *beam, uint32_t i)
 {
     Brick *bricks = beams->circuit->bricks.items;
-    const Brick *ahead = &bricks[beams->bricks[beam->first + i + BRICKS_AHEAD]];
-    __builtin_prefetch(ahead->low);
-    __builtin_prefetch(ahead->high);
-    __builtin_prefetch(ahead->paint);
-    __builtin_prefetch(&ahead->origin);
+    brick_prefetch(&bricks[beams->bricks[beam->first + i + BRICKS_AHEAD]]);
     return &bricks[beams->bricks[beam->first + i]];
 }
 
@@ -138,8 +134,8 @@ static void read_bricks(const Beams *beams, const Beam *beam, WordPair *matrix)
 }
 
 // A row with no such cell is left alone, so that its pages need never exist.
-static inline __attribute__((always_inline)) void
-write_plane(const Beams *beams, Beam *beam, const WordPair *matrix, PlaneKind kind, uint64_t *plane)
+INLINE void write_plane(const Beams *beams, Beam *beam, const WordPair *matrix, PlaneKind kind,
+                        uint64_t *plane)
 {
     const size_t strips = beams->grid->shape.strips, stride = strip_stride(beams);
     size_t words[ROWS];

@@ -5,6 +5,8 @@
 // shift_in_after(bits, after) is its mirror. TERNARY(f, a, b, c) applies a bitwise macro.
 #pragma once
 
+#include "base/inline.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -16,8 +18,6 @@
 #define KERNEL_NAME(name) KERNEL_NAME_IN(name, INSTRUCTION_SET)
 #define KERNEL_NAME_IN(name, set) KERNEL_NAME_JOINED(name, set)
 #define KERNEL_NAME_JOINED(name, set) name##_##set
-
-#define INLINE static inline __attribute__((always_inline))
 
 #if defined(__AVX512F__)
 #include <immintrin.h>

@@ -59,13 +59,14 @@ Vec3 wiring_position(const Wiring *wiring, uint32_t node)
 }
 
 enum {
-    HALO_SIDE = BRICK_SIDE + 2
+    HALO_SIDE = BRICK_SIDE + 2,
+    HALO_AREA = HALO_SIDE * HALO_SIDE,
 };
 
 // A brick and the shell of cells around it. Index 0 is one cell before the brick.
 typedef struct {
-    uint16_t wire[HALO_SIDE][HALO_SIDE];            // [z][y], a bit for each x
-    uint32_t node[HALO_SIDE][HALO_SIDE][HALO_SIDE]; // valid where there is wire
+    uint16_t wire[HALO_AREA + 1];         // [z][y], a bit for each x; four rows are read at once
+    uint32_t node[HALO_SIDE * HALO_AREA]; // [z][y][x]; valid where there is wire
 } Halo;
 
 // In a layer of the brick that lies `dx`, `dy` from another, the cells that touch that other.
@@ -76,25 +77,54 @@ static uint64_t facing_cells(int32_t dx, int32_t dy)
     return columns[dx + 1] & rows[dy + 1];
 }
 
-static void halo_add(Halo *halo, const Wiring *wiring, const Brick *centre, Vec3 side)
+// Bit z says whether layer z has any of these cells.
+static uint32_t layers_with_wire(const Brick *brick, uint64_t cells)
 {
-    const int32_t first = side.z < 0 ? BRICK_SIDE - 1 : 0, last = side.z > 0 ? 0 : BRICK_SIDE - 1;
-    // Thin wire touches few sides, and the others need no look-up.
-    uint64_t touching = 0;
-    for (int32_t layer = first; layer <= last; layer++)
-        touching |= brick_wire(centre, BRICK_SIDE - 1 - layer) & facing_cells(-side.x, -side.y);
-    const Vec3 shift = vec3(side.x * BRICK_SIDE, side.y * BRICK_SIDE, side.z * BRICK_SIDE);
-    const Brick *brick =
-        touching ? circuit_find_brick(wiring->circuit, vec3_add(centre->origin, shift)) : NULL;
+    uint32_t layers = 0;
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+        layers |= (uint32_t)((brick_wire(brick, layer) & cells) != 0) << layer;
+    return layers;
+}
 
-    for (int32_t layer = first; brick && layer <= last; layer++) {
-        for (uint64_t bits = brick_wire(brick, layer) & facing_cells(side.x, side.y); bits;
-             bits &= bits - 1) {
+// Takes in the brick on that side of the centre, or the centre itself.
+static void halo_add(Halo *halo, const Wiring *wiring, const Brick *brick, Vec3 side)
+{
+    static const uint32_t facing_layers[] = {0x80, 0xff, 0x01};
+    const uint64_t facing = facing_cells(side.x, side.y);
+    for (uint32_t layers = layers_with_wire(brick, facing) & facing_layers[side.z + 1]; layers;
+         layers &= layers - 1) {
+        const int32_t layer = __builtin_ctz(layers);
+        const int32_t first_row =
+            (side.z * BRICK_SIDE + layer + 1) * HALO_SIDE + side.y * BRICK_SIDE + 1;
+        for (uint64_t bits = brick_wire(brick, layer) & facing; bits; bits &= bits - 1) {
             const int32_t bit = __builtin_ctzll(bits);
-            const Vec3 at = vec3_subtract(brick_position(brick, layer, bit), centre->origin);
-            halo->wire[at.z + 1][at.y + 1] |= (uint16_t)(1 << (at.x + 1));
-            halo->node[at.z + 1][at.y + 1][at.x + 1] = wiring_node_in(wiring, brick, layer, bit);
+            const int32_t row = first_row + (bit >> 3), x = side.x * BRICK_SIDE + (bit & 7) + 1;
+            halo->wire[row] |= (uint16_t)(1 << x);
+            halo->node[row * HALO_SIDE + x] = wiring_node_in(wiring, brick, layer, bit);
         }
+    }
+}
+
+// Thin wire touches few sides of its brick, and the others need no look-up.
+static void halo_fill(Halo *halo, const Wiring *wiring, const Brick *centre)
+{
+    uint64_t shadows[3] = {brick_wire(centre, 0), 0, brick_wire(centre, BRICK_SIDE - 1)};
+    for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+        shadows[1] |= brick_wire(centre, layer);
+    uint32_t sides = 0;
+    for (int32_t z = 0; z < 3; z++)
+        for (int32_t y = 0; y < 3; y++)
+            for (int32_t x = 0; x < 3; x++)
+                sides |= (uint32_t)((shadows[z] & facing_cells(1 - x, 1 - y)) != 0)
+                         << (9 * z + 3 * y + x);
+
+    memset(halo->wire, 0, sizeof halo->wire);
+    for (; sides; sides &= sides - 1) {
+        const Vec3 side = vec3_around(__builtin_ctz(sides));
+        const Vec3 shift = vec3(side.x * BRICK_SIDE, side.y * BRICK_SIDE, side.z * BRICK_SIDE);
+        const Brick *brick = circuit_find_brick(wiring->circuit, vec3_add(centre->origin, shift));
+        if (brick)
+            halo_add(halo, wiring, brick, side);
     }
 }
 
@@ -109,38 +139,60 @@ static uint32_t neighbor_mask(Neighborhood neighborhood)
     return mask;
 }
 
-static uint32_t halo_neighbors(const Halo *halo, Vec3 local, uint32_t mask, uint32_t *neighbors)
+// The three cells from `x` in each of three rows, as nine bits.
+static inline uint32_t halo_square(const Halo *halo, int32_t row, int32_t x)
 {
-    uint32_t around = 0, count = 0;
-    for (int32_t z = 0; z < 3; z++)
-        for (int32_t y = 0; y < 3; y++)
-            around |= (uint32_t)(halo->wire[local.z + z][local.y + y] >> local.x & 7)
-                      << (z * 9 + y * 3);
-    for (around &= mask; around; around &= around - 1) {
-        const int32_t i = __builtin_ctz(around);
-        neighbors[count++] = halo->node[local.z + i / 9][local.y + i / 3 % 3][local.x + i % 3];
-    }
+    uint64_t rows;
+    memcpy(&rows, halo->wire + row, sizeof rows);
+    rows >>= x;
+    return (uint32_t)((rows & 07) | (rows >> 13 & 070) | (rows >> 26 & 0700));
+}
+
+typedef struct {
+    uint32_t mask;
+    int32_t offsets[AROUND]; // among a halo's nodes, from the first cell around
+} Stencil;
+
+static Stencil make_stencil(Neighborhood neighborhood)
+{
+    Stencil stencil = {neighbor_mask(neighborhood)};
+    for (int32_t i = 0; i < AROUND; i++)
+        stencil.offsets[i] = i / 9 * HALO_AREA + i / 3 % 3 * HALO_SIDE + i % 3;
+    return stencil;
+}
+
+static inline uint32_t halo_neighbors(const Halo *halo, const Stencil *stencil, int32_t layer,
+                                      int32_t bit, uint32_t *neighbors)
+{
+    const int32_t row = layer * HALO_SIDE + (bit >> 3), x = bit & 7;
+    uint32_t around = halo_square(halo, row, x) | halo_square(halo, row + HALO_SIDE, x) << 9 |
+                      halo_square(halo, row + 2 * HALO_SIDE, x) << 18;
+    uint32_t count = 0;
+    for (around &= stencil->mask; around; around &= around - 1)
+        neighbors[count++] =
+            halo->node[row * HALO_SIDE + x + stencil->offsets[__builtin_ctz(around)]];
     return count;
 }
 
 bool wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context)
 {
-    const uint32_t mask = neighbor_mask(wiring->circuit->neighborhood);
-    const Brick *current = NULL;
+    const Circuit *circuit = wiring->circuit;
+    const Stencil stencil = make_stencil(circuit->neighborhood);
     Halo halo = {0};
     uint32_t node = 0;
-    for (Cursor cursor = {0}; circuit_next_wire(wiring->circuit, &cursor); node++) {
-        if (!current || cursor.brick != current) {
-            current = cursor.brick;
-            memset(halo.wire, 0, sizeof halo.wire);
-            for (int32_t i = 0; i < 27; i++)
-                halo_add(&halo, wiring, current, vec3_around(i));
+    for (size_t i = 0; i < circuit->bricks.count; i++) {
+        const Brick *brick = &circuit->bricks.items[i];
+        halo_fill(&halo, wiring, brick);
+        for (uint32_t layers = layers_with_wire(brick, UINT64_MAX); layers; layers &= layers - 1) {
+            const int32_t layer = __builtin_ctz(layers);
+            for (uint64_t bits = brick_wire(brick, layer); bits; bits &= bits - 1) {
+                const int32_t bit = __builtin_ctzll(bits);
+                uint32_t neighbors[NEIGHBORS_26];
+                const uint32_t count = halo_neighbors(&halo, &stencil, layer, bit, neighbors);
+                if (!visit(context, node++, brick_position(brick, layer, bit), neighbors, count))
+                    return false;
+            }
         }
-        uint32_t neighbors[NEIGHBORS_26];
-        const Vec3 local = vec3_subtract(cursor.at, cursor.brick->origin);
-        const uint32_t count = halo_neighbors(&halo, local, mask, neighbors);
-        if (!visit(context, node, cursor.at, neighbors, count))
-            return false;
     }
     return true;
 }
@@ -170,7 +222,9 @@ bool wiring_connect(Wiring *wiring, Error *error)
         return fail_system(error, "the circuit has %u wire cells, and the limit is %u",
                            wiring->nodes, most_nodes);
     wiring->first_edge = memory_try(wiring->nodes + 1, sizeof(uint32_t), error);
-    if (!wiring->first_edge)
+    // Most cells have two neighbours.
+    if (!wiring->first_edge ||
+        !ARRAY_TRY_RESERVE(wiring->edges, (size_t)wiring->nodes * 5 / 2, error))
         return false;
     return wiring_visit(wiring, add_edges, &(EdgeCollector){wiring, error});
 }

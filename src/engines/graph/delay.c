@@ -190,7 +190,7 @@ static bool sends(const LineLoader *loader, const Circuit *circuit, int64_t plac
     const int64_t length = loader->line->length, next = place + step;
     if (!loader->line->is_loop && (next < 0 || next == length))
         return true;
-    const Location *cells = loader->delays->network->line_cells + loader->line->first;
+    const Location *cells = loader->delays->network->cells + loader->line->first;
     return location_cell(circuit, cells[(next + length) % length]) == CELL_CONDUCTOR;
 }
 
@@ -233,14 +233,14 @@ static bool load_line(LineLoader *loader, const Circuit *circuit, Error *error)
 {
     DelayLines *delays = loader->delays;
     const Line *line = loader->line;
-    const Location *cells = delays->network->line_cells + line->first;
+    const Location *cells = delays->network->cells + line->first;
     loader->moving_forwards.count = loader->moving_back.count = 0;
     for (uint32_t place = 0; place < line->length; place++) {
         const Cell cell = location_cell(circuit, cells[place]);
         if (cell == CELL_CONDUCTOR)
             continue;
-        Locations *loaded = cell == CELL_HEAD ? &delays->loaded_heads : &delays->loaded_tails;
-        if (!ARRAY_TRY_PUSH(*loaded, error, cells[place]))
+        Indices *loaded = cell == CELL_HEAD ? &delays->loaded_heads : &delays->loaded_tails;
+        if (!ARRAY_TRY_PUSH(*loaded, error, line->first + place))
             return false;
         if (cell == CELL_HEAD && !load_head(loader, circuit, place, error))
             return false;
@@ -298,12 +298,12 @@ static void draw(const Drawing *drawing, Stray electron)
             continue;
         const uint64_t travelled = (generation - electron.entered) % line->length;
         const uint64_t place = electron.lane % 2 ? line->length - 1 - travelled : travelled;
-        drawing->visit(drawing->context, delays->network->line_cells[line->first + place],
+        drawing->visit(drawing->context, line->first + (uint32_t)place,
                        age ? CELL_TAIL : CELL_HEAD);
     }
 }
 
-static void draw_all(const Drawing *drawing, const Locations *cells, Cell cell)
+static void draw_all(const Drawing *drawing, const Indices *cells, Cell cell)
 {
     for (size_t i = 0; i < cells->count; i++)
         drawing->visit(drawing->context, cells->items[i], cell);

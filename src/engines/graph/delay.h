@@ -35,8 +35,6 @@ typedef struct {
     uint32_t lane;
 } Stray;
 
-typedef ARRAY(Location) Locations;
-
 typedef struct {
     const Network *network;
     uint64_t now, loaded; // generations on a clock of its own
@@ -52,7 +50,7 @@ typedef struct {
     ARRAY(Stray) strays;
     size_t next_pruning;
     // A loaded state may be one that no electrons in motion would give, such as a lone tail.
-    Locations loaded_heads, loaded_tails;
+    Indices loaded_heads, loaded_tails; // in Network.cells
 } DelayLines;
 
 // Free `delays` whatever the result.
@@ -70,6 +68,7 @@ void delays_enter(DelayLines *delays, uint32_t number);
 // How many generations can pass, up to `most`, before one has to collect an arrival.
 uint64_t delays_time_to_arrival(const DelayLines *delays, uint64_t most);
 
-typedef void ElectronVisitor(void *context, Location location, Cell cell);
+// `number` is a place in Network.cells.
+typedef void ElectronVisitor(void *context, uint32_t number, Cell cell);
 // Visits each head and each tail on a line or a loop once.
 void delays_visit(const DelayLines *delays, ElectronVisitor *visit, void *context);

@@ -82,7 +82,8 @@ static bool write_electrons(Engine *engine, Error *error)
     Graph *graph = (Graph *)engine;
     graph->heads.count = graph->tails.count = 0;
     for (uint32_t node = 0; node < graph->network.junctions; node++) {
-        const Cell cell = location_cell(engine->circuit, graph->network.junction_cells[node]);
+        const Location location = graph->network.cells[graph->network.line_cells + node];
+        const Cell cell = location_cell(engine->circuit, location);
         graph->marks[node] = marks[cell];
         if (cell == CELL_HEAD)
             graph->heads.nodes[graph->heads.count++] = node;
@@ -94,31 +95,33 @@ static bool write_electrons(Engine *engine, Error *error)
 
 static void visit_electrons(const Graph *graph, ElectronVisitor *visit, void *context)
 {
-    const Location *cells = graph->network.junction_cells;
+    const uint32_t first = graph->network.line_cells;
     for (size_t i = 0; i < graph->heads.count; i++)
-        visit(context, cells[graph->heads.nodes[i]], CELL_HEAD);
+        visit(context, first + graph->heads.nodes[i], CELL_HEAD);
     for (size_t i = 0; i < graph->tails.count; i++)
-        visit(context, cells[graph->tails.nodes[i]], CELL_TAIL);
+        visit(context, first + graph->tails.nodes[i], CELL_TAIL);
     delays_visit(&graph->delays, visit, context);
 }
 
-static void put_in_circuit(void *circuit, Location location, Cell cell)
+static void put_in_circuit(void *context, uint32_t number, Cell cell)
 {
-    Brick *brick = &((Circuit *)circuit)->bricks.items[location >> 9];
+    const Graph *graph = context;
+    const Location location = graph->network.cells[number];
+    Brick *brick = &graph->base.circuit->bricks.items[location >> 9];
     brick_add_electrons(brick, (int32_t)(location >> 6 & 7), UINT64_C(1) << (location & 63), cell);
 }
 
 static bool read_electrons(Engine *engine, Error *error)
 {
     circuit_clear_electrons(engine->circuit);
-    visit_electrons((Graph *)engine, put_in_circuit, engine->circuit);
+    visit_electrons((Graph *)engine, put_in_circuit, engine);
     return true;
 }
 
 // A sum, since the electrons come in no fixed order.
-static void add_to_fingerprint(void *sum, Location location, Cell cell)
+static void add_to_fingerprint(void *sum, uint32_t number, Cell cell)
 {
-    *(uint64_t *)sum += hash_mix((uint64_t)location << 2 | cell);
+    *(uint64_t *)sum += hash_mix((uint64_t)number << 2 | cell);
 }
 
 static uint64_t fingerprint(Engine *engine)

@@ -19,15 +19,15 @@ typedef struct {
     Network *network;
     Wiring wiring;
     uint32_t *roles; // by cell of the wiring: a role, and in the end the cell's node
-    uint32_t line_cell_count;
 } Builder;
 
-// Until the end, `line_cells` and `ends` hold numbers of the wiring.
+// Until the end, `cells` and `ends` hold numbers of the wiring.
 static bool add_line(Builder *builder, uint32_t length, uint32_t before, uint32_t after,
                      Error *error)
 {
-    const Line line = {builder->line_cell_count, length, {before, after}, before == ROLE_IN_LINE};
-    builder->line_cell_count += length;
+    const Line line = {
+        builder->network->line_cells, length, {before, after}, before == ROLE_IN_LINE};
+    builder->network->line_cells += length;
     return ARRAY_TRY_PUSH(builder->network->lines, error, line);
 }
 
@@ -42,7 +42,7 @@ static uint32_t other_neighbor(const Wiring *wiring, uint32_t cell, uint32_t pre
 static uint32_t follow(Builder *builder, uint32_t start, uint32_t cell, uint32_t most,
                        uint32_t *end)
 {
-    uint32_t *chain = builder->network->line_cells + builder->line_cell_count;
+    uint32_t *chain = builder->network->cells + builder->network->line_cells;
     uint32_t length = 0;
     for (uint32_t previous = start; builder->roles[cell] == ROLE_UNSEEN && length < most;) {
         builder->roles[cell] = ROLE_IN_LINE;
@@ -58,7 +58,7 @@ static uint32_t follow(Builder *builder, uint32_t start, uint32_t cell, uint32_t
 static bool add_chain(Builder *builder, uint32_t start, uint32_t first, Error *error)
 {
     while (builder->roles[first] == ROLE_UNSEEN) {
-        const uint32_t *chain = builder->network->line_cells + builder->line_cell_count;
+        const uint32_t *chain = builder->network->cells + builder->network->line_cells;
         uint32_t end;
         const uint32_t length = follow(builder, start, first, LONGEST_LINE, &end);
         if (length < SHORTEST_LINE) {
@@ -110,8 +110,8 @@ static void number_nodes(Builder *builder)
         Line *line = &network->lines.items[i];
         if (line->is_loop)
             continue;
-        builder->roles[network->line_cells[line->first]] = network->junctions + 2 * i;
-        builder->roles[network->line_cells[line->first + line->length - 1]] =
+        builder->roles[network->cells[line->first]] = network->junctions + 2 * i;
+        builder->roles[network->cells[line->first + line->length - 1]] =
             network->junctions + 2 * i + 1;
         line->ends[0] = builder->roles[line->ends[0]];
         line->ends[1] = builder->roles[line->ends[1]];
@@ -140,24 +140,20 @@ static bool connect_junctions(Builder *builder, Error *error)
     return true;
 }
 
-static bool locate_cells(Builder *builder, Error *error)
+static void locate_cells(Builder *builder)
 {
     Network *network = builder->network;
     const Circuit *circuit = builder->wiring.circuit;
-    network->junction_cells = memory_try(network->junctions, sizeof(Location), error);
-    if (!network->junction_cells)
-        return false;
     Location *locations = builder->wiring.first_edge; // no longer needed, and large enough
     uint32_t cell = 0;
     for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor); cell++) {
         locations[cell] = (Location)((cursor.brick - circuit->bricks.items) << 9 |
                                      cursor.layer << 6 | cursor.bit);
         if (builder->roles[cell] < network->junctions)
-            network->junction_cells[builder->roles[cell]] = locations[cell];
+            network->cells[network->line_cells + builder->roles[cell]] = locations[cell];
     }
-    for (uint32_t i = 0; i < builder->line_cell_count; i++)
-        network->line_cells[i] = locations[network->line_cells[i]];
-    return true;
+    for (uint32_t i = 0; i < network->line_cells; i++)
+        network->cells[i] = locations[network->cells[i]];
 }
 
 static bool build(Builder *builder, const Engine *engine, Error *error)
@@ -172,9 +168,9 @@ static bool build(Builder *builder, const Engine *engine, Error *error)
         !engine_require_memory(engine, bytes + wiring->edges.count * sizeof(uint32_t), error))
         return false;
     builder->roles = memory_try(wiring->nodes, sizeof *builder->roles, error);
-    network->line_cells = memory_try(wiring->nodes, sizeof(Location), error);
+    network->cells = memory_try(wiring->nodes, sizeof(Location), error);
     network->probe_junctions = memory_try(options->probe_count, sizeof(uint32_t), error);
-    if (!builder->roles || !network->line_cells || !network->probe_junctions)
+    if (!builder->roles || !network->cells || !network->probe_junctions)
         return false;
 
     for (uint32_t cell = 0; cell < wiring->nodes; cell++)
@@ -191,7 +187,8 @@ static bool build(Builder *builder, const Engine *engine, Error *error)
     for (size_t i = 0; i < options->probe_count; i++)
         if (probes[i] != UINT32_MAX)
             probes[i] = builder->roles[probes[i]];
-    return locate_cells(builder, error);
+    locate_cells(builder);
+    return true;
 }
 
 bool network_build(Network *network, const Engine *engine, Error *error)
@@ -206,10 +203,9 @@ bool network_build(Network *network, const Engine *engine, Error *error)
 
 void network_free(Network *network)
 {
-    free(network->junction_cells);
     free(network->first_edge);
     free(network->edges);
     ARRAY_FREE(network->lines);
-    free(network->line_cells);
+    free(network->cells);
     free(network->probe_junctions);
 }

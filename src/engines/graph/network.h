@@ -21,7 +21,7 @@ static inline Cell location_cell(const Circuit *circuit, Location location)
 }
 
 typedef struct {
-    uint32_t first, length; // in Network.line_cells
+    uint32_t first, length; // in Network.cells
     uint32_t ends[2];       // the junctions before its first cell and after its last
     bool is_loop;           // and has no ends
 } Line;
@@ -30,12 +30,12 @@ typedef struct {
 // node `junctions + 2 * line` is the line's first cell, and the next node is its last.
 typedef struct {
     uint32_t junctions;
-    Location *junction_cells;
     uint32_t *first_edge; // of each junction, and one past the last
     uint32_t *edges;
 
     ARRAY(Line) lines;
-    Location *line_cells;
+    Location *cells;           // those of the lines, and then the junctions
+    uint32_t line_cells;       // how many are in lines
     uint32_t *probe_junctions; // by probe; UINT32_MAX off the wire
 } Network;
 

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    PARTS = sizeof(Lanes) / sizeof(Bits)
+    PARTS = sizeof(Lanes) / sizeof(Bits),
+    HEADS_AHEAD = 4,
 };
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare
@@ -61,6 +62,25 @@ INLINE bool fire(const Step *step, uint32_t node, const Bits conductors[PARTS], 
     return !is_zero(any);
 }
 
+// A head's neighbours are three look-ups away, and each would miss the cache. So each is fetched
+// some heads earlier than the next. Most cells have two neighbours.
+INLINE void prefetch_ahead(const Step *step, const Front *heads, uint32_t slot)
+{
+    const Wiring *wiring = step->wiring;
+    if (slot + 3 * HEADS_AHEAD >= heads->end)
+        return;
+    __builtin_prefetch(&wiring->first_edge[heads->nodes[slot + 3 * HEADS_AHEAD]]);
+    __builtin_prefetch(wiring_neighbors(wiring, heads->nodes[slot + 2 * HEADS_AHEAD]));
+    const uint32_t node = heads->nodes[slot + HEADS_AHEAD];
+    if (wiring_degree(wiring, node) >= 2) {
+        __builtin_prefetch(&step->nodes[wiring_neighbors(wiring, node)[0]]);
+        __builtin_prefetch(&step->nodes[wiring_neighbors(wiring, node)[1]]);
+    }
+    // Fronts keep much the same order, so the tail behind a head has about the same slot.
+    __builtin_prefetch(&step->heads[slot + 2 * HEADS_AHEAD]);
+    __builtin_prefetch(&step->tails[slot + 2 * HEADS_AHEAD]);
+}
+
 void KERNEL_NAME(copies_step)(Copies *copies)
 {
     const Front heads = copies->fronts[copies->heads];
@@ -78,6 +98,7 @@ void KERNEL_NAME(copies_step)(Copies *copies)
     memcpy(step.running, &copies->running, sizeof step.running);
 
     for (uint32_t slot = 1; slot < heads.end; slot++) {
+        prefetch_ahead(&step, &heads, slot);
         const uint32_t *neighbors = wiring_neighbors(&wiring, heads.nodes[slot]);
         const uint32_t degree = wiring_degree(&wiring, heads.nodes[slot]);
         for (uint32_t i = 0; i < degree; i++) {

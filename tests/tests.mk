@@ -13,7 +13,7 @@ UNIT_TARGETS := $(UNITS:%=test-%)
 # Each row of the table is tested, and an engine with a kernel.c in each instruction set.
 ENGINES := $(shell sed -n 's/^ *ROW(\([a-z]*\)).*/\1/p' src/engines/table.h)
 VECTOR_ENGINES := $(patsubst src/engines/%/kernel.c,%,$(filter src/engines/%,$(KERNEL_SOURCES)))
-WORK_SHAPES := 2 3 4 5 # those for hardware
+WORK_SHAPES := 2 3 4 5 6 # those that the small grids of a test would not choose
 ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) compute-gpu \
 	$(WORK_SHAPES:%=compute-%) \
 	$(foreach engine,$(VECTOR_ENGINES),$(KERNELS:%=$(engine)-%)))

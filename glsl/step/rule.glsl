@@ -2,14 +2,14 @@
 //
 // Wire never moves and the tails are the previous heads, so
 //     next = wire & ~heads & ~tails & (the heads around number 1 or 2).
-// The count saturates at 3, which fits two bit planes, and it is separable: along x, y, then z.
+// The count saturates at 3, which fits two bit planes, and it is separable: along x, z, then y.
 // A cell may count itself, since a head cannot fire.
 //
 // The including shader declares the images `wire`, `heads` and `tails`, and defines store_next.
 // Loads outside an image give 0, which is the empty border.
 
 // Sizes are uniforms and not constants, so that a driver's cache has the shader for any circuit.
-uniform int depth;
+uniform int height;
 
 struct Count {
     uvec4 low, high;
@@ -35,19 +35,19 @@ Count add(Count a, Count b, Count c)
     return Count(ones.low | over_three, ones.high | any_two);
 }
 
-// What one layer adds to the count of a cell in the same layer, and of a cell above or below.
+// What the cells at one y add to the count of a cell at the same y, and of one before or after it.
 struct Section {
     Count same, adjacent;
     uvec4 heads;
 };
 
-// Loads are the cost, so ROWS rows share theirs.
-void sum_layer(ivec3 texel, out Section sections[ROWS])
+// Loads are the cost, so LAYERS layers share theirs.
+void sum_row(ivec3 texel, out Section sections[LAYERS])
 {
-    uvec4 cells[ROWS + 2];
-    Count lines[ROWS + 2];
-    for (int i = 0; i < ROWS + 2; i++) {
-        ivec3 at = texel + ivec3(0, i - 1, 0);
+    uvec4 cells[LAYERS + 2];
+    Count lines[LAYERS + 2];
+    for (int i = 0; i < LAYERS + 2; i++) {
+        ivec3 at = texel + ivec3(0, 0, i - 1);
         uvec4 centre = imageLoad(heads, at);
         uint before = imageLoad(heads, at - ivec3(1, 0, 0)).w;
         uint after = imageLoad(heads, at + ivec3(1, 0, 0)).x;
@@ -55,7 +55,7 @@ void sum_layer(ivec3 texel, out Section sections[ROWS])
         lines[i] = count_bits(centre << 1 | uvec4(before, centre.xyz) >> 31, centre,
                               centre >> 1 | uvec4(centre.yzw, after) << 31);
     }
-    for (int i = 0; i < ROWS; i++) {
+    for (int i = 0; i < LAYERS; i++) {
         Count square = add(lines[i], lines[i + 1], lines[i + 2]);
         Count plus = add(Count(cells[i], NONE), lines[i + 1], Count(cells[i + 2], NONE));
 #if NEIGHBORS == 26
@@ -68,29 +68,30 @@ void sum_layer(ivec3 texel, out Section sections[ROWS])
     }
 }
 
-// Steps a column of ROWS texels along y by LAYERS along z, keeping the sums as it climbs.
+// Steps a column of ROWS texels along y by LAYERS along z, and keeps the sums from row to row. Rows
+// follow each other in memory, so a CPU's prefetcher sees a few long streams.
 // Returns whether the column holds an electron afterwards.
 bool step_column(ivec3 column)
 {
     ivec3 origin = column * ivec3(1, ROWS, LAYERS);
-    int top = min(origin.z + LAYERS, depth);
-    Section below[ROWS], here[ROWS], above[ROWS];
-    sum_layer(origin - ivec3(0, 0, 1), below);
-    sum_layer(origin, here);
+    int end = min(origin.y + ROWS, height);
+    Section before[LAYERS], here[LAYERS], after[LAYERS];
+    sum_row(origin - ivec3(0, 1, 0), before);
+    sum_row(origin, here);
 
     uvec4 electrons = NONE;
-    for (int z = origin.z; z < top; z++) {
-        sum_layer(ivec3(origin.xy, z + 1), above);
-        for (int i = 0; i < ROWS; i++) {
-            ivec3 texel = ivec3(origin.x, origin.y + i, z);
-            Count count = add(below[i].adjacent, here[i].same, above[i].adjacent);
+    for (int y = origin.y; y < end; y++) {
+        sum_row(ivec3(origin.x, y + 1, origin.z), after);
+        for (int i = 0; i < LAYERS; i++) {
+            ivec3 texel = ivec3(origin.x, y, origin.z + i);
+            Count count = add(before[i].adjacent, here[i].same, after[i].adjacent);
             uvec4 conductors = imageLoad(wire, texel) & ~(here[i].heads | imageLoad(tails, texel));
             uvec4 next = conductors & (count.low ^ count.high);
             store_next(texel, next);
             electrons |= next | here[i].heads;
         }
-        below = here;
-        here = above;
+        before = here;
+        here = after;
     }
     return electrons != NONE;
 }

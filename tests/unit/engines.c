@@ -63,7 +63,7 @@ static void check_grid(Grid grid, const EngineOptions *options, uint64_t generat
 
 TEST(sizes_around_every_edge)
 {
-    // Words of 32 and 64, texels of 4 and 128, columns of 4 by 16, vectors of 8, tiles of 16, and
+    // Words of 32 and 64, texels of 4 and 128, columns of 16 by 4, vectors of 8, tiles of 16, and
     // work groups up to 512 wide and 128 high.
     static const int32_t sizes[][AXES] = {
         {1, 1, 1},     {2, 1, 1},     {1, 7, 1},     {1, 1, 9},    {3, 3, 3},

@@ -143,6 +143,14 @@ TEST(a_large_grid_starts_with_enough_invocations)
                 100 * 1000);
 }
 
+TEST(software_takes_long_columns_only_for_a_large_busy_grid)
+{
+    const Vec3 soup = vec3(4, 256, 256);
+    assert_int_equal(work_shape_for_software(soup, 300 * 1000), LONG_SOFTWARE_SHAPE);
+    assert_int_equal(work_shape_for_software(soup, 1), SOFTWARE_SHAPE);
+    assert_int_equal(work_shape_for_software(vec3(1, 64, 64), 300 * 1000), SOFTWARE_SHAPE);
+}
+
 TEST(no_brick_with_a_neighbour_is_too_thin)
 {
     random_seed(17);
@@ -158,7 +166,7 @@ TEST(no_brick_with_a_neighbour_is_too_thin)
 
 TEST(the_fastest_work_shape_is_kept_however_slow_its_first_batch)
 {
-    for (size_t fastest = SOFTWARE_SHAPE + 1; fastest < WORK_SHAPES; fastest++) {
+    for (size_t fastest = FIRST_HARDWARE_SHAPE; fastest < WORK_SHAPES; fastest++) {
         ShapeTuner tuner = tuner_start(vec3(4, 256, 256));
         for (size_t batch = 0, last = WORK_SHAPES; batch < 1000; batch++) {
             const double seconds = tuner.shape != fastest ? 0.002 : last == fastest ? 0.001 : 1;
@@ -180,6 +188,7 @@ int main(void)
         cmocka_unit_test(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins),
         cmocka_unit_test(a_gpu_keeps_the_run_only_if_it_is_faster),
         cmocka_unit_test(a_large_grid_starts_with_enough_invocations),
+        cmocka_unit_test(software_takes_long_columns_only_for_a_large_busy_grid),
         cmocka_unit_test(no_brick_with_a_neighbour_is_too_thin),
         cmocka_unit_test(the_fastest_work_shape_is_kept_however_slow_its_first_batch),
     };

@@ -121,7 +121,10 @@ static bool create(Engine *engine, Error *error)
         return false;
     if (engine->options.work_shape)
         compute->tuner.shape = engine->options.work_shape - 1;
-    else if (!compute->volume.gpu.gl->software)
+    else if (compute->volume.gpu.gl->software)
+        compute->tuner.shape =
+            work_shape_for_software(compute->volume.texels, circuit_census(engine->circuit).heads);
+    else
         compute->tuner = tuner_start(compute->volume.texels);
     return take_shape(compute, compute->tuner.shape, error);
 }

@@ -28,7 +28,8 @@ static AxisOrder choose_order(Vec3 size)
     for (size_t i = 0; i < COUNT_OF(axis_orders); i++) {
         const Vec3 texels = texels_for(axis_order_apply(axis_orders[i], size)),
                    columns = work_shape_columns(work_shapes[SOFTWARE_SHAPE], texels);
-        const uint64_t loads = vec3_volume(vec3(columns.x, columns.y, texels.z + 2 * columns.z));
+        const uint64_t loads =
+            vec3_volume(vec3(columns.x, texels.y + 2 * columns.y, texels.z + 2 * columns.z));
         const uint64_t cost =
             longest_side(texels) <= limit ? loads : UINT64_MAX / 2 + (uint64_t)longest_side(texels);
         if (cost < least) {
@@ -118,13 +119,14 @@ bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, E
 {
     char *defines = memory_format("#define NEIGHBORS %u\n#define ROWS %d\n#define LAYERS %d\n%s",
                                   volume->gpu.base.circuit->neighborhood, volume->shape.rows,
-                                  volume->shape.layers, source.defines ? source.defines : "");
+                                  MIN(volume->shape.layers, volume->texels.z),
+                                  source.defines ? source.defines : "");
     source.defines = defines;
     const bool built = gl_build_program(&source, program, error);
     free(defines);
     if (built) {
         glUseProgram(*program);
-        glUniform1i(glGetUniformLocation(*program, "depth"), volume->texels.z);
+        glUniform1i(glGetUniformLocation(*program, "height"), volume->texels.y);
     }
     return built;
 }

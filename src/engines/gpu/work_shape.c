@@ -8,11 +8,10 @@
 enum {
     ENOUGH_INVOCATIONS = 100 * 1000,
     MOST_GROUP_X = 4,
-    FIRST_HARDWARE_SHAPE = SOFTWARE_SHAPE + 1,
 };
 
 const WorkShape work_shapes[WORK_SHAPES] = {
-    {4, 16, 8}, {4, 16, 32}, {2, 4, 64}, {1, 2, 128}, {1, 1, 256},
+    {16, 4, 8}, {64, 4, 8}, {16, 4, 32}, {4, 2, 64}, {2, 1, 128}, {1, 1, 256},
 };
 
 Vec3 work_shape_columns(WorkShape shape, Vec3 texels)
@@ -34,6 +33,20 @@ Vec3 work_shape_group(WorkShape shape, Vec3 texels)
            (group.y * shape.rows < THINNEST_BRICK || group.x * group.y * group.z < shape.group))
         group.y *= 2;
     return group;
+}
+
+// Long columns are faster, but make large bricks, which seldom sleep. So they are for a grid that
+// has electrons throughout, and enough columns to fill every group and thread.
+size_t work_shape_for_software(Vec3 texels, uint64_t heads)
+{
+    enum {
+        LEAST_COLUMNS = 512,
+        MOST_TEXELS_A_HEAD = 8
+    };
+    const Vec3 columns = work_shape_columns(work_shapes[LONG_SOFTWARE_SHAPE], texels);
+    const bool large = columns.y >= MOST_GROUP_X && vec3_volume(columns) >= LEAST_COLUMNS;
+    const bool busy = heads * MOST_TEXELS_A_HEAD >= vec3_volume(texels);
+    return large && busy ? LONG_SOFTWARE_SHAPE : SOFTWARE_SHAPE;
 }
 
 ShapeTuner tuner_start(Vec3 texels)

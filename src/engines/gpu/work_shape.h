@@ -1,6 +1,6 @@
 // How the compute engine divides a grid among invocations, and how it finds the best division.
 //
-// An invocation steps a column of texels. A tall column reuses its sums and so loads less, which is
+// An invocation steps a column of texels. A long column reuses its sums and so loads less, which is
 // all that counts on a CPU. A GPU hides its loads behind other invocations instead, and a large one
 // needs about 100,000 of them to be busy.
 #pragma once
@@ -14,17 +14,21 @@ typedef struct {
 
 enum {
     SOFTWARE_SHAPE = 0,
-    WORK_SHAPES = 5,
+    LONG_SOFTWARE_SHAPE = 1,
+    FIRST_HARDWARE_SHAPE = 2,
+    WORK_SHAPES = 6,
     // No brick that has a neighbour is thinner than this, so no signal crosses one sooner.
     THINNEST_BRICK = 8,
 };
 
-// From the fewest invocations to the most.
+// Those for hardware go from the fewest invocations to the most.
 extern const WorkShape work_shapes[WORK_SHAPES];
 
 Vec3 work_shape_columns(WorkShape shape, Vec3 texels);
 // The columns of one work group along each axis. Their cells are a brick.
 Vec3 work_shape_group(WorkShape shape, Vec3 texels);
+
+size_t work_shape_for_software(Vec3 texels, uint64_t heads);
 
 // Times each shape for a GPU on real batches, and settles on the fastest. It reads no clock.
 typedef struct {

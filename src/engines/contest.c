@@ -10,10 +10,11 @@
 #define LONG_SETUP 0.05
 #define WARM_UP 0.4 // what a memoizing engine may lose before the run has been long
 
-#define TRIAL_SHARE 0.08  // of the run, that trials may lose
-#define WINNING_RATIO 0.9 // of the leader's time; anything closer may be noise
-#define HOPELESS_RATIO 16 // more than any forecast is wrong by
-#define FORECAST_ERROR 4  // an engine that is expected to be this much slower gets no trial
+#define TRIAL_SHARE 0.08   // of the run, that trials may lose
+#define WARM_UP_SHARE 0.12 // of a short run, that a memoizing engine may lose
+#define WINNING_RATIO 0.9  // of the leader's time; anything closer may be noise
+#define HOPELESS_RATIO 16  // more than any forecast is wrong by
+#define FORECAST_ERROR 4   // an engine that is expected to be this much slower gets no trial
 
 enum {
     // Longer runs mostly end in a skipped cycle, so a dear set-up would not pay.
@@ -89,8 +90,10 @@ static void explain_forecast(Contest *contest, uint64_t generations)
 // What all trials together may lose, in a run that has `left` seconds to go.
 static double allowance(const Contest *contest, const Contender *challenger, double left)
 {
-    const double advance = challenger->class->memoizes ? WARM_UP : 2 * SHORTEST_LAP;
-    return MIN(TRIAL_SHARE * (contest->elapsed + left), advance + TRIAL_SHARE * contest->elapsed);
+    const bool memoizes = challenger->class->memoizes;
+    const double share = memoizes ? WARM_UP_SHARE : TRIAL_SHARE;
+    const double advance = memoizes ? WARM_UP : 2 * SHORTEST_LAP;
+    return MIN(share * (contest->elapsed + left), advance + TRIAL_SHARE * contest->elapsed);
 }
 
 static bool may_memoize(const Contest *contest)
@@ -127,6 +130,7 @@ double contest_lap_length(const Contest *contest)
 void contest_record_switch(Contest *contest, size_t contender, double seconds)
 {
     contest->contenders[contender].switch_seconds = seconds;
+    contest->contenders[contender].unfinished_seconds = 0;
     if (contest->elapsed > 0)
         contest->lost += seconds;
     contest->elapsed += seconds;
@@ -141,10 +145,14 @@ void contest_record(Contest *contest, uint64_t generations, double seconds)
 static void measure_lap(Contest *contest)
 {
     Contender *running = &contest->contenders[contest->running];
-    double pace = contest->lap_seconds / MAX((double)contest->lap_generations, 1);
-    // One slow lap of the leader's may only mean that the machine was busy, or its caches cold.
+    // An engine that takes long strides may work for several laps, and show it all in the last.
+    const double seconds = running->unfinished_seconds + contest->lap_seconds;
+    running->unfinished_seconds = contest->lap_generations ? 0 : seconds;
+    double pace = seconds / MAX((double)contest->lap_generations, 1);
+    // One slow lap of the leader's may only mean that the machine was busy. In its first, the
+    // caches are always cold.
     if (contest->running == contest->leader)
-        pace = MIN(pace, 2 * running->generation_seconds);
+        pace = MIN(pace, (running->measured ? 2 : 1.25) * running->generation_seconds);
     running->generation_seconds = pace;
     running->measured = true;
     contest->elapsed += contest->lap_seconds;
@@ -163,8 +171,9 @@ static void judge_trial(Contest *contest, uint64_t remaining)
     Contender *challenger = &contest->contenders[contest->running];
     Contender *leader = &contest->contenders[contest->leader];
     const double left = leader->generation_seconds * (double)remaining;
-    contest->lost += MAX(
-        contest->lap_seconds - leader->generation_seconds * (double)contest->lap_generations, 0);
+    const double behind =
+        contest->lap_seconds - leader->generation_seconds * (double)contest->lap_generations;
+    contest->lost = MAX(contest->lost + behind, 0);
 
     const bool faster = challenger->generation_seconds < WINNING_RATIO * leader->generation_seconds;
     const bool too_late =

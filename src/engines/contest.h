@@ -13,6 +13,7 @@ typedef struct {
     Forecast forecast;
     double switch_seconds; // forecast until it has been measured, like the next
     double generation_seconds;
+    double unfinished_seconds; // of its latest laps, if they ended before a generation did
     bool measured;
     bool excluded;     // it cannot run
     double next_trial; // not before this much of the run has passed

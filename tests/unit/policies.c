@@ -16,6 +16,7 @@ typedef struct {
     Forecast forecast, truth;
     double warm_up; // it takes 50 times as long until it has run for so long
     bool memoizes, uses_gl;
+    uint64_t stride; // if not 0, generations are done only so many at a time
 } Runner;
 
 static const Runner *entered;
@@ -52,18 +53,24 @@ static double race(const Runner runners[RUNNERS], uint64_t generations)
     assert_true(contest_open(&contest, generations));
 
     double total = 0, spent[RUNNERS] = {0};
+    uint64_t unfinished = 0; // generations of a stride
     for (size_t last = RUNNERS; generations; contest_review(&contest, generations)) {
         const Runner *runner = &runners[contest.running];
         if (last != contest.running) {
             contest_record_switch(&contest, contest.running, runner->truth.setup);
             total += runner->truth.setup;
+            unfinished = 0;
         }
         last = contest.running;
         const double pace = runner->truth.generation * (spent[last] < runner->warm_up ? 50 : 1);
-        const uint64_t done = MIN(generations, (uint64_t)ceil(contest_lap_length(&contest) / pace));
-        contest_record(&contest, done, pace * (double)done);
-        spent[last] += pace * (double)done;
-        total += pace * (double)done;
+        const uint64_t work =
+            MIN(generations - unfinished, (uint64_t)ceil(contest_lap_length(&contest) / pace));
+        uint64_t done = unfinished + work;
+        unfinished = runner->stride && done < generations ? done % runner->stride : 0;
+        done -= unfinished;
+        contest_record(&contest, done, pace * (double)work);
+        spent[last] += pace * (double)work;
+        total += pace * (double)work;
         generations -= done;
     }
     return total;
@@ -126,6 +133,16 @@ TEST(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins)
     check_near_best(runners, 1);
 }
 
+TEST(a_stride_over_several_laps_is_not_taken_for_speed)
+{
+    const Runner runners[] = {{{1e-3, 12e-6}, {1e-3, 12e-6}},
+                              {{1, 1}, {1, 1}},
+                              {{1e-3, 1e-9}, {1e-3, 40e-6}, .memoizes = true, .stride = 256}};
+    // The first alone takes 1 ms, and 12 ms for a thousand. A trial may lose about an eighth.
+    for (uint64_t thousands = 5; thousands < 500; thousands += 5)
+        assert_true(race(runners, 1000 * thousands) < 1.15 * 0.012 * (double)thousands + 0.004);
+}
+
 TEST(a_gpu_keeps_the_run_only_if_it_is_faster)
 {
     Runner runners[] = {{{0.02, 300e-6}, {0.02, 300e-6}},
@@ -186,6 +203,7 @@ int main(void)
         cmocka_unit_test(an_engine_that_learns_gets_time_to),
         cmocka_unit_test(an_engine_that_never_learns_costs_little),
         cmocka_unit_test(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins),
+        cmocka_unit_test(a_stride_over_several_laps_is_not_taken_for_speed),
         cmocka_unit_test(a_gpu_keeps_the_run_only_if_it_is_faster),
         cmocka_unit_test(a_large_grid_starts_with_enough_invocations),
         cmocka_unit_test(software_takes_long_columns_only_for_a_large_busy_grid),

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <assert.h>
+#include <string.h>
 
 static MapSlot *slot_for(const Map *map, uint64_t key)
 {
@@ -24,6 +25,8 @@ bool map_try_reserve(Map *map, size_t count, Error *error)
     MapSlot *slots = memory_try(capacity, sizeof *slots, error);
     if (!slots)
         return false;
+    // A fresh page that is read before it is written faults twice.
+    memset(slots, 0, capacity * sizeof *slots);
     *map = (Map){slots, capacity, old.count};
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].value)

@@ -18,13 +18,17 @@ uint32_t brick_index_get(const BrickIndex *index, Vec3 place)
 
 uint32_t *brick_index_entry(BrickIndex *index, Vec3 place, Error *error)
 {
-    uint64_t block = map_get(&index->block_numbers, block_key(place));
+    const uint64_t key = block_key(place);
+    uint64_t block = index->recent.value && key == index->recent.key
+                         ? index->recent.value
+                         : map_get(&index->block_numbers, key);
     if (!block) {
         block = index->blocks.count + 1;
         if (!ARRAY_TRY_PUSH(index->blocks, error, (BrickBlock){0}) ||
-            !map_try_put(&index->block_numbers, block_key(place), block, error))
+            !map_try_put(&index->block_numbers, key, block, error))
             return NULL;
     }
+    index->recent = (MapSlot){key, block};
     return entry_in(&index->blocks.items[block - 1], place);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Map block_numbers; // from 1
     ARRAY(BrickBlock) blocks;
+    MapSlot recent; // the block last written
 } BrickIndex;
 
 // A place is counted in bricks, and is not negative. Numbers start at 1, and 0 is none.

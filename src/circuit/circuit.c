@@ -33,6 +33,8 @@ static bool copy_contents(Circuit *copy, const Circuit *circuit, Error *error)
             return false;
     if (!ARRAY_TRY_COPY(copy->bricks, circuit->bricks, error))
         return false;
+    if (!ARRAY_TRY_COPY(copy->coats, circuit->coats, error))
+        return false;
     if (!ARRAY_TRY_COPY(copy->paints, circuit->paints, error))
         return false;
     return brick_index_copy(&copy->index, &circuit->index, error);
@@ -61,6 +63,7 @@ void circuit_destroy(Circuit *circuit)
     names_free(&circuit->port_names);
     ARRAY_FREE(circuit->ports);
     ARRAY_FREE(circuit->bricks);
+    ARRAY_FREE(circuit->coats);
     ARRAY_FREE(circuit->paints);
     brick_index_free(&circuit->index);
     free(circuit);
@@ -159,8 +162,8 @@ static void set_bits(Brick *brick, int32_t layer, uint64_t mask, Cell cell)
 void circuit_set_cells(Circuit *circuit, Brick *brick, int32_t layer, uint64_t cells, Cell cell)
 {
     set_bits(brick, layer, cells, cell);
-    for (; brick->paint[layer] && cells; cells &= cells - 1)
-        circuit->paints.items[brick->paint[layer] - 1].of[__builtin_ctzll(cells)] = 0;
+    for (Paint *paint = brick_paint(circuit, brick, layer); paint && cells; cells &= cells - 1)
+        paint->of[__builtin_ctzll(cells)] = 0;
 }
 
 void circuit_expect_bricks(Circuit *circuit, size_t bricks)
@@ -171,18 +174,31 @@ void circuit_expect_bricks(Circuit *circuit, size_t bricks)
         brick_index_expect(&circuit->index, bricks);
 }
 
-static void add_paint(Circuit *circuit, Brick *brick, Vec3 at, Color color)
+// NULL if memory is out.
+static Paint *make_paint(Circuit *circuit, Brick *brick, int32_t layer)
 {
-    uint32_t *number = &brick->paint[brick_layer(at)];
+    Error error;
+    if (!brick->coat) {
+        if (!ARRAY_TRY_PUSH(circuit->coats, &error, (Coat){0}))
+            return NULL;
+        brick->coat = (uint32_t)circuit->coats.count;
+    }
+    uint32_t *number = &circuit->coats.items[brick->coat - 1].of[layer];
     if (!*number) {
-        Error error;
-        if (!ARRAY_TRY_PUSH(circuit->paints, &error, (Paint){0})) {
-            circuit->refusal = FAULT_SYSTEM;
-            return;
-        }
+        if (!ARRAY_TRY_PUSH(circuit->paints, &error, (Paint){0}))
+            return NULL;
         *number = (uint32_t)circuit->paints.count;
     }
-    circuit->paints.items[*number - 1].of[brick_bit(at)] = color;
+    return &circuit->paints.items[*number - 1];
+}
+
+static void add_paint(Circuit *circuit, Brick *brick, Vec3 at, Color color)
+{
+    Paint *paint = make_paint(circuit, brick, brick_layer(at));
+    if (paint)
+        paint->of[brick_bit(at)] = color;
+    else
+        circuit->refusal = FAULT_SYSTEM;
 }
 
 void circuit_set(Circuit *circuit, Vec3 at, Cell cell)
@@ -228,8 +244,8 @@ void circuit_set_run(Circuit *circuit, Vec3 at, int32_t length, Cell cell)
 uint64_t brick_voxels(const Circuit *circuit, const Brick *brick, int32_t layer)
 {
     uint64_t voxels = brick_wire(brick, layer);
-    if (brick->paint[layer]) {
-        const Paint *paint = &circuit->paints.items[brick->paint[layer] - 1];
+    const Paint *paint = brick_paint(circuit, brick, layer);
+    if (paint) {
         for (int32_t bit = 0; bit < BRICK_AREA; bit++)
             voxels |= (uint64_t)(paint->of[bit] != 0) << bit;
     }
@@ -257,7 +273,7 @@ Census circuit_census(const Circuit *circuit)
             census.heads += count_shared(brick->low, brick->low) - conductors;
             census.tails += count_shared(brick->high, brick->high) - conductors;
         }
-        for (int32_t layer = 0; layer < BRICK_SIDE && circuit->paints.count; layer++)
+        for (int32_t layer = 0; layer < BRICK_SIDE && brick->coat; layer++)
             census.scenery +=
                 popcount(brick_voxels(circuit, brick, layer) & ~brick_wire(brick, layer));
     }

@@ -17,8 +17,8 @@ enum {
 
 typedef struct {
     uint64_t low[BRICK_SIDE], high[BRICK_SIDE]; // a word a layer; bit y * 8 + x
-    uint32_t paint[BRICK_SIDE]; // 1-based in Circuit.paints; 0 if the layer has none
     Vec3 origin;
+    uint32_t coat; // 1-based in Circuit.coats; 0 if no layer has paint
 } Brick;
 
 // The paint on one layer of a brick. On an empty cell, paint is scenery. On wire, it is a colour
@@ -26,6 +26,11 @@ typedef struct {
 typedef struct {
     Color of[BRICK_AREA];
 } Paint;
+
+// The paint on a brick. Most have none, so this is kept out of the way of every pass over them.
+typedef struct {
+    uint32_t of[BRICK_SIDE]; // by layer: 1-based in Circuit.paints, or 0
+} Coat;
 
 typedef struct {
     const char *name; // valid UTF-8, and owned by the circuit
@@ -47,6 +52,7 @@ typedef struct {
     Timing timing;
 
     ARRAY(Brick) bricks;
+    ARRAY(Coat) coats;
     ARRAY(Paint) paints;
     BrickIndex index;
     size_t recent;     // the brick last written, where the next write most likely falls
@@ -140,11 +146,19 @@ static inline uint64_t brick_tails(const Brick *brick, int32_t layer)
     return brick->high[layer] & ~brick->low[layer];
 }
 
+// NULL if the layer has none.
+static inline Paint *brick_paint(const Circuit *circuit, const Brick *brick, int32_t layer)
+{
+    const uint32_t number = brick->coat ? circuit->coats.items[brick->coat - 1].of[layer] : 0;
+    return number ? &circuit->paints.items[number - 1] : NULL;
+}
+
 // Adds cells to a layer, by their two planes. It does nothing, and fails, if one of them is wire
 // already or the layer has paint.
-static inline bool brick_fill_layer(Brick *brick, int32_t layer, uint64_t low, uint64_t high)
+static inline bool brick_fill_layer(const Circuit *circuit, Brick *brick, int32_t layer,
+                                    uint64_t low, uint64_t high)
 {
-    if (brick->paint[layer] || brick_wire(brick, layer) & (low | high))
+    if (brick_paint(circuit, brick, layer) || brick_wire(brick, layer) & (low | high))
         return false;
     brick->low[layer] |= low;
     brick->high[layer] |= high;
@@ -163,8 +177,8 @@ INLINE void brick_prefetch(const Brick *brick)
 {
     __builtin_prefetch(brick->low);
     __builtin_prefetch(brick->high);
-    __builtin_prefetch(brick->paint);
     __builtin_prefetch(&brick->origin);
+    __builtin_prefetch(&brick->coat);
 }
 
 static inline bool brick_has_electrons(const Brick *brick)
@@ -215,8 +229,8 @@ static inline Color brick_color(const Circuit *circuit, const Brick *brick, int3
                                 int32_t bit)
 {
     const Cell cell = brick_cell(brick, layer, bit);
-    const uint32_t number = brick->paint[layer];
-    const Color paint = number ? circuit->paints.items[number - 1].of[bit] : 0;
+    const Paint *on_layer = brick_paint(circuit, brick, layer);
+    const Color paint = on_layer ? on_layer->of[bit] : 0;
     if (cell == CELL_EMPTY || (paint && color_list_holds(&circuit->scheme.of[cell], paint)))
         return paint;
     return circuit->scheme.of[cell].items[0];

@@ -33,7 +33,7 @@ typedef struct {
 static Forecast forecast(const Workload *workload)
 {
     // Seconds, rounded from the workloads of docs/performance.md.
-    const double fixed_setup = 200e-6, brick_setup = 100e-9, cell_setup = 5e-9, node_step = 40e-9;
+    const double fixed_setup = 200e-6, brick_setup = 50e-9, cell_setup = 2e-9, node_step = 40e-9;
     const int32_t most_suited_depth = 64;
     const Vec3 size = workload->circuit->size;
     const Mosaic mosaic = mosaic_plan(workload->circuit);

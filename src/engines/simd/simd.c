@@ -113,7 +113,7 @@ static size_t count_awake_tiles(const Workload *workload, const SimdShape *shape
 static Forecast forecast(const Workload *workload)
 {
     // Seconds on one core, rounded from the workloads of docs/performance.md.
-    const double cell_setup = 2e-9, word_setup = 5e-9, word_step = 0.5e-9, fixed_step = 20e-9;
+    const double brick_setup = 50e-9, word_setup = 5e-9, word_step = 0.5e-9, fixed_step = 20e-9;
     const double tiles_woken_by_a_head = 6, least_thread_words = 1 << 12;
 
     const SimdShape shape = simd_shape(workload->circuit->size);
@@ -121,7 +121,7 @@ static Forecast forecast(const Workload *workload)
                              workload_heads(workload) * tiles_woken_by_a_head);
     const double words = MAX(tiles, 1) * (double)simd_tile_words(&shape);
     const double sharers = MAX(MIN(workload->threads, words / least_thread_words), 1);
-    return (Forecast){(double)census_wire(workload->census) * cell_setup +
+    return (Forecast){(double)workload->circuit->bricks.count * brick_setup +
                           (double)shape.words * word_setup,
                       fixed_step + words * word_step / sharers};
 }

@@ -120,7 +120,7 @@ static void draw_brick(Circuit *circuit, const Window *window, int32_t left, int
     const Vec3 origin = vec3(left + (int32_t)x, above - (int32_t)y - BRICK_SIDE, 0);
     Brick *brick = low | high ? circuit_make_brick(circuit, origin) : NULL;
     if (brick)
-        brick_fill_layer(brick, 0, low, high);
+        brick_fill_layer(circuit, brick, 0, low, high);
 }
 
 // Draws each brick that starts in the window's first node, whole and once. x and y are that node's

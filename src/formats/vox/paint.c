@@ -121,7 +121,8 @@ static void paint_runs(Painter *painter, const VoxInstance *instance, const uint
             brick_place = run.corner / BRICK_CELLS;
         }
         const int32_t layer = (int32_t)(run.corner / BRICK_AREA % BRICK_SIDE);
-        if (!plain || !brick || !brick_fill_layer(brick, layer, run.planes[0], run.planes[1])) {
+        if (!plain || !brick ||
+            !brick_fill_layer(painter->circuit, brick, layer, run.planes[0], run.planes[1])) {
             paint_singly(painter, instance, run.first, run.end);
             brick = NULL; // it may have moved
         }

@@ -58,7 +58,7 @@ static bool note_new_heads(const Twins *twins, uint32_t after, Response *respons
     response->lasts = false;
     for (size_t i = 0; i < pulsed->bricks.count; i++) {
         const Brick *brick = &pulsed->bricks.items[i], *other = &resting->bricks.items[i];
-        if (memcmp(brick, other, offsetof(Brick, paint)) == 0)
+        if (memcmp(brick, other, offsetof(Brick, origin)) == 0)
             continue;
         response->lasts = true;
         for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {

@@ -244,9 +244,8 @@ static size_t choose_first(const Contest *contest, uint64_t generations)
     for (size_t i = 0; i < contest->count; i++) {
         const Contender *other = &contest->contenders[i];
         if (other->class->memoizes && !other->forecast.unsuited &&
-            promise(contest, other, generations) > 0) {
+            promise(contest, other, generations) > 0)
             return i;
-        }
     }
     return contest->leader;
 }

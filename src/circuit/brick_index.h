@@ -1,5 +1,5 @@
 // Finds a brick's number from its place, in two levels. A hash map finds the block of 4x2x2 bricks
-// that holds it, and the block lists their numbers in one cache line. Bricks are nearly always
+// that holds it, and the block lists their numbers side by side. Bricks are nearly always
 // wanted beside the last, so most look-ups stay in the cache; with a slot for each brick, every one
 // would miss. All zeroes is an empty index.
 #pragma once

@@ -16,6 +16,11 @@
 #define HOPELESS_RATIO 16  // more than any forecast is wrong by
 #define FORECAST_ERROR 4   // an engine that is expected to be this much slower gets no trial
 
+// By how much one lap may lengthen the leader's time a generation. A slow lap may only mean that
+// the machine was busy, and in the first the caches are always cold.
+#define MOST_SLOWING 2
+#define MOST_FIRST_SLOWING 1.25
+
 enum {
     // Longer runs mostly end in a skipped cycle, so a dear set-up would not pay.
     LONGEST_FORECAST = 1000 * 1000
@@ -149,10 +154,9 @@ static void measure_lap(Contest *contest)
     const double seconds = running->unfinished_seconds + contest->lap_seconds;
     running->unfinished_seconds = contest->lap_generations ? 0 : seconds;
     double pace = seconds / MAX((double)contest->lap_generations, 1);
-    // One slow lap of the leader's may only mean that the machine was busy. In its first, the
-    // caches are always cold.
     if (contest->running == contest->leader)
-        pace = MIN(pace, (running->measured ? 2 : 1.25) * running->generation_seconds);
+        pace = MIN(pace, (running->measured ? MOST_SLOWING : MOST_FIRST_SLOWING) *
+                             running->generation_seconds);
     running->generation_seconds = pace;
     running->measured = true;
     contest->elapsed += contest->lap_seconds;
@@ -161,8 +165,10 @@ static void measure_lap(Contest *contest)
 static void explain_lead(Contest *contest, const Contender *loser)
 {
     const Contender *leader = &contest->contenders[contest->leader];
-    snprintf(contest->reason, sizeof contest->reason, "it makes %s generations a second, and %s %s",
+    snprintf(contest->reason, sizeof contest->reason, "it %s %s generations a second, and %s %s %s",
+             leader->measured ? "makes" : "should make",
              units_amount(1 / leader->generation_seconds).text, loser->class->name,
+             loser->measured ? "makes" : "should make",
              units_amount(1 / loser->generation_seconds).text);
 }
 
@@ -236,10 +242,12 @@ static void choose_challenger(Contest *contest, uint64_t remaining)
 
 // A memoizing engine would get its trial after the leader's first lap. Where the leader takes
 // longer to set up than that lap, the trial may as well come first, and be judged against the
-// forecast.
+// forecast. In a very long run that would save nothing to speak of, and delay the search for
+// cycles.
 static size_t choose_first(const Contest *contest, uint64_t generations)
 {
-    if (contest->contenders[contest->leader].switch_seconds < 2 * SHORTEST_LAP)
+    if (contest->contenders[contest->leader].switch_seconds < 2 * SHORTEST_LAP ||
+        generations > LONGEST_FORECAST)
         return contest->leader;
     for (size_t i = 0; i < contest->count; i++) {
         const Contender *other = &contest->contenders[i];

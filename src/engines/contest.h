@@ -1,9 +1,10 @@
 // How `--engine auto` decides. This is the policy alone: it is told times, and reads no clock.
 //
 // The engine with the best forecast leads at first. The run is then measured in short laps, and
-// after each another engine may be given a trial on the live state. A trial makes real progress, so
-// it costs only the switch and the time by which it is slower than the leader. That loss is kept
-// within a small share of the run. An engine that proves faster takes the lead.
+// after each another engine may be given a trial on the live state; a memoizing one also before the
+// first. A trial makes real progress, so it costs only the switch and the time by which it is
+// slower than the leader. That loss is kept within a small share of the run. An engine that proves
+// faster takes the lead.
 #pragma once
 
 #include "engines/table.h"
@@ -34,7 +35,8 @@ typedef struct {
 void contest_enter(Contest *contest, const EngineClass *class);
 // Renews the forecasts, and scales what has been measured to match.
 void contest_forecast(Contest *contest, const Workload *workload);
-// Chooses the leader, by forecast, for a run of this length. Fails if all are excluded.
+// Chooses the leader, by forecast, for a run of this length, and who runs first. Fails if all are
+// excluded.
 bool contest_open(Contest *contest, uint64_t generations);
 
 // How long a lap should take.

@@ -105,7 +105,7 @@ struct EngineClass {
     bool (*enter)(Engine *engine, Error *error);
     bool (*leave)(Engine *engine, const char *doing, Error *error);
 
-    // Takes in the wire, or says why this machine cannot run this circuit.
+    // Prepares for the wire, or says why this machine cannot run this circuit. A `write` follows.
     bool (*create)(Engine *engine, Error *error);
     // Also called after `create` has failed.
     void (*destroy)(Engine *engine);

@@ -64,7 +64,7 @@ static void check_grid(Grid grid, const EngineOptions *options, uint64_t generat
 TEST(sizes_around_every_edge)
 {
     // Words of 32 and 64, texels of 4 and 128, columns of 16 by 4, vectors of 8, tiles of 16, and
-    // work groups up to 512 wide and 128 high.
+    // work groups up to 512 wide and high.
     static const int32_t sizes[][AXES] = {
         {1, 1, 1},     {2, 1, 1},     {1, 7, 1},     {1, 1, 9},    {3, 3, 3},
         {5, 7, 9},     {31, 7, 2},    {32, 8, 3},    {33, 9, 1},   {63, 15, 4},
@@ -109,9 +109,9 @@ static Grid ray_through(Vec3 size, Vec3 centre, Vec3 direction)
 
 TEST(signals_wake_bricks_through_faces_edges_and_corners)
 {
-    // 128,128,32 is a corner of compute's bricks and of simd's tiles. Three texels across keep a
+    // 128,256,32 is a corner of compute's bricks and of simd's tiles. Three texels across keep a
     // brick one texel wide.
-    const Vec3 size = vec3(384, 144, 64), corner = vec3(128, 128, 32);
+    const Vec3 size = vec3(384, 272, 64), corner = vec3(128, 256, 32);
     for (int32_t i = 0; i < 27; i++) {
         const Vec3 direction = vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
         if (i == 13 || (class == &engine_fragment && i % 13))

@@ -28,6 +28,7 @@ Vec3 work_shape_columns(WorkShape shape, Vec3 texels);
 // The columns of one work group along each axis. Their cells are a brick.
 Vec3 work_shape_group(WorkShape shape, Vec3 texels);
 
+// One of the two for software, for a grid that starts with so many heads.
 size_t work_shape_for_software(Vec3 texels, uint64_t heads);
 
 // Times each shape for a GPU on real batches, and settles on the fastest. It reads no clock.

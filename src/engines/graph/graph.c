@@ -82,7 +82,7 @@ static bool write_electrons(Engine *engine, Error *error)
     Graph *graph = (Graph *)engine;
     graph->heads.count = graph->tails.count = 0;
     for (uint32_t node = 0; node < graph->network.junctions; node++) {
-        const Location location = graph->network.cells[graph->network.line_cells + node];
+        const Location location = graph->network.cells[graph->network.line_cell_count + node];
         const Cell cell = location_cell(engine->circuit, location);
         graph->marks[node] = marks[cell];
         if (cell == CELL_HEAD)
@@ -95,7 +95,7 @@ static bool write_electrons(Engine *engine, Error *error)
 
 static void visit_electrons(const Graph *graph, ElectronVisitor *visit, void *context)
 {
-    const uint32_t first = graph->network.line_cells;
+    const uint32_t first = graph->network.line_cell_count;
     for (size_t i = 0; i < graph->heads.count; i++)
         visit(context, first + graph->heads.nodes[i], CELL_HEAD);
     for (size_t i = 0; i < graph->tails.count; i++)

@@ -26,8 +26,8 @@ static bool add_line(Builder *builder, uint32_t length, uint32_t before, uint32_
                      Error *error)
 {
     const Line line = {
-        builder->network->line_cells, length, {before, after}, before == ROLE_IN_LINE};
-    builder->network->line_cells += length;
+        builder->network->line_cell_count, length, {before, after}, before == ROLE_IN_LINE};
+    builder->network->line_cell_count += length;
     return ARRAY_TRY_PUSH(builder->network->lines, error, line);
 }
 
@@ -42,7 +42,7 @@ static uint32_t other_neighbor(const Wiring *wiring, uint32_t cell, uint32_t pre
 static uint32_t follow(Builder *builder, uint32_t start, uint32_t cell, uint32_t most,
                        uint32_t *end)
 {
-    uint32_t *chain = builder->network->cells + builder->network->line_cells;
+    uint32_t *chain = builder->network->cells + builder->network->line_cell_count;
     uint32_t length = 0;
     for (uint32_t previous = start; builder->roles[cell] == ROLE_UNSEEN && length < most;) {
         builder->roles[cell] = ROLE_IN_LINE;
@@ -58,7 +58,7 @@ static uint32_t follow(Builder *builder, uint32_t start, uint32_t cell, uint32_t
 static bool add_chain(Builder *builder, uint32_t start, uint32_t first, Error *error)
 {
     while (builder->roles[first] == ROLE_UNSEEN) {
-        const uint32_t *chain = builder->network->cells + builder->network->line_cells;
+        const uint32_t *chain = builder->network->cells + builder->network->line_cell_count;
         uint32_t end;
         const uint32_t length = follow(builder, start, first, LONGEST_LINE, &end);
         if (length < SHORTEST_LINE) {
@@ -150,9 +150,9 @@ static void locate_cells(Builder *builder)
         locations[cell] = (Location)((cursor.brick - circuit->bricks.items) << 9 |
                                      cursor.layer << 6 | cursor.bit);
         if (builder->roles[cell] < network->junctions)
-            network->cells[network->line_cells + builder->roles[cell]] = locations[cell];
+            network->cells[network->line_cell_count + builder->roles[cell]] = locations[cell];
     }
-    for (uint32_t i = 0; i < network->line_cells; i++)
+    for (uint32_t i = 0; i < network->line_cell_count; i++)
         network->cells[i] = locations[network->cells[i]];
 }
 

@@ -35,7 +35,7 @@ typedef struct {
 
     ARRAY(Line) lines;
     Location *cells;           // those of the lines, and then the junctions
-    uint32_t line_cells;       // how many are in lines
+    uint32_t line_cell_count;  // how many are in lines
     uint32_t *probe_junctions; // by probe; UINT32_MAX off the wire
 } Network;
 

@@ -17,6 +17,13 @@ bool evolver_has_room(Evolver *evolver)
     return evolver->halt == HALT_NONE;
 }
 
+void evolver_forget_numbers(Evolver *evolver)
+{
+    evolver->maker.next = evolver->maker.end = 0;
+    if (evolver->sightings)
+        memset(evolver->sightings, 0, SIGHTINGS * sizeof(Sighting));
+}
+
 // Different nodes of one level, whose results are not known.
 typedef struct {
     uint32_t level, generations;
@@ -44,7 +51,7 @@ static inline void find_sixteenths(const Store *store, NodeId node, NodeId sixte
 }
 
 // The four at the corners are a node's own quarters.
-void find_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level, NodeId *halves)
+void evolve_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level, NodeId *halves)
 {
     prefetch_quarters(maker->store, ids, count);
     NodeKey keys[5 * GROUP_NODES], *key = keys;
@@ -125,8 +132,10 @@ static bool advance_in_two_stages(Evolver *evolver, Group *group)
     const uint32_t first = MIN(group->generations, most_generations(below));
     const size_t count = group->count;
     NodeId squares[9 * GROUP_NODES];
-    find_halves(&evolver->maker, group->nodes, count, group->level, squares);
-    if (!evolve(evolver, squares, 9 * count, below, first) || !evolver_has_room(evolver))
+    evolve_halves(&evolver->maker, group->nodes, count, group->level, squares);
+    if (!evolve(evolver, squares, 9 * count, below, first))
+        return false;
+    if (!evolver_has_room(evolver))
         return false;
 
     NodeKey keys[4 * GROUP_NODES], *key = keys;
@@ -137,8 +146,9 @@ static bool advance_in_two_stages(Evolver *evolver, Group *group)
         *key++ = square_at(nine + 4, 3);
     }
     make_nodes(&evolver->maker, keys, 4 * count, below, squares);
-    if (!evolve(evolver, squares, 4 * count, below, group->generations - first) ||
-        !evolver_has_room(evolver))
+    if (!evolve(evolver, squares, 4 * count, below, group->generations - first))
+        return false;
+    if (!evolver_has_room(evolver))
         return false;
 
     for (size_t i = 0; i < count; i++)
@@ -181,7 +191,7 @@ bool evolve(Evolver *evolver, NodeId *ids, size_t count, uint32_t level, uint32_
     for (size_t i = 0; i < count; i++) {
         unknown[unknowns] = ids[i];
         places[unknowns] = (uint8_t)i;
-        ids[i] = recall(nodes, ids[i], level, generations);
+        ids[i] = evolve_recall(nodes, ids[i], level, generations);
         unknowns += ids[i] == NO_NODE;
     }
     for (size_t first = 0, end = 0; first < unknowns; first = end) {

@@ -18,6 +18,7 @@
 #include "engines/hashlife/block.h"
 
 enum {
+    SIGHTINGS = 1 << 14,
     GROUP_NODES = 16,                                   // that go through the recursion together
     SPARE_NODES = 5 * GROUP_NODES + NODES_AN_ALLOTMENT, // for each thread, beside a column's
 };
@@ -40,7 +41,7 @@ typedef struct {
 typedef struct {
     _Alignas(64) Maker maker;
     Block block;
-    size_t spare_nodes, spare_tiles; // that the unfinished calls of all threads may still make
+    size_t spare_nodes, spare_tiles; // that one step of the recursion makes on all threads
     double deadline;
     uint64_t work; // nodes and layers that have been computed
     // Once it is set, every call returns at once. What has been finished stays in the store, so the
@@ -69,12 +70,13 @@ static inline NodeKey square_at(const NodeId *corner, size_t width)
 }
 
 // A node's middle after so many generations, or NO_NODE if that is not known.
-static inline NodeId recall(Node *nodes, NodeId id, uint32_t level, uint32_t generations)
+static inline NodeId evolve_recall(Node *nodes, NodeId id, uint32_t level, uint32_t generations)
 {
     Node *node = &nodes[id];
     if (generations == most_generations(level)) {
         const NodeId result = SHARED_LOAD(node->result);
-        // A needless write would take the line from the other cores' caches.
+        // A needless write would take the line from the other cores' caches. Comparing the two
+        // truths makes one branch, which is seldom taken, where && would make two.
         if ((result != NO_NODE) > SHARED_LOAD(node->reused))
             SHARED_STORE(node->reused, true);
         return result;
@@ -85,10 +87,14 @@ static inline NodeId recall(Node *nodes, NodeId id, uint32_t level, uint32_t gen
     return NO_NODE;
 }
 
-// Sets `halt` if there is no room for what one step of the recursion makes.
+// Sets `halt` if there is no room for what one step of the recursion makes. Returns whether to go
+// on.
 bool evolver_has_room(Evolver *evolver);
+// For a collection, which gives the nodes other numbers.
+void evolver_forget_numbers(Evolver *evolver);
 // Gives the nine halves of each of at most GROUP_NODES nodes, in rows.
-void find_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level, NodeId *halves);
+void evolve_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level, NodeId *halves);
 // Replaces each node by its middle after at most most_generations(level). There may be nine for
-// each of GROUP_NODES. It fails if it halts, and the nodes are then spoiled.
+// each of GROUP_NODES. If it fails, `halt` says why, and the nodes are spoiled. It may also succeed
+// with `halt` set.
 bool evolve(Evolver *evolver, NodeId *ids, size_t count, uint32_t level, uint32_t generations);

@@ -50,8 +50,8 @@ static void find_squares(Stage *stage)
         keys[i] = square_of(stage, i);
     make_nodes(maker, keys, (size_t)count, (uint8_t)level, stage->squares.nodes);
     for (int32_t i = 0; i < count; i++) {
-        stage->results.nodes[i] =
-            recall(maker->store->nodes.items, stage->squares.nodes[i], level, stage->generations);
+        stage->results.nodes[i] = evolve_recall(maker->store->nodes.items, stage->squares.nodes[i],
+                                                level, stage->generations);
         if (stage->results.nodes[i] == NO_NODE)
             stage->unknown[stage->unknowns++] = (uint8_t)i;
     }
@@ -125,7 +125,9 @@ static Halt take_stage(Stage *stage, Batch *batch)
     stage->threads = MIN(strider->busy ? strider->evolver_count : 1, stage->unknowns);
     const uint64_t work = count_work(stage);
     pool_run(strider->engine->options.pool, stage->threads, evolve_squares, stage);
-    strider->busy = count_work(stage) - work >= WORK_WORTH_SHARING;
+    // A stage that is replayed after a halt says nothing of the next.
+    if (stage->unknowns)
+        strider->busy = count_work(stage) - work >= WORK_WORTH_SHARING;
 
     for (size_t i = 0; i < stage->threads; i++)
         if (strider->evolvers[i].halt)

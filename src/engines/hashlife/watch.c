@@ -1,21 +1,10 @@
 #include "engines/hashlife/watch.h"
 
-enum {
-    SIGHTINGS = 1 << 14
-};
-
 bool evolver_prepare_to_watch(Evolver *evolver, Error *error)
 {
     if (!evolver->sightings)
         evolver->sightings = memory_try(SIGHTINGS, sizeof(Sighting), error);
     return evolver->sightings != NULL;
-}
-
-void evolver_forget_numbers(Evolver *evolver)
-{
-    evolver->maker.next = evolver->maker.end = 0;
-    if (evolver->sightings)
-        memset(evolver->sightings, 0, SIGHTINGS * sizeof(Sighting));
 }
 
 static Probe seen_from(Probe probe, int32_t x, int32_t y, uint32_t later)
@@ -32,7 +21,7 @@ static void watch_two_stages(Evolver *evolver, NodeId node, uint32_t level, uint
     const uint32_t first = MIN(generations, most_generations(level - 1));
     const int32_t quarter = side_of_level(level) / 4, eighth = quarter / 2;
     NodeId nine[9];
-    find_halves(&evolver->maker, &node, 1, level, nine);
+    evolve_halves(&evolver->maker, &node, 1, level, nine);
     int32_t column = (probe.at.x - eighth) / quarter, row = (probe.at.y - eighth) / quarter;
     evolve_watch(evolver, nine[row * 3 + column], level - 1, first,
                  seen_from(probe, column * quarter, row * quarter, 0), batch);
@@ -42,8 +31,9 @@ static void watch_two_stages(Evolver *evolver, NodeId node, uint32_t level, uint
     column = probe.at.x / quarter - 1;
     row = probe.at.y / quarter - 1;
     NodeKey half = square_at(nine + row * 3 + column, 3);
-    if (evolve(evolver, half.quarters, COUNT_OF(half.quarters), level - 1, first) &&
-        evolver_has_room(evolver))
+    if (!evolve(evolver, half.quarters, COUNT_OF(half.quarters), level - 1, first))
+        return;
+    if (evolver_has_room(evolver))
         evolve_watch(evolver, make_node(&evolver->maker, half, (uint8_t)(level - 1)), level - 1,
                      generations - first,
                      seen_from(probe, eighth + column * quarter, eighth + row * quarter, first),

@@ -10,8 +10,6 @@ typedef struct {
 } Probe;
 
 bool evolver_prepare_to_watch(Evolver *evolver, Error *error);
-// For a collection, which gives the nodes other numbers.
-void evolver_forget_numbers(Evolver *evolver);
 // Adds the probe's firings over those generations to the batch. It follows only the one square at
 // each level that holds the probe, so it needs no more than the results that `evolve` has left.
 void evolve_watch(Evolver *evolver, NodeId node, uint32_t level, uint32_t generations, Probe probe,

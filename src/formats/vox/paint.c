@@ -1,6 +1,6 @@
 // Voxels that follow each other in a file mostly lie side by side. So each run of them within one
-// layer of one brick is gathered in two words and stored at once. Only a run with scenery or an
-// overlap is drawn a voxel at a time.
+// layer of one brick is gathered in two words and stored at once. Only a run with scenery, an
+// overlap or a new colour is drawn a voxel at a time.
 #include "formats/vox/paint.h"
 
 #include <inttypes.h>
@@ -98,7 +98,7 @@ static Run gather_run(const Painter *painter, const Places *places, const uint8_
     return run;
 }
 
-// A voxel that is scenery, or in the place of another, leaves a cell too few.
+// A voxel that has no plain state, or is in the place of another, leaves a cell too few.
 static bool is_plain(const Run *run)
 {
     return popcount(run->planes[0] | run->planes[1]) * VOX_VOXEL_BYTES ==

@@ -87,7 +87,7 @@ def auto(bench: Bench) -> None:
             ("corner", 10_000, ("simd", "hashlife")), ("counter32", 10**7, ("graph", "hashlife")),
             ("rings", 10**15, cpu)):
         times = interleave({engine: bench.whole(name, engine, generations)
-                            for engine in ("auto", *engines)}, 3)
+                            for engine in ("auto", *engines)}, 3 if generations == 2**24 else 7)
         best = min(engines, key=lambda engine: times[engine])
         short = generations <= 10_000 and name != "corner"
         factor, slack = (1.25, 5) if short else (1.3, 10)

@@ -304,8 +304,15 @@ Box brick_bounds(const Circuit *circuit, const Brick *brick, bool with_scenery)
 static Box find_bounds(const Circuit *circuit, bool with_scenery)
 {
     Box bounds = box_empty();
-    for (size_t i = 0; i < circuit->bricks.count; i++) {
-        const Box part = brick_bounds(circuit, &circuit->bricks.items[i], with_scenery);
+    // The first and the last bricks tend to lie at opposite corners. Taken from both ends in turn,
+    // most are inside the bounds so far, and need no closer look.
+    const size_t count = circuit->bricks.count;
+    for (size_t turn = 0; turn < count; turn++) {
+        const Brick *brick = &circuit->bricks.items[turn % 2 ? count - 1 - turn / 2 : turn / 2];
+        const Vec3 last = brick_position(brick, BRICK_SIDE - 1, BRICK_AREA - 1);
+        if (box_holds(bounds, brick->origin) && box_holds(bounds, last))
+            continue;
+        const Box part = brick_bounds(circuit, brick, with_scenery);
         if (!box_is_empty(part)) {
             box_include(&bounds, part.low);
             box_include(&bounds, part.high);

@@ -8,7 +8,8 @@
 #define SHORTEST_LAP 0.001
 #define LONGEST_LAP 0.05
 #define LONG_SETUP 0.05
-#define WARM_UP 0.4 // what a memoizing engine may lose before the run has been long
+#define WARM_UP 0.4         // what a memoizing engine may lose before the run has been long
+#define LEAST_WARM_UP 0.005 // and in any trial that has begun
 
 #define TRIAL_SHARE 0.08   // of the run, that trials may lose
 #define WARM_UP_SHARE 0.12 // of a short run, that a memoizing engine may lose
@@ -185,8 +186,10 @@ static void judge_trial(Contest *contest, uint64_t remaining)
     const bool too_late =
         challenger->generation_seconds * (double)remaining < whole_run(leader, remaining) &&
         challenger->generation_seconds > leader->generation_seconds;
-    if (!faster && (too_late || (challenger->class->memoizes &&
-                                 contest->lost < allowance(contest, challenger, left)))) {
+    const bool may_yet_learn =
+        challenger->class->memoizes &&
+        contest->lost < MAX(allowance(contest, challenger, left), LEAST_WARM_UP);
+    if (!faster && (too_late || may_yet_learn)) {
         begin_lap(contest, contest->running);
         return;
     }

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-// Clearing a huge page takes about as long as the faults of an eighth of its small ones.
+// A huge page mostly takes less time than the faults of half of its small ones.
 static size_t mapped_size(size_t bytes)
 {
-    return bytes < HUGE_PAGE / 8 ? bytes : roundup(bytes, (size_t)HUGE_PAGE);
+    return bytes < HUGE_PAGE / 2 ? bytes : roundup(bytes, (size_t)HUGE_PAGE);
 }
 
 void *pages_create(size_t bytes)

@@ -80,6 +80,7 @@ static bool create(Engine *engine, Error *error)
 
     // The rest is for the circuit itself, and for rounding up to huge pages.
     life->store.most_bytes = engine_memory(engine) / 8 * 7 / (uint64_t)MAX(engine->options.jobs, 1);
+    life->store.pool = engine->options.pool;
     life->mosaic = mosaic_plan(engine->circuit);
     life->longest_stride = full_stride(&life->mosaic);
     return survey(life, error);

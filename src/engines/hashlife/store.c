@@ -3,18 +3,11 @@
 #include "os/pages.h"
 
 enum {
-    INDEX_BYTES = 12, // for each item, so that an index is at most two thirds full
     NODE_BYTES = sizeof(Node) + INDEX_BYTES,
     // A collection also needs a new number for each.
     TILE_BYTES = sizeof(Tile) + INDEX_BYTES + sizeof(uint32_t),
-    BUCKET_SLOTS = 4, // a search starts at a multiple of this, and mostly ends before the next
     MOST_ITEMS = 1 << 30,
 };
-
-static void index_free(const HashIndex *index)
-{
-    pages_free(index->slots, index->size * sizeof(uint64_t));
-}
 
 void store_free(Store *store)
 {
@@ -32,12 +25,13 @@ static inline uint64_t fold(uint64_t a, uint64_t b)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static inline uint32_t hash_key(NodeKey key)
+// Never 0.
+static inline uint64_t hash_key(NodeKey key)
 {
-    return (uint32_t)(fold(key.words[0], key.words[1]) * UINT64_C(0xbf58476d1ce4e5b9) >> 32);
+    return fold(key.words[0], key.words[1]) * UINT64_C(0xbf58476d1ce4e5b9) | 1;
 }
 
-static uint32_t hash_tile(const Tile *tile)
+static uint64_t hash_tile(const Tile *tile)
 {
     uint64_t words[sizeof *tile / sizeof(uint64_t)], sum = 0;
     memcpy(words, tile, sizeof words);
@@ -46,47 +40,33 @@ static uint32_t hash_tile(const Tile *tile)
     return hash_key((NodeKey){.words = {sum, 0}});
 }
 
-static inline uint64_t *home_slot(const HashIndex *index, uint32_t hash)
+static inline bool is_empty(NodeKey key)
 {
-    return &index->slots[(hash * (uint64_t)index->size >> 32) / BUCKET_SLOTS * BUCKET_SLOTS];
+    return !(key.words[0] | key.words[1]);
 }
 
-static inline uint64_t *next_slot(const HashIndex *index, uint64_t *slot)
+static inline bool same_key(NodeKey a, NodeKey b)
 {
-    return slot + 1 == index->slots + index->size ? index->slots : slot + 1;
+    return !((a.words[0] ^ b.words[0]) | (a.words[1] ^ b.words[1]));
 }
 
-static void index_add(const HashIndex *index, uint64_t entry)
+static void hash_nodes(const void *items, size_t first, size_t count, uint64_t *hashes)
 {
-    uint64_t *slot = home_slot(index, (uint32_t)(entry >> 32));
-    while (*slot)
-        slot = next_slot(index, slot);
-    *slot = entry;
+    const Node *nodes = (const Node *)items + first;
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = is_empty(nodes[i].key) ? 0 : hash_key(nodes[i].key);
+}
+
+static void hash_tiles(const void *items, size_t first, size_t count, uint64_t *hashes)
+{
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = hash_tile((const Tile *)items + first + i);
 }
 
 void store_reindex(Store *store)
 {
-    memset(store->node_index.slots, 0, store->node_index.size * sizeof(uint64_t));
-    memset(store->tile_index.slots, 0, store->tile_index.size * sizeof(uint64_t));
-    for (size_t id = 1; id < store->nodes.count; id++)
-        index_add(&store->node_index, (uint64_t)hash_key(store->nodes.items[id].key) << 32 | id);
-    for (size_t id = 1; id < store->tiles.count; id++)
-        index_add(&store->tile_index, (uint64_t)hash_tile(&store->tiles.items[id]) << 32 | id);
-}
-
-// Slots are in the order of their hashes, so both indexes are gone through from end to end.
-static bool index_resize(HashIndex *index, size_t items)
-{
-    const size_t size = items * INDEX_BYTES / sizeof(uint64_t) / BUCKET_SLOTS * BUCKET_SLOTS;
-    const HashIndex larger = {pages_resize(NULL, 0, size * sizeof(uint64_t)), size};
-    if (!larger.slots)
-        return false;
-    for (size_t i = 0; i < index->size; i++)
-        if (index->slots[i])
-            index_add(&larger, index->slots[i]);
-    index_free(index);
-    *index = larger;
-    return true;
+    index_fill(&store->node_index, store->nodes.items, store->nodes.count, hash_nodes, store->pool);
+    index_fill(&store->tile_index, store->tiles.items, store->tiles.count, hash_tiles, store->pool);
 }
 
 // Twice as many if that leaves the other array room to grow too, but at least a useful step; or 0.
@@ -96,23 +76,25 @@ static size_t larger_capacity(const Store *store, size_t capacity, size_t wanted
     const size_t affordable = (store->most_bytes - used) / item_bytes;
     const size_t least = MAX(wanted + 1, capacity + capacity / 8) - capacity;
     const size_t added = MAX(least, MIN(MAX(capacity, 64), affordable / 2));
-    // The old index is freed only once the new one is full.
-    const bool index_fits = used + (capacity + added) * INDEX_BYTES <= store->most_bytes;
-    return added <= affordable && index_fits && capacity + added <= MOST_ITEMS ? capacity + added
-                                                                               : 0;
+    return added <= affordable && capacity + added <= MOST_ITEMS ? capacity + added : 0;
 }
 
-// The index is enlarged first: while both exist, the array's new part is not yet in use.
-static void *enlarge(const Store *store, void *items, size_t *capacity, size_t wanted, size_t size,
-                     HashIndex *index)
+typedef struct {
+    size_t size, bytes; // of an item: alone, and with all that goes with it
+    ItemHasher *hasher;
+} ItemKind;
+
+// Returns the items, which may have moved.
+static void *enlarge(const Store *store, const ItemKind *kind, void *items, size_t count,
+                     size_t *capacity, size_t wanted, HashIndex *index)
 {
     if (wanted < *capacity)
         return items;
-    const size_t larger =
-        larger_capacity(store, *capacity, wanted, size == sizeof(Node) ? NODE_BYTES : TILE_BYTES);
-    void *moved = larger && index_resize(index, larger)
-                      ? pages_resize(items, *capacity * size, larger * size)
-                      : NULL;
+    const size_t larger = larger_capacity(store, *capacity, wanted, kind->bytes);
+    if (!larger || !index_enlarge(index, larger))
+        return items;
+    index_fill(index, items, count, kind->hasher, store->pool);
+    void *moved = pages_resize(items, *capacity * kind->size, larger * kind->size);
     if (!moved)
         return items;
     *capacity = larger;
@@ -121,28 +103,17 @@ static void *enlarge(const Store *store, void *items, size_t *capacity, size_t w
 
 bool store_reserve(Store *store, size_t nodes, size_t tiles)
 {
+    static const ItemKind node = {sizeof(Node), NODE_BYTES, hash_nodes};
+    static const ItemKind tile = {sizeof(Tile), TILE_BYTES, hash_tiles};
     store->nodes.count = MAX(store->nodes.count, 1);
     store->tiles.count = MAX(store->tiles.count, 1);
     store->nodes.items =
-        enlarge(store, store->nodes.items, &store->nodes.capacity,
-                store->nodes.count + nodes + NODES_AN_ALLOTMENT, sizeof(Node), &store->node_index);
-    store->tiles.items = enlarge(store, store->tiles.items, &store->tiles.capacity,
-                                 store->tiles.count + tiles, sizeof(Tile), &store->tile_index);
+        enlarge(store, &node, store->nodes.items, store->nodes.count, &store->nodes.capacity,
+                store->nodes.count + nodes + NODES_AN_ALLOTMENT, &store->node_index);
+    store->tiles.items =
+        enlarge(store, &tile, store->tiles.items, store->tiles.count, &store->tiles.capacity,
+                store->tiles.count + tiles, &store->tile_index);
     return store_has_room(store, nodes, tiles);
-}
-
-static inline uint64_t entry_of(uint32_t hash, uint32_t id)
-{
-    return (uint64_t)hash << 32 | id;
-}
-
-// Fills an empty slot and returns 0, or returns what another thread has just put there.
-// NOLINTNEXTLINE(readability-non-const-parameter)
-static inline uint64_t claim(uint64_t *slot, uint64_t entry)
-{
-    uint64_t found = 0;
-    __atomic_compare_exchange_n(slot, &found, entry, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
-    return found;
 }
 
 // Numbers that are never used must look like garbage to a collection, so they are cleared.
@@ -155,29 +126,37 @@ static void take_allotment(Maker *maker)
     memset(&store->nodes.items[maker->next], 0, NODES_AN_ALLOTMENT * sizeof(Node));
 }
 
-static inline bool same_key(NodeKey a, NodeKey b)
+// Returns 0 if the slot now has a new node, and otherwise what another thread has put there.
+static inline uint32_t try_new_node(Maker *maker, uint32_t *slot, uint32_t tag, NodeKey key,
+                                    uint8_t level)
 {
-    return !((a.words[0] ^ b.words[0]) | (a.words[1] ^ b.words[1]));
+    if (maker->next == maker->end)
+        take_allotment(maker);
+    Node *node = &maker->store->nodes.items[maker->next];
+    *node = (Node){key, .result = NO_NODE, .level = level};
+    const uint32_t winner = index_claim(slot, tag | maker->next);
+    // The index is filled again from the nodes, and must not take in one that was never made.
+    if (winner)
+        *node = (Node){0};
+    return winner;
 }
 
-static inline NodeId find_node(Maker *maker, NodeKey key, uint32_t hash, uint8_t level)
+static inline NodeId find_node(Maker *maker, NodeKey key, uint64_t hash, uint8_t level)
 {
-    if (!(key.words[0] | key.words[1]))
+    if (is_empty(key))
         return EMPTY_NODE;
     const Store *store = maker->store;
-    for (uint64_t *slot = home_slot(&store->node_index, hash);;
-         slot = next_slot(&store->node_index, slot)) {
-        uint64_t entry = SHARED_LOAD(*slot);
-        if (!entry) {
-            if (maker->next == maker->end)
-                take_allotment(maker);
-            store->nodes.items[maker->next] = (Node){key, .result = NO_NODE, .level = level};
-            entry = claim(slot, entry_of(hash, maker->next));
-            if (!entry)
-                return maker->next++;
-        }
-        if (entry >> 32 == hash && same_key(store->nodes.items[(NodeId)entry].key, key))
-            return (NodeId)entry;
+    const HashIndex *index = &store->node_index;
+    const uint32_t tag = index_tag(index, hash);
+    for (uint32_t *slot = index_bucket(index, hash);; slot = index_next_slot(index, slot)) {
+        uint32_t entry = SHARED_LOAD(*slot);
+        if (!entry)
+            entry = try_new_node(maker, slot, tag, key, level);
+        if (!entry)
+            return maker->next++;
+        const NodeId id = index_match(index, entry, tag);
+        if (id && same_key(store->nodes.items[id].key, key))
+            return id;
     }
 }
 
@@ -186,32 +165,20 @@ NodeId make_node(Maker *maker, NodeKey key, uint8_t level)
     return find_node(maker, key, hash_key(key), level);
 }
 
-// The number in the bucket that has this hash, or else 0.
-static inline NodeId guess_number(const uint64_t *bucket, uint32_t hash)
-{
-    uint64_t least = UINT64_MAX;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < BUCKET_SLOTS; i++) {
-        const uint64_t difference = SHARED_LOAD(bucket[i]) ^ entry_of(hash, 0);
-        least = MIN(least, difference);
-    }
-    return (NodeId)least & -(NodeId)(least >> 32 == 0);
-}
-
 // Each pass fetches what the next will read. They have no branch that depends on it, since a wrong
 // prediction would hold up the fetches behind it. Only new and displaced nodes take the long way.
 void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, NodeId *ids)
 {
     const HashIndex index = maker->store->node_index;
     const Node *nodes = maker->store->nodes.items;
-    uint32_t hashes[MOST_KEYS_AT_ONCE];
+    uint64_t hashes[MOST_KEYS_AT_ONCE];
     uint8_t missed[MOST_KEYS_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_key(keys[i]);
-        __builtin_prefetch(home_slot(&index, hashes[i]));
+        __builtin_prefetch(index_bucket(&index, hashes[i]));
     }
     for (size_t i = 0; i < count; i++) {
-        ids[i] = guess_number(home_slot(&index, hashes[i]), hashes[i]);
+        ids[i] = index_guess(&index, hashes[i]);
         __builtin_prefetch(&nodes[ids[i]]);
     }
     size_t misses = 0;
@@ -225,21 +192,26 @@ void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, 
 
 static uint32_t find_tile(Store *store, const Tile *tile)
 {
-    const uint32_t hash = hash_tile(tile);
-    uint32_t id = 0;
-    for (uint64_t *slot = home_slot(&store->tile_index, hash);;
-         slot = next_slot(&store->tile_index, slot)) {
-        uint64_t entry = SHARED_LOAD(*slot);
+    const HashIndex *index = &store->tile_index;
+    const uint64_t hash = hash_tile(tile);
+    const uint32_t tag = index_tag(index, hash);
+    uint32_t spare = 0;
+    for (uint32_t *slot = index_bucket(index, hash);; slot = index_next_slot(index, slot)) {
+        uint32_t entry = SHARED_LOAD(*slot);
         if (!entry) {
-            id = id ? id : (uint32_t)__atomic_fetch_add(&store->tiles.count, 1, __ATOMIC_RELAXED);
-            store->tiles.items[id] = *tile;
-            entry = claim(slot, entry_of(hash, id));
+            if (!spare)
+                spare = (uint32_t)__atomic_fetch_add(&store->tiles.count, 1, __ATOMIC_RELAXED);
+            store->tiles.items[spare] = *tile;
+            entry = index_claim(slot, tag | spare);
             if (!entry)
-                return id;
+                return spare;
+            // No search is for a tile without wire, but a twin could be found in place of the
+            // first.
+            store->tiles.items[spare] = (Tile){0};
         }
-        if (entry >> 32 == hash &&
-            memcmp(&store->tiles.items[(uint32_t)entry], tile, sizeof *tile) == 0)
-            return (uint32_t)entry;
+        const uint32_t id = index_match(index, entry, tag);
+        if (id && memcmp(&store->tiles.items[id], tile, sizeof *tile) == 0)
+            return id;
     }
 }
 

@@ -15,6 +15,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "engines/hashlife/index.h"
 
 enum {
     TILE_SIDE = 32,
@@ -56,22 +57,13 @@ typedef struct {
     bool marked;
 } Node;
 
-// Open addressing. A slot has 32 bits of a hash above a number, or is 0.
-typedef struct {
-    uint64_t *slots;
-    size_t size;
-} HashIndex;
-
 typedef struct {
     ARRAY(Node) nodes; // from 1
     ARRAY(Tile) tiles; // likewise
     HashIndex node_index, tile_index;
     uint64_t most_bytes;
+    Pool *pool; // for filling the indexes
 } Store;
-
-// For what threads share.
-#define SHARED_LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
-#define SHARED_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 
 enum {
     NODES_AN_ALLOTMENT = 64,

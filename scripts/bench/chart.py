@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 WIDTH, HEIGHT = 720, 400
 LEFT, RIGHT, TOP, BOTTOM = 70, 590, 50, 345
 COLORS = ("#0b62d6", "#c2410c", "#6b7280")
-TIMES = {-2: "10 ms", -1: "100 ms", 0: "1 s", 1: "10 s", 2: "100 s", 3: "1000 s"}
+TIMES = {-3: "1 ms", -2: "10 ms", -1: "100 ms", 0: "1 s", 1: "10 s", 2: "100 s", 3: "1000 s"}
 
 
 def text(x: float, y: float, words: str, anchor: str, color: str = "#222") -> str:

@@ -99,7 +99,8 @@ uint32_t block_watch(Block *block, const Store *store, NodeId node, uint32_t gen
         const uint32_t height = (uint32_t)at.z - block->places[first].z;
         for (uint32_t i = 0; i < generations && has_electrons && height < end - first; i++) {
             block->kernel->step(block->layers + first, end - first, block->neighborhood, 1);
-            firings |= (uint32_t)(block->layers[first + height].heads[at.y] >> at.x & 1) << i;
+            const uint64_t heads = block->layers[first + height].heads[block_row(at.y)];
+            firings |= (uint32_t)(heads >> at.x & 1) << i;
         }
     }
     return firings;

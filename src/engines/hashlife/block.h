@@ -3,6 +3,7 @@
 
 #include "circuit/geometry.h"
 #include "engines/hashlife/kernel.h"
+#include "engines/hashlife/store.h"
 
 typedef struct {
     uint32_t z;

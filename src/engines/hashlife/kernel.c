@@ -1,76 +1,121 @@
-// A vector holds consecutive rows, so a cell's neighbours along y are a lane away and those along x
-// a bit away. With AVX-512, a flat block stays in registers for all its generations.
+// A cell's neighbours along x are a bit away, and those along y a strip away. With AVX-512 a strip
+// is one vector, and a flat block stays in registers for all its generations.
 #include "engines/hashlife/kernel.h"
 
 #include "engines/vector/count.h"
 
 enum {
-    VECTORS = BLOCK_SIDE / LANES
+    VECTORS = BLOCK_SIDE / LANES,
+    STRIP_VECTORS = BLOCK_STRIP_ROWS / LANES,
 };
 
 #define UNROLLED _Pragma("GCC unroll 8")
 
-static void join_rows(const uint32_t *restrict left, const uint32_t *restrict right,
-                      uint64_t *restrict rows)
-{
-    for (size_t row = 0; row < TILE_SIDE; row++)
-        rows[row] = left[row] | (uint64_t)right[row] << TILE_SIDE;
-}
+// One strip of a tile, or half of one of a block.
+typedef uint64_t Rows __attribute__((vector_size(TILE_STRIP_ROWS * 8), aligned(8), may_alias));
+
+#define LOWER_HALF UINT64_C(0xffffffff)
 
 static bool assemble(const Tile *const quarters[4], BlockLayer *layer)
 {
+    Rows electrons = {0};
     for (size_t half = 0; half < 2; half++) {
-        const Tile *left = quarters[2 * half], *right = quarters[2 * half + 1];
-        join_rows(left->wire, right->wire, layer->wire + half * TILE_SIDE);
-        join_rows(left->heads, right->heads, layer->heads + half * TILE_SIDE);
-        join_rows(left->tails, right->tails, layer->tails + half * TILE_SIDE);
+        const Rows *left = (const Rows *)quarters[2 * half]->rows,
+                   *right = (const Rows *)quarters[2 * half + 1]->rows;
+        for (size_t strip = 0; strip < STRIPS; strip++) {
+            const Rows low = (left[strip] & LOWER_HALF) | right[strip] << TILE_SIDE,
+                       high = left[strip] >> TILE_SIDE | (right[strip] & ~LOWER_HALF);
+            ((Rows *)layer->wire)[2 * strip + half] = low | high;
+            ((Rows *)layer->heads)[2 * strip + half] = low & ~high;
+            ((Rows *)layer->tails)[2 * strip + half] = high & ~low;
+            electrons |= low ^ high;
+        }
     }
-    Bits any = {0};
-    for (size_t i = 0; i < VECTORS; i++)
-        any |= ((const Bits *)layer->heads)[i] | ((const Bits *)layer->tails)[i];
-    return !is_zero(any);
-}
-
-static void take_middle_rows(const uint64_t *restrict rows, uint32_t *restrict middle)
-{
-    for (size_t row = 0; row < TILE_SIDE; row++)
-        middle[row] = (uint32_t)(rows[row + TILE_SIDE / 2] >> TILE_SIDE / 2);
+    return (electrons[0] | electrons[1] | electrons[2] | electrons[3]) != 0;
 }
 
 static void take_middle(const BlockLayer *layer, Tile *tile)
 {
-    take_middle_rows(layer->wire, tile->wire);
-    take_middle_rows(layer->heads, tile->heads);
-    take_middle_rows(layer->tails, tile->tails);
+    const int32_t margin = TILE_SIDE / 2;
+    for (int32_t strip = 0; strip < STRIPS; strip++) {
+        const size_t first = block_row(margin + strip);
+        const Rows wire = *(const Rows *)(layer->wire + first);
+        const Rows low = wire & ~*(const Rows *)(layer->tails + first),
+                   high = wire & ~*(const Rows *)(layer->heads + first);
+        ((Rows *)tile->rows)[strip] = (low >> margin & LOWER_HALF) | (high << margin & ~LOWER_HALF);
+    }
 }
 
-// The heads among each cell and its two neighbours along y.
-INLINE Count count_along_y(const Bits *heads, size_t i)
+typedef struct {
+    Bits heads;
+    Count count; // with their two neighbours along x
+} Line;
+
+INLINE Line sum_line(Bits heads)
 {
-    const Bits before = i > 0 ? heads[i - 1] : (Bits){0},
-               after = i + 1 < VECTORS ? heads[i + 1] : (Bits){0};
-    return count_bits(shift_in_before(before, heads[i]), heads[i], shift_in_after(heads[i], after));
+    return (Line){heads, count_bits(heads << 1, heads, heads >> 1)};
 }
 
-INLINE Count from_left(Count count)
+INLINE Line line_before(Line before, Line line)
 {
-    return (Count){count.low << 1, count.high << 1};
+    return (Line){shift_in_before(before.heads, line.heads),
+                  {shift_in_before(before.count.low, line.count.low),
+                   shift_in_before(before.count.high, line.count.high)}};
 }
 
-INLINE Count from_right(Count count)
+INLINE Line line_after(Line line, Line after)
 {
-    return (Count){count.low >> 1, count.high >> 1};
+    return (Line){shift_in_after(line.heads, after.heads),
+                  {shift_in_after(line.count.low, after.count.low),
+                   shift_in_after(line.count.high, after.count.high)}};
+}
+
+// A vector of rows, and the rows before and after each.
+typedef struct {
+    Line before, here, after;
+} Lines;
+
+// Visits the vectors that lie at one place in each strip. Past either end lies the strip at the
+// other end, one lane along.
+typedef struct {
+    const Bits *heads;
+    Lines lines;
+    Line beyond;
+} Walk;
+
+INLINE Walk begin_walk(const Bits *heads, size_t place)
+{
+    const Bits *first = heads + place, *last = first + VECTORS - STRIP_VECTORS, none = {0};
+    const Line start = sum_line(*first);
+    return (Walk){first,
+                  {.here = line_before(sum_line(place > 0 ? last[-1] : none), sum_line(*last)),
+                   .after = start},
+                  line_after(start, sum_line(place + 1 < STRIP_VECTORS ? first[1] : none))};
+}
+
+// The strips must be taken in order.
+INLINE Lines walk_to(Walk *walk, size_t strip)
+{
+    const Line next =
+        strip + 1 < STRIPS ? sum_line(walk->heads[(strip + 1) * STRIP_VECTORS]) : walk->beyond;
+    walk->lines = (Lines){walk->lines.here, walk->lines.after, next};
+    return walk->lines;
 }
 
 // The new heads replace the tails.
 INLINE void step_flat_once(const Bits *wire, const Bits *heads, Bits *tails, bool faces_only)
 {
-    UNROLLED for (size_t i = 0; i < VECTORS; i++)
-    {
-        const Count column = count_along_y(heads, i),
-                    beside = faces_only ? single(heads[i]) : column;
-        tails[i] = fire(TERNARY(FIRST_ONLY, wire[i], heads[i], tails[i]), from_left(beside), column,
-                        from_right(beside));
+    for (size_t place = 0; place < STRIP_VECTORS; place++) {
+        Walk walk = begin_walk(heads, place);
+        UNROLLED for (size_t strip = 0; strip < STRIPS; strip++)
+        {
+            const Lines lines = walk_to(&walk, strip);
+            const size_t i = strip * STRIP_VECTORS + place;
+            tails[i] =
+                fire(TERNARY(FIRST_ONLY, wire[i], heads[i], tails[i]),
+                     faces_only ? single(lines.before.heads) : lines.before.count, lines.here.count,
+                     faces_only ? single(lines.after.heads) : lines.after.count);
+        }
     }
 }
 
@@ -104,14 +149,18 @@ typedef struct {
 
 INLINE void sum_layer(const BlockLayer *layer, Neighborhood neighborhood, LayerSums *sums)
 {
-    const Bits *heads = (const Bits *)layer->heads;
-    UNROLLED for (size_t i = 0; i < VECTORS; i++)
-    {
-        const Count column = count_along_y(heads, i);
-        const Count square = add(column, from_left(column), from_right(column));
-        const Count plus = add(column, single(heads[i] << 1), single(heads[i] >> 1));
-        sums->same[i] = count_in_same(neighborhood, square, plus);
-        sums->adjacent[i] = count_in_adjacent(neighborhood, square, plus, heads[i]);
+    for (size_t place = 0; place < STRIP_VECTORS; place++) {
+        Walk walk = begin_walk((const Bits *)layer->heads, place);
+        UNROLLED for (size_t strip = 0; strip < STRIPS; strip++)
+        {
+            const Lines lines = walk_to(&walk, strip);
+            const Count square = add(lines.before.count, lines.here.count, lines.after.count);
+            const Count plus =
+                add(lines.here.count, single(lines.before.heads), single(lines.after.heads));
+            const size_t i = strip * STRIP_VECTORS + place;
+            sums->same[i] = count_in_same(neighborhood, square, plus);
+            sums->adjacent[i] = count_in_adjacent(neighborhood, square, plus, lines.here.heads);
+        }
     }
 }
 

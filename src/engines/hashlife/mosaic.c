@@ -91,24 +91,6 @@ bool mosaic_survey(Mosaic *mosaic, const Circuit *circuit, Error *error)
     return gathered;
 }
 
-// Eight bits of each of eight rows, and back.
-static void put_rows(uint32_t *rows, int32_t x, uint64_t cells)
-{
-    if (!cells)
-        return;
-#pragma GCC unroll 8
-    for (size_t row = 0; row < BRICK_SIDE; row++)
-        rows[row] |= (uint32_t)(cells >> row * BRICK_SIDE & 0xff) << x;
-}
-
-static uint64_t get_rows(const uint32_t *rows, int32_t x)
-{
-    uint64_t cells = 0;
-    for (size_t row = 0; row < BRICK_SIDE; row++)
-        cells |= (uint64_t)(rows[row] >> x & 0xff) << row * BRICK_SIDE;
-    return cells;
-}
-
 static Vec3 place_in_slab(const Mosaic *mosaic, const Slab *slab, const Brick *brick)
 {
     return vec3_subtract(axis_order_apply(mosaic->order, brick->origin), slab->corner);
@@ -138,9 +120,7 @@ static NodeId build_slab(const Mosaic *mosaic, const Slab *slab, const Circuit *
             if (!(layers >> z & 1))
                 tiles[z] = (Tile){0};
             layers |= UINT32_C(1) << z;
-            put_rows(tiles[z].wire + at.y, at.x, plane_cells(low, high, PLANE_WIRE));
-            put_rows(tiles[z].heads + at.y, at.x, plane_cells(low, high, PLANE_HEADS));
-            put_rows(tiles[z].tails + at.y, at.x, plane_cells(low, high, PLANE_TAILS));
+            tile_put_patch(&tiles[z], at.x, at.y, (TilePatch){low, high});
         }
     }
     for (int32_t z = BRICK_SIDE - 1; z >= 0; z--)
@@ -220,14 +200,6 @@ static NodeId climb(const Store *store, NodeId column, int32_t z)
     return column;
 }
 
-static bool tile_has_electrons(const Tile *tile)
-{
-    uint32_t electrons = 0;
-    for (size_t row = 0; row < TILE_SIDE; row++)
-        electrons |= tile->heads[row] | tile->tails[row];
-    return electrons != 0;
-}
-
 // The bricks have no electrons yet, and most need none.
 static void read_slab(const Mosaic *mosaic, const Slab *slab, const Store *store, NodeId lowest,
                       Circuit *circuit)
@@ -249,10 +221,13 @@ static void read_slab(const Mosaic *mosaic, const Slab *slab, const Store *store
         Brick *brick = &circuit->bricks.items[number - 1];
         const Vec3 at = place_in_slab(mosaic, slab, brick);
         WordPair cube[BRICK_SIDE] = {0};
-        for (int32_t z = 0; z < BRICK_SIDE; z++)
-            if (tiles[z])
-                cube[z] = (WordPair){get_rows(tiles[z]->heads + at.y, at.x),
-                                     get_rows(tiles[z]->tails + at.y, at.x)};
+        for (int32_t z = 0; z < BRICK_SIDE; z++) {
+            if (!tiles[z])
+                continue;
+            const TilePatch patch = tile_patch(tiles[z], at.x, at.y);
+            cube[z] = (WordPair){plane_cells(patch.low, patch.high, PLANE_HEADS),
+                                 plane_cells(patch.low, patch.high, PLANE_TAILS)};
+        }
         brick_set_turned_electrons(brick, mosaic->order, cube);
     }
 }
@@ -275,8 +250,7 @@ Cell mosaic_cell(const Mosaic *mosaic, const Store *store, const NodeId *grid, V
 {
     const Tile *tile =
         store_tile_of(store, climb(store, find_column(mosaic, store, grid, at), at.z));
-    const int32_t x = at.x % TILE_SIDE, y = at.y % TILE_SIDE;
-    return cell_from_bits(tile->heads[y] >> x & 1, tile->tails[y] >> x & 1);
+    return tile_cell(tile, at.x % TILE_SIDE, at.y % TILE_SIDE);
 }
 
 // Nodes never change, so the layers below the cell are made again. They are linked upwards, and are
@@ -291,7 +265,7 @@ static NodeId excite_column(Maker *maker, NodeId column, Vec3 at)
         column = nodes[column].key.above;
     }
     Tile tile = *store_tile_of(maker->store, column);
-    tile.heads[at.y % TILE_SIDE] |= UINT32_C(1) << at.x % TILE_SIDE;
+    tile_excite(&tile, at.x % TILE_SIDE, at.y % TILE_SIDE);
     column = make_layer(maker, &tile, (uint32_t)at.z, nodes[column].key.above);
     for (; below != EMPTY_NODE; below = (NodeId)nodes[below].partial) {
         NodeKey key = nodes[below].key;

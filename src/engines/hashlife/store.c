@@ -33,10 +33,9 @@ static inline uint64_t hash_key(NodeKey key)
 
 static uint64_t hash_tile(const Tile *tile)
 {
-    uint64_t words[sizeof *tile / sizeof(uint64_t)], sum = 0;
-    memcpy(words, tile, sizeof words);
-    for (size_t i = 0; i < COUNT_OF(words); i += 2)
-        sum = (sum << 7 | sum >> 57) + fold(words[i], words[i + 1]);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < TILE_SIDE; i += 2)
+        sum = (sum << 7 | sum >> 57) + fold(tile->rows[i], tile->rows[i + 1]);
     return hash_key((NodeKey){.words = {sum, 0}});
 }
 
@@ -217,10 +216,7 @@ static uint32_t find_tile(Store *store, const Tile *tile)
 
 NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above)
 {
-    uint32_t wire = 0;
-    for (size_t row = 0; row < TILE_SIDE; row++)
-        wire |= tile->wire[row];
-    if (!wire)
+    if (!tile_has_wire(tile))
         return above;
     return make_node(
         maker,

@@ -3,7 +3,7 @@
 // The tree divides the circuit's two longer axes. A node of level n is a square of 32 * 2^n cells,
 // through the whole depth of the third axis, which is never divided: circuits are thin, and a flat
 // one would otherwise pay for 35 sub-steps where 13 do. A node of level 0 is a column. It is a
-// linked list of the layers that hold wire, each a tile of 32x32 cells in three bit planes.
+// linked list of the layers that hold wire, each a tile of 32x32 cells.
 //
 // Nodes and tiles are numbered in the order in which they are made, and found through an index of
 // their hashes. Things made together are so used together, which keeps them in cache.
@@ -16,16 +16,7 @@
 
 #include "base/array.h"
 #include "engines/hashlife/index.h"
-
-enum {
-    TILE_SIDE = 32,
-    TILE_SHIFT = 5,
-};
-
-// A word a row, and a bit for each x.
-typedef struct {
-    uint32_t wire[TILE_SIDE], heads[TILE_SIDE], tails[TILE_SIDE];
-} Tile;
+#include "engines/hashlife/tile.h"
 
 typedef uint32_t NodeId;
 

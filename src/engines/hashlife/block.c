@@ -24,15 +24,8 @@ bool block_reserve(Block *block, size_t layers, Error *error)
 
 void block_prefetch(const Store *store, NodeId node)
 {
-    enum {
-        CACHE_LINE = 64
-    };
-    for (size_t i = 0; i < 4; i++) {
-        const char *tile =
-            (const char *)store_tile_of(store, store->nodes.items[node].key.quarters[i]);
-        for (size_t byte = 0; byte < sizeof(Tile); byte += CACHE_LINE)
-            __builtin_prefetch(tile + byte);
-    }
+    for (size_t i = 0; i < 4; i++)
+        tile_prefetch(store_tile_of(store, store->nodes.items[node].key.quarters[i]));
 }
 
 // Merges the four columns, each of which is in the order of z.
@@ -70,7 +63,7 @@ static size_t find_stack(const Block *block, size_t first, bool *has_electrons)
     return end;
 }
 
-NodeId block_advance(Block *block, Maker *maker, NodeId node, uint32_t generations)
+void block_advance(Block *block, Maker *maker, NodeId node, uint32_t generations, NodeId *column)
 {
     assemble(block, maker->store, node);
     for (size_t first = 0, end; first < block->count && generations; first = end) {
@@ -80,13 +73,12 @@ NodeId block_advance(Block *block, Maker *maker, NodeId node, uint32_t generatio
             block->kernel->step(block->layers + first, end - first, block->neighborhood,
                                 generations);
     }
-    NodeId column = EMPTY_NODE;
+    *column = EMPTY_NODE;
     for (size_t i = block->count; i > 0; i--) {
         Tile tile;
         block->kernel->take_middle(&block->layers[i - 1], &tile);
-        column = make_layer(maker, &tile, block->places[i - 1].z, column);
+        queue_layer(maker, &tile, block->places[i - 1].z, column);
     }
-    return column;
 }
 
 uint32_t block_watch(Block *block, const Store *store, NodeId node, uint32_t generations, Vec3 at)

@@ -24,8 +24,8 @@ void block_free(Block *block);
 
 // Starts to fetch the node's lowest tiles.
 void block_prefetch(const Store *store, NodeId node);
-// The node's middle column after at most BLOCK_STEPS generations. The store needs room for a node
-// and a tile for each layer.
-NodeId block_advance(Block *block, Maker *maker, NodeId node, uint32_t generations);
+// Queues the layers of the node's middle column after at most BLOCK_STEPS generations. The store
+// needs room for a node and a tile for each.
+void block_advance(Block *block, Maker *maker, NodeId node, uint32_t generations, NodeId *column);
 // Bit g - 1 says whether a cell of the middle column is a head after g generations.
 uint32_t block_watch(Block *block, const Store *store, NodeId node, uint32_t generations, Vec3 at);

@@ -104,14 +104,16 @@ static bool advance_blocks(Evolver *evolver, Group *group)
     prefetch_quarters(evolver->maker.store, group->nodes, group->count);
     for (size_t i = 0; i < group->count; i++)
         block_prefetch(evolver->maker.store, group->nodes[i]);
-    for (size_t i = 0; i < group->count; i++) {
-        if (!evolver_has_room(evolver))
-            return false;
-        group->results[i] =
-            block_advance(&evolver->block, &evolver->maker, group->nodes[i], group->generations);
-        remember(evolver, group, i, evolver->block.count);
+    size_t done = 0, layers[GROUP_NODES];
+    for (; done < group->count && evolver_has_room(evolver); done++) {
+        block_advance(&evolver->block, &evolver->maker, group->nodes[done], group->generations,
+                      &group->results[done]);
+        layers[done] = evolver->block.count;
     }
-    return true;
+    flush_layers(&evolver->maker);
+    for (size_t i = 0; i < done; i++)
+        remember(evolver, group, i, layers[i]);
+    return done == group->count;
 }
 
 // With no time to pass, a result is the node's middle.

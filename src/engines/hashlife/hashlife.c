@@ -56,7 +56,7 @@ static bool survey(HashLife *life, Error *error)
     for (size_t i = 0; i < threads; i++) {
         Evolver *evolver = &life->strider.evolvers[i];
         evolver->spare_nodes = threads * (SPARE_NODES + layers);
-        evolver->spare_tiles = threads * layers;
+        evolver->spare_tiles = threads * (MOST_QUEUED_LAYERS + layers);
         if (!block_reserve(&evolver->block, layers, error))
             return false;
     }

@@ -189,10 +189,9 @@ void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, 
         ids[missed[i]] = find_node(maker, keys[missed[i]], hashes[missed[i]], level);
 }
 
-static uint32_t find_tile(Store *store, const Tile *tile)
+static uint32_t find_tile(Store *store, const Tile *tile, uint64_t hash)
 {
     const HashIndex *index = &store->tile_index;
-    const uint64_t hash = hash_tile(tile);
     const uint32_t tag = index_tag(index, hash);
     uint32_t spare = 0;
     for (uint32_t *slot = index_bucket(index, hash);; slot = index_next_slot(index, slot)) {
@@ -214,13 +213,51 @@ static uint32_t find_tile(Store *store, const Tile *tile)
     }
 }
 
-NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above)
+static NodeKey layer_key(const QueuedLayer *layer, uint32_t tile)
+{
+    return (NodeKey){.tile = tile, .above = *layer->column, .z = layer->z, .is_layer = NO_NODE};
+}
+
+// As in make_nodes, each pass fetches what a later one will read.
+void flush_layers(Maker *maker)
+{
+    Store *store = maker->store;
+    const QueuedLayer *layers = maker->queue;
+    uint64_t likely_hashes[MOST_QUEUED_LAYERS];
+    uint32_t tiles[MOST_QUEUED_LAYERS];
+    for (size_t i = 0; i < maker->queued; i++) {
+        const uint32_t likely_tile = index_guess(&store->tile_index, layers[i].hash);
+        tile_prefetch(&store->tiles.items[likely_tile]);
+        likely_hashes[i] = hash_key(layer_key(&layers[i], likely_tile));
+        __builtin_prefetch(index_bucket(&store->node_index, likely_hashes[i]));
+    }
+    for (size_t i = 0; i < maker->queued; i++) {
+        __builtin_prefetch(&store->nodes.items[index_guess(&store->node_index, likely_hashes[i])]);
+        tiles[i] = find_tile(store, &layers[i].tile, layers[i].hash);
+    }
+    for (size_t i = 0; i < maker->queued; i++)
+        *layers[i].column = make_node(maker, layer_key(&layers[i], tiles[i]), 0);
+    maker->queued = 0;
+}
+
+void queue_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId *column)
 {
     if (!tile_has_wire(tile))
-        return above;
-    return make_node(
-        maker,
-        (NodeKey){
-            .tile = find_tile(maker->store, tile), .above = above, .z = z, .is_layer = NO_NODE},
-        0);
+        return;
+    if (maker->queued == MOST_QUEUED_LAYERS)
+        flush_layers(maker);
+    QueuedLayer *layer = &maker->queue[maker->queued++];
+    layer->tile = *tile;
+    layer->hash = hash_tile(tile);
+    layer->z = z;
+    layer->column = column;
+    __builtin_prefetch(index_bucket(&maker->store->tile_index, layer->hash));
+}
+
+NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above)
+{
+    NodeId column = above;
+    queue_layer(maker, tile, z, &column);
+    flush_layers(maker);
+    return column;
 }

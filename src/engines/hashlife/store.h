@@ -59,12 +59,22 @@ typedef struct {
 enum {
     NODES_AN_ALLOTMENT = 64,
     MOST_KEYS_AT_ONCE = 80,
+    MOST_QUEUED_LAYERS = 16,
 };
+
+typedef struct {
+    Tile tile;
+    uint64_t hash;
+    uint32_t z;
+    NodeId *column;
+} QueuedLayer;
 
 // One thread's access to the store. It takes numbers for its nodes an allotment at a time.
 typedef struct {
     Store *store;
     NodeId next, end; // must be reset by a collection
+    QueuedLayer queue[MOST_QUEUED_LAYERS];
+    size_t queued;
 } Maker;
 
 void store_free(Store *store);
@@ -84,6 +94,10 @@ NodeId make_node(Maker *maker, NodeKey key, uint8_t level);
 void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, NodeId *ids);
 // Puts a layer under the column `above`, unless the tile has no wire.
 NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above);
+// Likewise, so that cache misses overlap with other work. `*column` is whole only after a flush,
+// and the store needs room for the queued layers until then.
+void queue_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId *column);
+void flush_layers(Maker *maker);
 
 // After nodes or tiles have been renumbered.
 void store_reindex(Store *store);

@@ -5,6 +5,7 @@
 // vector of a strip's rows thus finds its neighbours in the same lanes of the strips beside it.
 #pragma once
 
+#include "base/inline.h"
 #include "circuit/cell.h"
 
 #include <stddef.h>
@@ -23,6 +24,15 @@ typedef struct {
 static inline size_t tile_row(int32_t y)
 {
     return (size_t)y % STRIPS * TILE_STRIP_ROWS + (size_t)y / STRIPS;
+}
+
+INLINE void tile_prefetch(const Tile *tile)
+{
+    enum {
+        ROWS_A_CACHE_LINE = 8
+    };
+    for (size_t i = 0; i < TILE_SIDE; i += ROWS_A_CACHE_LINE)
+        __builtin_prefetch(&tile->rows[i]);
 }
 
 static inline Cell tile_cell(const Tile *tile, int32_t x, int32_t y)

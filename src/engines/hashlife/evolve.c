@@ -81,10 +81,12 @@ void evolve_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level
     }
 }
 
-static void count_work(Evolver *evolver, uint64_t work)
+static void count_work(Evolver *evolver, uint32_t level, uint64_t amount)
 {
-    evolver->work += work;
-    if (evolver->work % WORK_BETWEEN_CLOCKS < work && clock_seconds() > evolver->deadline)
+    Work *work = &evolver->work;
+    *(level == 1 ? &work->layers : &work->nodes) += amount;
+    if ((work->layers + work->nodes) % WORK_BETWEEN_CLOCKS < amount &&
+        clock_seconds() > evolver->deadline)
         evolver->halt = HALT_DEADLINE;
 }
 
@@ -93,7 +95,7 @@ static void remember(Evolver *evolver, const Group *group, size_t member, uint64
     Node *node = &evolver->maker.store->nodes.items[group->nodes[member]];
     if (group->generations == most_generations(group->level)) {
         SHARED_STORE(node->result, group->results[member]);
-        count_work(evolver, work);
+        count_work(evolver, group->level, work);
     } else if (group->generations) {
         SHARED_STORE(node->partial, (uint64_t)group->generations << 32 | group->results[member]);
     }

@@ -37,13 +37,18 @@ typedef struct {
     uint32_t firings; // as block_watch gives them; above level 1, only 0 is kept
 } Sighting;
 
+typedef struct {
+    uint64_t layers; // of blocks, stepped cell by cell
+    uint64_t nodes;  // above those, put together from other results
+} Work;
+
 // One for each thread.
 typedef struct {
     _Alignas(64) Maker maker;
     Block block;
     size_t spare_nodes, spare_tiles; // that one step of the recursion makes on all threads
     double deadline;
-    uint64_t work; // nodes and layers that have been computed
+    Work work;
     // Once it is set, every call returns at once. What has been finished stays in the store, so the
     // same question is soon back where it was.
     Halt halt;

@@ -3,7 +3,7 @@
 #include "engines/hashlife/watch.h"
 
 enum {
-    WORK_WORTH_SHARING = 12,
+    LAYERS_WORTH_SHARING = 12,
     HANDFULS = 2, // of squares, in each thread's share of a stage
 };
 
@@ -104,12 +104,22 @@ static void watch_probes(const Stage *stage, Batch *batch)
     }
 }
 
-static uint64_t count_work(const Stage *stage)
+static Work count_work(const Stage *stage)
 {
-    uint64_t work = 0;
-    for (size_t i = 0; i < stage->threads; i++)
-        work += stage->strider->evolvers[i].work;
+    Work work = {0};
+    for (size_t i = 0; i < stage->threads; i++) {
+        work.layers += stage->strider->evolvers[i].work.layers;
+        work.nodes += stage->strider->evolvers[i].work.nodes;
+    }
     return work;
+}
+
+// Stepping gains from more threads. Look-ups do not: one thread overlaps their cache misses, and
+// several would pass the store's lines to and fro.
+static bool is_worth_sharing(Work before, Work after)
+{
+    const uint64_t layers = after.layers - before.layers;
+    return layers >= LAYERS_WORTH_SHARING && layers > after.nodes - before.nodes;
 }
 
 static Halt take_stage(Stage *stage, Batch *batch)
@@ -123,11 +133,11 @@ static Halt take_stage(Stage *stage, Batch *batch)
         return HALT_FULL;
     find_squares(stage);
     stage->threads = MIN(strider->busy ? strider->evolver_count : 1, stage->unknowns);
-    const uint64_t work = count_work(stage);
+    const Work before = count_work(stage);
     pool_run(strider->engine->options.pool, stage->threads, evolve_squares, stage);
     // A stage that is replayed after a halt says nothing of the next.
     if (stage->unknowns)
-        strider->busy = count_work(stage) - work >= WORK_WORTH_SHARING;
+        strider->busy = is_worth_sharing(before, count_work(stage));
 
     for (size_t i = 0; i < stage->threads; i++)
         if (strider->evolvers[i].halt)

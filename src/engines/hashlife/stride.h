@@ -22,7 +22,7 @@ typedef struct {
     const Mosaic *mosaic;
     Evolver *evolvers; // the first is the calling thread's
     size_t evolver_count;
-    bool busy; // the last stage had enough work to be worth sharing
+    bool busy; // the last stage was worth sharing
 } Strider;
 
 static inline uint64_t full_stride(const Mosaic *mosaic)

@@ -9,11 +9,12 @@
 #define LONGEST_LAP 0.05
 #define LONG_SETUP 0.05
 #define WARM_UP 0.4         // what a memoizing engine may lose before the run has been long
-#define LEAST_WARM_UP 0.005 // and in any trial that has begun
+#define LEAST_WARM_UP 0.005 // and in any trial that has begun; twice that once it is close
 
 #define TRIAL_SHARE 0.08   // of the run, that trials may lose
 #define WARM_UP_SHARE 0.12 // of a short run, that a memoizing engine may lose
 #define WINNING_RATIO 0.9  // of the leader's time; anything closer may be noise
+#define CLOSE_RATIO 2      // an engine that is still learning is about to win
 #define HOPELESS_RATIO 16  // more than any forecast is wrong by
 #define FORECAST_ERROR 4   // an engine that is expected to be this much slower gets no trial
 
@@ -186,9 +187,10 @@ static void judge_trial(Contest *contest, uint64_t remaining)
     const bool too_late =
         challenger->generation_seconds * (double)remaining < whole_run(leader, remaining) &&
         challenger->generation_seconds > leader->generation_seconds;
+    const bool close = challenger->generation_seconds < CLOSE_RATIO * leader->generation_seconds;
     const bool may_yet_learn =
         challenger->class->memoizes &&
-        contest->lost < MAX(allowance(contest, challenger, left), LEAST_WARM_UP);
+        contest->lost < MAX(allowance(contest, challenger, left), (close ? 2 : 1) * LEAST_WARM_UP);
     if (!faster && (too_late || may_yet_learn)) {
         begin_lap(contest, contest->running);
         return;

@@ -114,6 +114,16 @@ TEST(an_engine_that_learns_gets_time_to)
                     1000 * 1000);
 }
 
+TEST(an_engine_that_has_nearly_caught_up_is_not_dropped)
+{
+    // The third is cold for 0.02 s, in which it falls 7 ms behind, and then needs 2 ms more.
+    const Runner runners[] = {{{1e-3, 3e-6}, {1e-3, 3e-6}},
+                              {{1, 1}, {1, 1}},
+                              {{5e-4, 1e-9}, {5e-4, 0.09e-6}, 0.02, .memoizes = true}};
+    // The first alone takes 0.046 s.
+    assert_true(race(runners, 15 * 1000) < 0.03);
+}
+
 TEST(an_engine_that_never_learns_costs_little)
 {
     check_near_best((const Runner[]){{{1e-3, 1e-6}, {1e-3, 1e-6}},
@@ -201,6 +211,7 @@ int main(void)
         cmocka_unit_test(a_forecast_that_is_too_hopeful_is_found_out),
         cmocka_unit_test(a_forecast_that_is_too_gloomy_is_found_out_in_a_long_run),
         cmocka_unit_test(an_engine_that_learns_gets_time_to),
+        cmocka_unit_test(an_engine_that_has_nearly_caught_up_is_not_dropped),
         cmocka_unit_test(an_engine_that_never_learns_costs_little),
         cmocka_unit_test(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins),
         cmocka_unit_test(a_stride_over_several_laps_is_not_taken_for_speed),

@@ -21,6 +21,7 @@ typedef struct {
     // These force a path that is otherwise chosen by the machine. Zero is the default.
     const char *instruction_set;
     uint32_t brick_capacity;
+    uint32_t tile_window;
     uint32_t work_shape; // from 1
 } EngineOptions;
 

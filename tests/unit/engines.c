@@ -261,6 +261,20 @@ TEST(probes_are_watched_read_and_pulsed)
     check_probes(random_wires(vec3(300, 40, 35), NEIGHBORS_26, 9, 0), 9, 8, defaults);
 }
 
+// Only simd has windows, and takes them unasked only on grids too large for a test.
+TEST(a_wide_grid_is_swept_a_window_at_a_time)
+{
+    const uint32_t windows[] = {1, 3, 8};
+    random_seed(17);
+    for (size_t i = 0; i < (class == &engine_simd ? COUNT_OF(windows) : 1); i++) {
+        EngineOptions options = defaults;
+        options.tile_window = windows[i];
+        check_grid(random_grid(vec3(64, 96, 80), all_neighborhoods[2 - i], 25, 3), &options, 19);
+        check_probes(random_wires(vec3(64, 100, 20), NEIGHBORS_26, 40, 20), MOST_PROBES, 1,
+                     options);
+    }
+}
+
 TEST(electrons_meet_and_follow_each_other_anywhere_on_thin_wire)
 {
     random_seed(14);
@@ -435,6 +449,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_full_brick_list_loses_nothing),
         cmocka_unit_test(threads_share_long_rounds),
         cmocka_unit_test(probes_are_watched_read_and_pulsed),
+        cmocka_unit_test(a_wide_grid_is_swept_a_window_at_a_time),
         cmocka_unit_test(electrons_meet_and_follow_each_other_anywhere_on_thin_wire),
         cmocka_unit_test(a_loop_with_no_junction_may_start_in_any_state),
         cmocka_unit_test(two_electrons_meet_head_on_at_any_distance_on_a_very_long_wire),

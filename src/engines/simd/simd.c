@@ -67,7 +67,7 @@ static bool allocate_planes(Simd *simd, Error *error)
 
 static int compare_probes(const void *a, const void *b)
 {
-    return compare_numbers(((const SimdProbe *)a)->band, ((const SimdProbe *)b)->band);
+    return compare_numbers(((const SimdProbe *)a)->place.band, ((const SimdProbe *)b)->place.band);
 }
 
 static bool watch(Engine *engine, Error *error)
@@ -79,9 +79,9 @@ static bool watch(Engine *engine, Error *error)
     for (size_t i = 0; i < grid->probe_count; i++) {
         const uint32_t number = engine->watched.items[i];
         const Vec3 at = engine->options.probes[number];
-        grid->probes[i] = (SimdProbe){simd_place(&grid->shape, at).band,
-                                      plane_address(&simd->layout, at), number};
-        grid->first_probe[grid->probes[i].band + 1]++;
+        grid->probes[i] =
+            (SimdProbe){simd_place(&grid->shape, at), plane_address(&simd->layout, at), number};
+        grid->first_probe[grid->probes[i].place.band + 1]++;
     }
     qsort(grid->probes, grid->probe_count, sizeof *grid->probes, compare_probes);
     for (size_t band = 0; band < grid->shape.bands; band++)
@@ -131,7 +131,8 @@ static bool create(Engine *engine, Error *error)
     Simd *simd = (Simd *)engine;
     simd->grid = (SimdGrid){.shape = simd_shape(engine->circuit->size),
                             .neighborhood = engine->circuit->neighborhood,
-                            .pool = engine->options.pool};
+                            .pool = engine->options.pool,
+                            .forced_window = engine->options.tile_window};
     if (!choose_kernel(simd, error) || !allocate_planes(simd, error))
         return false;
     if (!simd_layout(&simd->grid.shape, simd->grid.kernel->lanes, engine->circuit->size,

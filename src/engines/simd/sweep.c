@@ -4,6 +4,7 @@ enum {
     CACHE_BYTES = 768 << 10, // what a front should fit in: a core's level 2
     SHALLOWEST_ROUND = 8,    // a front too large for that still saves trips to main memory
     DEEPEST_ROUND = 16,
+    LARGEST_WHOLE_FRONT = 2 * CACHE_BYTES,
     LEAST_SHARE_WORDS = 2048, // a generation; less is not worth another thread's attention
     LEAST_SHARE_BANDS = 4,
 };
@@ -12,10 +13,11 @@ typedef struct {
     const SimdGrid *grid;
     size_t generations;
     size_t shares;
+    size_t window;                      // in tiles
     size_t edge[POOL_MOST_THREADS + 1]; // share i is the bands from edge[i] up to edge[i + 1]
 } Round;
 
-static void step_band(const Round *round, size_t band, size_t generation)
+static void step_band(const Round *round, size_t band, size_t generation, uint64_t window)
 {
     const SimdGrid *grid = round->grid;
     const size_t now = (grid->now + generation) % 2, next = 1 - now;
@@ -23,21 +25,35 @@ static void step_band(const Round *round, size_t band, size_t generation)
     const uint64_t near = live[-1] | live[0] | live[1];
     // A tile with tails and no head nearby is stepped too, to clear them.
     const uint64_t tiles =
-        ((near | near << 1 | near >> 1) & grid->wired[band]) | grid->live[next][band];
+        (((near | near << 1 | near >> 1) & grid->wired[band]) | grid->live[next][band]) & window;
     if (!tiles)
         return;
 
     const SimdStep step = {&grid->shape, grid->neighborhood, grid->wire, grid->heads[now],
                            grid->heads[next]};
-    grid->live[next][band] = grid->kernel->step(&step, band, tiles);
+    grid->live[next][band] =
+        (grid->live[next][band] & ~tiles) | grid->kernel->step(&step, band, tiles);
     for (size_t i = grid->first_probe[band]; i < grid->first_probe[band + 1]; i++)
-        if (plane_bit(grid->heads[next], grid->probes[i].address))
+        if (tiles >> grid->probes[i].place.tile & 1 &&
+            plane_bit(grid->heads[next], grid->probes[i].address))
             grid->probes[i].fired |= UINT32_C(1) << generation;
 }
 
-static void sweep_share(void *context, size_t share)
+// The tiles before a window's edge, which moves back by one a generation.
+static uint64_t tiles_before(size_t edge, size_t generation)
 {
-    const Round *round = context;
+    if (edge <= generation)
+        return 0;
+    return edge - generation >= 64 ? UINT64_MAX : (UINT64_C(1) << (edge - generation)) - 1;
+}
+
+static void sweep_window(const Round *round, size_t share, size_t first_tile)
+{
+    uint64_t windows[DEEPEST_ROUND];
+    for (size_t generation = 0; generation < round->generations; generation++)
+        windows[generation] = tiles_before(first_tile + round->window, generation) &
+                              ~tiles_before(first_tile, generation);
+
     const size_t first = round->edge[share], end = round->edge[share + 1];
     const bool narrows = round->shares > 1;
     for (size_t front = first; front < end + round->generations - 1; front++) {
@@ -45,9 +61,17 @@ static void sweep_share(void *context, size_t share)
             if (front < first + generation + (narrows ? generation : 0))
                 break;
             if (front < end + (narrows ? 0 : generation))
-                step_band(round, front - generation, generation);
+                step_band(round, front - generation, generation, windows[generation]);
         }
     }
+}
+
+static void sweep_share(void *context, size_t share)
+{
+    const Round *round = context;
+    const size_t end = round->grid->shape.tiles_a_band + round->generations - 1;
+    for (size_t first_tile = 0; first_tile < end; first_tile += round->window)
+        sweep_window(round, share, first_tile);
 }
 
 // The wedge after the last share has its other half before the first.
@@ -57,9 +81,9 @@ static void fill_wedge(void *context, size_t share)
     const size_t end = round->edge[share + 1], next = round->edge[(share + 1) % round->shares];
     for (size_t generation = 1; generation < round->generations; generation++) {
         for (size_t band = end - generation; band < end; band++)
-            step_band(round, band, generation);
+            step_band(round, band, generation, UINT64_MAX);
         for (size_t band = next; band < next + generation; band++)
-            step_band(round, band, generation);
+            step_band(round, band, generation, UINT64_MAX);
     }
 }
 
@@ -85,6 +109,20 @@ static void place_edges(Round *round, size_t all_tiles)
     round->edge[round->shares] = grid->end;
 }
 
+// `band_bytes` is the mean of what is live in a band.
+static size_t choose_window(const Round *round, size_t band_bytes)
+{
+    const SimdShape *shape = &round->grid->shape;
+    if (round->grid->forced_window)
+        return round->grid->forced_window;
+    const size_t bands = round->generations + 2;
+    if (bands * band_bytes <= LARGEST_WHOLE_FRONT)
+        return shape->tiles_a_band + round->generations;
+    const size_t tile_bytes = simd_tile_words(shape) * PLANES * sizeof(uint64_t);
+    // A window narrower than its slant would fetch most tiles again in the next pass.
+    return MAX(CACHE_BYTES / (bands * tile_bytes), round->generations);
+}
+
 size_t simd_sweep(SimdGrid *grid, uint64_t most)
 {
     while (grid->first < grid->end && !live_tiles(grid, grid->first))
@@ -103,10 +141,12 @@ size_t simd_sweep(SimdGrid *grid, uint64_t most)
     round.shares = MIN(MIN(words / LEAST_SHARE_WORDS, bands / LEAST_SHARE_BANDS),
                        (size_t)pool_threads(grid->pool));
     round.shares = MAX(round.shares, 1);
-    const size_t cached_bands = CACHE_BYTES * bands / MAX(words * PLANES * sizeof(uint64_t), 1);
+    const size_t band_bytes = MAX(words * PLANES * sizeof(uint64_t) / bands, 1);
+    const size_t cached_bands = CACHE_BYTES / band_bytes;
     round.generations = MIN(MIN(MAX(cached_bands, SHALLOWEST_ROUND), DEEPEST_ROUND), most);
     if (round.shares > 1)
         round.generations = MIN(round.generations, bands / (2 * round.shares));
+    round.window = choose_window(&round, band_bytes);
 
     // A signal crosses a band in no less than two generations, but may be about to leave one.
     const size_t spread = round.generations / 2 + 1;

@@ -16,12 +16,16 @@
 // The numbers give the order within a trapezoid: a slanted front moves through it, and only the
 // bands under the front need be in cache. The dots are the wedges. No cell is computed twice, and
 // the threads meet twice a round.
+//
+// In a wide grid even the front is too large for the cache. It then passes through the trapezoid
+// several times, each over a window of every band's tiles. A window moves back by one tile a
+// generation, so the tiles beside it have always caught up.
 #pragma once
 
 #include "engines/simd/kernel.h"
 
 typedef struct {
-    size_t band;
+    SimdPlace place;
     uint64_t address;
     uint32_t number;
     uint32_t fired; // a bit for each generation of the round in which it was a head
@@ -32,6 +36,7 @@ typedef struct {
     Neighborhood neighborhood;
     const SimdKernel *kernel;
     Pool *pool;
+    size_t forced_window; // in tiles; or 0
 
     uint64_t *wire;
     uint64_t *heads[2]; // `now` indexes the heads; the other plane holds the tails

@@ -223,19 +223,20 @@ void flush_layers(Maker *maker)
 {
     Store *store = maker->store;
     const QueuedLayer *layers = maker->queue;
+    const size_t count = maker->queued;
     uint64_t likely_hashes[MOST_QUEUED_LAYERS];
     uint32_t tiles[MOST_QUEUED_LAYERS];
-    for (size_t i = 0; i < maker->queued; i++) {
+    for (size_t i = 0; i < count; i++) {
         const uint32_t likely_tile = index_guess(&store->tile_index, layers[i].hash);
         tile_prefetch(&store->tiles.items[likely_tile]);
         likely_hashes[i] = hash_key(layer_key(&layers[i], likely_tile));
         __builtin_prefetch(index_bucket(&store->node_index, likely_hashes[i]));
     }
-    for (size_t i = 0; i < maker->queued; i++) {
+    for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(&store->nodes.items[index_guess(&store->node_index, likely_hashes[i])]);
         tiles[i] = find_tile(store, &layers[i].tile, layers[i].hash);
     }
-    for (size_t i = 0; i < maker->queued; i++)
+    for (size_t i = 0; i < count; i++)
         *layers[i].column = make_node(maker, layer_key(&layers[i], tiles[i]), 0);
     maker->queued = 0;
 }

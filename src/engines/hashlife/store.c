@@ -213,9 +213,16 @@ static uint32_t find_tile(Store *store, const Tile *tile, uint64_t hash)
     }
 }
 
-static NodeKey layer_key(const QueuedLayer *layer, uint32_t tile)
+static NodeKey layer_key(uint32_t tile, uint32_t z, NodeId above)
 {
-    return (NodeKey){.tile = tile, .above = *layer->column, .z = layer->z, .is_layer = NO_NODE};
+    return (NodeKey){.tile = tile, .above = above, .z = z, .is_layer = NO_NODE};
+}
+
+NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above)
+{
+    if (!tile_has_wire(tile))
+        return above;
+    return make_node(maker, layer_key(find_tile(maker->store, tile, hash_tile(tile)), z, above), 0);
 }
 
 // As in make_nodes, each pass fetches what a later one will read.
@@ -229,7 +236,7 @@ void flush_layers(Maker *maker)
     for (size_t i = 0; i < count; i++) {
         const uint32_t likely_tile = index_guess(&store->tile_index, layers[i].hash);
         tile_prefetch(&store->tiles.items[likely_tile]);
-        likely_hashes[i] = hash_key(layer_key(&layers[i], likely_tile));
+        likely_hashes[i] = hash_key(layer_key(likely_tile, layers[i].z, *layers[i].column));
         __builtin_prefetch(index_bucket(&store->node_index, likely_hashes[i]));
     }
     for (size_t i = 0; i < count; i++) {
@@ -237,7 +244,8 @@ void flush_layers(Maker *maker)
         tiles[i] = find_tile(store, &layers[i].tile, layers[i].hash);
     }
     for (size_t i = 0; i < count; i++)
-        *layers[i].column = make_node(maker, layer_key(&layers[i], tiles[i]), 0);
+        *layers[i].column =
+            make_node(maker, layer_key(tiles[i], layers[i].z, *layers[i].column), 0);
     maker->queued = 0;
 }
 
@@ -253,12 +261,4 @@ void queue_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId *column)
     layer->z = z;
     layer->column = column;
     __builtin_prefetch(index_bucket(&maker->store->tile_index, layer->hash));
-}
-
-NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above)
-{
-    NodeId column = above;
-    queue_layer(maker, tile, z, &column);
-    flush_layers(maker);
-    return column;
 }

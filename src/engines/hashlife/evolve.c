@@ -84,7 +84,10 @@ void evolve_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level
 static void count_work(Evolver *evolver, uint32_t level, uint64_t amount)
 {
     Work *work = &evolver->work;
-    *(level == 1 ? &work->layers : &work->nodes) += amount;
+    if (level == 1)
+        work->layers += amount;
+    else
+        work->nodes += amount;
     if ((work->layers + work->nodes) % WORK_BETWEEN_CLOCKS < amount &&
         clock_seconds() > evolver->deadline)
         evolver->halt = HALT_DEADLINE;

@@ -58,7 +58,7 @@ static wwsim_circuit *load(const char *path, const OpenOptions *options, Strings
     Loaded loaded;
     wwsim_circuit *circuit = NULL;
     if (open_circuit(path, &options->loading, &loaded, error) &&
-        load_require_wire(path, &loaded, error)) {
+        load_require_sense(path, &loaded, error)) {
         circuit = handle_create(loaded.circuit, options->engine, error);
         loaded.circuit = NULL;
     }
@@ -67,7 +67,6 @@ static wwsim_circuit *load(const char *path, const OpenOptions *options, Strings
         return NULL;
     }
     strings_append(warnings, &loaded.warnings);
-    strings_append(warnings, &loaded.near_misses);
     strings_append(warnings, &loaded.unused_options);
     circuit->source = loaded;
     circuit->source_path = path_resolve(path);

@@ -344,3 +344,18 @@ bool text_is_one_line(const char *text)
     free(printable);
     return plain;
 }
+
+FILE *text_stream_open(TextStream *text)
+{
+    *text = (TextStream){0};
+    text->stream = memory_check(open_memstream(&text->text, &text->size));
+    return text->stream;
+}
+
+char *text_stream_close(TextStream *text)
+{
+    const bool failed = ferror(text->stream);
+    if (fclose(text->stream) != 0 || failed)
+        memory_exhausted();
+    return memory_check(text->text);
+}

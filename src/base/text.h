@@ -93,3 +93,14 @@ char *text_wrap(const char *text, size_t columns) NEVER_NULL;
 
 // Whether it is printable as it stands, and has no line break.
 bool text_is_one_line(const char *text);
+
+// Text that is written to memory. It must stay where it is while it is open.
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} TextStream;
+
+FILE *text_stream_open(TextStream *text) NEVER_NULL;
+// Returns the text, to be freed.
+char *text_stream_close(TextStream *text) NEVER_NULL;

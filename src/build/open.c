@@ -47,6 +47,13 @@ static bool load_source(const Opening *outer, const PartLine *part, Loaded *load
     if (part->path)
         return check_part_file(outer, part, error) &&
                load_path(part->path, part->loading, &guest, loaded, error);
+    char *clock = library_make_clock(part->label);
+    if (clock) {
+        const bool made =
+            load_memory(part->label, span_of(clock), part->loading, &guest, loaded, error);
+        free(clock);
+        return made;
+    }
     const LibraryPart *built_in = library_find(part->label, error);
     return built_in &&
            load_memory(part->label, (Span){(const char *)built_in->bytes, built_in->size},
@@ -58,12 +65,11 @@ static Circuit *load_part(void *context, const PartLine *part, Error *error)
     Opening *opening = context;
     Loaded loaded = {0};
     Circuit *circuit = NULL;
-    if (load_source(opening, part, &loaded, error)) {
+    if (load_source(opening, part, &loaded, error) && load_require_no_doubt(&loaded, error)) {
         circuit = loaded.circuit;
         loaded.circuit = NULL;
         strings_append(&opening->product.warnings, &loaded.unused_options);
         strings_append(&opening->product.warnings, &loaded.warnings);
-        strings_append(&opening->product.warnings, &loaded.near_misses);
     }
     loaded_free(&loaded);
     return circuit;
@@ -97,7 +103,7 @@ static bool read_design(Reader *reader, Span content)
     reader->loaded->warnings = product->warnings;
     reader->loaded->circuit = product->circuit;
     reader->loaded->not_carried = "a source of the design";
-    reader->loaded->has_settings = true;
+    reader->loaded->has_settings = reader->loaded->is_saved_state = true;
     return built && reader_recolor(reader);
 }
 

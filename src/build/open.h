@@ -10,7 +10,6 @@ extern const Format format_wwd;
 // As load_path.
 bool open_circuit(const char *path, const LoadOptions *options, Loaded *loaded, Error *error);
 // The same, for a design that is not in a file, and so can use only built-in parts.
-// The same for a design that is in memory, as the tests and the fuzzer have it.
 bool open_memory(const char *name, Span content, Loaded *loaded, Error *error);
 // Fails unless the file is a design. Free `product` whatever the result.
 bool open_design(const char *path, Product *product, Error *error);

@@ -5,10 +5,17 @@
 
 #define FAULT_IN_WWSIM "; this is a fault in wwsim, so please report it"
 
+// The titles of the tests that a build writes.
+#define TITLE_OF_NETLIST "it does what its netlist does"
+#define TITLE_OF_DESIGN "it does what its parts and links say"
+#define TITLE_OF_LINKS "each link fires when its parts say"
+#define TITLE_OF_FIRINGS "its outputs fire at no other time"
+
 typedef struct {
-    // If the caller sets it, this receives tests that the circuit must pass: a .wwtest file without
-    // its `circuit` line. Their values come from what was built from, not from the circuit.
-    FILE *tests;
+    // If the caller sets them, these receive tests that the circuit must pass: .wwtest files
+    // without a `circuit` line. Their values come from what was built from, not from the circuit.
+    // The timed ones name generations, which another layout of the same logic would not keep.
+    FILE *tests, *timed_tests;
     void (*on_progress)(void *context, size_t done, size_t total); // may be NULL
     void *context;
 

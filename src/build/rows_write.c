@@ -4,65 +4,100 @@
 
 #include <inttypes.h>
 
-// The name of the bus whose ports follow one another from `first` on, or of that port alone.
-static char *name_column(const Circuit *circuit, size_t first, uint32_t *width)
+typedef struct {
+    ARRAY(Signal) list; // the inputs, and then the outputs
+    size_t inputs;
+    Names bus_names;
+} Columns;
+
+// A bus can be a column if it fits a number, and its ports all face the same way.
+static bool is_column(const Rows *rows, const Bus *bus, Signal *signal)
 {
-    const Port *ports = circuit->ports.items;
-    const Span name = span_of(ports[first].name);
-    *width = 1;
-    if (name.size <= strlen("[0]") || !span_is(span_from(name, name.size - strlen("[0]")), "[0]"))
-        return span_copy(name);
-    char *stem = span_copy((Span){name.at, name.size - strlen("[0]")});
-    Signal bus;
-    bool in_a_row = names_find(&circuit->port_names, stem) == NAME_MISSING &&
-                    signal_of_numbered_ports(circuit, stem, &bus);
-    for (uint32_t bit = 0; in_a_row && bit < bus.width; bit++)
-        in_a_row = bus.ports[bus.width - 1 - bit] == first + bit &&
-                   ports[first + bit].direction == ports[first].direction;
-    if (in_a_row) {
-        *width = bus.width;
-        return stem;
+    if (!signal_of_bus(rows->circuit, bus, signal, &(Error){0}))
+        return false;
+    uint32_t inputs = 0, outputs = 0;
+    for (uint32_t place = 0; place < signal->width; place++) {
+        const size_t port = signal->ports[place];
+        if (port != SIGNAL_NO_PORT && port >= rows->inputs + rows->outputs)
+            return false;
+        inputs += port < rows->inputs;
+        outputs += port != SIGNAL_NO_PORT && port >= rows->inputs;
     }
-    free(stem);
-    return span_copy(name);
+    return !inputs != !outputs;
 }
 
-// Sets the width of each column, at the place of its first port.
-static void write_header(const Rows *rows, uint32_t *widths, FILE *stream)
+// Each port is in one column: that of its bus, or else its own.
+static bool list_columns(const Rows *rows, Columns *columns, Error *error)
+{
+    Buses buses = {0};
+    Map bus_of_port = {0}; // a place in `buses`, plus one
+    bool listed = bus_list(rows->circuit, &buses, &columns->bus_names, error);
+    Signal signal;
+    for (size_t i = 0; i < buses.count; i++)
+        if (is_column(rows, &buses.items[i], &signal))
+            for (uint32_t place = 0; place < signal.width; place++)
+                map_put(&bus_of_port, signal.ports[place], i + 1);
+    for (size_t port = 0; port < rows->inputs + rows->outputs && listed; port++) {
+        const uint64_t number = map_get(&bus_of_port, port);
+        signal = (Signal){rows->circuit->ports.items[port].name, 1, {(uint16_t)port}};
+        if (number && number <= buses.count)
+            is_column(rows, &buses.items[number - 1], &signal);
+        else if (number)
+            continue;
+        for (uint32_t place = 0; place < signal.width; place++)
+            map_put(&bus_of_port, signal.ports[place], UINT64_MAX);
+        listed = ARRAY_TRY_PUSH(columns->list, error, signal);
+        columns->inputs += port < rows->inputs;
+    }
+    map_free(&bus_of_port);
+    ARRAY_FREE(buses);
+    return listed;
+}
+
+static void write_header(const Columns *columns, FILE *stream)
 {
     fputc(' ', stream);
-    for (size_t port = 0; port < rows->inputs + rows->outputs; port += widths[port]) {
-        char *name = name_column(rows->circuit, port, &widths[port]);
-        fputs(port == rows->inputs ? " -> " : " ", stream);
-        const bool is_keyword =
-            !strcmp(name, "test") || !strcmp(name, "table") || !strcmp(name, "circuit");
-        if (is_keyword)
+    for (size_t i = 0; i < columns->list.count; i++) {
+        const char *name = columns->list.items[i].name;
+        fputs(i == columns->inputs ? " -> " : " ", stream);
+        if (!strcmp(name, "test") || !strcmp(name, "table") || !strcmp(name, "circuit"))
             fprintf(stream, "\"%s\"", name);
         else
             text_write_word(stream, name);
-        free(name);
     }
     fputc('\n', stream);
 }
 
-void rows_write(const Rows *rows, const char *title, FILE *stream)
+static void write_row(const Columns *columns, const bool *bits, FILE *stream)
 {
-    const size_t ports = rows->inputs + rows->outputs;
-    uint32_t *widths = memory_zeroed(ports, sizeof *widths);
-    fprintf(stream, "\ntable %s\n  every %" PRIu64 "\n", title,
-            timing_period(&rows->circuit->timing));
-    write_header(rows, widths, stream);
-    for (size_t row = 0; row < rows->count; row++) {
-        fputc(' ', stream);
-        for (size_t port = 0; port < ports; port += widths[port]) {
-            uint64_t value = 0;
-            for (uint32_t bit = 0; bit < widths[port]; bit++)
-                value |= (uint64_t)rows_at(rows, row)[port + bit] << bit;
-            fprintf(stream, "%s%" PRIu64, port == rows->inputs ? " -> " : " ", value);
-        }
-        fputc('\n', stream);
+    fputc(' ', stream);
+    for (size_t i = 0; i < columns->list.count; i++) {
+        const Signal *signal = &columns->list.items[i];
+        uint64_t value = 0;
+        for (uint32_t place = 0; place < signal->width; place++)
+            value =
+                value << 1 | (signal->ports[place] != SIGNAL_NO_PORT && bits[signal->ports[place]]);
+        fprintf(stream, "%s%" PRIu64, i == columns->inputs ? " -> " : " ", value);
     }
-    free(widths);
+    fputc('\n', stream);
+}
+
+bool rows_write(const Rows *rows, const char *title, FILE *stream, Error *error)
+{
+    Columns columns = {0};
+    const bool listed = list_columns(rows, &columns, error);
+    if (listed) {
+        fprintf(stream, "\ntable %s\n", title);
+        // With a cycle, rows follow each other anyway.
+        if (!rows->circuit->timing.of[TIMING_CYCLE])
+            fputs("  every spacing\n", stream);
+        write_header(&columns, stream);
+        for (size_t row = 0; row < rows->count; row++)
+            write_row(&columns, rows_at(rows, row), stream);
+    }
+    ARRAY_FREE(columns.list);
+    names_free(&columns.bus_names);
+    return listed;
 }
 
 static void write_firings(const Rows *rows, size_t count, size_t port, FILE *stream)

@@ -26,12 +26,31 @@ bool circuit_append_port(Circuit *circuit, Port port, Error *error)
     return port.name != NULL;
 }
 
+bool circuit_append_bus(Circuit *circuit, Bus bus, Error *error)
+{
+    if (!ARRAY_TRY_RESERVE(circuit->buses, circuit->buses.count + 1, error))
+        return false;
+    bus.name = names_add(&circuit->bus_names, bus.name, error);
+    if (bus.name)
+        ARRAY_PUSH(circuit->buses, bus);
+    return bus.name != NULL;
+}
+
+bool circuit_copy_buses(Circuit *copy, const Circuit *circuit, Error *error)
+{
+    for (size_t i = 0; i < circuit->buses.count; i++)
+        if (!circuit_append_bus(copy, circuit->buses.items[i], error))
+            return false;
+    return true;
+}
+
 static bool copy_contents(Circuit *copy, const Circuit *circuit, Error *error)
 {
     for (size_t i = 0; i < circuit->ports.count; i++)
         if (!circuit_append_port(copy, circuit->ports.items[i], error))
             return false;
-    if (!ARRAY_TRY_COPY(copy->bricks, circuit->bricks, error))
+    if (!circuit_copy_buses(copy, circuit, error) ||
+        !ARRAY_TRY_COPY(copy->bricks, circuit->bricks, error))
         return false;
     if (!ARRAY_TRY_COPY(copy->coats, circuit->coats, error))
         return false;
@@ -62,6 +81,8 @@ void circuit_destroy(Circuit *circuit)
         return;
     names_free(&circuit->port_names);
     ARRAY_FREE(circuit->ports);
+    names_free(&circuit->bus_names);
+    ARRAY_FREE(circuit->buses);
     ARRAY_FREE(circuit->bricks);
     ARRAY_FREE(circuit->coats);
     ARRAY_FREE(circuit->paints);

@@ -40,6 +40,14 @@ typedef struct {
 
 typedef ARRAY(Port) Ports;
 
+// The ports NAME[left] to NAME[right], as in a Verilog declaration: the left is most significant.
+// See bus.h.
+typedef struct {
+    const char *name;
+    int32_t left, right;
+    bool is_bare; // its ports are NAME0, NAME1, ...; such a bus is never recorded
+} Bus;
+
 typedef struct {
     Vec3 size;
     uint64_t generation;
@@ -49,6 +57,8 @@ typedef struct {
     uint8_t state_numbers[CELL_STATES]; // that an array holds for each state
     Ports ports;
     Names port_names; // in the ports' order
+    ARRAY(Bus) buses; // those that it records
+    Names bus_names;  // in their order
     Timing timing;
 
     ARRAY(Brick) bricks;
@@ -67,6 +77,9 @@ Circuit *circuit_copy(const Circuit *circuit, Error *error);
 void circuit_destroy(Circuit *circuit);
 // It copies the name, which must be new. See ports.h for the checked way.
 bool circuit_append_port(Circuit *circuit, Port port, Error *error);
+// The same for a bus; see bus.h.
+bool circuit_append_bus(Circuit *circuit, Bus bus, Error *error);
+bool circuit_copy_buses(Circuit *copy, const Circuit *circuit, Error *error);
 
 // Reading is allowed anywhere: outside the grid is empty.
 const Brick *circuit_find_brick(const Circuit *circuit, Vec3 at);
@@ -129,6 +142,17 @@ static inline uint64_t popcount(uint64_t bits)
 static inline uint64_t census_wire(Census census)
 {
     return census.heads + census.tails + census.conductors;
+}
+
+// Whether it is unlike any circuit that people draw: it has no conductor, or mostly heads or tails.
+static inline bool census_is_odd(Census census)
+{
+    enum {
+        LEAST_EVIDENCE = 4 // fewer cells may be anything
+    };
+    const uint64_t most = MAX(census.heads, census.tails);
+    return most &&
+           (!census.conductors || (most >= LEAST_EVIDENCE && 2 * most > census_wire(census)));
 }
 
 static inline uint64_t brick_wire(const Brick *brick, int32_t layer)

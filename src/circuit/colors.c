@@ -72,6 +72,24 @@ Scheme scheme_from(const NamedScheme *named)
     return scheme;
 }
 
+Cell scheme_nearest_state(const Scheme *scheme, Color color, int32_t tolerance)
+{
+    if (color_alpha(color) <= tolerance || color_list_holds(&scheme->of[CELL_EMPTY], color))
+        return CELL_EMPTY;
+    Cell nearest = CELL_EMPTY;
+    int32_t least = MIN(tolerance, color_difference(color, COLOR_BLACK));
+    for (Cell cell = CELL_HEAD; cell < CELL_STATES; cell++) {
+        for (uint32_t i = 0; i < scheme->of[cell].count; i++) {
+            const int32_t difference = color_difference(color, scheme->of[cell].items[i]);
+            if (difference <= least) {
+                least = difference;
+                nearest = cell;
+            }
+        }
+    }
+    return nearest;
+}
+
 const char *scheme_role(Cell cell)
 {
     return cell == CELL_EMPTY ? "scenery" : cell_name(cell);

@@ -85,6 +85,9 @@ static inline Cell scheme_state(const Scheme *scheme, Color color)
     return CELL_EMPTY;
 }
 
+// The state whose colour is nearest, if that differs by at most `tolerance` in each channel and is
+// nearer than black; else CELL_EMPTY. Faint glass and declared scenery resemble nothing.
+Cell scheme_nearest_state(const Scheme *scheme, Color color, int32_t tolerance);
 // "scenery", "head", "tail" or "conductor": also the option that sets the list.
 const char *scheme_role(Cell cell);
 // Fails if a colour has two meanings.

@@ -74,8 +74,3 @@ bool ports_have_directions(const Ports *ports)
             return true;
     return false;
 }
-
-bool ports_record_timing(const Circuit *circuit)
-{
-    return ports_have_directions(&circuit->ports) || timing_is_recorded(&circuit->timing);
-}

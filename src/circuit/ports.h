@@ -11,8 +11,6 @@ bool ports_drop_loose(Circuit *circuit, Error *error);
 // Fails if there is no such port.
 bool ports_direct(Circuit *circuit, const char *name, PortDirection direction);
 bool ports_have_directions(const Ports *ports);
-// Whether the circuit has a timing figure or a port with a direction.
-bool ports_record_timing(const Circuit *circuit);
 
 // A design names the ports of its parts PART.PORT, and gives them no direction.
 static inline bool port_is_inner(const Port *port)

@@ -2,28 +2,16 @@
 
 #include "base/parse.h"
 
-static bool gather_ports(const Circuit *circuit, const char *format, Signal *signal)
+bool signal_of_bus(const Circuit *circuit, const Bus *bus, Signal *signal, Error *error)
 {
-    uint16_t ascending[BUS_MOST_PORTS + 1];
-    for (signal->width = 0; signal->width < COUNT_OF(ascending); signal->width++) {
-        char *name = memory_format(format, signal->name, signal->width);
-        const size_t port = names_find(&circuit->port_names, name);
-        free(name);
-        if (port == NAME_MISSING)
-            break;
-        ascending[signal->width] = (uint16_t)port;
-    }
-    if (signal->width > BUS_MOST_PORTS)
-        return false;
-    for (uint32_t i = 0; i < signal->width; i++)
-        signal->ports[i] = ascending[signal->width - 1 - i];
-    return signal->width > 0;
-}
-
-bool signal_of_numbered_ports(const Circuit *circuit, const char *name, Signal *signal)
-{
-    *signal = (Signal){name};
-    return gather_ports(circuit, "%s[%u]", signal) || gather_ports(circuit, "%s%u", signal);
+    if (bus_width(bus) > BUS_MOST_PORTS)
+        return fail_input(error,
+                          "the bus '%s' has %u bits, and a number at most %d; name its ports",
+                          bus->name, bus_width(bus), BUS_MOST_PORTS);
+    *signal = (Signal){bus->name, bus_width(bus)};
+    for (uint32_t place = 0; place < signal->width; place++)
+        signal->ports[place] = (uint16_t)MIN(bus_port(circuit, bus, place), SIGNAL_NO_PORT);
+    return true;
 }
 
 bool signal_parse_value(const Signal *signal, Span text, uint64_t *value, Error *error)
@@ -33,5 +21,11 @@ bool signal_parse_value(const Signal *signal, Span text, uint64_t *value, Error 
     if (signal->width < BUS_MOST_PORTS && *value >> signal->width)
         return fail_input(error, "%.*s is too wide for '%s', which has %u bit%s", SHOW(text),
                           signal->name, signal->width, text_plural(signal->width));
+    for (uint32_t bit = 0; bit < signal->width; bit++)
+        if (*value >> bit & 1 && signal->ports[signal->width - 1 - bit] == SIGNAL_NO_PORT)
+            return fail_input(error,
+                              "%.*s sets bit %u of '%s', which has no port; a clock has none, so "
+                              "leave its bit 0",
+                              SHOW(text), bit, signal->name);
     return true;
 }

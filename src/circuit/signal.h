@@ -1,10 +1,11 @@
 // A port, or several as a bus that carries a number.
 #pragma once
 
-#include "circuit/circuit.h"
+#include "circuit/bus.h"
 
 enum {
-    BUS_MOST_PORTS = 64
+    BUS_MOST_PORTS = 64,
+    SIGNAL_NO_PORT = UINT16_MAX, // for a bit that has none
 };
 
 // Ports are numbers in the circuit's list, the most significant first.
@@ -14,13 +15,13 @@ typedef struct {
     uint16_t ports[BUS_MOST_PORTS];
 } Signal;
 
-static inline bool signal_bit(const Signal *signal, uint64_t value, uint32_t index)
+// Whether the value makes the port at this place a head.
+static inline bool signal_bit(const Signal *signal, uint64_t value, uint32_t place)
 {
-    return value >> (signal->width - 1 - index) & 1;
+    return value >> (signal->width - 1 - place) & 1 && signal->ports[place] != SIGNAL_NO_PORT;
 }
 
-// The bus `name`, whose ports are NAME[0], NAME[1], ... or else NAME0, NAME1, ... It fails if there
-// are none, or more than a bus holds.
-bool signal_of_numbered_ports(const Circuit *circuit, const char *name, Signal *signal);
-// As parse_value, and no wider than the signal.
+// It fails if the bus is too wide for a number.
+bool signal_of_bus(const Circuit *circuit, const Bus *bus, Signal *signal, Error *error);
+// As parse_value, and with no 1 for which the signal lacks a port.
 bool signal_parse_value(const Signal *signal, Span text, uint64_t *value, Error *error);

@@ -40,7 +40,7 @@ static bool copy_contents(Circuit *copy, const Circuit *circuit, Box box, Orient
         if (!circuit_append_port(copy, port, error))
             return false;
     }
-    return circuit_check(copy, error);
+    return circuit_copy_buses(copy, circuit, error) && circuit_check(copy, error);
 }
 
 Circuit *circuit_transform(const Circuit *circuit, Box box, Orientation orientation, Error *error)

@@ -10,18 +10,6 @@ enum {
     MOST_COLORS_LISTED = 12,
 };
 
-// The state whose colour this scenery nearly has, or CELL_EMPTY. Faint glass resembles nothing.
-static Cell resembled_state(const Scheme *scheme, Color color)
-{
-    if (color_alpha(color) <= NEAR || color_list_holds(&scheme->of[CELL_EMPTY], color))
-        return CELL_EMPTY;
-    for (Cell cell = CELL_HEAD; cell < CELL_STATES; cell++)
-        for (uint32_t i = 0; i < scheme->of[cell].count; i++)
-            if (color_difference(color, scheme->of[cell].items[i]) <= NEAR)
-                return cell;
-    return CELL_EMPTY;
-}
-
 static bool touches_wire(const Circuit *circuit, Vec3 at)
 {
     for (int32_t i = 0; i < 27; i++)
@@ -30,27 +18,153 @@ static bool touches_wire(const Circuit *circuit, Vec3 at)
     return false;
 }
 
-static void find_near_misses(Reader *reader)
+static void write_colors(FILE *stream, const ColorList *list, char lead)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        fprintf(stream, "%c%s", i ? ',' : lead, color_name(list->items[i]).text);
+}
+
+// `meant` has the scenery colours that would be wire, by state. Both remedies cover them all.
+static void doubt_scenery(Reader *reader, const char *sign, const Scheme *meant)
+{
+    const Scheme *scheme = &reader->loaded->circuit->scheme;
+    char remedies[sizeof reader->error->message] = "";
+    FILE *stream = memory_check(fmemopen(remedies, sizeof remedies - 1, "w"));
+    ColorList scenery = scheme->of[CELL_EMPTY];
+    for (Cell cell = CELL_HEAD; cell < CELL_STATES; cell++) {
+        if (!meant->of[cell].count)
+            continue;
+        fprintf(stream, " --%s", cell_name(cell));
+        write_colors(stream, &scheme->of[cell], ' ');
+        write_colors(stream, &meant->of[cell], ',');
+        for (uint32_t i = 0; i < meant->of[cell].count; i++)
+            color_list_add(&scenery, meant->of[cell].items[i], &(Error){0});
+    }
+    fputs(" if it is wire, or --scenery", stream);
+    write_colors(stream, &scenery, ' ');
+    fclose(stream);
+    reader_doubt(reader, "%s, but is scenery; use%s if not", sign, remedies);
+}
+
+// A tail may touch nothing but its head, which is taken for scenery too.
+static bool lies_at_wire(const Circuit *circuit, Vec3 at, Cell state)
+{
+    for (int32_t i = 0; i < AROUND; i++) {
+        const Vec3 next = vec3_add(at, vec3_around(i));
+        const Cell other =
+            scheme_nearest_state(&circuit->scheme, circuit_color(circuit, next), NEAR);
+        if (circuit_get(circuit, next) ||
+            (state == CELL_TAIL && other == CELL_HEAD && touches_wire(circuit, next)))
+            return true;
+    }
+    return false;
+}
+
+// Returns whether it found any.
+static bool find_near_misses(Reader *reader)
 {
     const Circuit *circuit = reader->loaded->circuit;
-    ColorList reported = {0};
-    for (Cursor cursor = {0};
-         reported.count < MOST_NEAR_MISSES && circuit_next_voxel(circuit, &cursor);) {
+    Scheme meant = {0};
+    char sign[160] = "";
+    size_t found = 0;
+    for (Cursor cursor = {0}; found < MOST_NEAR_MISSES && circuit_next_voxel(circuit, &cursor);) {
         const Cell state =
-            cursor.cell ? CELL_EMPTY : resembled_state(&circuit->scheme, cursor.color);
-        if (!state || color_list_holds(&reported, cursor.color) ||
-            !touches_wire(circuit, cursor.at))
+            cursor.cell ? CELL_EMPTY : scheme_nearest_state(&circuit->scheme, cursor.color, NEAR);
+        if (!state || color_list_holds(&meant.of[state], cursor.color) ||
+            !lies_at_wire(circuit, cursor.at, state))
             continue;
-        reported.items[reported.count++] = cursor.color;
-        const ColorName found = color_name(cursor.color),
-                        wanted = color_name(circuit->scheme.of[state].items[0]);
-        strings_add(
-            &reader->loaded->near_misses,
-            "%s: #%s at %d,%d,%d touches wire and is nearly the %s colour #%s, but is scenery; "
-            "use --%s %s,%s if it is wire, or --scenery %s if not",
-            reader->name, found.text, XYZ(cursor.at), cell_name(state), wanted.text,
-            cell_name(state), wanted.text, found.text, found.text);
+        color_list_add(&meant.of[state], cursor.color, &(Error){0});
+        if (!found++)
+            snprintf(sign, sizeof sign,
+                     "#%s at %d,%d,%d lies at the wire and is nearly the %s colour #%s",
+                     color_name(cursor.color).text, XYZ(cursor.at), cell_name(state),
+                     color_name(circuit->scheme.of[state].items[0]).text);
     }
+    if (found)
+        doubt_scenery(reader, sign, &meant);
+    return found;
+}
+
+// What a Map knows of a scenery colour.
+enum {
+    ONLY_AT_WIRE = 1,
+    ALSO_ELSEWHERE,
+};
+
+static bool sort_scenery(const Circuit *circuit, Map *colors, bool *any_at_wire, Error *error)
+{
+    size_t at_wire = 0;
+    for (Cursor cursor = {0}; circuit_next_voxel(circuit, &cursor);) {
+        if (cursor.cell || color_alpha(cursor.color) < UINT8_MAX)
+            continue;
+        const uint64_t known = map_get(colors, cursor.color);
+        if (known == ALSO_ELSEWHERE)
+            continue;
+        const bool stays = touches_wire(circuit, cursor.at) &&
+                           !color_list_holds(&circuit->scheme.of[CELL_EMPTY], cursor.color);
+        at_wire = at_wire + stays - (known == ONLY_AT_WIRE);
+        if (!map_try_put(colors, cursor.color, stays ? ONLY_AT_WIRE : ALSO_ELSEWHERE, error))
+            return false;
+    }
+    *any_at_wire = at_wire;
+    return true;
+}
+
+// A speck is a lone voxel, of a scenery colour that is found nowhere but at the wire.
+static bool is_speck(const Circuit *circuit, const Map *colors, Vec3 at)
+{
+    const Color color = circuit_color(circuit, at);
+    if (map_get(colors, color) != ONLY_AT_WIRE)
+        return false;
+    int32_t alike = 0;
+    for (int32_t i = 0; i < AROUND; i++)
+        alike += circuit_color(circuit, vec3_add(at, vec3_around(i))) == color;
+    return alike == 1;
+}
+
+// Says which half of an electron each colour is, if the speck at `at` and its neighbour make one.
+static bool pair_up(const Circuit *circuit, const Map *colors, Vec3 at, Vec3 other, Scheme *meant)
+{
+    const Color color = circuit_color(circuit, at), partner = circuit_color(circuit, other);
+    const Cell cell = circuit_get(circuit, other);
+    if (cell == CELL_HEAD || cell == CELL_TAIL) {
+        meant->of[cell == CELL_HEAD ? CELL_TAIL : CELL_HEAD] = (ColorList){{color}, 1};
+        return true;
+    }
+    if (partner == color || !is_speck(circuit, colors, other))
+        return false;
+    const Color head = circuit->scheme.of[CELL_HEAD].items[0],
+                tail = circuit->scheme.of[CELL_TAIL].items[0];
+    const bool is_head = color_difference(color, head) + color_difference(partner, tail) <=
+                         color_difference(color, tail) + color_difference(partner, head);
+    meant->of[CELL_HEAD] = (ColorList){{is_head ? color : partner}, 1};
+    meant->of[CELL_TAIL] = (ColorList){{is_head ? partner : color}, 1};
+    return true;
+}
+
+// An electron that was painted in quite other colours is known by its shape.
+static bool find_painted_electron(Reader *reader)
+{
+    const Circuit *circuit = reader->loaded->circuit;
+    Map colors = {0};
+    bool searches = false;
+    const bool sorted = sort_scenery(circuit, &colors, &searches, reader->error);
+    for (Cursor cursor = {0}; searches && circuit_next_voxel(circuit, &cursor);) {
+        if (cursor.cell || !is_speck(circuit, &colors, cursor.at))
+            continue;
+        Scheme meant = {0};
+        for (int32_t i = 0; i < AROUND && searches; i++)
+            searches =
+                !pair_up(circuit, &colors, cursor.at, vec3_add(cursor.at, vec3_around(i)), &meant);
+        if (searches)
+            continue;
+        char sign[80];
+        snprintf(sign, sizeof sign, "#%s at %d,%d,%d lies in the wire like half an electron",
+                 color_name(cursor.color).text, XYZ(cursor.at));
+        doubt_scenery(reader, sign, &meant);
+    }
+    map_free(&colors);
+    return sorted;
 }
 
 // The named scheme that finds the most wire, if that is more than `*wire`, which it then replaces.
@@ -77,29 +191,40 @@ static const NamedScheme *better_scheme(const Loaded *loaded, const ColorCensus 
     return best;
 }
 
+// Black is the conductor of one scheme, and also the commonest scenery. So a reading that has whole
+// electrons is believed, whatever another would find.
+static bool review_scheme(Reader *reader, Census own)
+{
+    const Loaded *loaded = reader->loaded;
+    const LoadOptions *options = reader->options;
+    if (loaded->has_settings || options->named_scheme || options->colors.of[CELL_CONDUCTOR].count ||
+        (own.heads && own.tails && own.conductors))
+        return true;
+    ColorCensus census;
+    if (!color_census(loaded->circuit, &census, reader->error))
+        return false;
+    uint64_t most = census_wire(own);
+    const NamedScheme *better = better_scheme(loaded, &census, &most);
+    if (better)
+        reader_doubt(reader,
+                     "--colors %s would find %" PRIu64
+                     " wire cells, where these colours find %" PRIu64,
+                     better->name, most, census_wire(own));
+    ARRAY_FREE(census);
+    return true;
+}
+
 bool color_review(Reader *reader)
 {
     const Loaded *loaded = reader->loaded;
     if (!loaded->circuit->paints.count && !loaded->black_as_empty)
         return true;
-    const uint64_t wire = census_wire(circuit_census(loaded->circuit));
-    if (!wire)
+    const Census census = circuit_census(loaded->circuit);
+    if (!census_wire(census))
         return true;
-    find_near_misses(reader);
-    if (loaded->has_settings && !reader->options->named_scheme)
-        return true;
-
-    ColorCensus census;
-    if (!color_census(loaded->circuit, &census, reader->error))
+    if (!review_scheme(reader, census) ||
+        !(find_near_misses(reader) || find_painted_electron(reader)))
         return reader_blame(reader, 0, 0);
-    uint64_t most = wire;
-    const NamedScheme *better = better_scheme(loaded, &census, &most);
-    if (better)
-        reader_warn(reader,
-                    "--colors %s would find %" PRIu64
-                    " wire cells, where these colours find %" PRIu64,
-                    better->name, most, wire);
-    ARRAY_FREE(census);
     return true;
 }
 

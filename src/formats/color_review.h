@@ -3,6 +3,6 @@
 
 #include "formats/reader.h"
 
-// Adds warnings and near misses to what the reader has loaded.
+// Adds doubts to what the reader has loaded.
 bool color_review(Reader *reader);
 void color_review_explain_no_wire(const Loaded *loaded, Error *error);

@@ -1,6 +1,7 @@
 #include "formats/file_plan.h"
 
 #include "base/parse.h"
+#include "formats/table.h"
 #include "os/output.h"
 
 #include <fnmatch.h>
@@ -179,22 +180,50 @@ static bool joins_input_slices(const FilePlan *plan, const PlannedOutput *output
     return joins;
 }
 
+// A slip such as `--vcd *.wwtest` must not cost a file that someone wrote. Says what such a file
+// is, or returns NULL.
+static const char *protected_kind(const PlannedOutput *output)
+{
+    static const struct {
+        const char *extension, *kind;
+    } sources[] = {{".wwd", "a design"},
+                   {".wwtest", "a test"},
+                   {".v", "Verilog"},
+                   {".sv", "Verilog"},
+                   {".vh", "Verilog"},
+                   {".svh", "Verilog"},
+                   {".hex", "a memory's contents"},
+                   {".mem", "a memory's contents"}};
+    if (!path_exists(output->path) || output->names)
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (path_ends_with(output->path, sources[i].extension) &&
+            !(output->is_test && strcmp(sources[i].extension, ".wwtest") == 0))
+            return sources[i].kind;
+    const bool is_circuit = format_by_path(output->path) && !path_ends_with(output->path, ".txt");
+    return output->is_report && is_circuit ? "a circuit" : NULL;
+}
+
+static bool check_kind(const PlannedOutput *output, Error *error)
+{
+    const char *kind = protected_kind(output);
+    return !kind || fail_input(error, "%s: %s is %s, and would be lost; write to another file",
+                               output->option, output->path, kind);
+}
+
 static bool check_against_inputs(const FilePlan *plan, const PlannedOutput *output, Error *error)
 {
     const char *shown = path_is_stream(output->path) ? "standard output" : output->path;
-    if (path_ends_with(output->path, ".wwd") && path_exists(output->path))
-        return fail_input(error, "%s: %s is a design, which no output may replace", output->option,
-                          shown);
     if (joins_input_slices(plan, output))
         return fail_input(error,
                           "%s would be mixed with the slices of the input; write to another folder",
                           shown);
     // What is written through a descriptor is added to the file, and does not take its place.
     if (output->may_replace_input && output_descriptor(output->path) < 0)
-        return true;
+        return check_kind(output, error);
     const char *input = find_replaced_input(plan, output);
     if (!input)
-        return true;
+        return check_kind(output, error);
     if (strcmp(input, output->path) == 0)
         return fail_input(error,
                           "%s: %s is also an input, and would be lost; write to another file",

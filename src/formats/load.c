@@ -8,7 +8,7 @@
 #include "formats/golly/rle.h"
 #include "formats/gzip.h"
 #include "formats/png/read.h"
-#include "formats/sense_review.h"
+#include "formats/review.h"
 #include "os/files.h"
 
 #include <string.h>
@@ -59,7 +59,7 @@ static bool read_content(Reader *reader, Span content)
     // Where cells were dropped, that is the cause of whatever else went wrong.
     if (reader->loaded->circuit && !circuit_check(reader->loaded->circuit, reader->error))
         return reader_blame(reader, 0, 0);
-    return read;
+    return read && review_reading(reader, content);
 }
 
 static bool add_port(Circuit *circuit, const char *option, Error *error)
@@ -119,8 +119,7 @@ static bool finish(Reader *reader)
     for (size_t i = 0; i < options->ports.count; i++)
         if (!add_port(circuit, options->ports.items[i], reader->error))
             return reader_blame(reader, 0, 0);
-    sense_review(reader);
-    return color_review(reader);
+    return true;
 }
 
 static bool read_gzip(Reader *reader, Span content)
@@ -152,7 +151,8 @@ bool load_path(const char *path, const LoadOptions *options, const GuestFormat *
     Reader reader = {shown_name(path), options, loaded, error};
     if (!path_is_stream(path) && path_is_folder(path)) {
         loaded->format = &format_png;
-        return png_read_folder(&reader, path) && finish(&reader);
+        return png_read_folder(&reader, path) && review_reading(&reader, span_of("")) &&
+               finish(&reader);
     }
     Bytes bytes = {0};
     const bool read = file_read(path, &bytes, error) ? load_memory(reader.name, bytes_span(&bytes),
@@ -172,7 +172,7 @@ void loaded_free(Loaded *loaded)
     strings_free(&loaded->unused_options);
     ARRAY_FREE(loaded->npy_header);
     strings_free(&loaded->warnings);
-    strings_free(&loaded->near_misses);
+    strings_free(&loaded->doubts);
     *loaded = (Loaded){0};
 }
 
@@ -201,4 +201,17 @@ bool load_require_wire(const char *path, const Loaded *loaded, Error *error)
         return true;
     color_review_explain_no_wire(loaded, error);
     return fail_within(error, "%s: ", shown_name(path));
+}
+
+bool load_require_no_doubt(const Loaded *loaded, Error *error)
+{
+    if (!loaded->doubts.count)
+        return true;
+    return fail_input(error, "%s; if the file is right as it is, add --as-drawn",
+                      loaded->doubts.items[0]);
+}
+
+bool load_require_sense(const char *path, const Loaded *loaded, Error *error)
+{
+    return load_require_no_doubt(loaded, error) && load_require_wire(path, loaded, error);
 }

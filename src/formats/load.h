@@ -3,7 +3,7 @@
 
 #include "formats/table.h"
 
-// A circuit without wire loads too; see load_require_wire. `guest` may be NULL. Free `loaded`
+// A circuit without wire loads too; see load_require_sense. `guest` may be NULL. Free `loaded`
 // whatever the result.
 bool load_path(const char *path, const LoadOptions *options, const GuestFormat *guest,
                Loaded *loaded, Error *error);
@@ -15,3 +15,7 @@ Loaded loaded_copy_for_saving(const Loaded *loaded);
 
 // The error lists the colours that the file does have, and the options that would make them wire.
 bool load_require_wire(const char *path, const Loaded *loaded, Error *error);
+// Fails if the file looks misread.
+bool load_require_no_doubt(const Loaded *loaded, Error *error);
+// Both, as whatever runs or converts a circuit needs.
+bool load_require_sense(const char *path, const Loaded *loaded, Error *error);

@@ -70,6 +70,8 @@ const Option load_option_table[] = {
      FIELD(layers)},
     {"layers-across", 0, "N", "a PNG input is N layers side by side, as Goxel exports them",
      option_side, FIELD(layers_across)},
+    {"as-drawn", 0, NULL, "take the file as it is read, though it looks misread", option_flag,
+     FIELD(as_drawn)},
     {"port", 0, "NAME=X,Y,Z",
      "add a port, or move the port of that name; :in or :out may follow; repeatable", option_texts,
      FIELD(ports)},

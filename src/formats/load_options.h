@@ -14,6 +14,7 @@ typedef struct {
     int32_t layers, layers_across, cell_size;
     Strings ports; // NAME=X,Y,Z
     Timing timing;
+    bool as_drawn;
 } LoadOptions;
 
 extern const Option load_option_table[];

@@ -81,6 +81,18 @@ void reader_warn(Reader *reader, const char *format, ...)
     free(text);
 }
 
+void reader_doubt(Reader *reader, const char *format, ...)
+{
+    if (reader->options->as_drawn)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = memory_vformat(format, arguments);
+    va_end(arguments);
+    strings_add(&reader->loaded->doubts, "%s: %s", reader->name, text);
+    free(text);
+}
+
 bool reader_keep_comment(Reader *reader, Span comment)
 {
     return ARRAY_TRY_PUSH(reader->loaded->comments, reader->error, span_copy(comment));

@@ -13,6 +13,7 @@ typedef struct {
     const Format *format;
     bool has_generation;
     bool has_settings;       // wwsim wrote it, colours and all
+    bool is_saved_state;     // a simulator wrote it, so however odd it is, it was not misread
     bool is_foreign_picture; // a PNG from another program
     SymbolAdvice advice;     // on --states, where the format takes it
     uint64_t black_as_empty; // opaque black pixels of a picture that also has transparent ones
@@ -27,7 +28,7 @@ typedef struct {
 
     Strings warnings;
     Strings unused_options; // warnings too, but diff gives its options to two files
-    Strings near_misses;    // scenery that looks like wire: warnings, but errors in a test
+    Strings doubts;         // signs that it was not read as it was meant; see load_require_sense
 } Loaded;
 
 // A format that is read above this folder, since reading it loads other files.
@@ -58,4 +59,6 @@ void reader_locate(Reader *reader, uint64_t line, uint64_t column);
     (error_set((reader)->error, FAULT_INPUT, __VA_ARGS__), reader_blame(reader, line, column))
 
 void reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+// The text says what is odd, and then what would mend it. --as-drawn overrules it.
+void reader_doubt(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 bool reader_keep_comment(Reader *reader, Span comment);

@@ -1,10 +1,25 @@
 #include "formats/settings.h"
 
+#include "circuit/bus.h"
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
 #include "circuit/ports.h"
 
 #include <inttypes.h>
+
+int32_t settings_version(const Circuit *circuit)
+{
+    if (circuit->buses.count)
+        return VERSION_BUSES;
+    return ports_have_directions(&circuit->ports) || timing_is_recorded(&circuit->timing)
+               ? VERSION_TIMING
+               : 1;
+}
+
+bool settings_parse_version(Span text, int32_t *version)
+{
+    return parse_int32(text, version) && *version >= 1 && *version <= VERSION_LATEST;
+}
 
 bool settings_recognize(Span text)
 {
@@ -36,6 +51,10 @@ static bool parse_setting(Span key, Span value, Settings *settings, Error *error
             return true;
         }
     }
+    if (span_is(key, "buses")) {
+        settings->buses = value;
+        return true;
+    }
     if (timing_is_figure(key))
         return timing_set(&settings->timing, key, value, error);
     if (span_is(key, "generation"))
@@ -66,10 +85,10 @@ bool settings_parse(Span text, Settings *settings, Error *error)
                            .slicing = {.axis = AXIS_Z, .layers = 1, .scale = 1}};
     span_take_word(&text);
     const Span version = span_take_word(&text);
-    if (!span_is(version, "1") && !span_is(version, "2"))
+    if (!settings_parse_version(version, &(int32_t){0}))
         return fail_input(
-            error, "its wwsim settings are version %.*s, and this wwsim reads versions 1 and 2",
-            SHOW(version));
+            error, "its wwsim settings are version %.*s, and this wwsim reads versions 1 to %d",
+            SHOW(version), VERSION_LATEST);
     while (text.size) {
         Span value = span_take_word(&text);
         const Span key = span_take_until(&value, "=");
@@ -114,6 +133,27 @@ size_t settings_direct_ports(const Settings *settings, Circuit *circuit)
     return missing;
 }
 
+bool settings_record_buses(const Settings *settings, Circuit *circuit, Error *error)
+{
+    bool recorded = true;
+    for (Span rest = settings->buses; rest.size && recorded;) {
+        char *declaration = read_listed_name(span_take_until(&rest, ","));
+        recorded = bus_record(circuit, span_of(declaration), error);
+        free(declaration);
+    }
+    return recorded || fail_within(error, "its wwsim settings are damaged: ");
+}
+
+static void write_buses(const Circuit *circuit, FILE *stream)
+{
+    for (size_t i = 0; i < circuit->buses.count; i++) {
+        const Bus *bus = &circuit->buses.items[i];
+        fputs(i ? "," : " buses=", stream);
+        write_listed_name(bus->name, stream);
+        fprintf(stream, "[%d:%d]", bus->left, bus->right);
+    }
+}
+
 static void write_timing(const Circuit *circuit, FILE *stream)
 {
     timing_write(&circuit->timing, '=', stream);
@@ -136,9 +176,8 @@ char *settings_format(const Circuit *circuit, const Slicing *slicing)
     char *text = NULL;
     size_t size;
     FILE *stream = memory_check(open_memstream(&text, &size));
-    const bool timed = !slicing && ports_record_timing(circuit);
-    fprintf(stream, "wwsim %d generation=%" PRIu64 " neighborhood=%u", timed ? 2 : 1,
-            circuit->generation, circuit->neighborhood);
+    fprintf(stream, "wwsim %d generation=%" PRIu64 " neighborhood=%u",
+            slicing ? 1 : settings_version(circuit), circuit->generation, circuit->neighborhood);
     for (int32_t cell = CELL_CONDUCTOR; cell >= CELL_EMPTY; cell--) {
         const ColorList *list = &circuit->scheme.of[cell];
         if (list->count)
@@ -146,12 +185,14 @@ char *settings_format(const Circuit *circuit, const Slicing *slicing)
         for (uint32_t i = 0; i < list->count; i++)
             fprintf(stream, "%c%s", i ? ',' : '=', color_name(list->items[i]).text);
     }
-    if (timed)
+    if (!slicing) {
         write_timing(circuit, stream);
-    if (slicing)
+        write_buses(circuit, stream);
+    } else {
         fprintf(stream, " size=%d,%d,%d axis=%c first=%d layers=%d scale=%d empty=%s",
                 XYZ(circuit->size), 'x' + slicing->axis, slicing->first, slicing->layers,
                 slicing->scale, slicing->transparent ? "transparent" : "black");
+    }
     fclose(stream);
     return memory_check(text);
 }

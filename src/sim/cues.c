@@ -18,7 +18,7 @@ static bool fail_unknown(const Parser *parser, const char *name)
     if (!ports->count)
         return fail_input(parser->error,
                           "the circuit has no ports; name a wire cell with --port NAME=X,Y,Z");
-    if (signal_of_numbered_ports(parser->circuit, name, &(Signal){0}))
+    if (bus_find(parser->circuit, name, &(Bus){0}))
         return fail_input(parser->error, "'%s' is a bus, and needs a value, as in %s=1", name,
                           name);
     Suggestion suggestion = {.word = name};
@@ -34,6 +34,16 @@ static bool find_port(const Circuit *circuit, const char *name, Signal *signal)
     return port != NAME_MISSING;
 }
 
+static bool find_signal(const Parser *parser, const char *name, Signal *signal)
+{
+    if (find_port(parser->circuit, name, signal))
+        return true;
+    Bus bus;
+    if (!bus_find(parser->circuit, name, &bus))
+        return fail_unknown(parser, name);
+    return signal_of_bus(parser->circuit, &bus, signal, parser->error);
+}
+
 // It may cut `item` short.
 static bool add_item(const Parser *parser, char *item)
 {
@@ -44,9 +54,8 @@ static bool add_item(const Parser *parser, char *item)
         if (!equals)
             return fail_unknown(parser, item);
         *equals = '\0';
-        if (!find_port(parser->circuit, item, &signal) &&
-            !signal_of_numbered_ports(parser->circuit, item, &signal))
-            return fail_unknown(parser, item);
+        if (!find_signal(parser, item, &signal))
+            return false;
         if (!signal_parse_value(&signal, span_of(equals + 1), &value, parser->error))
             return false;
     }

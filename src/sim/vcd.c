@@ -1,94 +1,130 @@
 #include "sim/vcd.h"
 
+#include "base/parse.h"
+
 #include <inttypes.h>
 
 enum {
     MOST_REPEATED_FIRINGS = 1 << 16
 };
 
-// Letters only: VCD allows more, but '$' and '#' trip up simple readers.
-static void write_identifier(FILE *stream, size_t port)
+// A vector is written once for each time, when all its bits are known.
+static void set_value(Vcd *vcd, uint32_t port, char value)
 {
-    do
-        putc_unlocked('a' + (int)(port % 26), stream);
-    while (port /= 26);
-}
-
-static void write_value(const Vcd *vcd, size_t port, char value)
-{
-    putc_unlocked(value, vcd->stream);
-    write_identifier(vcd->stream, port);
-    putc_unlocked('\n', vcd->stream);
-}
-
-// VCD has no quoting: a space would end a name, and a '$' could begin a keyword. They become '_',
-// and if another port then has the same name, a number follows.
-static const char *choose_name(const Circuit *circuit, const char *name, Names *given, Error *error)
-{
-    if (!strpbrk(name, " $"))
-        return name;
-    char *plain = span_copy(span_of(name));
-    for (char *letter = plain; (letter = strpbrk(letter, " $"));)
-        *letter = '_';
-    char *chosen = span_copy(span_of(plain));
-    for (size_t number = given->list.count + 2;
-         names_find(&circuit->port_names, chosen) != NAME_MISSING ||
-         names_find(given, chosen) != NAME_MISSING;
-         number++) {
-        free(chosen);
-        chosen = memory_format("%s_%zu", plain, number);
+    const VcdPort *shown = &vcd->variables.ports[port];
+    vcd->values[port] = value;
+    if (value == '1')
+        ARRAY_PUSH(vcd->high, port);
+    if (shown->is_scalar) {
+        putc_unlocked(value, vcd->stream);
+        vcd_write_identifier(vcd->stream, port);
+        putc_unlocked('\n', vcd->stream);
     }
-    const char *kept = names_add(given, chosen, error);
-    free(chosen);
-    free(plain);
-    return kept;
-}
-
-static bool write_variables(FILE *stream, const Circuit *circuit, Error *error)
-{
-    Names given = {0};
-    bool written = true;
-    for (size_t i = 0; i < circuit->ports.count && written; i++) {
-        const char *name = choose_name(circuit, circuit->ports.items[i].name, &given, error);
-        written = name != NULL;
-        fputs("$var wire 1 ", stream);
-        write_identifier(stream, i);
-        fprintf(stream, " %s $end\n", written ? name : "");
+    if (shown->vector && !vcd->variables.vectors.items[shown->vector - 1].has_changed) {
+        vcd->variables.vectors.items[shown->vector - 1].has_changed = true;
+        ARRAY_PUSH(vcd->changed, shown->vector - 1);
     }
-    names_free(&given);
-    return written;
 }
 
-bool vcd_begin(Vcd *vcd, FILE *stream, const Sim *sim, uint64_t start, Error *error)
+static void write_vectors(Vcd *vcd)
 {
-    const Circuit *circuit = sim_layout(sim);
-    *vcd = (Vcd){.stream = stream, .time = start};
-    if (!ARRAY_TRY_RESERVE(vcd->high, circuit->ports.count, error))
+    for (size_t i = 0; i < vcd->changed.count; i++) {
+        VcdVector *vector = &vcd->variables.vectors.items[vcd->changed.items[i]];
+        const size_t *ports = vcd->variables.bits.items + vector->first;
+        putc_unlocked('b', vcd->stream);
+        for (size_t place = 0; place < vector->width; place++)
+            putc_unlocked(ports[place] == NAME_MISSING ? '0' : vcd->values[ports[place]],
+                          vcd->stream);
+        putc_unlocked(' ', vcd->stream);
+        vcd_write_identifier(vcd->stream, vcd->variables.port_count + vcd->changed.items[i]);
+        putc_unlocked('\n', vcd->stream);
+        vector->has_changed = false;
+    }
+    vcd->changed.count = 0;
+}
+
+bool vcd_declare(Vcd *vcd, FILE *stream, const Circuit *circuit, Error *error)
+{
+    *vcd = (Vcd){stream, .values = memory_try(circuit->ports.count, 1, error)};
+    if (!vcd->values || !vcd_variables_create(&vcd->variables, circuit, error) ||
+        !ARRAY_TRY_RESERVE(vcd->high, circuit->ports.count, error))
         return false;
-    fputs("$version wwsim $end\n$timescale 1 ns $end\n$scope module circuit $end\n", stream);
-    if (!write_variables(stream, circuit, error))
-        return false;
-    fprintf(stream, "$upscope $end\n$enddefinitions $end\n#%" PRIu64 "\n$dumpvars\n", start);
-    for (size_t port = 0; port < circuit->ports.count; port++) {
-        const bool high = trace_fired(sim_trace(sim, port), start, start);
-        write_value(vcd, port, high ? '1' : '0');
-        if (high)
-            ARRAY_PUSH(vcd->high, port);
-    }
-    fputs("$end\n", stream);
+    fputs(vcd->variables.header, stream);
     return true;
 }
 
+typedef struct {
+    bool is_ours, has_same_header;
+    uint64_t first, last; // times; the last is the first that is not before the start, if any is
+} Earlier;
+
+static Earlier copy_earlier(const Vcd *vcd, FILE *file, uint64_t start)
+{
+    Earlier earlier = {.has_same_header = true, .first = UINT64_MAX};
+    char *line = NULL;
+    size_t capacity = 0;
+    Span header = span_of(vcd->variables.header);
+    earlier.is_ours = getline(&line, &capacity, file) > 0 && strcmp(line, VCD_FIRST_LINE) == 0;
+    for (bool more = earlier.is_ours; more; more = getline(&line, &capacity, file) > 0) {
+        if (*line == '#' &&
+            parse_digits((Span){line + 1, strcspn(line + 1, "\r\n")}, 10, &earlier.last))
+            earlier.first = MIN(earlier.first, earlier.last);
+        if (earlier.first == UINT64_MAX)
+            earlier.has_same_header &= span_take_prefix(&header, line);
+        else if (earlier.last < start)
+            fputs(line, vcd->stream);
+        else
+            break;
+    }
+    free(line);
+    return earlier;
+}
+
+bool vcd_keep_earlier(const Vcd *vcd, const char *path, uint64_t start, Error *error)
+{
+    FILE *file = start ? fopen(path, "re") : NULL;
+    if (!file)
+        return true;
+    const Earlier earlier = copy_earlier(vcd, file, start);
+    fclose(file);
+    if (!earlier.is_ours || earlier.first >= start ||
+        (earlier.has_same_header && earlier.last >= start))
+        return true;
+    return fail_input(
+        error,
+        "%s has a waveform from generation %" PRIu64 ", which this run cannot continue, "
+        "since %s; write to another file, or remove it",
+        path, earlier.first,
+        earlier.has_same_header ? "it ends before the run starts" : "its ports differ");
+}
+
+void vcd_begin(Vcd *vcd, const Sim *sim, uint64_t start)
+{
+    vcd->time = start;
+    fprintf(vcd->stream, "#%" PRIu64 "\n$dumpvars\n", start);
+    for (uint32_t port = 0; port < vcd->variables.port_count; port++)
+        set_value(vcd, port, trace_fired(sim_trace(sim, port), start, start) ? '1' : '0');
+    write_vectors(vcd);
+    fputs("$end\n", vcd->stream);
+}
+
 // A head lasts one generation, so whatever is high falls at the next.
-void vcd_reach(Vcd *vcd, uint64_t generation)
+static void move_to(Vcd *vcd, uint64_t generation)
 {
     while (vcd->time < generation) {
+        write_vectors(vcd);
         vcd->time = vcd->high.count ? vcd->time + 1 : generation;
         fprintf(vcd->stream, "#%" PRIu64 "\n", vcd->time);
         for (size_t i = 0; i < vcd->high.count; i++)
-            write_value(vcd, vcd->high.items[i], '0');
+            set_value(vcd, vcd->high.items[i], '0');
         vcd->high.count = 0;
     }
+}
+
+void vcd_reach(Vcd *vcd, uint64_t generation)
+{
+    move_to(vcd, generation);
+    write_vectors(vcd);
 }
 
 typedef struct {
@@ -149,16 +185,18 @@ bool vcd_continue(Vcd *vcd, const Sim *sim, Error *error)
     ARRAY_SORT(changes, compare_changes);
     for (size_t i = 0; i < changes.count && gathered; i++) {
         const Change change = changes.items[i];
-        vcd_reach(vcd, change.generation + vcd->offset);
-        write_value(vcd, change.port, change.value);
-        if (change.value == '1')
-            ARRAY_PUSH(vcd->high, change.port);
+        move_to(vcd, change.generation + vcd->offset);
+        set_value(vcd, change.port, change.value);
     }
+    write_vectors(vcd);
     ARRAY_FREE(changes);
     return gathered;
 }
 
 void vcd_free(Vcd *vcd)
 {
+    vcd_variables_free(&vcd->variables);
     ARRAY_FREE(vcd->high);
+    ARRAY_FREE(vcd->changed);
+    free(vcd->values);
 }

@@ -2,17 +2,25 @@
 #pragma once
 
 #include "sim/sim.h"
+#include "sim/vcd_variables.h"
 
 typedef struct {
     FILE *stream;
-    uint64_t offset;    // added to generations, to put several runs in one file
-    uint64_t time;      // of the last change written
-    ARRAY(size_t) high; // the ports that are 1 at `time`
+    VcdVariables variables;
+    uint64_t offset; // added to generations, to put several runs in one file
+    uint64_t time;   // of the last change written
+    Indices high;    // the ports that are 1 at `time`
+    char *values;    // by port: '0', '1' or 'x'
+    Indices changed; // the vectors that have yet to be written for `time`
 } Vcd;
 
-// Writes the header, and the values at `start`. Every port must be watched. Free `vcd` whatever the
-// result; the stream's owner checks it for errors.
-bool vcd_begin(Vcd *vcd, FILE *stream, const Sim *sim, uint64_t start, Error *error);
+// Writes the header. Free `vcd` whatever the result; the stream's owner checks it for errors.
+bool vcd_declare(Vcd *vcd, FILE *stream, const Circuit *circuit, Error *error);
+// For a run that resumes at `start`. If `path` is a waveform from wwsim that begins earlier, this
+// copies that part of it. It fails if the run cannot continue that waveform.
+bool vcd_keep_earlier(const Vcd *vcd, const char *path, uint64_t start, Error *error);
+// Writes the values at `start`. Every port must be watched.
+void vcd_begin(Vcd *vcd, const Sim *sim, uint64_t start);
 // Writes the firings after those written so far. Of very many skipped cycles it writes the last,
 // and marks the port as unknown during the others.
 bool vcd_continue(Vcd *vcd, const Sim *sim, Error *error);

@@ -36,7 +36,7 @@ bool view_input_load(const ViewSource *source, const SimOptions *options, ViewIn
         if (source->choice.filter || source->choice.row)
             return fail_input(error, "--filter and --row need a .wwtest file");
         return open_circuit(source->path, source->loading, loaded, error) &&
-               load_require_wire(source->path, loaded, error);
+               load_require_sense(source->path, loaded, error);
     }
     // Both began as zeroed memory, so their padding is alike.
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)

@@ -268,10 +268,8 @@ bool playback_reload(Playback *playback, Strings *warnings, Error *error)
     ViewInput input = {0};
     const bool reloaded = view_input_load(&options->source, &options->sim, &input, error) &&
                           take_input(playback, &input, error);
-    if (reloaded) {
+    if (reloaded)
         strings_append(warnings, &playback->input.loaded.warnings);
-        strings_append(warnings, &playback->input.loaded.near_misses);
-    }
     view_input_free(&input);
     return reloaded;
 }

@@ -8,9 +8,11 @@ is_clock() {
     succeeds_silently wwsim diff --align "$SCRATCH/clock.ww" "$@"
 }
 
-# warns FRAGMENT ARGUMENT...
-warns() {
-    exits 0 wwsim "${@:2}" && complains "$1"
+# doubts FRAGMENT FILE [OPTION...]: it is refused, unless it is said to be right.
+doubts() {
+    exits 0 wwsim --as-drawn "${@:2}"
+    exits 2 wwsim "${@:2}"
+    complains "$1"
 }
 
 # picture PYTHON: `pixels` is the clock, in the default colours.
@@ -31,7 +33,7 @@ for size in 2, 3, 4, 7:
     lined[::size] = lined[:, ::size] = 60
     Image.fromarray(lined).save(f'lined-{size}.png')"
     for file in *.png; do
-        warns "use --cell-size ${file//[^0-9]/}" "$file"
+        doubts "use --cell-size ${file//[^0-9]/}" "$file"
         is_clock "$file" --cell-size "${file//[^0-9]/}"
         is_equal "$(summary .size "$file" --cell-size "${file//[^0-9]/}")" '[8,3,1]'
     done
@@ -46,7 +48,7 @@ own = {(255, 255, 0): (20, 70, 160), (0, 0, 255): (255, 255, 255), (255, 0, 0): 
 Image.fromarray(numpy.array([[own[tuple(pixel)] for pixel in row] for row in pixels], 'uint8')).save('own.png')"
     exits 2 wwsim own.png
     is_equal "$(grep -c -- --colors "$ERR")" 0
-    warns 'no conductor' own.png --colors golly
+    doubts 'no conductor' own.png --colors golly
     complains '--conductor'
     is_clock own.png --conductor 1446a0 --head ffffff --tail 3cdc14
 }
@@ -59,7 +61,7 @@ Image.fromarray(strip).save('strip.png')
 Image.fromarray(strip.repeat(3, 0).repeat(3, 1)).save('large.png')"
     succeeds_silently wwsim diff strip.png expected.ww --layers-across 2
     succeeds_silently wwsim diff large.png expected.ww --layers-across 2 --cell-size 3
-    warns 'with --layers-across 2' strip.png --layers 2
+    doubts 'with --layers-across 2' strip.png --layers 2
     refuses 2 'do not divide' wwsim strip.png --layers-across 3
     refuses 2 'not both' wwsim strip.png --layers-across 2 --layers 2
 }
@@ -68,7 +70,7 @@ Image.fromarray(strip.repeat(3, 0).repeat(3, 1)).save('large.png')"
     python -c "
 import numpy
 numpy.save('own.npy', numpy.array([[0, 1, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 1, 1, 1], [0, 3, 2, 1, 1, 0, 0, 0]]))"
-    warns '--states 0231' own.npy
+    doubts '--states 0231' own.npy
     is_clock own.npy --states 0231
     wwsim own.npy --states 0,2,3,1 -q -o copy.npy
     is_clock copy.npy --states 0231
@@ -82,13 +84,13 @@ numpy.save('own.npy', numpy.array([[0, 1, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 1, 
     printf '%s\n' '_xoWW___' 'W____WWW' '_WWWW___' >own.wire
     printf '%s\n' '·○●██···' '█····███' '·████···' >blocks.txt
     printf '%s\n' '.BACC...' 'C....CCC' '.CCCC...' >letters.txt
-    warns 'no conductor' dots.wi
+    doubts "'*' touches wire, but is no state" dots.wi
     complains "--states ' @*.'"
     refuses 2 "--states ' HT.'" wwsim upper.txt
     complains 'upper.txt:1:2:'
     refuses 2 "--states '_oxW'" wwsim own.wire
     refuses 2 "11 of '█'" wwsim - < <(sed '1s/···/··█/' blocks.txt)
-    warns "--states '.ABC'" letters.txt
+    doubts "--states '.ABC'" letters.txt
     is_clock dots.wi --states ' @*.'
     is_clock upper.txt --states ' HT.'
     is_clock own.wire --states _oxW
@@ -101,7 +103,8 @@ numpy.save('own.npy', numpy.array([[0, 1, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 1, 
     printf '%s\n' '.QE##...' '#....###.out' '.####...' >labelled.txt
     is_clock sized.txt
     refuses 2 "labelled.txt:2:10: 'o'" wwsim labelled.txt
-    warns "line 2, column 10: 'o'" labelled.txt --states .EQ#
+    exits 0 wwsim labelled.txt --states .EQ#
+    complains "line 2, column 10: 'o'"
 }
 
 @test "blanks among digits are empty cells, and keep their places" {
@@ -145,7 +148,8 @@ numpy.save('own.npy', numpy.array([[0, 1, 1, 1, 1, 0, 0, 0], [1, 0, 0, 0, 0, 1, 
     for file in *; do is_clock "$file"; done
     refuses 2 'B3/S23' wwsim - <<<"look: x = 3, y = 1, rule = B3/S23 3o!"
     refuses 2 'Wireworld++' wwsim - <<<"look: x = 3, y = 1, rule = Wireworld++ 3C!"
-    warns 'another pattern follows' - < <(cat forum.txt forum.txt)
+    cat forum.txt forum.txt >twice.txt
+    doubts 'another pattern follows' twice.txt
 }
 
 @test "a format that wwsim does not read is named, with what to do" {
@@ -172,7 +176,8 @@ save('game.vox', chunk('SIZE', ints(1, 1, 1)), chunk('TDCZ', ints(1, 1, 1)))"
 }
 
 @test "a hint is given only where it helps" {
-    warns '--format rle was ignored' "$PATTERNS/or.ww" -o a.ww --format rle
+    exits 0 wwsim "$PATTERNS/or.ww" -o a.ww --format rle
+    complains '--format rle was ignored'
     succeeds_silently wwsim "$PATTERNS/or.ww" -o a.ww -o b --format vox
     exits 2 wwsim render "$PATTERNS/or.ww" --blorp 3
     is_equal "$(cat "$ERR")" "wwsim: error: unknown option '--blorp'"

@@ -106,7 +106,8 @@ print(grids.picture_as_text('large.png'))")" '@..|~## ..#|... ..#|@.. ..|~@ .#|#
 
 @test "a format that drops something says so once" {
     exits 0 wwsim "$PATTERNS/rover.vox" -n 2 --every 1 -o '{gen}.rle' -q
-    is_equal "$(cat "$OUT" "$ERR")" 'wwsim: warning: .rle does not keep the scenery and the ports'
+    is_equal "$(cat "$OUT" "$ERR")" 'wwsim: warning: .rle does not keep the scenery and the ports
+wwsim: warning: this .rle has several layers, so it is for wwsim and NDCell; Golly cannot open it'
 }
 
 @test "bad usage is named before anything is written" {

@@ -100,10 +100,16 @@ int main(void) { for (unsigned long long a = 0; a < 16; a++) for (unsigned long 
     complains 'is a circuit; give a .wwtest file'
 }
 
-@test "a table that ignores the circuit's cycle is told so" {
-    local cycle
-    cycle=$(summary .timing.cycle info "$PATTERNS/not.ww")
-    script "circuit \"$PATTERNS/not.ww\"" 'table t' "every $((4 * cycle + 1))" 'in -> out' '0 -> 1' '0 -> 1'
+@test "rows that would enter off the circuit's cycle are an error, whose remedy works" {
+    local circuit="circuit \"$PATTERNS/not.ww\""
+    script "$circuit" 'table t' 'every 25' 'in -> out' '0 -> 1' '0 -> 1'
+    exits 2 wwsim test
+    complains "rows every 25 would miss the circuit's cycle of 6; write 'every 30'"
+    script "$circuit" 'table NOT is always 0' 'run 2' 'in -> out' 'for all 0'
+    exits 2 wwsim test
+    complains "add 'run 4' before the header"
+    script "$circuit" 'table NOT is always 0' 'run 2' 'run 4' 'in -> out' 'for all 0'
     exits 1 wwsim test
-    prints "is not a multiple of the circuit's cycle, $cycle"
+    script "$circuit" 'table t' 'run 2' 'run 4' 'every spacing' 'in -> out' 'for all !in'
+    exits 0 wwsim test
 }

@@ -45,8 +45,8 @@ drawing() {
     vox "for version in 150, 200:
     save(f'{version}.vox', model((1, 1, 1), (0, 0, 0, HEAD)), model((1, 1, 1), (0, 0, 0, TAIL)),
          scene((0, {}), (1, {})), palette(), version=version)"
-    is_equal "$(drawing 150.vox) $(drawing 200.vox)" '~ @'
-    exits 0 wwsim 200.vox
+    is_equal "$(drawing 150.vox --as-drawn) $(drawing 200.vox --as-drawn)" '~ @'
+    exits 0 wwsim 200.vox --as-drawn
     complains 'objects overlap with different states'
 }
 
@@ -71,10 +71,10 @@ drawing() {
     is_equal "$(drawing b.vox)" '~@#'
 }
 
-@test "a shade off a state's colour is a warning, and in a test an error" {
+@test "a shade off a state's colour is refused, until it is said to be wire or scenery" {
     vox "save('a.vox', model((2, 1, 1), (0, 0, 0, 1), (1, 0, 0, 2)), palette('ffff00', '0000ee'))"
-    exits 0 wwsim a.vox
-    complains '#0000ee at 1,0,0 touches wire and is nearly the head colour'
+    refuses 2 '#0000ee at 1,0,0 lies at the wire and is nearly the head colour' wwsim a.vox
+    is_equal "$(counts a.vox --head 0000ff,0000ee)" '[1,0,1]'
     succeeds_silently wwsim a.vox --scenery 0000ee
     printf 'circuit a.vox\ntest quiet\nexpect heads 0\n' >a.wwtest
     exits 2 wwsim test
@@ -92,6 +92,16 @@ drawing() {
 
 @test "a scheme that finds more wire is pointed out" {
     vox "save('a.vox', model((5, 1, 1), (0, 0, 0, 1), (3, 0, 0, 2), (4, 0, 0, 2)), palette('ffff00', 'ff8000'))"
-    exits 0 wwsim a.vox
-    complains '--colors golly would find 2 wire cells'
+    refuses 2 '--colors golly would find 2 wire cells' wwsim a.vox
+    is_equal "$(counts a.vox --as-drawn)" '[0,0,1]'
+}
+
+@test "a circuit in the red and blue of MagicaVoxel's own palette is refused, with a remedy that works" {
+    vox "save('a.vox', model((4, 1, 1), (0, 0, 0, 3), (1, 0, 0, 2), (2, 0, 0, 1), (3, 0, 0, 1)),
+     palette('ffff00', '0000ee', 'ee0000'))"
+    exits 2 wwsim a.vox --steps 1 -o b.vox
+    complains '--head 0000ff,0000ee'
+    complains '--tail ff0000,ee0000'
+    wwsim a.vox --head 0000ff,0000ee --tail ff0000,ee0000 --steps 1 -q -o b.vox
+    is_equal "$(drawing b.vox)" '#~@#'
 }

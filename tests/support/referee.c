@@ -202,8 +202,17 @@ static bool observe_strictly(void *subject, const Series *series)
 bool referee_passes(Referee *referee, const Test *test)
 {
     static const SubjectClass class = {
-        pulse,       run,  run_until,      edit,         observe,
-        observe_row, mark, rewind_to_mark, observe_idle, observe_strictly};
+        .pulse = pulse,
+        .run = run,
+        .run_until = run_until,
+        .edit = edit,
+        .observe = observe,
+        .observe_row = observe_row,
+        .mark = mark,
+        .rewind = rewind_to_mark,
+        .observe_idle = observe_idle,
+        .observe_strictly = observe_strictly,
+    };
     referee->test = test;
     referee->first = grid_copy(&referee->grid);
     record(referee);

@@ -65,7 +65,7 @@ TEST(mistakes_are_named_and_placed)
         {"a.ww", "wwsim 1\nneighbourhood 6\n#\n", "did you mean 'neighborhood'"},
         {"a.ww", "wwsim 1\nport p 0,0,0\n..#\n", "nearest wire cell is 2,0,0"},
         {"a.ww", "wwsim 1\nport p 0,0,0\nport p 1,0,0\n##\n", "a.ww:3:1: port 'p' is given twice"},
-        {"a.ww", "wwsim 3\n#\n", "version 3"},
+        {"a.ww", "wwsim 4\n#\n", "version 4"},
         {"a.ww", "wwsim 1\nsize 2000000 1 1\n", "limit of 1048576"},
         {"a.ww", "\xff\xfew", "UTF-16"},
         {"a.rle", "x = 3, y = 1, rule = B3/S23\n3o!", "'B3/S23'"},
@@ -98,14 +98,14 @@ TEST(nothing_is_dropped_in_silence)
     static const char *const cases[][2] = {
         {"5 1\n~@#x#\n", "'x'"},
         {"x = 3, y = 9\n3C$3C", "truncated"},
-        {"[M2]\n1 0 0 0 3\n1 3 0 0 0\n", "left out"},
+        {"[M2]\n1 0 0 0 3\n1 3 0 0 0\n", "not part of the last one"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Loaded loaded;
         assert_succeeds(
             load_memory("a.txt", span_of(cases[i][0]), &(LoadOptions){0}, NULL, &loaded, &error));
-        assert_int_equal(loaded.warnings.count, 1);
-        assert_contains(loaded.warnings.items[0], cases[i][1]);
+        assert_int_equal(loaded.doubts.count, 1);
+        assert_contains(loaded.doubts.items[0], cases[i][1]);
         loaded_free(&loaded);
     }
 }

@@ -1,5 +1,6 @@
 #include "build/design/assemble.h"
 
+#include "circuit/bus.h"
 #include "circuit/limits.h"
 #include "circuit/ports.h"
 
@@ -106,6 +107,32 @@ static bool export_ports(const Schematic *schematic, const Component *component,
     return true;
 }
 
+static bool export_bus(Circuit *circuit, Bus bus, Error *error)
+{
+    bool has_port = false;
+    for (uint32_t place = 0; place < bus_width(&bus) && !has_port; place++)
+        has_port = bus_port(circuit, &bus, place) != NAME_MISSING;
+    return !has_port || names_find(&circuit->bus_names, bus.name) != NAME_MISSING ||
+           circuit_append_bus(circuit, bus, error);
+}
+
+static bool export_buses(const Schematic *schematic, Circuit *circuit, Error *error)
+{
+    bool exported = true;
+    for (size_t i = 0; i < schematic->buses.count && exported; i++)
+        exported = export_bus(circuit, schematic->buses.items[i], error);
+    for (size_t i = 0; i < schematic->design->parts.count; i++) {
+        const Component *part = &schematic->components.items[i];
+        for (size_t k = 0; k < part->circuit->buses.count && exported; k++) {
+            const Bus *inner = &part->circuit->buses.items[k];
+            char *name = memory_format("%s.%s", part->part->name, inner->name);
+            exported = export_bus(circuit, (Bus){name, inner->left, inner->right}, error);
+            free(name);
+        }
+    }
+    return exported;
+}
+
 Circuit *assemble_components(const Schematic *schematic, Vec3 size, Error *error)
 {
     const Component *components = schematic->components.items;
@@ -118,7 +145,7 @@ Circuit *assemble_components(const Schematic *schematic, Vec3 size, Error *error
         assembled = circuit_paste(circuit, component->circuit, component->at, error) &&
                     export_ports(schematic, component, circuit, error);
     }
-    if (assembled)
+    if (assembled && export_buses(schematic, circuit, error))
         return circuit;
     circuit_destroy(circuit);
     return NULL;

@@ -85,9 +85,9 @@ static bool finish(const Timetable *timetable, Wires *wires, Product *product, E
     if (!circuit || !audit_wires(schematic, wires, circuit, error))
         return false;
     allow_for_echoes(schematic, wires);
-    circuit->timing = timetable_conclude(timetable);
     product->gates = schematic->design->parts.count;
-    if (product->tests && !model_write_tests(schematic, circuit, product->tests, error))
+    if (!timetable_conclude(timetable, &circuit->timing, error) ||
+        !model_check(schematic, circuit, product->tests, error))
         return false;
     for (size_t i = 0; i < wires->cells.count; i++)
         circuit_set(circuit, wires->cells.items[i], CELL_CONDUCTOR);

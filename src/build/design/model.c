@@ -2,6 +2,8 @@
 
 #include "base/heap.h"
 #include "build/design/bench.h"
+#include "build/design/pace.h"
+#include "build/product.h"
 #include "build/rows_write.h"
 
 #include <inttypes.h>
@@ -83,12 +85,11 @@ static bool write_table(Model *model, const Circuit *components, FILE *tests)
 {
     Rows rows;
     const bool has_memory = components->timing.of[TIMING_CYCLE];
-    const bool filled = rows_create(&rows, components, MOST_ROWS, has_memory, model->error) &&
-                        fill_rows(model, &rows);
-    if (filled)
-        rows_write(&rows, "it does what its parts and links say", tests);
+    const bool written = rows_create(&rows, components, MOST_ROWS, has_memory, model->error) &&
+                         fill_rows(model, &rows) &&
+                         rows_write(&rows, TITLE_OF_DESIGN, tests, model->error);
     rows_free(&rows);
-    return filled;
+    return written;
 }
 
 static void write_firings(const Trace *trace, const char *name, FILE *tests)
@@ -110,7 +111,7 @@ static void write_firings(const Trace *trace, const char *name, FILE *tests)
 static bool write_one_run(Model *model, const Schematic *schematic, FILE *tests)
 {
     const Circuit *circuit = sim_layout(model->bench.sim);
-    fprintf(tests, "\ntest each link fires when its parts say\n  expect heads %" PRIu64 "\n",
+    fprintf(tests, "\ntest " TITLE_OF_LINKS "\n  expect heads %" PRIu64 "\n",
             circuit_census(circuit).heads);
     for (size_t port = 0; port < circuit->ports.count; port++) {
         if (circuit->ports.items[port].direction != PORT_IN)
@@ -137,8 +138,8 @@ static bool write_one_run(Model *model, const Schematic *schematic, FILE *tests)
     return true;
 }
 
-bool model_write_tests(const Schematic *schematic, const Circuit *components, FILE *tests,
-                       Error *error)
+static bool run_model(const Schematic *schematic, const Circuit *components, FILE *tests,
+                      Error *error)
 {
     Model model = {.shortest = DESIGN_MOST_DELAY, .error = error};
     for (size_t i = 0; i < schematic->links.count; i++) {
@@ -155,8 +156,21 @@ bool model_write_tests(const Schematic *schematic, const Circuit *components, FI
         written = write_table(&model, components, tests);
     else if (written)
         written = write_one_run(&model, schematic, tests);
+    written = written && pace_check(schematic, model.bench.sim, error);
     bench_close(&model.bench);
     ARRAY_FREE(model.relays);
     ARRAY_FREE(model.pulses);
     return written;
+}
+
+bool model_check(const Schematic *schematic, const Circuit *components, FILE *tests, Error *error)
+{
+    if (tests)
+        return run_model(schematic, components, tests, error);
+    if (!pace_may_be_exceeded(schematic))
+        return true;
+    TextStream unwanted;
+    const bool sound = run_model(schematic, components, text_stream_open(&unwanted), error);
+    free(text_stream_close(&unwanted));
+    return sound;
 }

@@ -4,6 +4,6 @@
 
 #include "build/design/schematic.h"
 
-// `components` is the circuit without its new wire, and with its timing.
-bool model_write_tests(const Schematic *schematic, const Circuit *components, FILE *tests,
-                       Error *error);
+// Fails if a part is driven too fast to do its job. `components` is the circuit without its new
+// wire, and with its timing. Unless it is NULL, `tests` receives what the model did.
+bool model_check(const Schematic *schematic, const Circuit *components, FILE *tests, Error *error);

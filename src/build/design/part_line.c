@@ -117,7 +117,8 @@ static void make_key(PartLine *part, const CommandLine *line)
     text_write_word(stream, part->label);
     for (size_t i = 0; i < line->options.count; i++) {
         fprintf(stream, " --%s ", line->options.items[i].option->name);
-        text_write_word(stream, line->options.items[i].text);
+        if (line->options.items[i].text)
+            text_write_word(stream, line->options.items[i].text);
     }
     fclose(stream);
     part->key = memory_check(part->key);

@@ -132,12 +132,22 @@ static uint64_t first_difference(const Trace *a, const Trace *b)
     return MIN(trace_firing(a, number), trace_firing(b, number));
 }
 
+static void note_closest_firings(Component *component, const Trace *trace)
+{
+    for (uint64_t i = 1; i < trace_total(trace); i++) {
+        const int64_t gap = (int64_t)(trace_firing(trace, i) - trace_firing(trace, i - 1));
+        if (!component->closest_firings || gap < component->closest_firings)
+            component->closest_firings = gap;
+    }
+}
+
 // An output's lag is its first answer to an input, or with no inputs its first firing.
 static bool note_answers(const Probe *probe, size_t pattern)
 {
     for (size_t i = 0; i < probe->outputs.count; i++) {
         const Trace *trace = sim_trace(probe->bench.sim, probe->outputs.items[i]);
         Pin *pin = &probe->pins[probe->outputs.items[i]];
+        note_closest_firings(probe->component, trace);
         if (!pattern && !trace_append(&probe->idle[i], trace, probe->error))
             return false;
         const uint64_t answer = probe->inputs.count ? first_difference(trace, &probe->idle[i])
@@ -250,6 +260,7 @@ static void copy_behavior(Schematic *schematic, const Component *twin, Component
 {
     component->spacing = twin->spacing;
     component->cycle = twin->cycle;
+    component->closest_firings = twin->closest_firings;
     Pin *pins = schematic->pins.items;
     for (size_t port = 0; port < twin->circuit->ports.count; port++) {
         pins[component->first_pin + port].lag = pins[twin->first_pin + port].lag;

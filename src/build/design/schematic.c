@@ -20,11 +20,12 @@ typedef struct {
     Error *error;
 } Resolver;
 
-// One pin, or those of a bus from its lowest bit up.
+// One pin, or those of a bus from its lowest bit up. A bit that has no port is NO_PIN.
 typedef struct {
     uint32_t pins[BUS_MOST_PORTS];
     uint32_t width;
-    bool is_bus;
+    bool is_bus, is_recorded;
+    Bus bus;
 } Bundle;
 
 void schematic_warn(const Schematic *schematic, uint64_t line, const char *format, ...)
@@ -130,14 +131,20 @@ static bool add_terminal(Resolver *resolver, const LinkLine *line, const char *n
                                                line->line, .circuit = cell});
 }
 
+// The design's bus has the range of the part's.
 static bool add_terminals(Resolver *resolver, const LinkLine *line, const char *name,
                           const Bundle *like, Bundle *terminals)
 {
+    Schematic *schematic = resolver->schematic;
     *terminals = *like;
-    bool added = true;
+    terminals->bus = (Bus){name, like->bus.left, like->bus.right};
+    bool added =
+        !like->is_recorded || ARRAY_TRY_PUSH(schematic->buses, resolver->error, terminals->bus);
     for (uint32_t bit = 0; bit < like->width && added; bit++) {
-        char *numbered = memory_format("%s[%u]", name, bit);
-        terminals->pins[bit] = (uint32_t)resolver->schematic->pins.count;
+        if (like->pins[bit] == NO_PIN)
+            continue;
+        char *numbered = bus_port_name(&terminals->bus, like->width - 1 - bit);
+        terminals->pins[bit] = (uint32_t)schematic->pins.count;
         added = add_terminal(resolver, line, like->is_bus ? numbered : name);
         free(numbered);
     }
@@ -176,12 +183,21 @@ static bool find_bundle(const Resolver *resolver, const char *name, Bundle *bund
     const size_t part = names_find(&resolver->part_names, part_name);
     free(part_name);
     const Component *owner = part == NAME_MISSING ? NULL : &schematic->components.items[part];
-    Signal bus;
-    if (!owner || !signal_of_numbered_ports(owner->circuit, port.at, &bus))
+    Bus bus;
+    if (!owner || !bus_find(owner->circuit, port.at, &bus))
         return fail_unknown_port(resolver, name, owner);
-    *bundle = (Bundle){.width = bus.width, .is_bus = true};
-    for (uint32_t bit = 0; bit < bus.width; bit++)
-        bundle->pins[bit] = owner->first_pin + bus.ports[bus.width - 1 - bit];
+    Signal signal;
+    if (!signal_of_bus(owner->circuit, &bus, &signal, resolver->error))
+        return false;
+    *bundle =
+        (Bundle){.width = signal.width,
+                 .is_bus = true,
+                 .bus = bus,
+                 .is_recorded = names_find(&owner->circuit->bus_names, port.at) != NAME_MISSING};
+    for (uint32_t bit = 0; bit < signal.width; bit++) {
+        const uint16_t number = signal.ports[signal.width - 1 - bit];
+        bundle->pins[bit] = number == SIGNAL_NO_PORT ? NO_PIN : owner->first_pin + number;
+    }
     return true;
 }
 
@@ -241,9 +257,14 @@ static bool connect_bundles(const Resolver *resolver, const LinkLine *line, cons
     if (from->width != to->width)
         return fail_input(resolver->error, "%s has %u bit%s, and %s has %u", line->from,
                           from->width, text_plural(from->width), to_name, to->width);
-    for (uint32_t bit = 0; bit < from->width; bit++)
-        if (!add_link(resolver, line, from->pins[bit], to->pins[bit]))
+    for (uint32_t bit = 0; bit < from->width; bit++) {
+        if ((from->pins[bit] == NO_PIN) != (to->pins[bit] == NO_PIN))
+            return fail_input(resolver->error,
+                              "bit %u of %s has no port; link the others one by one", bit,
+                              from->pins[bit] == NO_PIN ? line->from : to_name);
+        if (from->pins[bit] != NO_PIN && !add_link(resolver, line, from->pins[bit], to->pins[bit]))
             return false;
+    }
     return true;
 }
 
@@ -350,6 +371,7 @@ void schematic_free(Schematic *schematic)
     ARRAY_FREE(schematic->pins);
     names_free(&schematic->pin_names);
     ARRAY_FREE(schematic->links);
+    ARRAY_FREE(schematic->buses);
     ARRAY_FREE(schematic->order);
 }
 

@@ -23,8 +23,9 @@ typedef struct {
     uint32_t first_pin;   // it has one for each port
     Indices links;        // that start or end at it
 
-    int64_t spacing, cycle; // 0: unknown, and no clock
-    int64_t time;           // when its inputs arrive, if the design's are pulsed at 0
+    int64_t spacing, cycle;  // 0: unknown, and no clock
+    int64_t closest_firings; // at one of its outputs, as far as was seen; 0 if none fired twice
+    int64_t time;            // when its inputs arrive, if the design's are pulsed at 0
     Vec3 at;
 } Component;
 
@@ -51,6 +52,7 @@ typedef struct {
     ARRAY(Pin) pins;
     Names pin_names; // in the pins' order
     ARRAY(Link) links;
+    ARRAY(Bus) buses; // of terminals, where the part's is recorded
     Indices order; // of components: each after those that feed it, but for links that close loops
     Strings *warnings;
 } Schematic;
@@ -96,6 +98,15 @@ static inline int64_t link_delay(const Schematic *schematic, const Link *link)
     if (link->stated_delay)
         return link->stated_delay;
     return pin_time(schematic, link->to) - pin_time(schematic, link->from);
+}
+
+// How much later than the part's other inputs this one comes, by the design's wish.
+static inline int64_t link_skew(const Schematic *schematic, const Link *link)
+{
+    if (link->closes_loop)
+        return 0;
+    return pin_time(schematic, link->from) + link_delay(schematic, link) -
+           pin_time(schematic, link->to);
 }
 
 static inline bool component_is_fixed(const Component *component)

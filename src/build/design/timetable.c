@@ -280,7 +280,9 @@ bool timetable_solve(Timetable *timetable, Error *error)
     return settled || fail_too_short(timetable, error);
 }
 
-static void check_step(const Timetable *timetable, const Link *link)
+// A part that records a cycle takes no input off it. Where the clock was only seen to tick, or the
+// design asks for one input to come later than another, the designer may know better.
+static bool check_step(const Timetable *timetable, const Link *link, Error *error)
 {
     const Schematic *schematic = timetable->schematic;
     const Component *sink = pin_component(schematic, link->to);
@@ -289,25 +291,22 @@ static void check_step(const Timetable *timetable, const Link *link)
         link->closes_loop
             ? until_multiple(loop_length(timetable, link), period)
             : until_tick(sink, pin_time(schematic, link->from) + link_delay(schematic, link));
-    if (early)
-        schematic_warn(schematic, link->line,
-                       "%s -> %s arrives out of step with a clock of period %" PRId64
-                       "; a delay of %" PRId64 " would be in step",
-                       LINK_NAMES(schematic, link), period, link_delay(schematic, link) + early);
+    if (!early)
+        return true;
+    char *message =
+        memory_format("%s -> %s arrives out of step with a clock of period %" PRId64
+                      "; a delay of %" PRId64 " would be in step",
+                      LINK_NAMES(schematic, link), period, link_delay(schematic, link) + early);
+    const bool is_lost = sink->circuit->timing.of[TIMING_CYCLE] && !link_skew(schematic, link);
+    if (is_lost)
+        (void)design_fail(schematic->design, link->line, error, "%s", message);
+    else
+        schematic_warn(schematic, link->line, "%s", message);
+    free(message);
+    return !is_lost;
 }
 
-static void check_pace(const Schematic *schematic, const Link *link)
-{
-    const Component *source = pin_component(schematic, link->from);
-    const Component *sink = pin_component(schematic, link->to);
-    if (source->cycle && source->cycle < sink->spacing)
-        schematic_warn(schematic, link->line,
-                       "%s -> %s may fire every %" PRId64 " generations, and %s needs %" PRId64
-                       " between inputs",
-                       LINK_NAMES(schematic, link), source->cycle, sink->part->name, sink->spacing);
-}
-
-Timing timetable_conclude(const Timetable *timetable)
+bool timetable_conclude(const Timetable *timetable, Timing *timing, Error *error)
 {
     const Schematic *schematic = timetable->schematic;
     int64_t latency = 0, spacing = WIRE_SPACING, longest_loop = 0;
@@ -315,8 +314,8 @@ Timing timetable_conclude(const Timetable *timetable)
     for (size_t i = 0; i < schematic->links.count; i++) {
         const Link *link = &schematic->links.items[i];
         const Component *sink = pin_component(schematic, link->to);
-        check_step(timetable, link);
-        check_pace(schematic, link);
+        if (!check_step(timetable, link, error))
+            return false;
         has_inputs |= pin_component(schematic, link->from)->kind == COMPONENT_INPUT;
         if (sink->kind == COMPONENT_OUTPUT)
             latency = sink->time;
@@ -332,10 +331,10 @@ Timing timetable_conclude(const Timetable *timetable)
     uint64_t cycle = (uint64_t)timetable->clock;
     if (longest_loop && loops_agree)
         cycle = common_period(cycle, (uint64_t)longest_loop);
-    Timing timing = {.of[TIMING_CYCLE] = cycle > 1 ? cycle : 0};
+    *timing = (Timing){.of[TIMING_CYCLE] = cycle > 1 ? cycle : 0};
     if (has_inputs)
-        timing.of[TIMING_LATENCY] = (uint64_t)latency;
+        timing->of[TIMING_LATENCY] = (uint64_t)latency;
     if (has_inputs && spacing_known && cycle)
-        timing.of[TIMING_SPACING] = roundup((uint64_t)MAX(spacing, longest_loop), cycle);
-    return timing;
+        timing->of[TIMING_SPACING] = roundup((uint64_t)MAX(spacing, longest_loop), cycle);
+    return true;
 }

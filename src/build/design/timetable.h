@@ -25,5 +25,5 @@ void timetable_free(Timetable *timetable);
 // Sets the components' times. Call it again whenever a link's least delay has grown.
 bool timetable_solve(Timetable *timetable, Error *error);
 
-// The design's own figures. It warns of stated delays that put a signal out of step with a clock.
-Timing timetable_conclude(const Timetable *timetable);
+// The design's own figures. It fails if a stated delay makes a part's inputs miss its cycle.
+bool timetable_conclude(const Timetable *timetable, Timing *timing, Error *error);

@@ -50,14 +50,14 @@ static bool write_tests(const Netlist *netlist, const Logic *logic, const Produc
 {
     const size_t most = MIN(MAX(CHECKED_NODES / logic->nodes.count, LEAST_ROWS), MOST_ROWS);
     Rows rows;
-    const bool created = rows_create(&rows, product->circuit, most, logic->registers, error);
-    if (created) {
+    bool written = rows_create(&rows, product->circuit, most, logic->registers, error);
+    if (written) {
         netlist_answer(netlist, &rows);
-        rows_write(&rows, "it does what its netlist does", product->tests);
-        rows_write_run(&rows, LISTED_ROWS, "its outputs fire at no other time", product->tests);
+        written = rows_write(&rows, TITLE_OF_NETLIST, product->tests, error);
+        rows_write_run(&rows, LISTED_ROWS, TITLE_OF_FIRINGS, product->timed_tests);
     }
     rows_free(&rows);
-    return created;
+    return written;
 }
 
 // Times depend on places and places on times, so the schedule is drawn up twice.

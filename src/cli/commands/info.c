@@ -1,3 +1,4 @@
+#include "circuit/bus.h"
 #include "circuit/color_census.h"
 #include "circuit/topology.h"
 #include "cli/console.h"
@@ -32,8 +33,25 @@ static json_t *port_names(const Circuit *circuit, PortDirection direction)
     return names;
 }
 
-static void add_timing(json_t *json, const Circuit *circuit)
+static json_t *bus_ports(const Circuit *circuit, const Bus *bus)
 {
+    json_t *names = json_array();
+    for (uint32_t place = 0; place < bus_width(bus); place++) {
+        const size_t port = bus_port(circuit, bus, place);
+        json_array_append_new(names, port == NAME_MISSING
+                                         ? json_null()
+                                         : json_string(circuit->ports.items[port].name));
+    }
+    return names;
+}
+
+static void add_interface(json_t *json, const Circuit *circuit)
+{
+    json_t *buses = json_object();
+    for (size_t i = 0; i < circuit->buses.count; i++)
+        json_object_set_new(buses, circuit->buses.items[i].name,
+                            bus_ports(circuit, &circuit->buses.items[i]));
+    json_object_set_new(json, "buses", buses);
     json_object_set_new(json, "inputs", port_names(circuit, PORT_IN));
     json_object_set_new(json, "outputs", port_names(circuit, PORT_OUT));
     json_object_set_new(json, "timing", summary_json_timing(&circuit->timing));
@@ -62,7 +80,7 @@ static void print_json(const Loaded *loaded, const ColorCensus *colors, const To
         memory_check(json_pack("{ss so so sI sI so}", "format", loaded->format->name, "colors",
                                color_list, "ports", ports, "pieces", (json_int_t)topology->pieces,
                                "end_count", (json_int_t)topology->end_count, "ends", ends)));
-    add_timing(json, circuit);
+    add_interface(json, circuit);
     summary_print_json(json, stdout);
 }
 
@@ -100,6 +118,10 @@ static void print_ports(const Circuit *circuit)
         const Port *port = &circuit->ports.items[i];
         printf("  %-11s %d,%d,%d%s%s\n", port->name, XYZ(port->at), port->direction ? " " : "",
                direction_name(port->direction));
+    }
+    for (size_t i = 0; i < circuit->buses.count; i++) {
+        const Bus *bus = &circuit->buses.items[i];
+        printf("%-13s %s[%d:%d]\n", i ? "" : "buses", bus->name, bus->left, bus->right);
     }
     if (!timing_is_recorded(&circuit->timing))
         return;
@@ -158,6 +180,7 @@ static ExitCode execute(void *context, const CommandLine *line)
     Error error;
     const bool read = input_check_alone(path, &error) &&
                       input_load_any(path, &arguments->loading, &loaded, &error);
+    console_warn_all(&loaded.doubts);
     const bool described = read && describe(arguments, path, &loaded, &error);
     loaded_free(&loaded);
     return described ? EXIT_DONE : console_fail(&error);

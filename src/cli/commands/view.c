@@ -74,6 +74,7 @@ static bool view(const ViewArguments *arguments, const ViewSource *source, const
     if (!view_input_load_and_warn(source, &options.playback.sim, input, error) ||
         !shot_compose(&arguments->shot, input->loaded.circuit, &staging, &options.shot, error))
         return false;
+    stepping_warn_of_untimely_pulses(&arguments->pulses, input->loaded.circuit);
     options.exposure = view_input_exposure(&arguments->input, input->loaded.circuit);
     if (!gl_has_display())
         return fail_system(error, "there is no display, since neither DISPLAY nor WAYLAND_DISPLAY "

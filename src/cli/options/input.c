@@ -9,7 +9,6 @@ static bool load_and_warn(const char *path, const LoadOptions *options, Loaded *
     if (!open_circuit(path, options, loaded, error))
         return false;
     console_warn_all(&loaded->warnings);
-    console_warn_all(&loaded->near_misses);
     return true;
 }
 
@@ -23,7 +22,7 @@ bool input_load_any(const char *path, const LoadOptions *options, Loaded *loaded
 
 bool input_load(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
 {
-    return input_load_any(path, options, loaded, error) && load_require_wire(path, loaded, error);
+    return input_load_any(path, options, loaded, error) && load_require_sense(path, loaded, error);
 }
 
 bool input_load_pair(char *const paths[2], const LoadOptions *options, Loaded loaded[2],
@@ -31,7 +30,7 @@ bool input_load_pair(char *const paths[2], const LoadOptions *options, Loaded lo
 {
     for (size_t i = 0; i < 2; i++)
         if (!load_and_warn(paths[i], options, &loaded[i], error) ||
-            !load_require_wire(paths[i], &loaded[i], error))
+            !load_require_sense(paths[i], &loaded[i], error))
             return false;
     if (loaded[1].unused_options.count)
         console_warn_all(&loaded[0].unused_options);

@@ -86,6 +86,28 @@ void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last)
             "a --pulse comes after the last generation, and is never given; raise --steps");
 }
 
+void stepping_warn_of_untimely_pulses(const Strings *texts, const Circuit *circuit)
+{
+    const uint64_t cycle = circuit->timing.of[TIMING_CYCLE];
+    Cues pulses = {0};
+    const bool parsed = cycle && cues_parse_pulses(texts, circuit, &pulses, &(Error){0});
+    for (size_t i = 0; parsed && i < pulses.count; i++) {
+        const Port *port = &circuit->ports.items[pulses.items[i].port];
+        const uint64_t generation = pulses.items[i].generation;
+        if (port->direction != PORT_IN || generation % cycle == 0)
+            continue;
+        char *message = memory_format("--pulse: %s at generation %" PRIu64
+                                      " is off the circuit's cycle of %" PRIu64
+                                      ", and may be lost; %s@%" PRIu64 " is on it",
+                                      port->name, generation, cycle, port->name,
+                                      roundup(generation, cycle) - circuit->generation);
+        console_warn(message);
+        free(message);
+        break;
+    }
+    ARRAY_FREE(pulses);
+}
+
 static void announce(void *context, const Engine *engine, const char *reason)
 {
     console_note("engine %s on %s%s%s: %s", engine->class->name, engine->device,

@@ -43,5 +43,7 @@ bool stepping_last_generation(const SpanArguments *span, const char *path, const
                               uint64_t *last, Error *error);
 
 void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last);
+// Of the first pulse of an input that misses the circuit's cycle.
+void stepping_warn_of_untimely_pulses(const Strings *texts, const Circuit *circuit);
 
 SimOptions stepping_sim_options(const EngineArguments *arguments, Pool *pool);

@@ -54,7 +54,6 @@ bool view_input_load_and_warn(const ViewSource *source, const SimOptions *option
 {
     const bool loaded = view_input_load(source, options, input, error);
     console_warn_all(&input->loaded.warnings);
-    console_warn_all(&input->loaded.near_misses);
     console_warn_all(&input->loaded.unused_options);
     return loaded;
 }

@@ -179,6 +179,29 @@ static bool draw(Pen *pen, const Drawing *drawing)
     return true;
 }
 
+// A label stands apart from the wire. A character that touches it was more likely meant as a state.
+static void doubt_strangers(const Pen *pen, const Drawing *drawing)
+{
+    const Circuit *circuit = pen->reader->loaded->circuit;
+    int32_t y = circuit->size.y - 1;
+    Span cells;
+    size_t x;
+    for (Lines lines = drawing->lines; next_row(drawing, &lines, &cells, &x); y--) {
+        for (; cells.size; x++) {
+            const Span here = cells;
+            const int32_t code = text_take_character(&cells);
+            if (code == ' ' || symbols_state(&pen->dialect->symbols, code) != CELL_STATES ||
+                !circuit_count_around(circuit, vec3((int32_t)x, y, 0)))
+                continue;
+            reader_doubt(pen->reader,
+                         "line %" PRIu64 ", column %zu: %s touches wire, but is no state; %s",
+                         lines.number, x + 1, text_name_character(here).text,
+                         pen->reader->loaded->advice.text);
+            return;
+        }
+    }
+}
+
 static bool read_drawing(Reader *reader, Span content)
 {
     Drawing drawing = find_rows(content);
@@ -199,7 +222,11 @@ static bool read_drawing(Reader *reader, Span content)
     // circuit. It is believed only where a size or the extension vouches for the dialect.
     const bool vouched = drawing.has_size || path_ends_with(reader->name, ".wi");
     pen.lenient = own.symbols.given || (pen.dialect == quinapalus && vouched);
-    return reader_begin(reader, drawing.size, NULL) && draw(&pen, &drawing);
+    if (!reader_begin(reader, drawing.size, NULL) || !draw(&pen, &drawing))
+        return false;
+    if (pen.warned)
+        doubt_strangers(&pen, &drawing);
+    return true;
 }
 
 const Format format_wi = {

@@ -10,7 +10,7 @@ bool golly_parse_rule(Span rule, Board *board, Error *error)
 {
     Span grid = rule = span_trim(rule);
     const Span name = span_trim(span_take_until(&grid, ":"));
-    if (!span_is_any_case(name, "WireWorld"))
+    if (!span_is_any_case(name, GOLLY_RULE) && !span_is_any_case(name, GOLLY_RULE_3D))
         return fail_input(error, "the rule is '%.*s', which is another automaton than WireWorld",
                           SHOW(name));
     *board = (Board){0};

@@ -3,6 +3,10 @@
 
 #include "formats/reader.h"
 
+#define GOLLY_RULE "WireWorld"
+// Golly ignores layers, and would scramble them into one. It does refuse a rule that it lacks.
+#define GOLLY_RULE_3D GOLLY_RULE "3D"
+
 typedef struct {
     bool wraps;
     uint64_t size[2]; // 0 is unbounded

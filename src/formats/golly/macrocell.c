@@ -177,10 +177,8 @@ static void warn_if_fragment(Reader *reader, Nodes *nodes)
             nodes->items[nodes->items[i].child[quadrant]].reached = true;
     }
     if (stray)
-        reader_warn(
-            reader,
-            "%zu nodes are not part of the last one and were left out; the file may be truncated",
-            stray);
+        reader_doubt(reader, "%zu nodes are not part of the last one; the file may be truncated",
+                     stray);
 }
 
 // Golly takes any blanks after a tag, or none. A longer word and more text is only a comment.

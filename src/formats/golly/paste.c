@@ -58,6 +58,7 @@ static bool take_rule(Span *rest)
     if (!take_sign(&after, ",") || !take_sign(&after, "rule") || !take_sign(&after, "=") ||
         !take_sign(&after, "WireWorld"))
         return false;
+    span_take_prefix(&after, "3D");
     Span grid = after;
     if (take_sign(&grid, ":") && (take_sign(&grid, "P") || take_sign(&grid, "T")) &&
         take_number(&grid)) {

@@ -88,6 +88,7 @@ static bool read_comment(Reader *reader, Span line, Header *header)
         free(reader->loaded->rle_position);
         reader->loaded->rle_position = span_copy(position);
     }
+    reader->loaded->is_saved_state = generation.size;
     return !generation.size || parse_count(generation, &header->generation, reader->error);
 }
 
@@ -111,7 +112,7 @@ static void note_the_rest(Reader *reader, const Runs *runs)
     if (!span_only(runs->after, " \t\r\n"))
         reader->loaded->rle_epilogue = span_copy(runs->after);
     if (paste_has_header(runs->after))
-        reader_warn(reader, "another pattern follows the first, and was left out");
+        reader_doubt(reader, "another pattern follows the first; keep one in a file");
     if (runs->has_comments)
         reader->loaded->not_carried = "the comments among its cells";
 }
@@ -124,15 +125,15 @@ static bool read_clean(Reader *reader, Span content)
         return false;
     if (!runs.terminated && (runs.reached[AXIS_Y] + 1 < header.size[AXIS_Y] ||
                              runs.reached[AXIS_Z] + 1 < header.size[AXIS_Z]))
-        reader_warn(
+        reader_doubt(
             reader,
             "the data stops short of the header's size with no '!'; the file may be truncated");
 
     Span rows = span_trim_end(runs.lines.rest);
     span_take_until(&rows, "\n");
     if (!rle_is_certain(content) && !span_only(rows, " \t\r\n"))
-        reader_warn(reader, "with no header and no '$', its lines were read as one row of RLE; if "
-                            "it is a drawing, use --states '.ABC' or the like");
+        reader_doubt(reader, "with no header and no '$', its lines were read as one row of RLE; if "
+                             "it is a drawing, use --states '.ABC' or the like");
     note_the_rest(reader, &runs);
 
     for (int axis = 0; axis < AXES; axis++)
@@ -227,7 +228,8 @@ static void write_header(const Writer *writer)
     fprintf(stream, "x = %d, y = %d", size.x, size.y);
     if (size.z > 1)
         fprintf(stream, ", z = %d", size.z);
-    fprintf(stream, ", rule = WireWorld%s\n", old && old->rle_grid ? old->rle_grid : "");
+    fprintf(stream, ", rule = %s%s\n", size.z > 1 ? GOLLY_RULE_3D : GOLLY_RULE,
+            old && old->rle_grid ? old->rle_grid : "");
 }
 
 static bool write_rle(const Writer *writer)
@@ -235,6 +237,10 @@ static bool write_rle(const Writer *writer)
     const Vec3 size = writer->circuit->size;
     FILE *stream = writer->stream;
     write_header(writer);
+    if (size.z > 1)
+        strings_add(
+            writer->warnings,
+            "this .rle has several layers, so it is for wwsim and NDCell; Golly cannot open it");
     Encoder encoder = {.stream = stream, .size = size, .next = vec3(0, size.y - 1, size.z - 1)};
     if (!circuit_scan(writer->circuit, SCAN_DOWNWARDS, encode_cell, &encoder, writer->error))
         return false;

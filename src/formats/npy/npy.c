@@ -3,10 +3,13 @@
 
 #include "base/parse.h"
 #include "circuit/limits.h"
+#include "formats/enlargement.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+// A state that would look misread has this as the last blank of its header, where NumPy ignores it.
+#define SAVED_MARK '\t'
 #define MAGIC "\x93NUMPY"
 
 enum {
@@ -156,6 +159,7 @@ static bool read_npy(Reader *reader, Span content)
         const char *items;
         size_t count;
     } header = {content.at, content.size - array.data.size};
+    reader->loaded->is_saved_state = header.items[header.count - 2] == SAVED_MARK;
     return ARRAY_TRY_COPY(reader->loaded->npy_header, header, reader->error) &&
            draw(reader, &array);
 }
@@ -163,6 +167,11 @@ static bool read_npy(Reader *reader, Span content)
 static bool fits(const Writer *writer)
 {
     return limits_check_dense(writer->circuit->size, writer->error);
+}
+
+static char last_blank(const Circuit *circuit)
+{
+    return census_is_odd(circuit_census(circuit)) || enlargement_pitch(circuit) ? SAVED_MARK : ' ';
 }
 
 // An array that is written over keeps its type, order and dimensions, for the program that reads
@@ -179,7 +188,10 @@ static bool write_header(const Writer *writer, Array *array)
             return false;
         if (vec3_equal(size, vec3((int32_t)array->size[AXIS_X], (int32_t)array->size[AXIS_Y],
                                   (int32_t)array->size[AXIS_Z]))) {
-            fwrite(old.at, 1, old.size, writer->stream);
+            const char blank = old.at[old.size - 2];
+            fwrite(old.at, 1, old.size - 2, writer->stream);
+            fputc(blank == ' ' ? last_blank(writer->circuit) : blank, writer->stream);
+            fputc(old.at[old.size - 1], writer->stream);
             return true;
         }
     }
@@ -188,7 +200,8 @@ static bool write_header(const Writer *writer, Array *array)
     snprintf(header, sizeof header,
              "{'descr': '|u1', 'fortran_order': False, 'shape': (%d, %d, %d), }", size.z, size.y,
              size.x);
-    fprintf(writer->stream, MAGIC "%c%c%c%c%-*s\n", 1, 0, HEADER_SIZE, 0, HEADER_SIZE - 1, header);
+    fprintf(writer->stream, MAGIC "%c%c%c%c%-*s%c\n", 1, 0, HEADER_SIZE, 0, HEADER_SIZE - 2, header,
+            last_blank(writer->circuit));
     return true;
 }
 

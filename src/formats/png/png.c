@@ -70,10 +70,10 @@ static void consider_layers_across(Reader *reader, Span content, PngInfo info)
         const uint32_t stacked = count_pieces(reader->loaded->circuit),
                        across = count_pieces(other.circuit);
         if (across && across < stacked)
-            reader_warn(reader,
-                        "its wire is in %u pieces, and would be in %u with --layers-across %d in "
-                        "place of --layers",
-                        stacked, across, options.layers_across);
+            reader_doubt(reader,
+                         "its wire is in %u pieces, and would be in %u with --layers-across %d in "
+                         "place of --layers",
+                         stacked, across, options.layers_across);
     }
     circuit_destroy(other.circuit);
 }

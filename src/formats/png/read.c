@@ -1,6 +1,7 @@
 #include "formats/png/read.h"
 
 #include "circuit/limits.h"
+#include "formats/enlargement.h"
 #include "image/slice.h"
 
 #include <inttypes.h>
@@ -109,7 +110,7 @@ bool png_begin(Reader *reader, const PngInfo *info)
         return reader_fail(reader, 0, 0, "its wwsim settings are damaged: they give no size");
     if (!limits_check_dense(size, reader->error))
         return reader_blame(reader, 0, 0);
-    reader->loaded->has_generation = info->has_settings;
+    reader->loaded->has_generation = reader->loaded->is_saved_state = info->has_settings;
     reader->loaded->is_foreign_picture = !info->has_settings;
     reader->loaded->not_carried = info->cell_size > 1 || info->layers_across ? "its layout" : NULL;
     return reader_begin(reader,
@@ -122,7 +123,7 @@ typedef struct {
     const PngInfo *info;
     Slicing slicing;
     bool black_is_empty;
-    uint8_t *first_row; // of the present row of cells, to compare the others with
+    uint8_t *earlier_row; // in the present row of cells, to compare with
     uint64_t black_pixels, transparent_pixels;
 } Canvas;
 
@@ -130,8 +131,8 @@ static bool row_is_in_blocks(Canvas *canvas, const uint8_t *pixels, size_t width
 {
     const size_t scale = (size_t)canvas->slicing.scale;
     if (row % scale)
-        return memcmp(pixels, canvas->first_row, width * RGBA) == 0;
-    memcpy(canvas->first_row, pixels, width * RGBA);
+        return memcmp(pixels, canvas->earlier_row, width * RGBA) == 0;
+    memcpy(canvas->earlier_row, pixels, width * RGBA);
     for (size_t x = 0; x < width; x += scale)
         if (memcmp(pixels + x * RGBA, pixels + (x + 1) * RGBA, (scale - 1) * RGBA) != 0)
             return false;
@@ -148,6 +149,24 @@ static void draw_pixel(Canvas *canvas, Vec3 at, Color color)
         circuit_set_color(canvas->reader->loaded->circuit, at, color);
 }
 
+// Smoothing mixes a little of its neighbours into the middle of a cell. A pixel that is like those
+// to the left and above it has had none, and keeps its colour.
+static Color middle_color(const Canvas *canvas, const uint8_t *pixels, size_t x)
+{
+    const Scheme *scheme = &canvas->reader->loaded->circuit->scheme;
+    const Color color = color_from_rgba(pixels + x * RGBA);
+    if (canvas->info->cell_size < 2 || scheme_state(scheme, color) ||
+        (color == color_from_rgba(pixels + (x - 1) * RGBA) &&
+         color == color_from_rgba(canvas->earlier_row + x * RGBA)))
+        return color;
+    const Cell state = scheme_nearest_state(scheme, color, ENLARGEMENT_MOST_BLUR);
+    if (state)
+        return scheme->of[state].items[0];
+    if (color_alpha(color) <= ENLARGEMENT_MOST_BLUR)
+        return 0;
+    return color_difference(color, COLOR_BLACK) <= ENLARGEMENT_MOST_BLUR ? COLOR_BLACK : color;
+}
+
 static bool draw_row(Canvas *canvas, const uint8_t *pixels, size_t width, uint32_t row)
 {
     Circuit *circuit = canvas->reader->loaded->circuit;
@@ -157,20 +176,22 @@ static bool draw_row(Canvas *canvas, const uint8_t *pixels, size_t width, uint32
                            "pixel row %u: a cell of %dx%d pixels has more than one colour", row,
                            slicing->scale, slicing->scale);
     const int32_t cell_size = MAX(slicing->scale, canvas->info->cell_size), middle = cell_size / 2;
+    if (canvas->info->cell_size > 1 && (int32_t)row % cell_size == middle - 1)
+        memcpy(canvas->earlier_row, pixels, width * RGBA);
     if ((int32_t)row % cell_size != middle)
         return true;
 
     const int across = slice_across(slicing->axis), up = slice_up(slicing->axis);
     const int32_t cell_row = (int32_t)row / cell_size, height = circuit->size.on[up];
     const bool side_by_side = canvas->info->layers_across;
-    const uint8_t *pixel = pixels + (ptrdiff_t)middle * RGBA;
+    size_t x = (size_t)middle;
     Vec3 at = {0};
     at.on[up] = side_by_side ? cell_row : height - 1 - cell_row % height;
     for (int32_t layer = 0; layer < (side_by_side ? slicing->layers : 1); layer++) {
         at.on[slicing->axis] = slicing->first + layer + cell_row / height;
         for (at.on[across] = 0; at.on[across] < circuit->size.on[across]; at.on[across]++) {
-            draw_pixel(canvas, at, color_from_rgba(pixel));
-            pixel += (ptrdiff_t)cell_size * RGBA;
+            draw_pixel(canvas, at, middle_color(canvas, pixels, x));
+            x += (size_t)cell_size;
         }
     }
     return true;
@@ -216,13 +237,13 @@ bool png_draw(Reader *reader, Span content, PngInfo *info)
 
     Canvas canvas = {reader, info, slicing,
                      !slicing.transparent && !scheme_state(&circuit->scheme, COLOR_BLACK),
-                     .first_row = memory_try(info->width, RGBA, reader->error)};
-    if (!canvas.first_row)
+                     .earlier_row = memory_try(info->width, RGBA, reader->error)};
+    if (!canvas.earlier_row)
         return false;
     spng_ctx *decoder = open_decoder(content);
     const bool drawn = draw_rows(&canvas, decoder, info) && read_settings(reader, decoder, info);
     spng_ctx_free(decoder);
-    free(canvas.first_row);
+    free(canvas.earlier_row);
     if (canvas.transparent_pixels)
         reader->loaded->black_as_empty += canvas.black_pixels;
     return drawn;

@@ -209,6 +209,9 @@ static bool draw(Reader *reader, const VoxFile *file, const VoxScene *scene)
     warn_of_twin_numbers(&drawn);
     if (!add_ports(&drawn))
         return false;
+    if (drawn.settings.size &&
+        !settings_record_buses(&settings, reader->loaded->circuit, reader->error))
+        return reader_blame(reader, 0, 0);
     const size_t missing =
         drawn.settings.size ? settings_direct_ports(&settings, reader->loaded->circuit) : 0;
     if (missing)

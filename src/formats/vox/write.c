@@ -261,20 +261,31 @@ static void build(Builder *builder)
     free(settings);
 }
 
-static bool build_and_write(Builder *builder, const Writer *writer)
+static bool encode(Builder *builder, Error *error)
 {
-    const Circuit *circuit = writer->circuit;
-    if (!vox_palette_build(circuit, &builder->palette, writer->error))
+    const Circuit *circuit = builder->circuit;
+    if (!vox_palette_build(circuit, &builder->palette, error))
         return false;
     for (size_t i = 0; i < circuit->ports.count; i++)
-        if (!map_try_put(&builder->port_cells, vec3_key(circuit->ports.items[i].at), true,
-                         writer->error))
+        if (!map_try_put(&builder->port_cells, vec3_key(circuit->ports.items[i].at), true, error))
             return false;
     build(builder);
-    if (builder->failure.fault) {
-        *writer->error = builder->failure;
-        return false;
-    }
+    if (builder->failure.fault)
+        *error = builder->failure;
+    return !builder->failure.fault;
+}
+
+static void builder_free(Builder *builder)
+{
+    ARRAY_FREE(builder->bytes);
+    ARRAY_FREE(builder->objects);
+    map_free(&builder->port_cells);
+    map_free(&builder->palette.indices);
+}
+
+static bool write_encoded(const Builder *builder, const Writer *writer)
+{
+    const Circuit *circuit = writer->circuit;
     if (builder->objects.count > VOX_MOST_INSTANCES || builder->bytes.count > FILE_MOST_BYTES)
         return fail_input(writer->error,
                           "as .vox this circuit is over the limit of %d tiles or %d bytes",
@@ -295,10 +306,16 @@ static bool build_and_write(Builder *builder, const Writer *writer)
 bool vox_write(const Writer *writer)
 {
     Builder builder = {.circuit = writer->circuit};
-    const bool written = build_and_write(&builder, writer);
-    ARRAY_FREE(builder.bytes);
-    ARRAY_FREE(builder.objects);
-    map_free(&builder.port_cells);
-    map_free(&builder.palette.indices);
+    const bool written = encode(&builder, writer->error) && write_encoded(&builder, writer);
+    builder_free(&builder);
     return written;
+}
+
+bool vox_is_written_as(const Circuit *circuit, Span content)
+{
+    Builder builder = {.circuit = circuit};
+    const bool same = encode(&builder, &(Error){0}) && builder.bytes.count == content.size &&
+                      memcmp(builder.bytes.items, content.at, content.size) == 0;
+    builder_free(&builder);
+    return same;
 }

@@ -1,5 +1,6 @@
 #include "formats/ww/ww.h"
 
+#include "circuit/bus.h"
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
 #include "circuit/ports.h"
@@ -27,7 +28,7 @@ typedef struct {
     Neighborhood neighborhood;
     Timing timing;
     bool has_generation, has_ports;
-    bool may_record_timing; // from version 2
+    int32_t version;
     Map layers_seen;
 
     bool in_layer;
@@ -53,11 +54,10 @@ static bool read_version(Parser *parser)
     if (!span_is(span_take_word(&line), "wwsim") || !line.size)
         return reader_fail(parser->reader, MAX(parser->lines.number, 1), 1,
                            "a .ww file starts with the line 'wwsim 1'");
-    parser->may_record_timing = span_is(line, "2");
-    if (!span_is(line, "1") && !span_is(line, "2"))
+    if (!settings_parse_version(line, &parser->version))
         return reader_fail(parser->reader, parser->lines.number, 1,
-                           "this is .ww version %.*s, and this wwsim reads versions 1 and 2",
-                           SHOW(line));
+                           "this is .ww version %.*s, and this wwsim reads versions 1 to %d",
+                           SHOW(line), VERSION_LATEST);
     return true;
 }
 
@@ -88,10 +88,10 @@ static bool read_size(Parser *parser, Span rest, Error *error)
     return true;
 }
 
-static bool require_version_2(const Parser *parser, const char *what, Error *error)
+static bool require_version(const Parser *parser, int32_t version, const char *what, Error *error)
 {
-    if (!parser->may_record_timing)
-        return fail_input(error, "%s needs 'wwsim 2' as the first line", what);
+    if (parser->version < version)
+        return fail_input(error, "%s needs 'wwsim %d' as the first line", what, version);
     return true;
 }
 
@@ -105,8 +105,9 @@ static bool place_port(const Parser *parser, const Strings *words, Error *error)
                           "a port is written 'port NAME X,Y,Z', and may end in 'in' or 'out'");
     if (!parse_position(span_of(words->items[1]), &at, error))
         return false;
-    if (words->count == 3 && (!direction_parse(span_of(words->items[2]), &direction, error) ||
-                              !require_version_2(parser, "a port's direction", error)))
+    if (words->count == 3 &&
+        (!direction_parse(span_of(words->items[2]), &direction, error) ||
+         !require_version(parser, VERSION_TIMING, "a port's direction", error)))
         return false;
     if (ports_find(circuit, words->items[0]))
         return fail_input(error, "port '%s' is given twice", words->items[0]);
@@ -124,13 +125,22 @@ static bool read_timing(Parser *parser, Span rest, Error *error)
         if (!timing_set(&parser->timing, name, span_take_word(&rest), error))
             return false;
     }
-    return require_version_2(parser, "timing", error);
+    return require_version(parser, VERSION_TIMING, "timing", error);
 }
 
-static bool read_port(Parser *parser, Span rest, Error *error)
+static bool record_bus(const Parser *parser, const Strings *words, Error *error)
+{
+    if (words->count != 1)
+        return fail_input(error, "a bus is written as in 'bus a[7:0]'");
+    return require_version(parser, VERSION_BUSES, "a bus", error) &&
+           bus_record(parser->reader->loaded->circuit, span_of(words->items[0]), error);
+}
+
+static bool read_port_or_bus(Parser *parser, Span keyword, Span rest, Error *error)
 {
     Strings words = {0};
-    const bool read = text_split(rest, &words, error) && place_port(parser, &words, error);
+    const bool read = text_split(rest, &words, error) &&
+                      (span_is(keyword, "bus") ? record_bus : place_port)(parser, &words, error);
     strings_free(&words);
     return read;
 }
@@ -152,8 +162,8 @@ static bool read_setting(Parser *parser, Span keyword, Span rest, Error *error)
         return parse_count(rest, &parser->generation, error);
     }
 
-    static const char *const keywords[] = {"size",   "generation", "neighborhood",
-                                           "timing", "port",       "layer"};
+    static const char *const keywords[] = {"size", "generation", "neighborhood", "timing",
+                                           "port", "bus",        "layer"};
     char *word = span_copy(keyword);
     Suggestion suggestion = {.word = word};
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
@@ -175,9 +185,9 @@ static bool read_statement(Parser *parser, Span line)
         int32_t layer;
         read = parse_count_within(arguments, 0, LIMIT_SIDE - 1, &layer, error) &&
                enter_layer(parser, (uint64_t)layer, error);
-    } else if (span_is(keyword, "port")) {
+    } else if (span_is(keyword, "port") || span_is(keyword, "bus")) {
         parser->has_ports = true;
-        read = parser->pass != PASS_PORTS || read_port(parser, line, error);
+        read = parser->pass != PASS_PORTS || read_port_or_bus(parser, keyword, line, error);
     } else {
         read = parser->pass != PASS_MEASURE || read_setting(parser, keyword, arguments, error);
     }
@@ -279,6 +289,7 @@ static bool read_ww(Reader *reader, Span content)
     if (!measured || !reader_begin(reader, parser.size[AXIS_X] ? parser.size : parser.drawn, NULL))
         return false;
     reader->loaded->circuit->generation = parser.generation;
+    reader->loaded->is_saved_state = parser.has_generation;
     reader->loaded->circuit->timing = parser.timing;
     if (parser.neighborhood)
         reader->loaded->circuit->neighborhood = parser.neighborhood;

@@ -86,10 +86,22 @@ static bool write_ports(FILE *stream, const Circuit *circuit, Error *error)
     return true;
 }
 
+static void write_buses(FILE *stream, const Circuit *circuit)
+{
+    for (size_t i = 0; i < circuit->buses.count; i++) {
+        const Bus *bus = &circuit->buses.items[i];
+        char *declaration = memory_format("%s[%d:%d]", bus->name, bus->left, bus->right);
+        fputs("bus ", stream);
+        text_write_word(stream, declaration);
+        fputc('\n', stream);
+        free(declaration);
+    }
+}
+
 bool ww_write(const Writer *writer)
 {
     const Circuit *circuit = writer->circuit;
-    fprintf(writer->stream, "wwsim %d\n", ports_record_timing(circuit) ? 2 : 1);
+    fprintf(writer->stream, "wwsim %d\n", settings_version(circuit));
     for (size_t i = 0; writer->replaced && i < writer->replaced->comments.count; i++)
         fprintf(writer->stream, "//%s\n", writer->replaced->comments.items[i]);
     fprintf(writer->stream, "size %d %d %d\ngeneration %" PRIu64 "\nneighborhood %u\n",
@@ -101,6 +113,7 @@ bool ww_write(const Writer *writer)
     }
     if (!write_ports(writer->stream, circuit, writer->error))
         return false;
+    write_buses(writer->stream, circuit);
 
     Pen pen = {writer->stream, circuit->size, vec3_volume(circuit->size) <= MOST_PADDED_CELLS,
                vec3(0, -1, -1), 0};

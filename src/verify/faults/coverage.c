@@ -8,7 +8,7 @@
 
 bool coverage_add_test(Coverage *coverage, const Circuit *circuit, const Test *test, Error *error)
 {
-    return damage_spare_ports(&coverage->damage, &circuit->ports, error) &&
+    return damage_note_ports(&coverage->damage, &circuit->ports, error) &&
            ARRAY_TRY_PUSH(coverage->tests, error, (FaultTest){circuit, test});
 }
 

@@ -1,10 +1,28 @@
 #include "verify/faults/damage.h"
 
-bool damage_spare_ports(Damage *damage, const Ports *ports, Error *error)
+#include "circuit/ports.h"
+
+// What Damage.ports knows of a cell. A test may watch the ports of a design's parts, but they are
+// wire like any other.
+enum {
+    PORT_INNER = 1,
+    PORT_SPARED,
+};
+
+static bool is_spared(const Damage *damage, Vec3 at)
 {
-    for (size_t i = 0; i < ports->count; i++)
-        if (!map_try_put(&damage->ports, vec3_key(ports->items[i].at), true, error))
+    return map_get(&damage->ports, vec3_key(at)) == PORT_SPARED;
+}
+
+bool damage_note_ports(Damage *damage, const Ports *ports, Error *error)
+{
+    for (size_t i = 0; i < ports->count; i++) {
+        const Port *port = &ports->items[i];
+        const bool spares = !port_is_inner(port) || is_spared(damage, port->at);
+        if (!map_try_put(&damage->ports, vec3_key(port->at), spares ? PORT_SPARED : PORT_INNER,
+                         error))
             return false;
+    }
     return true;
 }
 
@@ -38,7 +56,7 @@ bool damage_find_sites(Damage *damage, Error *error)
     for (Cursor cursor = {0}; found && circuit_next_wire(damage->circuit, &cursor);) {
         if (damage->kind == DAMAGE_SHORT)
             found = find_shorts_around(damage, cursor.at, &touches, error);
-        else if (!map_get(&damage->ports, vec3_key(cursor.at)))
+        else if (!is_spared(damage, cursor.at))
             found = ARRAY_TRY_PUSH(damage->sites, error, cursor.at);
     }
     map_free(&touches);
@@ -63,7 +81,7 @@ bool damage_cells(const Damage *damage, size_t fault, Cells *cells, Error *error
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < cells->count; i++)
-        if (!map_get(&damage->ports, vec3_key(cells->items[i])))
+        if (!is_spared(damage, cells->items[i]))
             cells->items[kept++] = cells->items[i];
     cells->count = kept;
     return true;

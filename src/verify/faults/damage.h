@@ -12,11 +12,11 @@ typedef struct {
     const Circuit *circuit;
     DamageKind kind;
     int32_t radius; // of a cut
-    Map ports;      // their cells, by vec3_key, which no fault touches
+    Map ports;      // the cells of the circuit's own, by vec3_key, which no fault touches
     Cells sites;    // one for each fault, by z, then y, then x
 } Damage;
 
-bool damage_spare_ports(Damage *damage, const Ports *ports, Error *error);
+bool damage_note_ports(Damage *damage, const Ports *ports, Error *error);
 // Once the ports are known.
 bool damage_find_sites(Damage *damage, Error *error);
 void damage_free(Damage *damage);

@@ -72,7 +72,9 @@ static void record_run(void *context)
     Vcd *vcd = &replay->vcd;
     if (vcd->stream)
         vcd_reach(vcd, vcd->offset + replay->run_start - 1);
-    else if (!vcd_begin(vcd, replay->waveform.stream, sim, 0, &replay->error))
+    else if (vcd_declare(vcd, replay->waveform.stream, sim_layout(sim), &replay->error))
+        vcd_begin(vcd, sim, 0);
+    else
         return;
     if (!vcd_continue(vcd, sim, &replay->error))
         return;

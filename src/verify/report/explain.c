@@ -112,7 +112,7 @@ static void explain_state(FILE *stream, const Finding *finding)
             finding->step->path);
     diff_list(&finding->diff, (const char *const[]){"expected", "actual"}, stream);
     print_lines(stream, &finding->golden->warnings);
-    print_lines(stream, &finding->golden->near_misses);
+    print_lines(stream, &finding->golden->doubts);
 }
 
 // A table may have any number of findings, of which the first few tell the story.

@@ -125,7 +125,7 @@ static bool parse_name(Parser *parser, Span name)
     Variable variable;
     // The brackets of a[3] may be part of the name.
     Span after = parser->rest;
-    if (span_take_prefix(&after, "[") && span_only(span_take_until(&after, "]"), "0123456789") &&
+    if (span_take_prefix(&after, "[") && span_only(span_take_until(&after, "]"), "-0123456789") &&
         find_variable(parser, (Span){name.at, (size_t)(after.at - name.at)}, &variable)) {
         parser->rest = after;
         return add_variable(parser, variable);

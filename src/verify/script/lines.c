@@ -50,8 +50,11 @@ bool line_find_signal(const Line *line, const char *name, Signal *signal)
         *signal = fixture->buses.items[bus];
         return true;
     }
-    if (!signal_of_numbered_ports(fixture->circuit, name, signal))
+    Bus of_circuit;
+    if (!bus_find(fixture->circuit, name, &of_circuit))
         return fail_unknown_port(line, name);
+    if (!signal_of_bus(fixture->circuit, &of_circuit, signal, line->error))
+        return false;
     Names *kept = &line->fixture->numbered_buses;
     const size_t known = names_find(kept, name);
     signal->name =

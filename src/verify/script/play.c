@@ -97,6 +97,9 @@ static bool play_table(Player *player)
     const Table *table = &player->test->table;
     const uint64_t start = player->generation;
     Series series = table_series(table, 0, start);
+    *player->line = player->test->line;
+    if (player->class->begin_rows && !player->class->begin_rows(player->subject, start))
+        return false;
     if ((table->strict || !table->every) && !player->class->mark(player->subject))
         return false;
     if (table->strict && !play_idle(player, &series))

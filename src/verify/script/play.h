@@ -17,6 +17,8 @@ typedef struct {
     bool (*run_until)(void *subject, const Step *step, uint64_t *reached);
     bool (*edit)(void *subject, Edit edit, Box box);
     bool (*observe)(void *subject, const Step *expectation);
+    // A table's rows are about to enter, from this generation on. May be NULL.
+    bool (*begin_rows)(void *subject, uint64_t start);
     // The run has passed the row's windows.
     bool (*observe_row)(void *subject, const Series *series, size_t row);
     // Each series starts from the state that was marked. So does the run with no rows, which a

@@ -41,12 +41,10 @@ static bool load_circuit(const Parser *parser, const CommandLine *line, const Lo
         return loaded->circuit != NULL;
     }
     char *path = circuit_path(parser, line);
-    const bool has_wire =
-        open_circuit(path, options, loaded, error) && load_require_wire(path, loaded, error);
+    const bool makes_sense =
+        open_circuit(path, options, loaded, error) && load_require_sense(path, loaded, error);
     free(path);
-    if (has_wire && loaded->near_misses.count)
-        return fail_input(error, "%s", loaded->near_misses.items[0]);
-    return has_wire;
+    return makes_sense;
 }
 
 static bool declare_circuit(Parser *parser, const Strings *words, Error *error)
@@ -64,8 +62,9 @@ static bool declare_circuit(Parser *parser, const Strings *words, Error *error)
     strings_append(&script->warnings, &loaded.unused_options);
     strings_append(&script->warnings, &loaded.warnings);
     if (valid) {
+        ARRAY_PUSH(script->fixtures, (Fixture){circuit_path(parser, &line), loaded.circuit,
+                                               loaded.circuit->generation});
         loaded.circuit->generation = 0;
-        ARRAY_PUSH(script->fixtures, (Fixture){circuit_path(parser, &line), loaded.circuit});
         loaded.circuit = NULL;
         parser->fixture = ARRAY_LAST(script->fixtures);
     }
@@ -152,6 +151,7 @@ static bool add_test(Parser *parser, Test test, Error *error)
     if (twin != NAME_MISSING)
         return fail_input(error, "the name '%s' is given twice; it is also on line %" PRIu64,
                           test.name, fixture->tests.items[twin].line);
+    test.saved_generation = fixture->saved_generation;
     test.name = names_add(&fixture->test_names, test.name, error);
     if (!test.name || !ARRAY_TRY_PUSH(fixture->tests, error, test))
         return false;

@@ -49,7 +49,8 @@ typedef struct {
     const char *name; // owned by the fixture
     uint64_t line;
     ARRAY(Step) steps;
-    Range reached; // the generations at which the steps can end
+    Range reached;             // the generations at which the steps can end
+    uint64_t saved_generation; // of its circuit's file, on which the phase of a clock depends
     bool is_table;
     Table table;
 } Test;
@@ -58,6 +59,7 @@ typedef struct {
 typedef struct {
     char *path;       // of the circuit
     Circuit *circuit; // at generation 0, with the script's ports added
+    uint64_t saved_generation;
     ARRAY(Signal) buses;
     ARRAY(Test) tests;
     Names bus_names, test_names; // in the order of `buses` and `tests`

@@ -43,7 +43,8 @@ typedef struct {
     bool has_latency, strict;
     Range latency; // of the outputs that have none of their own
     ARRAY(OwnLatency) own_latencies;
-    uint64_t every; // 0: each row starts afresh
+    uint64_t every;     // 0: each row starts afresh
+    bool every_spacing; // `every` is to be what the circuit records
 
     ARRAY(Signal) columns;
     size_t inputs; // the first columns

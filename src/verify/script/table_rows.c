@@ -19,7 +19,13 @@ static bool add_column(const Line *line, const char *name, Names *names, Map *ow
         return false;
     if (names_find(names, name) != NAME_MISSING)
         return fail_input(line->error, "the name '%s' is given twice", name);
-    for (uint32_t i = 0; i < signal.width && table->columns.count < table->inputs; i++) {
+    const bool is_input = table->columns.count < table->inputs;
+    for (uint32_t i = 0; i < signal.width; i++) {
+        if (signal.ports[i] == SIGNAL_NO_PORT && !is_input)
+            return fail_input(line->error, "bit %u of '%s' has no port, so it cannot be read",
+                              signal.width - 1 - i, name);
+        if (signal.ports[i] == SIGNAL_NO_PORT || !is_input)
+            continue;
         const uint64_t owner = map_get(owners, signal.ports[i]);
         if (owner)
             return fail_input(line->error, "the inputs '%s' and '%s' share a port",

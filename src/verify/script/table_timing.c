@@ -42,8 +42,11 @@ bool line_latency(const Line *line)
 bool line_every(const Line *line)
 {
     Table *table = &line->test->table;
-    if (table->every || line->count != 2)
-        return fail_input(line->error, "a table has at most one line 'every N'");
+    if (table->every || table->every_spacing || line->count != 2)
+        return fail_input(line->error, "a table has at most one line 'every N' or 'every spacing'");
+    table->every_spacing = strcmp(line->words[1], "spacing") == 0;
+    if (table->every_spacing)
+        return true;
     if (!parse_count(span_of(line->words[1]), &table->every, line->error))
         return false;
     if (!table->every)
@@ -57,15 +60,18 @@ bool line_strict(const Line *line)
     return line->count == 1 || fail_input(line->error, "'strict' stands alone on its line");
 }
 
-static void take_timing(Table *table, const Timing *timing)
+static bool take_timing(Table *table, const Timing *timing, Error *error)
 {
     const uint64_t latency = timing->of[TIMING_LATENCY], cycle = timing->of[TIMING_CYCLE];
-    if (table->has_latency)
-        return;
-    table->has_latency = latency != 0;
-    table->latency = (Range){latency, latency};
-    if (cycle && !table->every)
+    if (table->every_spacing && !timing_period(timing))
+        return fail_input(error, "the circuit records no spacing; write 'every N'");
+    if (table->every_spacing || (cycle && !table->every && !table->has_latency))
         table->every = timing_period(timing);
+    if (!table->has_latency) {
+        table->has_latency = latency != 0;
+        table->latency = (Range){latency, latency};
+    }
+    return true;
 }
 
 // `latest` has, for each cell, its last pin plus one.
@@ -91,7 +97,8 @@ static bool add_pins(Table *table, const Circuit *circuit, Error *error)
         if (column == table->inputs)
             table->input_pins = table->pins.count;
         for (uint32_t i = 0; i < signal->width && added; i++)
-            added = add_pin(table, circuit, (Pin){signal->ports[i], column, signal->width - 1 - i},
+            added = signal->ports[i] == SIGNAL_NO_PORT ||
+                    add_pin(table, circuit, (Pin){signal->ports[i], column, signal->width - 1 - i},
                             &latest, error);
     }
     map_free(&latest);
@@ -180,6 +187,27 @@ static bool check_length(const Test *test, Error *error)
     return true;
 }
 
+bool table_check_phase(const Test *test, const Timing *timing, uint64_t start, Error *error)
+{
+    const Table *table = &test->table;
+    const uint64_t cycle = timing->of[TIMING_CYCLE];
+    if (!cycle || !table->inputs)
+        return true;
+    const uint64_t late = (test->saved_generation + start) % cycle;
+    if (late)
+        return fail_input(error,
+                          "the rows would enter %" PRIu64
+                          " generation%s into the circuit's cycle of %" PRIu64
+                          ", where it takes no input; add 'run %" PRIu64 "' before the header",
+                          late, text_plural(late), cycle, cycle - late);
+    if (table->rows > 1 && table->every % cycle)
+        return fail_input(error,
+                          "rows every %" PRIu64 " would miss the circuit's cycle of %" PRIu64
+                          "; write 'every %" PRIu64 "', or leave that line out",
+                          table->every, cycle, roundup(table->every, cycle));
+    return true;
+}
+
 bool table_finish(Test *test, const Circuit *circuit, Error *error)
 {
     Table *table = &test->table;
@@ -188,6 +216,6 @@ bool table_finish(Test *test, const Circuit *circuit, Error *error)
                           "the table '%s' checks nothing: it needs a header such as 'a b -> out', "
                           "and a row with an output that is not 'x'",
                           test->name);
-    take_timing(table, &circuit->timing);
-    return add_pins(table, circuit, error) && set_windows(test, error) && check_length(test, error);
+    return take_timing(table, &circuit->timing, error) && add_pins(table, circuit, error) &&
+           set_windows(test, error) && check_length(test, error);
 }

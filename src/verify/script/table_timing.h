@@ -9,3 +9,6 @@ bool line_strict(const Line *line);
 // Once all its lines have been read, gives each pin its window, and checks the table. One with no
 // latency of its own takes the circuit's, and with it the circuit's cycle.
 bool table_finish(Test *test, const Circuit *circuit, Error *error);
+// Fails if rows that start then would miss the circuit's cycle. It would not see them, and a table
+// that expects silence would pass.
+bool table_check_phase(const Test *test, const Timing *timing, uint64_t start, Error *error);

@@ -2,6 +2,10 @@
 
 #include "circuit/limits.h"
 
+enum {
+    FIRST_ANCHOR = 256 // generations; most pulses have died out by then
+};
+
 bool twins_create(Twins *twins, Circuit *circuit, const SimOptions *options, uint32_t horizon,
                   Error *error)
 {
@@ -92,7 +96,25 @@ static bool reach(Sim *sim, uint64_t generation, Error *error)
     return sim_advance(sim, generation, error) && sim_cells(sim, error);
 }
 
-static bool follow_pulse(const Twins *twins, Response *response, Error *error)
+// Once the two copies are together in a state that they have been in before, nothing new can
+// follow. `anchors` has that earlier state, which is renewed at each power of two (Brent's method).
+static bool note_repeat(const Twins *twins, uint32_t after, Circuit *anchors[2], Response *response,
+                        Error *error)
+{
+    const Circuit *present[2] = {sim_layout(twins->pulsed), sim_layout(twins->resting)};
+    if (anchors[0] && circuit_same_cells(anchors[0], present[0]) &&
+        circuit_same_cells(anchors[1], present[1]))
+        response->lasts = false;
+    for (size_t i = 0; i < 2 && after >= FIRST_ANCHOR && popcount(after) == 1; i++) {
+        circuit_destroy(anchors[i]);
+        anchors[i] = circuit_copy(present[i], error);
+        if (!anchors[i])
+            return false;
+    }
+    return true;
+}
+
+static bool follow_pulse(const Twins *twins, Circuit *anchors[2], Response *response, Error *error)
 {
     const Census census = circuit_census(twins->start);
     const bool is_still = !census.heads && !census.tails;
@@ -102,7 +124,8 @@ static bool follow_pulse(const Twins *twins, Response *response, Error *error)
         if (!reach(twins->pulsed, generation, error) ||
             (!is_still && !reach(twins->resting, generation, error)))
             return false;
-        if (!note_new_heads(twins, after, response, error))
+        if (!note_new_heads(twins, after, response, error) ||
+            !note_repeat(twins, after, anchors, response, error))
             return false;
         note_arrivals(twins, after, response);
     }
@@ -125,5 +148,9 @@ bool response_measure(const Twins *twins, uint32_t input, Response *response, Er
         return false;
     if (!sim_pulse(twins->pulsed, ports->items[input].at, error))
         return false;
-    return follow_pulse(twins, response, error);
+    Circuit *anchors[2] = {0};
+    const bool followed = follow_pulse(twins, anchors, response, error);
+    circuit_destroy(anchors[0]);
+    circuit_destroy(anchors[1]);
+    return followed;
 }

@@ -16,7 +16,7 @@ typedef struct {
     Arrival *arrivals; // by port
     uint32_t *touches; // by node: when the pulse first puts a head beside it, or NEVER
     ARRAY(uint32_t) touched;
-    bool lasts; // it had not died out at the horizon
+    bool lasts; // at the horizon it had neither died out nor begun to repeat
 } Response;
 
 // Two copies of a circuit, from which any number of responses are measured.

@@ -3,6 +3,7 @@
 #include "circuit/limits.h"
 #include "formats/load.h"
 #include "verify/script/play.h"
+#include "verify/script/table_timing.h"
 #include "verify/trial/expect.h"
 #include "verify/trial/lookahead.h"
 
@@ -135,6 +136,13 @@ static bool observe(void *subject, const Step *step)
     }
     free(finding.not_updated);
     return goes_on;
+}
+
+static bool begin_rows(void *subject, uint64_t start)
+{
+    Trial *trial = subject;
+    return table_check_phase(trial->test, &sim_layout(sim_of(trial, 0))->timing, start,
+                             &trial->error);
 }
 
 // In a table the first engine is judged. The others are held to it by check_agreement.
@@ -291,6 +299,7 @@ void trial_run(Trial *trial, const Circuit *circuit)
         .run_until = run_until,
         .edit = edit,
         .observe = observe,
+        .begin_rows = begin_rows,
         .observe_row = observe_row,
         .mark = mark,
         .rewind = rewind_to_mark,

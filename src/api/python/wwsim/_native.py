@@ -94,9 +94,10 @@ def port_name(name: str) -> bytes:
 
 
 def option_words(options: dict[str, object]) -> "ctypes.Array[c_char_p]":
-    """cell_size=4 is --cell-size=4, and a list repeats its option."""
-    words = [text(f"--{name.replace('_', '-')}={value}") for name, given in options.items()
-             for value in (given if isinstance(given, list) else [given])]
+    """cell_size=4 is --cell-size=4, as_drawn=True is --as-drawn, and a list repeats its option."""
+    words = [text(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))
+             for name, given in options.items()
+             for value in (given if isinstance(given, list) else [given]) if value is not False]
     return (c_char_p * (len(words) + 1))(*words, None)
 
 

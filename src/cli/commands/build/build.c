@@ -68,9 +68,10 @@ static bool make_product(const BuildArguments *arguments, const Strings *sources
     return verilog_build(&verilog, product, error);
 }
 
-static bool check_product(const Circuit *circuit, Span tests, Error *error)
+static bool check_product(const Circuit *circuit, const char *tests, const char *timed_tests,
+                          Error *error)
 {
-    char *text = memory_format("circuit built\n%.*s", (int)tests.size, tests.at);
+    char *text = memory_format("circuit built\n%s%s", tests, timed_tests);
     char name[] = "check";
     const ScriptSource source = {name, {text, strlen(text)}};
     Pool *pool = pool_create(0);
@@ -122,22 +123,21 @@ static void report(const BuildArguments *arguments, const Product *product, doub
 static bool build(const BuildOutputs *outputs, const Strings *sources, Error *error)
 {
     const double start = clock_seconds();
-    char *text = NULL;
-    size_t size = 0;
-    Product product = {memory_check(open_memstream(&text, &size)),
+    TextStream streams[2];
+    Product product = {text_stream_open(&streams[0]), text_stream_open(&streams[1]),
                        outputs->arguments->quiet ? NULL : show_progress, &(Progress){0}};
     bool built = make_product(outputs->arguments, sources, &product, error);
-    if (fclose(product.tests) != 0 || !text)
-        built = fail_memory(error);
+    char *tests = text_stream_close(&streams[0]), *timed_tests = text_stream_close(&streams[1]);
     console_warn_all(&product.warnings);
     show_stage(outputs->arguments, "checking");
-    built = built && check_product(product.circuit, (Span){text, size}, error);
+    built = built && check_product(product.circuit, tests, timed_tests, error);
     console_status(NULL);
-    built = built && build_outputs_write(outputs, product.circuit, (Span){text, size}, error);
+    built = built && build_outputs_write(outputs, product.circuit, span_of(tests), error);
     if (built)
         report(outputs->arguments, &product, clock_seconds() - start);
     product_free(&product);
-    free(text);
+    free(tests);
+    free(timed_tests);
     return built;
 }
 

@@ -1,10 +1,9 @@
 #include "cli/commands/build/outputs.h"
 
 #include "build/open.h"
+#include "cli/commands/build/test_file.h"
 #include "cli/console.h"
 #include "os/output.h"
-
-#define TEST_MARK "// Written by wwsim build."
 
 static bool plan_circuit(BuildOutputs *outputs, size_t index, Error *error)
 {
@@ -18,21 +17,12 @@ static bool plan_circuit(BuildOutputs *outputs, size_t index, Error *error)
     return true;
 }
 
-// --test is easily taken to mean "run this test", and the user's own must survive that.
 static bool check_test_is_replaceable(const char *path, Error *error)
 {
-    if (!path || output_is_in_place(path))
-        return true;
-    Bytes text = {0};
-    const bool is_foreign = file_read(path, &text, &(Error){0}) && text.count &&
-                            !span_starts(bytes_span(&text), TEST_MARK);
-    ARRAY_FREE(text);
-    if (!is_foreign)
-        return true;
-    return fail_input(error,
-                      "--test writes a file, and %s is not one that it wrote; name another. To run "
-                      "a test, use 'wwsim test'",
-                      path);
+    char *additions = test_file_read_additions(path, error);
+    const bool is_replaceable = additions;
+    free(additions);
+    return is_replaceable;
 }
 
 bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
@@ -48,7 +38,7 @@ bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
         outputs->tested = design;
     if (arguments->test && !outputs->tested)
         return fail_input(error, "--test needs a circuit to name; add -o with a .vox or .ww file");
-    file_plan_write(plan, (PlannedOutput){"--test", arguments->test});
+    file_plan_write(plan, (PlannedOutput){"--test", arguments->test, .is_test = true});
     if (arguments->json)
         file_plan_write(plan, (PlannedOutput){"--json", "-"});
     for (size_t i = 0; i < sources->count; i++)
@@ -59,7 +49,7 @@ bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
     for (size_t i = 0; i < plan->outputs.count; i++)
         if (!output_probe(plan->outputs.items[i].path, error))
             return false;
-    return check_test_is_replaceable(arguments->test, error);
+    return !arguments->test || check_test_is_replaceable(arguments->test, error);
 }
 
 static bool write_circuit(const Circuit *circuit, const char *path, const SaveOptions *save,
@@ -73,23 +63,6 @@ static bool write_circuit(const Circuit *circuit, const char *path, const SaveOp
     return written;
 }
 
-static bool write_tests(const BuildOutputs *outputs, Span tests, Error *error)
-{
-    const char *path = outputs->arguments->test;
-    Output output;
-    if (!output_open(&output, path, error))
-        return false;
-    char *circuit = path_relative(output_is_in_place(path) ? "here" : path, outputs->tested);
-    fprintf(output.stream, TEST_MARK "\ncircuit ");
-    if (*circuit == '-')
-        fputs("./", output.stream);
-    text_write_word(output.stream, circuit);
-    free(circuit);
-    fputc('\n', output.stream);
-    fwrite(tests.at, 1, tests.size, output.stream);
-    return output_finish(&output, error);
-}
-
 bool build_outputs_write(const BuildOutputs *outputs, const Circuit *circuit, Span tests,
                          Error *error)
 {
@@ -100,7 +73,8 @@ bool build_outputs_write(const BuildOutputs *outputs, const Circuit *circuit, Sp
     for (size_t i = 0; i < paths->count; i++)
         if (!write_circuit(circuit, paths->items[i], &outputs->saves[i], error))
             return false;
-    return !outputs->arguments->test || write_tests(outputs, tests, error);
+    const char *test = outputs->arguments->test;
+    return !test || test_file_write(test, outputs->tested, tests, error);
 }
 
 void build_outputs_free(BuildOutputs *outputs)

@@ -177,6 +177,7 @@ static bool create_sim(Render *render, const ViewSource *source, SimOptions opti
                              .caption = render->input.replay.caption};
     if (!shot_compose(&render->arguments->shot, loaded->circuit, &staging, &render->shot, error))
         return false;
+    stepping_warn_of_untimely_pulses(options.pulses, loaded->circuit);
     render->sim = sim_create(loaded->circuit, &options, error);
     loaded->circuit = NULL;
     if (render->sim && !view_input_is_test(source))

@@ -148,7 +148,7 @@ static bool plan_files(RunOutputs *outputs, const char *input, uint64_t first, E
     file_plan_write(plan, (PlannedOutput){"--slices", wanted->slices, .by_generation = true,
                                           .names = outputs->slice_names});
     file_plan_write(plan, planned_sheet(outputs));
-    file_plan_write(plan, (PlannedOutput){"--vcd", wanted->vcd});
+    file_plan_write(plan, (PlannedOutput){"--vcd", wanted->vcd, .is_report = true});
     return open_plan_sources(plan, input, error) && file_plan_check(plan, error);
 }
 
@@ -204,9 +204,15 @@ static bool begin_waveform(RunOutputs *outputs, Sim *sim, Error *error)
     for (size_t port = 0; port < sim_layout(sim)->ports.count; port++)
         if (!sim_watch(sim, port, 0, error))
             return false;
-    if (!output_open(&outputs->vcd_file, outputs->arguments->output.vcd, error))
+    const char *path = outputs->arguments->output.vcd;
+    if (!output_open(&outputs->vcd_file, path, error) ||
+        !vcd_declare(&outputs->vcd, outputs->vcd_file.stream, sim_layout(sim), error))
         return false;
-    return vcd_begin(&outputs->vcd, outputs->vcd_file.stream, sim, sim_generation(sim), error);
+    if (!output_is_in_place(path) &&
+        !vcd_keep_earlier(&outputs->vcd, path, sim_generation(sim), error))
+        return fail_within(error, "--vcd: ");
+    vcd_begin(&outputs->vcd, sim, sim_generation(sim));
+    return true;
 }
 
 bool outputs_prepare(RunOutputs *outputs, const char *input, const Loaded *loaded, Sim *sim,

@@ -64,6 +64,7 @@ static bool prepare(Run *run, Error *error)
     if (!create_sim(run, error))
         return false;
     stepping_warn_of_late_pulses(run->sim, run->last);
+    stepping_warn_of_untimely_pulses(&arguments->span.pulses, sim_layout(run->sim));
     return outputs_prepare(&run->outputs, path, &run->loaded, run->sim, run->pool, run->last,
                            error);
 }

@@ -66,7 +66,8 @@ static bool plan_files(Testing *testing, const TestArguments *arguments, Error *
         return false;
     if (arguments->json)
         file_plan_write(&testing->plan, (PlannedOutput){"--json", "-"});
-    file_plan_write(&testing->plan, (PlannedOutput){"--junit", arguments->junit});
+    file_plan_write(&testing->plan,
+                    (PlannedOutput){"--junit", arguments->junit, .is_report = true});
     file_plan_write(&testing->plan,
                     (PlannedOutput){"--artifacts", arguments->artifacts, .names = ARTIFACT_NAMES});
     return file_plan_check(&testing->plan, error);

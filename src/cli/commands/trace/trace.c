@@ -93,6 +93,7 @@ static bool record(Tracing *tracing, Error *error)
     if (!arguments->span.steps.given)
         tracing->generations.last = default_last_generation(sim);
     stepping_warn_of_late_pulses(sim, tracing->generations.last);
+    stepping_warn_of_untimely_pulses(&arguments->span.pulses, sim_layout(sim));
     for (size_t port = 0; port < sim_layout(sim)->ports.count; port++)
         if (!sim_watch(sim, port, 0, error))
             return false;

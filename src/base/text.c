@@ -51,6 +51,16 @@ bool span_starts(Span span, const char *prefix)
     return span.size >= size && memcmp(span.at, prefix, size) == 0;
 }
 
+bool span_equals(Span a, Span b)
+{
+    return a.size == b.size && (!a.size || memcmp(a.at, b.at, a.size) == 0);
+}
+
+bool span_contains(Span span, const char *text)
+{
+    return span.size && memmem(span.at, span.size, text, strlen(text));
+}
+
 bool span_only(Span span, const char *alphabet)
 {
     bool allowed[UINT8_MAX + 1] = {0};

@@ -23,6 +23,8 @@ Span span_trim_end(Span span);
 bool span_is(Span span, const char *text);
 bool span_is_any_case(Span span, const char *text);
 bool span_starts(Span span, const char *prefix);
+bool span_equals(Span a, Span b);
+bool span_contains(Span span, const char *text);
 // Whether every byte is one of `alphabet`.
 bool span_only(Span span, const char *alphabet);
 char *span_copy(Span span) NEVER_NULL;

@@ -22,10 +22,15 @@ typedef struct {
     Circuit *circuit;
     uint64_t gates, registers; // a design's parts count as gates
     Strings warnings;
+    Strings files_read; // those that only reading the sources could show, such as includes
+    bool is_compared;   // with Icarus Verilog's run of the source
+    char *not_compared; // why not, or NULL if it was not tried
 } Product;
 
 static inline void product_free(Product *product)
 {
     circuit_destroy(product->circuit);
     strings_free(&product->warnings);
+    strings_free(&product->files_read);
+    free(product->not_compared);
 }

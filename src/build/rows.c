@@ -14,13 +14,8 @@ static bool random_bit(size_t row, size_t input, Random *random)
     return random_next(random) % 16 < sixteenths[odds % COUNT_OF(sixteenths)];
 }
 
-bool rows_create(Rows *rows, const Circuit *circuit, size_t most, bool shuffled, Error *error)
+bool rows_create(Rows *rows, size_t most, bool shuffled, Error *error)
 {
-    *rows = (Rows){circuit};
-    for (size_t i = 0; i < circuit->ports.count; i++) {
-        rows->inputs += circuit->ports.items[i].direction == PORT_IN;
-        rows->outputs += circuit->ports.items[i].direction == PORT_OUT;
-    }
     const bool exhaustive = !shuffled && rows->inputs < 32 && (size_t)1 << rows->inputs <= most;
     rows->count = exhaustive ? (size_t)1 << rows->inputs : most;
     rows->bits = memory_try(rows->count, rows->inputs + rows->outputs + 1, error);

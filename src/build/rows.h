@@ -6,14 +6,14 @@
 // A row has a bit for each port of the circuit's interface, which comes first among its ports:
 // the inputs, and then the outputs.
 typedef struct {
-    const Circuit *circuit;
     size_t inputs, outputs, count;
     bool *bits;
 } Rows;
 
-// Every combination of the inputs if there are at most `most`, and otherwise that many seeded
-// random ones. A circuit with a memory needs them `shuffled`: always random, and always `most`.
-bool rows_create(Rows *rows, const Circuit *circuit, size_t most, bool shuffled, Error *error);
+// Fills rows whose `inputs` and `outputs` are set: with every combination of the inputs if there
+// are at most `most`, and otherwise with that many seeded random ones. A circuit with a memory
+// needs them `shuffled`: always random, and always `most`.
+bool rows_create(Rows *rows, size_t most, bool shuffled, Error *error);
 void rows_free(Rows *rows);
 
 static inline bool *rows_at(const Rows *rows, size_t row)

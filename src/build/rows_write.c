@@ -11,9 +11,9 @@ typedef struct {
 } Columns;
 
 // A bus can be a column if it fits a number, and its ports all face the same way.
-static bool is_column(const Rows *rows, const Bus *bus, Signal *signal)
+static bool is_column(const Circuit *circuit, const Rows *rows, const Bus *bus, Signal *signal)
 {
-    if (!signal_of_bus(rows->circuit, bus, signal, &(Error){0}))
+    if (!signal_of_bus(circuit, bus, signal, &(Error){0}))
         return false;
     uint32_t inputs = 0, outputs = 0;
     for (uint32_t place = 0; place < signal->width; place++) {
@@ -27,21 +27,21 @@ static bool is_column(const Rows *rows, const Bus *bus, Signal *signal)
 }
 
 // Each port is in one column: that of its bus, or else its own.
-static bool list_columns(const Rows *rows, Columns *columns, Error *error)
+static bool list_columns(const Circuit *circuit, const Rows *rows, Columns *columns, Error *error)
 {
     Buses buses = {0};
     Map bus_of_port = {0}; // a place in `buses`, plus one
-    bool listed = bus_list(rows->circuit, &buses, &columns->bus_names, error);
+    bool listed = bus_list(circuit, &buses, &columns->bus_names, error);
     Signal signal;
     for (size_t i = 0; i < buses.count; i++)
-        if (is_column(rows, &buses.items[i], &signal))
+        if (is_column(circuit, rows, &buses.items[i], &signal))
             for (uint32_t place = 0; place < signal.width; place++)
                 map_put(&bus_of_port, signal.ports[place], i + 1);
     for (size_t port = 0; port < rows->inputs + rows->outputs && listed; port++) {
         const uint64_t number = map_get(&bus_of_port, port);
-        signal = (Signal){rows->circuit->ports.items[port].name, 1, {(uint16_t)port}};
+        signal = (Signal){circuit->ports.items[port].name, 1, {(uint16_t)port}};
         if (number && number <= buses.count)
-            is_column(rows, &buses.items[number - 1], &signal);
+            is_column(circuit, rows, &buses.items[number - 1], &signal);
         else if (number)
             continue;
         for (uint32_t place = 0; place < signal.width; place++)
@@ -82,14 +82,15 @@ static void write_row(const Columns *columns, const bool *bits, FILE *stream)
     fputc('\n', stream);
 }
 
-bool rows_write(const Rows *rows, const char *title, FILE *stream, Error *error)
+bool rows_write(const Circuit *circuit, const Rows *rows, const char *title, FILE *stream,
+                Error *error)
 {
     Columns columns = {0};
-    const bool listed = list_columns(rows, &columns, error);
+    const bool listed = list_columns(circuit, rows, &columns, error);
     if (listed) {
         fprintf(stream, "\ntable %s\n", title);
         // With a cycle, rows follow each other anyway.
-        if (!rows->circuit->timing.of[TIMING_CYCLE])
+        if (!circuit->timing.of[TIMING_CYCLE])
             fputs("  every spacing\n", stream);
         write_header(&columns, stream);
         for (size_t row = 0; row < rows->count; row++)
@@ -100,9 +101,9 @@ bool rows_write(const Rows *rows, const char *title, FILE *stream, Error *error)
     return listed;
 }
 
-static void write_firings(const Rows *rows, size_t count, size_t port, FILE *stream)
+static void write_firings(const Circuit *circuit, const Rows *rows, size_t count, size_t port,
+                          FILE *stream)
 {
-    const Circuit *circuit = rows->circuit;
     const char *verb = " fires at";
     fputs("  expect ", stream);
     text_write_word(stream, circuit->ports.items[port].name);
@@ -116,9 +117,9 @@ static void write_firings(const Rows *rows, size_t count, size_t port, FILE *str
     fputs(*verb ? " silent\n" : "\n", stream);
 }
 
-void rows_write_run(const Rows *rows, size_t count, const char *title, FILE *stream)
+void rows_write_run(const Circuit *circuit, const Rows *rows, size_t count, const char *title,
+                    FILE *stream)
 {
-    const Circuit *circuit = rows->circuit;
     count = MIN(count, rows->count);
     fprintf(stream, "\ntest %s\n", title);
     for (size_t row = 0; row < count; row++) {
@@ -135,5 +136,5 @@ void rows_write_run(const Rows *rows, size_t count, const char *title, FILE *str
                                 : circuit->timing.of[TIMING_LATENCY]);
     }
     for (size_t port = rows->inputs; port < rows->inputs + rows->outputs; port++)
-        write_firings(rows, count, port, stream);
+        write_firings(circuit, rows, count, port, stream);
 }

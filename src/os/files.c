@@ -47,6 +47,13 @@ bool file_read(const char *path, Bytes *bytes, Error *error)
     return done;
 }
 
+bool file_read_text(const char *path, Bytes *bytes, Error *error)
+{
+    if (!file_read(path, bytes, error) || !text_check_plain(bytes_span(bytes), error))
+        return fail_within(error, "%s: ", path);
+    return true;
+}
+
 FileStamp file_stamp(const char *path)
 {
     struct stat status;

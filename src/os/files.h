@@ -16,6 +16,8 @@ enum {
 
 // The error does not name the file.
 bool file_read(const char *path, Bytes *bytes, Error *error);
+// The same for a file that must be plain text. This error does name it.
+bool file_read_text(const char *path, Bytes *bytes, Error *error);
 
 // Tells files apart, and changes whenever one is written. 0 if it is missing, or is no regular file
 // or folder.

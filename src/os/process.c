@@ -2,15 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static void adopt(Inherited *file, int descriptor)
 {
     file->descriptor = descriptor;
-    snprintf(file->path, sizeof file->path, "/dev/fd/%d", descriptor);
+    snprintf(file->path, sizeof file->path, INHERITED_FOLDER "%d", descriptor);
 }
 
 bool inherited_create(Inherited *file, Span content, Error *error)
@@ -55,11 +57,32 @@ static int spawn(const Strings *arguments, int output, pid_t *child)
     return failure;
 }
 
-static bool run_into(const Strings *arguments, const Inherited *log, ProcessResult *result,
-                     Error *error)
+static void lower_limit(pid_t child, __rlimit_resource_t resource, uint64_t most)
+{
+    struct rlimit limit;
+    if (prlimit(child, resource, NULL, &limit) == 0 && most < limit.rlim_cur) {
+        limit.rlim_cur = most;
+        prlimit(child, resource, &limit, NULL);
+    }
+}
+
+static void impose(pid_t child, ProcessLimits limits)
+{
+    // Passing a limit would leave a core file in the user's folder.
+    lower_limit(child, RLIMIT_CORE, 0);
+    if (limits.seconds)
+        lower_limit(child, RLIMIT_CPU, limits.seconds);
+    if (limits.bytes)
+        lower_limit(child, RLIMIT_AS, limits.bytes);
+}
+
+static bool run_into(const Strings *arguments, ProcessLimits limits, const Inherited *log,
+                     ProcessResult *result, Error *error)
 {
     pid_t child;
     int failure = spawn(arguments, log->descriptor, &child), status = 0;
+    if (!failure)
+        impose(child, limits);
     while (!failure && waitpid(child, &status, 0) < 0)
         failure = errno == EINTR ? 0 : errno;
     result->missing = failure == ENOENT;
@@ -67,15 +90,17 @@ static bool run_into(const Strings *arguments, const Inherited *log, ProcessResu
         return fail_system(error, "cannot run %s: %s", arguments->items[0], strerror(failure));
     result->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
     result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    result->timed_out = result->signal == SIGXCPU;
     return file_read(log->path, &result->printed, error);
 }
 
-bool process_run(const Strings *arguments, ProcessResult *result, Error *error)
+bool process_run(const Strings *arguments, ProcessLimits limits, ProcessResult *result,
+                 Error *error)
 {
     *result = (ProcessResult){0};
     Inherited log = {0};
-    const bool ran =
-        inherited_create(&log, span_of(""), error) && run_into(arguments, &log, result, error);
+    const bool ran = inherited_create(&log, span_of(""), error) &&
+                     run_into(arguments, limits, &log, result, error);
     inherited_close(&log);
     return ran;
 }

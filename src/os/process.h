@@ -3,6 +3,8 @@
 
 #include "os/files.h"
 
+#define INHERITED_FOLDER "/dev/fd/"
+
 // A file or folder that the program inherits, and finds under a name that needs no quoting.
 typedef struct {
     int descriptor;
@@ -15,12 +17,20 @@ bool inherited_open_folder(Inherited *folder, const char *path, Error *error);
 // Accepts one that is zeroed.
 void inherited_close(Inherited *file);
 
+// 0 stands for no limit.
+typedef struct {
+    uint64_t seconds; // of the processor's time, which a busy machine does not use up
+    uint64_t bytes;
+} ProcessLimits;
+
 typedef struct {
     bool missing;   // there is no such program
     bool succeeded; // it exited with 0
-    int signal;     // that killed it, or 0
-    Bytes printed;  // on standard output and error
+    bool timed_out;
+    int signal;    // that killed it, or 0
+    Bytes printed; // on standard output and error
 } ProcessResult;
 
 // Waits for the program. Free `result->printed` whatever the result.
-bool process_run(const Strings *arguments, ProcessResult *result, Error *error);
+bool process_run(const Strings *arguments, ProcessLimits limits, ProcessResult *result,
+                 Error *error);

@@ -62,10 +62,10 @@ static bool run_until(Model *model, uint64_t end)
     }
 }
 
-static bool fill_rows(Model *model, const Rows *rows)
+static bool fill_rows(Model *model, const Circuit *components, const Rows *rows)
 {
-    const uint64_t period = timing_period(&rows->circuit->timing);
-    const uint64_t latency = rows->circuit->timing.of[TIMING_LATENCY];
+    const uint64_t period = timing_period(&components->timing);
+    const uint64_t latency = components->timing.of[TIMING_LATENCY];
     for (size_t row = 0; row < rows->count; row++)
         for (size_t port = 0; port < rows->inputs; port++)
             if (rows_at(rows, row)[port] &&
@@ -83,11 +83,15 @@ static bool fill_rows(Model *model, const Rows *rows)
 
 static bool write_table(Model *model, const Circuit *components, FILE *tests)
 {
-    Rows rows;
+    Rows rows = {0};
+    for (size_t i = 0; i < components->ports.count; i++) {
+        rows.inputs += components->ports.items[i].direction == PORT_IN;
+        rows.outputs += components->ports.items[i].direction == PORT_OUT;
+    }
     const bool has_memory = components->timing.of[TIMING_CYCLE];
-    const bool written = rows_create(&rows, components, MOST_ROWS, has_memory, model->error) &&
-                         fill_rows(model, &rows) &&
-                         rows_write(&rows, TITLE_OF_DESIGN, tests, model->error);
+    const bool written = rows_create(&rows, MOST_ROWS, has_memory, model->error) &&
+                         fill_rows(model, components, &rows) &&
+                         rows_write(components, &rows, TITLE_OF_DESIGN, tests, model->error);
     rows_free(&rows);
     return written;
 }

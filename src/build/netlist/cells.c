@@ -29,6 +29,7 @@ static const struct {
     {"$_SDFF_???_", CELL_KIND_FLIP_FLOP, 0, "CRV"},
     {"$_SDFFE_????_", CELL_KIND_FLIP_FLOP, 0, "CRVE"},
     {"$_SDFFCE_????_", CELL_KIND_FLIP_FLOP, 0, "CRVE"},
+    {"$scopeinfo", CELL_KIND_NOTE},
     {"$_DLATCH*", CELL_KIND_LATCH},
     {"$_SR_*", CELL_KIND_LATCH},
     {"$_TBUF_", CELL_KIND_TRISTATE},

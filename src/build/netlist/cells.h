@@ -5,6 +5,7 @@
 
 typedef enum {
     CELL_KIND_OTHER,
+    CELL_KIND_NOTE,        // it only records where the others came from
     CELL_KIND_GATE,        // Y from A, and perhaps B
     CELL_KIND_MULTIPLEXER, // Y from A, B and S
     CELL_KIND_FLIP_FLOP,   // Q from D and C, and perhaps E and R

@@ -15,7 +15,7 @@ typedef struct {
     Map numbers;       // Yosys's number of a bit -> its signal
     ARRAY(Wire) wires; // of each signal
     uint32_t clock;
-    bool has_clock, rising;
+    bool has_clock;
     const json_t *clocked; // a cell that uses it
     Error *error;
 } Importer;
@@ -31,11 +31,13 @@ static uint32_t add_signal(Importer *importer, json_int_t bit)
     return importer->netlist->signals++;
 }
 
-// A bit is a number, or one of "0", "1", "x" and "z".
+// An x or a z is a signal that nothing drives.
 static uint32_t signal_of(Importer *importer, const json_t *bit)
 {
+    if (module_bit_is(bit, 'x') || module_bit_is(bit, 'z'))
+        return add_signal(importer, -1);
     if (!json_is_integer(bit))
-        return json_is_string(bit) && *json_string_value(bit) == '1' ? SIGNAL_ONE : SIGNAL_ZERO;
+        return module_bit_is(bit, '1') ? SIGNAL_ONE : SIGNAL_ZERO;
     const json_int_t number = json_integer_value(bit);
     if (!map_get(&importer->numbers, (uint64_t)number))
         map_put(&importer->numbers, (uint64_t)number, add_signal(importer, number));
@@ -44,8 +46,7 @@ static uint32_t signal_of(Importer *importer, const json_t *bit)
 
 static uint32_t pin_signal(Importer *importer, const json_t *cell, const char *pin)
 {
-    return signal_of(importer,
-                     json_array_get(json_object_get(json_object_get(cell, "connections"), pin), 0));
+    return signal_of(importer, json_array_get(module_pin(cell, pin), 0));
 }
 
 static uint32_t read_pin(Importer *importer, const json_t *cell, const char *pin)
@@ -65,11 +66,8 @@ static Description describe(const Importer *importer, uint32_t signal)
 static bool refuse(const Importer *importer, const json_t *cell, uint32_t signal,
                    const char *message)
 {
-    Description place = module_locate(cell);
-    if (!*place.text)
-        place = module_locate_bit(importer->module, wire_of(importer, signal)->bit);
-    error_set(importer->error, FAULT_INPUT, message, describe(importer, signal).text);
-    return fail_within(importer->error, "%s", place.text);
+    return module_refuse(importer->module, cell, wire_of(importer, signal)->bit, message,
+                         importer->error);
 }
 
 static bool drive(const Importer *importer, uint32_t signal)
@@ -117,12 +115,12 @@ static bool note_clock(Importer *importer, const json_t *cell, bool rising)
                   describe(importer, importer->clock).text, describe(importer, clock).text);
         return fail_within(importer->error, "%s", module_locate(cell).text);
     }
-    if (importer->has_clock && rising != importer->rising)
+    if (importer->has_clock && rising == importer->netlist->clock_falls)
         return refuse(importer, cell, clock,
                       "registers use both edges of %s, which makes several clocks; use one edge");
     importer->has_clock = true;
     importer->clock = clock;
-    importer->rising = rising;
+    importer->netlist->clock_falls = !rising;
     importer->clocked = cell;
     return true;
 }
@@ -153,6 +151,8 @@ static bool import_cell(Importer *importer, const json_t *cell)
 {
     const CellType type = cell_type(module_text(cell, "type"));
     switch (type.kind) {
+    case CELL_KIND_NOTE:
+        return true;
     case CELL_KIND_GATE:
     case CELL_KIND_MULTIPLEXER:
         return import_gate(importer, cell, type);
@@ -162,8 +162,7 @@ static bool import_cell(Importer *importer, const json_t *cell)
         return refuse(importer, cell, pin_signal(importer, cell, "Q"),
                       "%s is a latch; give it a value on every path, or a clock edge");
     case CELL_KIND_TRISTATE:
-        return refuse(importer, cell, pin_signal(importer, cell, "Y"),
-                      "%s is a tristate, and a wire has no third state; use a multiplexer");
+        return refuse(importer, cell, pin_signal(importer, cell, "Y"), MODULE_TRISTATE);
     case CELL_KIND_ASYNCHRONOUS:
         return refuse(
             importer, cell, pin_signal(importer, cell, "Q"),
@@ -205,28 +204,39 @@ static bool is_clock(const Importer *importer, const char *port, uint32_t signal
     return was_clock && !wire_of(importer, signal)->used;
 }
 
-static bool import_port(Importer *importer, const char *name, const json_t *port)
+static void add_port_bit(Netlist *netlist, SourcePort *port, size_t place, uint32_t signal)
 {
-    Netlist *netlist = importer->netlist;
-    const json_t *bits = json_object_get(port, "bits");
+    Indices *signals = port->is_input ? &netlist->inputs : &netlist->outputs;
+    port->bits.items[place] = (uint32_t)signals->count;
+    ARRAY_PUSH(*signals, signal);
+    strings_add(port->is_input ? &netlist->input_names : &netlist->output_names,
+                port->bits.count > 1 ? "%s[%" PRId64 "]" : "%s", port->name,
+                port->left + (port->left < port->right ? 1 : -1) * (int64_t)place);
+}
+
+// The circuit's ports are in the order of their indices.
+static bool import_port(Importer *importer, const char *name, const json_t *declared)
+{
+    const json_t *bits = json_object_get(declared, "bits");
     const size_t width = json_array_size(bits);
-    const bool is_input = strcmp(module_text(port, "direction"), "input") == 0;
-    if (!is_input && strcmp(module_text(port, "direction"), "output") != 0)
+    const bool is_input = module_port_is(declared, "input");
+    if (!is_input && !module_port_is(declared, "output"))
         return refuse(importer, NULL, signal_of(importer, json_array_get(bits, 0)),
                       "%s is an inout port, and so a tristate; use an input and an output");
-    const bool ascends = module_bit_index(port, 0) > module_bit_index(port, width - 1);
+    ARRAY_PUSH(importer->netlist->ports,
+               (SourcePort){span_copy(span_of(name + (*name == '\\'))), is_input,
+                            (int32_t)module_bit_index(declared, width - 1),
+                            (int32_t)module_bit_index(declared, 0)});
+    SourcePort *port = ARRAY_LAST(importer->netlist->ports);
+    while (port->bits.count < width)
+        ARRAY_PUSH(port->bits, BIT_OF_CLOCK);
     for (size_t i = 0; i < width; i++) {
-        const size_t position = ascends ? width - 1 - i : i;
-        const uint32_t signal = signal_of(importer, json_array_get(bits, position));
+        const size_t place = port->left < port->right ? i : width - 1 - i;
+        const uint32_t signal = signal_of(importer, json_array_get(bits, width - 1 - place));
         if (is_input && !drive(importer, signal))
             return false;
-        if (is_input && is_clock(importer, name, signal))
-            continue;
-        Indices *signals = is_input ? &netlist->inputs : &netlist->outputs;
-        ARRAY_PUSH(*signals, signal);
-        strings_add(is_input ? &netlist->input_names : &netlist->output_names,
-                    width > 1 ? "%s[%" PRId64 "]" : "%s", name + (*name == '\\'),
-                    module_bit_index(port, position));
+        if (!is_input || !is_clock(importer, name, signal))
+            add_port_bit(importer->netlist, port, place, signal);
     }
     return true;
 }
@@ -239,8 +249,7 @@ static void note_outputs(Importer *importer)
         size_t position;
         json_array_foreach (json_object_get(port, "bits"), position, bit) {
             const uint32_t signal = signal_of(importer, bit);
-            wire_of(importer, signal)->used |=
-                strcmp(module_text(port, "direction"), "output") == 0;
+            wire_of(importer, signal)->used |= module_port_is(port, "output");
         }
     }
 }
@@ -257,6 +266,27 @@ static bool check_loops(const Importer *importer)
     ARRAY_FREE(loop);
     return !has_loop ||
            refuse(importer, NULL, named, "%s is in a combinational loop; put a register in it");
+}
+
+static bool check_drivers(const Importer *importer)
+{
+    const Netlist *netlist = importer->netlist;
+    for (size_t i = 0; i < netlist->outputs.count; i++)
+        if (!wire_of(importer, netlist->outputs.items[i])->driven)
+            return fail_input(importer->error, "%sthe output '%s' has no driver, or is x or z",
+                              module_locate(importer->module).text, netlist->output_names.items[i]);
+    for (uint32_t signal = 0; signal < netlist->signals; signal++) {
+        const Wire *wire = wire_of(importer, signal);
+        const bool is_used = wire->used || (importer->has_clock && signal == importer->clock);
+        if (is_used && !wire->driven && wire->bit < 0)
+            return fail_input(importer->error,
+                              "%sa gate reads x or z, as where a wire has no driver; if any value "
+                              "will do, run Yosys's 'setundef -zero' before 'write_json'",
+                              module_locate(importer->module).text);
+        if (is_used && !wire->driven)
+            return refuse(importer, NULL, signal, MODULE_UNDRIVEN);
+    }
+    return true;
 }
 
 static bool import_all(Importer *importer)
@@ -283,7 +313,7 @@ static bool import_all(Importer *importer)
     if (!importer->netlist->outputs.count)
         return fail_input(importer->error, "%sthe top module has no output",
                           module_locate(importer->module).text);
-    return check_loops(importer);
+    return check_drivers(importer) && check_loops(importer);
 }
 
 bool import_module(const json_t *module, Netlist *netlist, Error *error)

@@ -79,6 +79,12 @@ const char *module_find_top(const json_t *design, const char *wanted, Error *err
     return NULL;
 }
 
+json_t *module_top(const json_t *design, Error *error)
+{
+    const char *name = module_find_top(design, NULL, error);
+    return name ? json_object_get(json_object_get(design, "modules"), name) : NULL;
+}
+
 int64_t module_bit_index(const json_t *wire, size_t position)
 {
     const size_t width = json_array_size(json_object_get(wire, "bits"));
@@ -122,13 +128,11 @@ Description module_name_bit(const json_t *module, json_int_t bit)
     return name;
 }
 
-// Yosys writes FILE:LINE.COLUMN-LINE.COLUMN, and joins several of those with '|'.
-Description module_locate(const json_t *item)
+// Yosys writes FILE:LINE.COLUMN-LINE.COLUMN.
+Description module_place(Span source)
 {
-    Span sources = span_of(module_attribute(item, "src"));
-    Span source = span_take_until(&sources, "|");
     span_take_prefix(&source, "./");
-    const char *colon = memrchr(source.at, ':', source.size);
+    const char *colon = source.size ? memrchr(source.at, ':', source.size) : NULL;
     Description place = {""};
     if (colon && colon[1] != '0')
         snprintf(place.text, sizeof place.text,
@@ -137,7 +141,22 @@ Description module_locate(const json_t *item)
     return place;
 }
 
-Description module_locate_bit(const json_t *module, json_int_t bit)
+// Several places are joined with '|'.
+Description module_locate(const json_t *item)
 {
-    return module_locate(find_wire(module, bit).wire);
+    Description place = {""};
+    for (Span rest = span_of(module_attribute(item, "src")); rest.size && !*place.text;)
+        place = module_place(span_take_until(&rest, "|"));
+    return place;
+}
+
+bool module_refuse(const json_t *module, const json_t *cell, json_int_t bit, const char *message,
+                   Error *error)
+{
+    Description place = module_locate(cell);
+    if (!*place.text)
+        place = module_locate(find_wire(module, bit).wire);
+    const Description name = module_name_bit(module, bit);
+    error_set(error, FAULT_INPUT, message, *name.text ? name.text : "a wire with no name");
+    return fail_within(error, "%s", place.text);
 }

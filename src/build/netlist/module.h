@@ -8,11 +8,22 @@
 // The attribute of an input that clocked a register before synthesis.
 #define MODULE_CLOCK_MARK "wwsim_clock"
 
+// Complaints that are made both before and after synthesis.
+#define MODULE_UNDRIVEN                                                                            \
+    "%s has no driver, and an output depends on it; check its spelling, or connect it"
+#define MODULE_TRISTATE "%s is a tristate, and a wire has no third state; use a multiplexer"
+
+enum {
+    MODULE_FIRST_BIT = 2 // the lowest number that Yosys gives to a bit
+};
+
 // NULL, with an error that gives the place, unless the text is such a netlist.
 json_t *module_parse_json(const char *name, Span text, Error *error);
 // The name of the top module, which `design` owns; or NULL. It is `wanted` unless that is NULL,
 // else the one that is marked as the top, else the only one that no other uses.
 const char *module_find_top(const json_t *design, const char *wanted, Error *error);
+// The top module itself, where no name is wanted; or NULL.
+json_t *module_top(const json_t *design, Error *error);
 
 typedef struct {
     char text[400];
@@ -22,7 +33,12 @@ typedef struct {
 Description module_name_bit(const json_t *module, json_int_t bit);
 // "file:line: " for a cell or a wire, or nothing.
 Description module_locate(const json_t *item);
-Description module_locate_bit(const json_t *module, json_int_t bit);
+// The same for a place as Yosys writes it.
+Description module_place(Span source);
+// Fails with `message`, whose one %s is the bit's name, at the place of `cell`. Where that is NULL
+// or has none, the place is the wire's.
+bool module_refuse(const json_t *module, const json_t *cell, json_int_t bit, const char *message,
+                   Error *error);
 // The index that the source gives to the bit at `position` of a wire, counted from the lowest.
 int64_t module_bit_index(const json_t *wire, size_t position);
 
@@ -35,4 +51,36 @@ static inline const char *module_text(const json_t *object, const char *key)
 static inline const char *module_attribute(const json_t *item, const char *name)
 {
     return module_text(json_object_get(item, "attributes"), name);
+}
+
+static inline json_int_t module_number(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static inline bool module_cell_is(const json_t *cell, const char *type)
+{
+    return strcmp(module_text(cell, "type"), type) == 0;
+}
+
+static inline bool module_port_is(const json_t *port, const char *direction)
+{
+    return strcmp(module_text(port, "direction"), direction) == 0;
+}
+
+// The bits that are connected to a pin of a cell, from the lowest.
+static inline json_t *module_pin(const json_t *cell, const char *pin)
+{
+    return json_object_get(json_object_get(cell, "connections"), pin);
+}
+
+static inline bool module_pin_is_input(const json_t *cell, const char *pin)
+{
+    return strcmp(module_text(json_object_get(cell, "port_directions"), pin), "input") == 0;
+}
+
+// A bit is a number, or one of the constants "0", "1", "x" and "z".
+static inline bool module_bit_is(const json_t *bit, char constant)
+{
+    return json_is_string(bit) && *json_string_value(bit) == constant;
 }

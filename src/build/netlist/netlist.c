@@ -8,6 +8,11 @@ void netlist_free(Netlist *netlist)
     strings_free(&netlist->output_names);
     ARRAY_FREE(netlist->luts);
     ARRAY_FREE(netlist->registers);
+    for (size_t i = 0; i < netlist->ports.count; i++) {
+        free(netlist->ports.items[i].name);
+        ARRAY_FREE(netlist->ports.items[i].bits);
+    }
+    ARRAY_FREE(netlist->ports);
 }
 
 // A depth-first search, with a stack of its own since a chain of gates may be very long.
@@ -64,7 +69,7 @@ void netlist_sort(Netlist *netlist, Indices *loop)
     free(sorter.sorted);
 }
 
-void netlist_answer(const Netlist *netlist, const Rows *rows)
+static void answer(const Netlist *netlist, const Rows *rows)
 {
     const Register *registers = netlist->registers.items;
     bool *values = memory_zeroed(netlist->signals, sizeof *values);
@@ -88,4 +93,13 @@ void netlist_answer(const Netlist *netlist, const Rows *rows)
     }
     free(values);
     free(stored);
+}
+
+bool netlist_make_rows(const Netlist *netlist, size_t most, Rows *rows, Error *error)
+{
+    *rows = (Rows){netlist->inputs.count, netlist->outputs.count};
+    if (!rows_create(rows, most, netlist->registers.count, error))
+        return false;
+    answer(netlist, rows);
+    return true;
 }

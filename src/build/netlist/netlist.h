@@ -4,7 +4,6 @@
 
 #include "build/rows.h"
 
-// A signal that nothing drives is 0.
 enum {
     SIGNAL_ZERO,
     SIGNAL_ONE,
@@ -36,20 +35,33 @@ typedef struct {
     bool initial;
 } Register;
 
+// A port as the source declares it.
+typedef struct {
+    char *name;
+    bool is_input;
+    int32_t left, right;
+    Indices bits; // from the left, each a place in `inputs` or `outputs`, or else BIT_OF_CLOCK
+} SourcePort;
+
+#define BIT_OF_CLOCK UINT32_MAX
+
 typedef struct {
     uint32_t signals; // how many
     Indices inputs, outputs;
     Strings input_names, output_names;
     ARRAY(Lut) luts;
     ARRAY(Register) registers;
+    bool clock_falls; // the registers store on its falling edge
+    ARRAY(SourcePort) ports;
 } Netlist;
 
 void netlist_free(Netlist *netlist);
 // Puts each LUT after those that feed it. If that cannot be done, `loop` gets the signals of one
 // combinational loop.
 void netlist_sort(Netlist *netlist, Indices *loop);
-// Sets the rows' outputs, with one clock cycle a row. The netlist must be sorted.
-void netlist_answer(const Netlist *netlist, const Rows *rows);
+// Makes rows with which to check it, one for each clock cycle, and gives them its outputs. The
+// netlist must be sorted. Free `rows` whatever the result.
+bool netlist_make_rows(const Netlist *netlist, size_t most, Rows *rows, Error *error);
 
 static inline bool table_value(uint32_t table, bool a, bool b)
 {

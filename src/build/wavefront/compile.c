@@ -50,12 +50,12 @@ static bool write_tests(const Netlist *netlist, const Logic *logic, const Produc
 {
     const size_t most = MIN(MAX(CHECKED_NODES / logic->nodes.count, LEAST_ROWS), MOST_ROWS);
     Rows rows;
-    bool written = rows_create(&rows, product->circuit, most, logic->registers, error);
-    if (written) {
-        netlist_answer(netlist, &rows);
-        written = rows_write(&rows, TITLE_OF_NETLIST, product->tests, error);
-        rows_write_run(&rows, LISTED_ROWS, TITLE_OF_FIRINGS, product->timed_tests);
-    }
+    const bool written =
+        netlist_make_rows(netlist, most, &rows, error) &&
+        rows_write(product->circuit, &rows, TITLE_OF_NETLIST, product->tests, error);
+    if (written)
+        rows_write_run(product->circuit, &rows, LISTED_ROWS, TITLE_OF_FIRINGS,
+                       product->timed_tests);
     rows_free(&rows);
     return written;
 }

@@ -215,6 +215,17 @@ static Timing find_timing(const Folder *folder)
     return (Timing){{length, SHAPE_SPACING}};
 }
 
+static bool add_buses(Circuit *circuit, const Netlist *netlist, Error *error)
+{
+    for (size_t i = 0; i < netlist->ports.count; i++) {
+        const SourcePort *port = &netlist->ports.items[i];
+        if (port->bits.count > 1 &&
+            !circuit_append_bus(circuit, (Bus){port->name, port->left, port->right}, error))
+            return false;
+    }
+    return true;
+}
+
 static bool draw(Folder *folder, const Netlist *netlist, Error *error)
 {
     draw_all(folder);
@@ -226,7 +237,8 @@ static bool draw(Folder *folder, const Netlist *netlist, Error *error)
     draw_all(folder);
     return circuit_check(folder->circuit, error) &&
            add_ports(folder, &folder->logic->inputs, &netlist->input_names, PORT_IN, error) &&
-           add_ports(folder, &folder->logic->outputs, &netlist->output_names, PORT_OUT, error);
+           add_ports(folder, &folder->logic->outputs, &netlist->output_names, PORT_OUT, error) &&
+           add_buses(folder->circuit, netlist, error);
 }
 
 Circuit *fold_layout(const Layout *layout, const Logic *logic, const Netlist *netlist, Error *error)

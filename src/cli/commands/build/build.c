@@ -1,5 +1,5 @@
-#include "build/netlist/verilog.h"
 #include "build/open.h"
+#include "build/verilog/verilog.h"
 #include "cli/commands/build/outputs.h"
 #include "cli/console.h"
 #include "cli/options/stepping.h"
@@ -36,6 +36,8 @@ static bool check_sources(const BuildArguments *arguments, const Strings *source
     if (kind != SOURCE_VERILOG &&
         (verilog->parameters.count || verilog->defines.count || verilog->include_folders.count))
         return fail_input(error, "--param, -D and -I are only for Verilog");
+    if (kind != SOURCE_VERILOG && (verilog->seconds || verilog->no_icarus))
+        return fail_input(error, "--seconds and --no-icarus are only for Verilog");
     if (kind == SOURCE_DESIGN && verilog->top)
         return fail_input(error, "--top is only for Verilog or a netlist");
     return true;
@@ -93,7 +95,26 @@ static bool check_product(const Circuit *circuit, const char *tests, const char 
     return !failed;
 }
 
-static void report(const BuildArguments *arguments, const Product *product, double seconds)
+static const char *basis_of_check(SourceKind kind)
+{
+    return kind == SOURCE_DESIGN ? "parts" : "netlist";
+}
+
+static void print_checks(SourceKind kind, const Product *product)
+{
+    fprintf(stderr, "checked against its %s", basis_of_check(kind));
+    if (product->is_compared)
+        fputs(", and against Icarus Verilog's run of the source", stderr);
+    if (product->not_compared) {
+        char *reason = text_printable(span_of(product->not_compared));
+        fprintf(stderr, ", but not against Icarus Verilog, %s", reason);
+        free(reason);
+    }
+    fputc('\n', stderr);
+}
+
+static void report(const BuildArguments *arguments, SourceKind kind, const Product *product,
+                   double seconds)
 {
     const Circuit *circuit = product->circuit;
     const uint64_t cells = census_wire(circuit_census(circuit));
@@ -103,6 +124,9 @@ static void report(const BuildArguments *arguments, const Product *product, doub
                       (json_int_t)cells, "gates", (json_int_t)product->gates, "registers",
                       (json_int_t)product->registers);
         json_object_update_new(json, summary_json_timing(&circuit->timing));
+        json_object_set_new(
+            json, "checks",
+            json_pack("[s, s*]", basis_of_check(kind), product->is_compared ? "icarus" : NULL));
         json_object_set_new(json, "seconds", json_real(seconds));
         summary_print_json(json, stdout);
     } else if (!arguments->quiet) {
@@ -115,18 +139,20 @@ static void report(const BuildArguments *arguments, const Product *product, doub
             fputc(';', stderr);
         timing_write(&circuit->timing, ' ', stderr);
         fputc('\n', stderr);
+        print_checks(kind, product);
         if (!arguments->outputs.count)
             console_note("the circuit was not saved; -o FILE does that");
     }
 }
 
-static bool build(const BuildOutputs *outputs, const Strings *sources, Error *error)
+static bool build(BuildOutputs *outputs, const Strings *sources, Error *error)
 {
     const double start = clock_seconds();
     TextStream streams[2];
     Product product = {text_stream_open(&streams[0]), text_stream_open(&streams[1]),
                        outputs->arguments->quiet ? NULL : show_progress, &(Progress){0}};
-    bool built = make_product(outputs->arguments, sources, &product, error);
+    bool built = make_product(outputs->arguments, sources, &product, error) &&
+                 build_outputs_protect(outputs, &product.files_read, error);
     char *tests = text_stream_close(&streams[0]), *timed_tests = text_stream_close(&streams[1]);
     console_warn_all(&product.warnings);
     show_stage(outputs->arguments, "checking");
@@ -134,7 +160,7 @@ static bool build(const BuildOutputs *outputs, const Strings *sources, Error *er
     console_status(NULL);
     built = built && build_outputs_write(outputs, product.circuit, span_of(tests), error);
     if (built)
-        report(outputs->arguments, &product, clock_seconds() - start);
+        report(outputs->arguments, kind_of(sources->items[0]), &product, clock_seconds() - start);
     product_free(&product);
     free(tests);
     free(timed_tests);
@@ -152,6 +178,11 @@ static ExitCode execute(void *context, const CommandLine *line)
                       build(&outputs, sources, &error);
     build_outputs_free(&outputs);
     return done ? EXIT_DONE : console_fail(&error);
+}
+
+static bool parse_seconds(const char *text, void *field, Error *error)
+{
+    return parse_count_within(span_of(text), 1, INT32_MAX, field, error);
 }
 
 #define FIELD(name) offsetof(BuildArguments, name)
@@ -176,6 +207,10 @@ static const Option verilog_options[] = {
      option_texts, FIELD(verilog.defines)},
     {"include", 'I', "DIR", "look for included files here too; repeatable", option_texts,
      FIELD(verilog.include_folders)},
+    {"seconds", 0, "N", "how long Yosys may take to elaborate (default 10, more for long files)",
+     parse_seconds, FIELD(verilog.seconds)},
+    {"no-icarus", 0, NULL, "do not compare with Icarus Verilog's run of the source", option_flag,
+     FIELD(verilog.no_icarus)},
     {0},
 };
 

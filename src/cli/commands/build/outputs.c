@@ -52,6 +52,14 @@ bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
     return !arguments->test || check_test_is_replaceable(arguments->test, error);
 }
 
+bool build_outputs_protect(BuildOutputs *outputs, const Strings *files_read, Error *error)
+{
+    for (size_t i = 0; i < files_read->count; i++)
+        if (!file_plan_read(&outputs->plan, files_read->items[i], error))
+            return false;
+    return file_plan_check(&outputs->plan, error);
+}
+
 static bool write_circuit(const Circuit *circuit, const char *path, const SaveOptions *save,
                           Error *error)
 {

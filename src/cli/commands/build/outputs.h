@@ -16,6 +16,8 @@ typedef struct {
 // Free `outputs` whatever the result.
 bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
                         const Strings *sources, const char *design, Error *error);
+// Fails if an output is one of these files, which the build turned out to read.
+bool build_outputs_protect(BuildOutputs *outputs, const Strings *files_read, Error *error);
 // `tests` lacks its `circuit` line.
 bool build_outputs_write(const BuildOutputs *outputs, const Circuit *circuit, Span tests,
                          Error *error);

@@ -1,0 +1,118 @@
+#include "build/verilog/bench.h"
+
+#include "build/netlist/module.h"
+#include "build/verilog/preamble.h"
+#include "build/verilog/tokens.h"
+
+// Longer than any delay that a design is likely to hold.
+#define WAIT "#1000000"
+
+static bool is_plain_path(const char *name)
+{
+    return *name != '$' &&
+           span_only(span_of(name),
+                     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.[]");
+}
+
+static void list_registers(const json_t *module, Strings *clearings)
+{
+    Map stored = {0};
+    const char *name;
+    json_t *item, *bit;
+    size_t position;
+    json_object_foreach (json_object_get(module, "cells"), name, item)
+        json_array_foreach (module_pin(item, "Q"), position, bit)
+            map_put(&stored, (uint64_t)json_integer_value(bit), 1);
+    json_object_foreach (json_object_get(module, "netnames"), name, item) {
+        const json_t *bits = json_object_get(item, "bits");
+        bool is_register = false;
+        json_array_foreach (bits, position, bit)
+            is_register |= map_get(&stored, (uint64_t)json_integer_value(bit)) != 0;
+        if (is_register && is_plain_path(name))
+            strings_add(clearings, "begin bit [%zu:0] known; known = top.%s; top.%s = known; end",
+                        json_array_size(bits) - 1, name, name);
+    }
+    map_free(&stored);
+}
+
+// Assigned to a variable with two states, an x becomes 0 and the other bits stay.
+Strings bench_list_clearings(const Bench *bench)
+{
+    Strings clearings = {0};
+    list_registers(bench->elaborated, &clearings);
+    const char *name;
+    json_t *memory;
+    json_object_foreach (json_object_get(bench->elaborated, "memories"), name, memory) {
+        const json_int_t first = module_number(memory, "start_offset");
+        if (is_plain_path(name))
+            strings_add(&clearings,
+                        "for (int i = %lld; i < %lld; i++) begin bit [%lld:0] known; "
+                        "known = top.%s[i]; top.%s[i] = known; end",
+                        first, first + module_number(memory, "size"),
+                        module_number(memory, "width") - 1, name, name);
+    }
+    return clearings;
+}
+
+char *bench_write_design(const Bench *bench)
+{
+    TextStream stream;
+    fprintf(text_stream_open(&stream), "`begin_keywords \"%s\"\n",
+            bench->design->is_system_verilog ? "1800-2012" : "1364-2005");
+    for (Span rest = span_of(bench->design->text); rest.size;) {
+        const Token token = token_take(&rest);
+        if (token.kind != TOKEN_FILE_PUSH && token.kind != TOKEN_FILE_POP)
+            fwrite(token.text.at, 1, token.text.size, stream.stream);
+    }
+    fputs("\n`end_keywords\n", stream.stream);
+    return text_stream_close(&stream);
+}
+
+static void write_connections(const Netlist *netlist, FILE *stream)
+{
+    for (size_t i = 0; i < netlist->ports.count; i++) {
+        const SourcePort *port = &netlist->ports.items[i];
+        fprintf(stream, "%s.\\%s (", i ? ",\n" : "(", port->name);
+        for (size_t place = 0; place < port->bits.count; place++) {
+            fputs(place ? ", " : "{", stream);
+            if (port->bits.items[place] == BIT_OF_CLOCK)
+                fputs("clock", stream);
+            else
+                fprintf(stream, "%s[%u]", port->is_input ? "in" : "out", port->bits.items[place]);
+        }
+        fputs("})", stream);
+    }
+    fputs(");\n", stream);
+}
+
+// The inputs change as if they came from registers on the same clock. They are unknown at first, so
+// that a reset which is on from the start has its edge.
+char *bench_write(const Bench *bench, const Strings *clearings, size_t rows, const char *inputs,
+                  const char *outputs)
+{
+    const Netlist *netlist = bench->netlist;
+    TextStream text;
+    FILE *stream = text_stream_open(&text);
+    fputs("module " BENCH_MODULE "; task clear; ", stream);
+    for (size_t i = 0; i < clearings->count; i++)
+        fprintf(stream, "%s\n", clearings->items[i]);
+    fprintf(stream,
+            "endtask\n"
+            "reg [0:%zu] rows [0:%zu], in; wire [0:%zu] out; reg clock = %d; integer file;\n",
+            netlist->inputs.count, rows, netlist->outputs.count - 1, netlist->clock_falls);
+    preamble_write_instance(stream, bench->top, &bench->design->parameters);
+    write_connections(netlist, stream);
+    fprintf(stream,
+            "initial begin\n"
+            "  $readmemb(\"%s\", rows, 0, %zu); file = $fopen(\"%s\", \"w\");\n"
+            "  " WAIT " clear;\n"
+            "  " WAIT " in = rows[0];\n"
+            "  for (int row = 1; row <= %zu; row++) begin\n"
+            "    " WAIT " $fdisplay(file, \"%%b\", out); clock = !clock; in <= rows[row];\n"
+            "    " WAIT " clock = !clock;\n"
+            "  end\n"
+            "  $finish;\n"
+            "end endmodule\n",
+            inputs, rows - 1, outputs, rows);
+    return text_stream_close(&text);
+}

@@ -1,0 +1,26 @@
+// The test bench with which Icarus Verilog runs a design's source.
+#pragma once
+
+#include "build/netlist/netlist.h"
+#include "build/verilog/preprocess.h"
+
+#include <jansson.h>
+
+#define BENCH_MODULE "wwsim_bench"
+
+typedef struct {
+    const Preprocessed *design;
+    const char *top;
+    const json_t *elaborated; // the flat module
+    const Netlist *netlist;
+} Bench;
+
+// A circuit's registers and memories start at 0 where a simulator's are unknown. These statements
+// make them 0, one on each line.
+Strings bench_list_clearings(const Bench *bench);
+// The design's text, without what only Yosys understands.
+char *bench_write_design(const Bench *bench);
+// For each row of the file `inputs` the bench writes a line to `outputs`. Both have a digit for
+// each port, in the netlist's order. The clearings stand on the first lines of the text.
+char *bench_write(const Bench *bench, const Strings *clearings, size_t rows, const char *inputs,
+                  const char *outputs);

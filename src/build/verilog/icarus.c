@@ -1,0 +1,216 @@
+#include "build/verilog/icarus.h"
+
+#include "base/parse.h"
+#include "build/netlist/module.h"
+
+enum {
+    MOST_ROWS = 4096,
+    LEAST_ROWS = 64,
+    CHECKED_SIGNALS = 20 * 1000 * 1000, // times rows
+    MOST_SECONDS = 60,
+    MOST_ATTEMPTS = 3,
+    MOST_SHOWN_INPUTS = 8,
+};
+
+typedef struct {
+    const Bench *bench;
+    Rows rows;
+    Inherited design, inputs, program, outputs;
+    Product *product;
+    Error *error;
+} Comparison;
+
+static bool create_file(Inherited *file, char *text, Error *error)
+{
+    const bool created = inherited_create(file, span_of(text), error);
+    free(text);
+    return created;
+}
+
+// Each row has a spare digit, since there may be no input.
+static char *write_inputs(const Rows *rows)
+{
+    TextStream text;
+    FILE *stream = text_stream_open(&text);
+    for (size_t row = 0; row < rows->count; row++) {
+        for (size_t i = 0; i < rows->inputs; i++)
+            fputc('0' + rows_at(rows, row)[i], stream);
+        fputs("0\n", stream);
+    }
+    return text_stream_close(&text);
+}
+
+static void give_up(const Comparison *comparison, const ProcessResult *process)
+{
+    Span printed = span_trim(bytes_span(&process->printed));
+    Span complaint = span_take_until(&printed, "\n");
+    // The place is in a text that the user has not seen.
+    if (span_starts(complaint, INHERITED_FOLDER))
+        span_take_until(&complaint, ": ");
+    char **reason = &comparison->product->not_compared;
+    if (process->missing)
+        *reason = memory_format("which is not installed");
+    else if (process->timed_out)
+        *reason = memory_format("which took over %d seconds", MOST_SECONDS);
+    else
+        *reason = memory_format("which cannot run the source (%.*s)", SHOW(complaint));
+}
+
+static bool run_tool(const char *const *words, ProcessResult *process)
+{
+    Strings arguments = {0};
+    for (; *words; words++)
+        strings_add(&arguments, "%s", *words);
+    const bool ran = process_run(&arguments, (ProcessLimits){MOST_SECONDS}, process, &(Error){0});
+    strings_free(&arguments);
+    return ran && process->succeeded;
+}
+
+// Yosys and Icarus do not always give a register the same name. Returns how many were dropped.
+static size_t drop_refused_clearings(Strings *clearings, const char *bench, Span complaints)
+{
+    size_t dropped = 0;
+    for (Lines lines = lines_of(complaints); lines_next(&lines);) {
+        Span rest = lines.line;
+        uint64_t line;
+        if (span_is(span_take_until(&rest, ":"), bench) &&
+            parse_digits(span_take_until(&rest, ":"), 10, &line) && line - 1 < clearings->count) {
+            *clearings->items[line - 1] = '\0';
+            dropped++;
+        }
+    }
+    return dropped;
+}
+
+static bool compile(Comparison *comparison)
+{
+    Strings clearings = bench_list_clearings(comparison->bench);
+    bool created = true, is_over = false;
+    for (int32_t attempt = 1; created && !is_over; attempt++) {
+        Inherited bench = {0};
+        ProcessResult process = {0};
+        created = create_file(&bench,
+                              bench_write(comparison->bench, &clearings, comparison->rows.count,
+                                          comparison->inputs.path, comparison->outputs.path),
+                              comparison->error);
+        is_over = !created || run_tool((const char *[]){"iverilog", "-g2012", "-s", BENCH_MODULE,
+                                                        "-o", comparison->program.path,
+                                                        comparison->design.path, bench.path, NULL},
+                                       &process);
+        if (!is_over &&
+            (attempt == MOST_ATTEMPTS ||
+             !drop_refused_clearings(&clearings, bench.path, bytes_span(&process.printed)))) {
+            give_up(comparison, &process);
+            is_over = true;
+        }
+        ARRAY_FREE(process.printed);
+        inherited_close(&bench);
+    }
+    strings_free(&clearings);
+    return created;
+}
+
+static void simulate(const Comparison *comparison)
+{
+    ProcessResult process;
+    // With -none, a $dumpfile in the design writes nothing.
+    if (!run_tool((const char *[]){"vvp", "-n", comparison->program.path, "-none", NULL}, &process))
+        give_up(comparison, &process);
+    ARRAY_FREE(process.printed);
+}
+
+static char *describe_inputs(const Netlist *netlist, const bool *bits)
+{
+    TextStream text;
+    FILE *stream = text_stream_open(&text);
+    size_t shown = 0;
+    for (size_t i = 0; i < netlist->ports.count && shown < MOST_SHOWN_INPUTS; i++) {
+        const SourcePort *port = &netlist->ports.items[i];
+        if (!port->is_input || (port->bits.count == 1 && port->bits.items[0] == BIT_OF_CLOCK))
+            continue;
+        fprintf(stream, "%s %s=%s", shown++ ? "" : " with", port->name,
+                port->bits.count > 1 ? "0b" : "");
+        for (size_t place = 0; place < port->bits.count; place++)
+            fputc('0' + (port->bits.items[place] != BIT_OF_CLOCK && bits[port->bits.items[place]]),
+                  stream);
+    }
+    return text_stream_close(&text);
+}
+
+static Description locate_output(const Bench *bench, uint32_t output)
+{
+    const json_t *wires = json_object_get(bench->elaborated, "netnames");
+    for (size_t i = 0; i < bench->netlist->ports.count; i++) {
+        const SourcePort *port = &bench->netlist->ports.items[i];
+        for (size_t place = 0; place < port->bits.count && !port->is_input; place++)
+            if (port->bits.items[place] == output)
+                return module_locate(json_object_get(wires, port->name));
+    }
+    return module_locate(bench->elaborated);
+}
+
+static bool report_difference(const Comparison *comparison, size_t row, uint32_t output)
+{
+    const Netlist *netlist = comparison->bench->netlist;
+    const bool *bits = rows_at(&comparison->rows, row);
+    const bool synthesised = bits[comparison->rows.inputs + output];
+    char *inputs = describe_inputs(netlist, bits);
+    error_set(comparison->error, FAULT_INPUT,
+              "%s'%s' is %d in Icarus Verilog but %d after synthesis, at step %zu%s. Look for a "
+              "race between blocking assignments, a value that is read before it is set, or an x. "
+              "--no-icarus builds what Yosys made",
+              locate_output(comparison->bench, output).text, netlist->output_names.items[output],
+              !synthesised, synthesised, row, inputs);
+    free(inputs);
+    return false;
+}
+
+// Where Icarus has x, any value is right.
+static bool compare_outputs(const Comparison *comparison, Span text)
+{
+    const Rows *rows = &comparison->rows;
+    for (Lines lines = lines_of(text); lines.number < rows->count && lines_next(&lines);) {
+        const bool *outputs = rows_at(rows, lines.number - 1) + rows->inputs;
+        for (uint32_t i = 0; i < MIN(lines.line.size, rows->outputs); i++) {
+            if (lines.line.at[i] == '0' + !outputs[i])
+                return report_difference(comparison, lines.number - 1, i);
+            comparison->product->is_compared |= lines.line.at[i] == '0' + outputs[i];
+        }
+    }
+    if (!comparison->product->is_compared)
+        comparison->product->not_compared = memory_format("in which every output stays unknown");
+    return true;
+}
+
+static bool compare(Comparison *comparison)
+{
+    Error *error = comparison->error;
+    if (!create_file(&comparison->design, bench_write_design(comparison->bench), error) ||
+        !create_file(&comparison->inputs, write_inputs(&comparison->rows), error) ||
+        !inherited_create(&comparison->program, span_of(""), error) ||
+        !inherited_create(&comparison->outputs, span_of(""), error) || !compile(comparison))
+        return false;
+    if (!comparison->product->not_compared)
+        simulate(comparison);
+    if (comparison->product->not_compared)
+        return true;
+    Bytes text = {0};
+    const bool agree = file_read(comparison->outputs.path, &text, error) &&
+                       compare_outputs(comparison, bytes_span(&text));
+    ARRAY_FREE(text);
+    return agree;
+}
+
+bool icarus_compare(const Bench *bench, Product *product, Error *error)
+{
+    Comparison comparison = {bench, .product = product, .error = error};
+    const size_t most = MIN(MAX(CHECKED_SIGNALS / bench->netlist->signals, LEAST_ROWS), MOST_ROWS);
+    const bool agree =
+        netlist_make_rows(bench->netlist, most, &comparison.rows, error) && compare(&comparison);
+    rows_free(&comparison.rows);
+    inherited_close(&comparison.design);
+    inherited_close(&comparison.inputs);
+    inherited_close(&comparison.program);
+    inherited_close(&comparison.outputs);
+    return agree;
+}

@@ -1,0 +1,161 @@
+#include "build/verilog/memory_file.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+
+typedef struct {
+    FILE *words;           // receives one on each line; may be NULL
+    bool is_in_comment;    // between /* and */
+    uint64_t misread_line; // the first that Yosys would misread, or 0
+} Scan;
+
+static Span take_number(Span *rest)
+{
+    size_t size = 1;
+    while (size < rest->size && !isspace((unsigned char)rest->at[size]) && rest->at[size] != '/')
+        size++;
+    const Span word = {rest->at, size};
+    *rest = span_from(*rest, size);
+    return word;
+}
+
+static bool is_number_or_address(Span word)
+{
+    if (span_take_prefix(&word, "@"))
+        return word.size && span_only(word, HEX_DIGITS);
+    return span_only(word, HEX_DIGITS "xXzZ_") && !span_only(word, "_");
+}
+
+static bool scan_line(Scan *scan, Span rest, uint64_t line, Error *error)
+{
+    while ((rest = span_trim(rest)).size) {
+        bool is_misread = false;
+        if (scan->is_in_comment) {
+            scan->is_in_comment = !span_contains(rest, "*/");
+            span_take_until(&rest, "*/");
+        } else if (span_take_prefix(&rest, "/*")) {
+            scan->is_in_comment = true;
+        } else if (span_starts(rest, "//")) {
+            is_misread = span_contains(rest, "/*");
+            rest.size = 0;
+        } else {
+            const Span word = take_number(&rest);
+            if (!is_number_or_address(word)) {
+                error_set(error, FAULT_INPUT, "'%.*s' is not a number, an @address or a comment",
+                          SHOW(word));
+                text_blame_odd_blank(word, error);
+                return false;
+            }
+            is_misread = span_starts(rest, "/");
+            if (scan->words)
+                fprintf(scan->words, "%.*s\n", (int)word.size, word.at);
+        }
+        if (is_misread && !scan->misread_line)
+            scan->misread_line = line;
+    }
+    return true;
+}
+
+static bool has_lone_return(Span text)
+{
+    for (size_t i = 0; i + 1 < text.size; i++)
+        if (text.at[i] == '\r' && text.at[i + 1] != '\n')
+            return true;
+    return false;
+}
+
+static bool scan_text(Scan *scan, const char *path, Span text, Error *error)
+{
+    Lines lines = lines_of(text);
+    scan->misread_line = lines.rest.size != text.size || has_lone_return(text);
+    while (lines_next(&lines))
+        if (!scan_line(scan, lines.line, lines.number, error))
+            return fail_within(error, "%s:%" PRIu64 ": ", path, lines.number);
+    return true;
+}
+
+static bool scan_file(Scan *scan, const char *path, Error *error)
+{
+    Bytes text = {0};
+    const bool scanned =
+        file_read_text(path, &text, error) && scan_text(scan, path, bytes_span(&text), error);
+    ARRAY_FREE(text);
+    return scanned;
+}
+
+bool memory_file_check(const char *path, Error *error)
+{
+    if (path_is_special(path))
+        return fail_input(error, "%s is a pipe or a device, and $readmem needs a file", path);
+    Scan scan = {0};
+    if (!scan_file(&scan, path, error))
+        return false;
+    if (scan.misread_line)
+        return fail_input(error,
+                          "%s:%" PRIu64 ": Yosys would misread this line; give $readmem the "
+                          "file's name as one string, and wwsim will clean it",
+                          path, scan.misread_line);
+    return true;
+}
+
+static bool is_plain_file(const char *path)
+{
+    return file_stamp(path) && !path_is_folder(path);
+}
+
+// A simulator looks in the current folder, and Yosys beside the source too.
+static char *find(const MemoryFiles *files, const char *name, const char *source)
+{
+    char *path = is_plain_file(name) ? span_copy(span_of(name)) : path_beside(source, name);
+    for (size_t i = 0; i < files->include_folders->count && !is_plain_file(path); i++) {
+        free(path);
+        path = path_join(files->include_folders->items[i], name);
+    }
+    if (is_plain_file(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+// Any string may name a file by chance. So one that holds anything but numbers is left alone here,
+// and refused later if Yosys reads it.
+static bool add_copy(MemoryFiles *files, const char *path, bool is_elsewhere, Error *error)
+{
+    TextStream stream;
+    Scan scan = {text_stream_open(&stream)};
+    const bool is_needed =
+        scan_file(&scan, path, &(Error){0}) && (is_elsewhere || scan.misread_line);
+    char *words = text_stream_close(&stream);
+    bool added = true;
+    if (is_needed) {
+        ARRAY_PUSH(files->copies, (Inherited){0});
+        added = names_add(&files->paths, path, error) &&
+                inherited_create(ARRAY_LAST(files->copies), span_of(words), error);
+    }
+    free(words);
+    return added;
+}
+
+bool memory_files_copy(MemoryFiles *files, Span name, const char *source, char **copy, Error *error)
+{
+    *copy = NULL;
+    char *written = span_copy(name), *path = find(files, written, source);
+    const bool is_new = path && names_find(&files->paths, path) == NAME_MISSING;
+    const bool copied = !is_new || add_copy(files, path, strcmp(path, written) != 0, error);
+    const size_t number = path && copied ? names_find(&files->paths, path) : NAME_MISSING;
+    if (number < files->copies.count)
+        *copy = span_copy(span_of(files->copies.items[number].path));
+    free(written);
+    free(path);
+    return copied;
+}
+
+void memory_files_free(MemoryFiles *files)
+{
+    for (size_t i = 0; i < files->copies.count; i++)
+        inherited_close(&files->copies.items[i]);
+    ARRAY_FREE(files->copies);
+    names_free(&files->paths);
+}

@@ -3,7 +3,7 @@
 #define HAZARD_PORT "wwsim$hazards"
 
 enum {
-    MOST_STEPS_TO_A_NAME = 50
+    MOST_BITS_SEARCHED = 100 // for a name
 };
 
 static const char *const complaints[] = {
@@ -175,15 +175,17 @@ static json_int_t find_result(const json_t *cell, json_int_t bit)
 // The nearest bit that the user has named, among `bit` and those that are made from it.
 static json_int_t find_named_bit(const json_t *module, json_int_t bit)
 {
-    for (int32_t i = 0; i < MOST_STEPS_TO_A_NAME && !*module_name_bit(module, bit).text; i++) {
+    json_int_t queue[MOST_BITS_SEARCHED] = {bit};
+    size_t count = 1;
+    for (size_t next = 0; next < count; next++) {
+        if (*module_name_bit(module, queue[next]).text)
+            return queue[next];
         const char *name;
         json_t *cell;
         json_object_foreach (json_object_get(module, "cells"), name, cell) {
-            const json_int_t result = find_result(cell, bit);
-            if (result >= 0) {
-                bit = result;
-                break;
-            }
+            const json_int_t result = find_result(cell, queue[next]);
+            if (result >= 0 && count < MOST_BITS_SEARCHED)
+                queue[count++] = result;
         }
     }
     return bit;

@@ -8,7 +8,7 @@ enum {
 // The place ends at the first '>' after a digit that is followed by a blank or nothing.
 static Span take_place(Span *rest)
 {
-    if (!span_take_prefix(rest, " <"))
+    if (!span_take_prefix(rest, "<"))
         return (Span){rest->at, 0};
     size_t size = 1;
     while (size < rest->size &&

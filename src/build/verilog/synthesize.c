@@ -9,16 +9,18 @@ static const char power[] =
     "(* techmap_celltype = \"$pow\" *) module power(A, B, Y);\n"
     "  parameter A_SIGNED = 0, B_SIGNED = 0, A_WIDTH = 1, B_WIDTH = 1, Y_WIDTH = 1;\n"
     "  input [A_WIDTH-1:0] A; input [B_WIDTH-1:0] B; output [Y_WIDTH-1:0] Y;\n"
-    "  wire [Y_WIDTH-1:0] square [0:B_WIDTH], product [0:B_WIDTH];\n"
+    "  localparam W = Y_WIDTH;\n"
+    "  wire [W*B_WIDTH+W-1:0] squares, products;\n"
     "  wire negative_base = A_SIGNED && A[A_WIDTH-1];\n"
-    "  assign square[0] = {{Y_WIDTH{negative_base}}, A}, product[0] = 1;\n"
+    "  assign squares[0+:W] = {{W{negative_base}}, A}, products[0+:W] = 1;\n"
     "  genvar i;\n"
     "  for (i = 0; i < B_WIDTH; i = i + 1) begin\n"
-    "    assign square[i + 1] = square[i] * square[i];\n"
-    "    assign product[i + 1] = B[i] ? product[i] * square[i] : product[i];\n"
+    "    wire [W-1:0] square = squares[W*i+:W], product = products[W*i+:W];\n"
+    "    assign squares[W*i+W+:W] = square * square;\n"
+    "    assign products[W*i+W+:W] = B[i] ? product * square : product;\n"
     "  end\n"
     "  wire is_unit = A == 1 || negative_base && &A;\n"
-    "  assign Y = B_SIGNED && B[B_WIDTH-1] && !is_unit ? 0 : product[B_WIDTH];\n"
+    "  assign Y = B_SIGNED && B[B_WIDTH-1] && !is_unit ? 0 : products[W*B_WIDTH+:W];\n"
     "endmodule\n";
 
 static const char script[] =

@@ -133,7 +133,7 @@ static bool list_files_read(const Invocation *invocation, Strings *files)
     Bytes text = {0};
     if (!file_read(invocation->dependencies.path, &text, invocation->error))
         return false;
-    Span rest = span_trim_end(bytes_span(&text));
+    Span all = bytes_span(&text), rest = span_take_until(&all, "\n");
     span_take_until(&rest, ": ");
     while (rest.size) {
         TextStream name;

@@ -45,6 +45,7 @@ test time program /usr/bin/time
 test strace program strace
 test procps program ps
 test yosys program yosys
+test iverilog program iverilog
 bench golly program bgolly
 bench python3 program python3
 bench python3-numpy dpkg
@@ -63,7 +64,6 @@ lint python3-numpy dpkg
 lint gcc-aarch64-linux-gnu program aarch64-linux-gnu-gcc
 lint libc6-dev-arm64-cross dpkg
 ci golly program bgolly
-ci iverilog program iverilog
 ci goxel program goxel
 ci unzip program unzip
 ci git program git

@@ -1,20 +1,8 @@
 #!/usr/bin/env bats
 # `wwsim build` on Verilog and on netlists.
+# shellcheck disable=SC2016 # Verilog has dollars and backticks
 load ../support/cli
-
-# holds CIRCUIT LINE...: the lines of a table.
-holds() {
-    printf '%s\n' "circuit $1" 'table t' "${@:2}" >t.wwtest
-    exits 0 wwsim test t.wwtest
-}
-
-# rejects FRAGMENT LINE...
-rejects() {
-    printf '%s\n' "${@:2}" >bad.v
-    exits 2 wwsim build bad.v -o bad.vox
-    complains "$1"
-    [ ! -e bad.vox ]
-}
+load ../support/verilog
 
 counter() {
     cat >counter.v <<'END'
@@ -44,7 +32,6 @@ counts_as_it_should() {
 @test "the library's computer finds the first primes" {
     wwsim build "$PATTERNS/primes.v" -q -o primes.vox
     cycle=$(summary .timing.cycle info primes.vox)
-    # shellcheck disable=SC2016 # jq's variables
     is_equal "$(summary '.fires as $fires | [$fires.found[] as $time |
         [range(8) | select($fires["prime[\(.)]"] | index($time)) | pow(2; .)] | add][:10]' \
         trace primes.vox -n $((2500 * cycle)))" '[2,3,5,7,11,13,17,19,23,29]'
@@ -102,7 +89,6 @@ counts_as_it_should() {
 }
 
 @test "names of files, folders, macros and parameters stay text" {
-    # shellcheck disable=SC2016 # it must not be expanded
     folder='in; clude $(touch x) "'
     mkdir "$folder"
     echo '`define SHIFT 1' >"$folder/shift.vh"
@@ -116,7 +102,8 @@ END
     wwsim build -q -o m.vox -I "$folder" -D 'ADD=2 + 3' -DFLAG --param N=0x10 --param 'WORD=a"); b' \
         --param "MASK=4'b0011" -- '-m [1]*, ; write_json x.sv'
     holds m.vox '-> y is' '-> 47 1'
-    [ ! -e x ] && [ ! -e x.sv ]
+    [ ! -e x ]
+    [ ! -e x.sv ]
     echo 'module m(output y); assign y = 1; endmodule' >m.v
     refuses 2 "--top: 'm; shell' cannot be" wwsim build m.v --top 'm; shell'
     refuses 2 "--param: 'N); x=1' is not NAME=VALUE" wwsim build m.v --param 'N); x=1'
@@ -163,7 +150,7 @@ END
         'wire g = c & e; always @(posedge g) q <= d;' 'endmodule'
     rejects "the clock 'c' is also used as data" 'module m(input c, d, output reg q);' \
         'always @(posedge c) q <= d ^ c;' 'endmodule'
-    rejects 'multiple conflicting drivers' 'module m(input a, b, output y);' 'assign y = a & b; assign y = a | b;' 'endmodule'
+    rejects "bad.v:1: 'y' has several drivers" 'module m(input a, b, output y);' 'assign y = a & b; assign y = a | b;' 'endmodule'
     rejects 'absent' 'module m(input a, output y);' 'absent i(a, y);' 'endmodule'
     rejects 'has no output' 'module m(input a); endmodule'
     rejects 'byte-order mark' $'\xef\xbb\xbfmodule m(output y); assign y = 1; endmodule'
@@ -179,11 +166,92 @@ print(json.dumps({'modules': {'m': {'cells': cells}}}))" >big.json
     refuses 2 '100001 gates and registers is over the limit of 100000' wwsim build big.json
 }
 
-@test "it hints at SystemVerilog, and at a wire with no driver" {
+@test "it hints at SystemVerilog" {
     rejects 'SystemVerilog needs the extension .sv' 'module m(input logic a, output logic y);' \
         'always_comb y = a;' 'endmodule'
-    echo 'module m(input a, output y); wire w; assign y = a | w; endmodule' >loose.v
-    exits 0 wwsim build loose.v -o loose.vox
-    complains 'a wire with no driver is taken as 0'
-    holds loose.vox 'a -> y' 'for all a'
+}
+
+@test "the top is found in an array of instances, beside an untaken generate, and by an escaped name" {
+    echo 'module f(input a, output y); assign y = ~a; endmodule
+        module g(input a, output y); assign y = a; endmodule
+        module \2-of (input [1:0] a, output [1:0] y);
+          if (1) f u[1:0](a, y); else g v[1:0](a, y);
+        endmodule' >m.v
+    builds m.v
+    holds m.vox 'a -> y' 'for all 3 - a'
+}
+
+@test "a module that asks to be kept, or that cannot stand with its defaults, is built" {
+    printf '%s\n' 5 6 >two.hex
+    echo '(* keep_hierarchy *) module rom #(parameter FILE = "") (input a, output [2:0] q);
+          reg [2:0] words[0:1]; initial $readmemh(FILE, words); assign q = words[a]; endmodule
+        module m(input a, output [2:0] q); (* keep *) rom #("two.hex") r(a, q); endmodule' >m.v
+    builds m.v
+    holds m.vox 'a -> q' 'for all 5 + a'
+    builds m.v --top rom --param FILE=two.hex
+    holds m.vox 'a -> q' 'for all 5 + a'
+}
+
+@test "a parameter takes any number that an option takes, and a mistyped one is refused" {
+    echo 'module m #(parameter N = 1) (output [7:0] y); assign y = N; endmodule' >m.v
+    for pair in 0b11:3 1e2:100 2^4:16 0x1f:31 1_0:10 "8'o17:15" -1e1:246 '"A":65'; do
+        builds m.v --param "N=${pair%:*}"
+        holds m.vox '-> y' "-> ${pair#*:}"
+    done
+    refuses 2 "--param: '1O' is not a number" wwsim build m.v --param N=1O
+}
+
+@test "powers are built, with signed operands too" {
+    echo 'module m(input [1:0] a, b, output [7:0] y, z, output [3:0] s);
+        assign y = a ** b, z = 2 ** a + b ** 2, s = $signed({a[1], !0}) ** $signed(b); endmodule' >m.v
+    builds m.v
+    holds m.vox 'a b -> y z s' '0 0 -> 1 1 1' '3 3 -> 27 17 15' '2 3 -> 8 13 15' '1 2 -> 1 6 1' \
+        '3 2 -> 9 12 1'
+}
+
+@test "a bit that only resets and holds is no latch" {
+    echo 'module m(input clk, rst, output reg [2:0] n);
+        always @(posedge clk or posedge rst) if (rst) n <= 1; else n <= n + 2; endmodule' >m.v
+    builds m.v
+    holds m.vox 'rst -> n' '0 -> 0' '0 -> 2' '1 -> 1' '0 -> 1' '0 -> 3'
+}
+
+@test "what would keep Yosys busy for minutes is refused by its limit" {
+    rejects "bad.v:2: the memory 'ram' has 1048576 bits, which is over the limit of 16384" \
+        'module m(input clk, input [15:0] at, d, output [15:0] q);' 'reg [15:0] ram[0:65535];' \
+        'always @(posedge clk) ram[at] <= d; assign q = ram[at]; endmodule'
+    rejects 'bad.v:1: multiplying or dividing 512 bits by 512 is over the limit' \
+        'module m(input [511:0] a, b, output [1023:0] y); assign y = a * b; endmodule'
+    echo 'module m(input a, output reg y); integer i;
+        always @* begin y = a; for (i = 0; i < 1; i = i) y = !y; end endmodule' >loop.v
+    refuses 2 'loop.v: a loop or a recursion may have no end' wwsim build loop.v --seconds 1
+    folder_holds bad.v loop.v
+}
+
+@test "no output replaces a file that the sources read" {
+    mkdir lib
+    echo '`define N 1' >lib/n.ww
+    echo 1 >'the rom.vox'
+    echo '1// one' >commented.ww
+    echo '`include "n.ww"
+        module m(output [2:0] y); reg a[0:0], b[0:0]; assign y = {a[0], b[0]} + `N;
+          initial begin $readmemh("the rom.vox", a); $readmemh("commented.ww", b); end endmodule' >m.v
+    for file in lib/n.ww 'the rom.vox' commented.ww; do
+        cp "$file" before
+        refuses 2 'is also an input' wwsim build m.v -I lib -o "$file"
+        cmp "$file" before
+    done
+}
+
+@test "a netlist may have come from a hierarchy, but not from a source with an undriven output" {
+    echo 'module inner(input a, output y); assign y = !a; endmodule
+        module m(input a, output y); inner i(a, y); endmodule
+        module loose(input a, output [1:0] y); assign y[0] = a + 1; endmodule' >m.v
+    yosys -q m.v -p 'synth -flatten -top m; write_json m.json'
+    PATH=/nowhere "$(command -v wwsim)" build m.json -q -o m.vox
+    holds m.vox 'a -> y' 'for all !a'
+    for script in 'hierarchy -top loose; proc' 'prep -top loose' 'synth -top loose'; do
+        yosys -q m.v -p "$script; write_json loose.json" 2>/dev/null
+        refuses 2 "'y[1]' has no driver" wwsim build loose.json
+    done
 }

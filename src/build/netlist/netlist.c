@@ -95,10 +95,10 @@ static void answer(const Netlist *netlist, const Rows *rows)
     free(stored);
 }
 
-bool netlist_make_rows(const Netlist *netlist, size_t most, Rows *rows, Error *error)
+bool netlist_make_rows(const Netlist *netlist, size_t most, bool shuffled, Rows *rows, Error *error)
 {
     *rows = (Rows){netlist->inputs.count, netlist->outputs.count};
-    if (!rows_create(rows, most, netlist->registers.count, error))
+    if (!rows_create(rows, most, shuffled, error))
         return false;
     answer(netlist, rows);
     return true;

@@ -61,7 +61,8 @@ void netlist_free(Netlist *netlist);
 void netlist_sort(Netlist *netlist, Indices *loop);
 // Makes rows with which to check it, one for each clock cycle, and gives them its outputs. The
 // netlist must be sorted. Free `rows` whatever the result.
-bool netlist_make_rows(const Netlist *netlist, size_t most, Rows *rows, Error *error);
+bool netlist_make_rows(const Netlist *netlist, size_t most, bool shuffled, Rows *rows,
+                       Error *error);
 
 static inline bool table_value(uint32_t table, bool a, bool b)
 {

@@ -14,6 +14,19 @@ static bool is_plain_path(const char *name)
                      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.[]");
 }
 
+// A register passes through x, which wakes the logic that reads it: in SystemVerilog a first value
+// does not. One whose name cannot be written gets an empty line.
+static void clear_register(Strings *clearings, const char *name, size_t width)
+{
+    if (is_plain_path(name))
+        strings_add(clearings,
+                    "initial begin bit [%zu:0] known; " WAIT " known = top.%s; top.%s = 'x; " WAIT
+                    " top.%s = known; end",
+                    width - 1, name, name, name);
+    else if (!strchr(name, '$'))
+        strings_add(clearings, "%s", "");
+}
+
 static void list_registers(const json_t *module, Strings *clearings)
 {
     Map stored = {0};
@@ -28,9 +41,8 @@ static void list_registers(const json_t *module, Strings *clearings)
         bool is_register = false;
         json_array_foreach (bits, position, bit)
             is_register |= map_get(&stored, (uint64_t)json_integer_value(bit)) != 0;
-        if (is_register && is_plain_path(name))
-            strings_add(clearings, "begin bit [%zu:0] known; known = top.%s; top.%s = known; end",
-                        json_array_size(bits) - 1, name, name);
+        if (is_register)
+            clear_register(clearings, name, json_array_size(bits));
     }
     map_free(&stored);
 }
@@ -46,10 +58,12 @@ Strings bench_list_clearings(const Bench *bench)
         const json_int_t first = module_number(memory, "start_offset");
         if (is_plain_path(name))
             strings_add(&clearings,
-                        "for (int i = %lld; i < %lld; i++) begin bit [%lld:0] known; "
-                        "known = top.%s[i]; top.%s[i] = known; end",
+                        "initial " WAIT " for (int i = %lld; i < %lld; i++) begin "
+                        "bit [%lld:0] known; known = top.%s[i]; top.%s[i] = known; end",
                         first, first + module_number(memory, "size"),
                         module_number(memory, "width") - 1, name, name);
+        else
+            strings_add(&clearings, "%s", "");
     }
     return clearings;
 }
@@ -93,11 +107,10 @@ char *bench_write(const Bench *bench, const Strings *clearings, size_t rows, con
     const Netlist *netlist = bench->netlist;
     TextStream text;
     FILE *stream = text_stream_open(&text);
-    fputs("module " BENCH_MODULE "; task clear; ", stream);
+    fputs("module " BENCH_MODULE "; ", stream);
     for (size_t i = 0; i < clearings->count; i++)
         fprintf(stream, "%s\n", clearings->items[i]);
     fprintf(stream,
-            "endtask\n"
             "reg [0:%zu] rows [0:%zu], in; wire [0:%zu] out; reg clock = %d; integer file;\n",
             netlist->inputs.count, rows, netlist->outputs.count - 1, netlist->clock_falls);
     preamble_write_instance(stream, bench->top, &bench->design->parameters);
@@ -105,8 +118,7 @@ char *bench_write(const Bench *bench, const Strings *clearings, size_t rows, con
     fprintf(stream,
             "initial begin\n"
             "  $readmemb(\"%s\", rows, 0, %zu); file = $fopen(\"%s\", \"w\");\n"
-            "  " WAIT " clear;\n"
-            "  " WAIT " in = rows[0];\n"
+            "  repeat (3) " WAIT "; in = rows[0];\n"
             "  for (int row = 1; row <= %zu; row++) begin\n"
             "    " WAIT " $fdisplay(file, \"%%b\", out); clock = !clock; in <= rows[row];\n"
             "    " WAIT " clock = !clock;\n"

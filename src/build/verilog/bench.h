@@ -16,7 +16,7 @@ typedef struct {
 } Bench;
 
 // A circuit's registers and memories start at 0 where a simulator's are unknown. These statements
-// make them 0, one on each line.
+// make them 0, one on each line. A line is empty where that cannot be done.
 Strings bench_list_clearings(const Bench *bench);
 // The design's text, without what only Yosys understands.
 char *bench_write_design(const Bench *bench);

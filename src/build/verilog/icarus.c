@@ -16,6 +16,7 @@ typedef struct {
     const Bench *bench;
     Rows rows;
     Inherited design, inputs, program, outputs;
+    bool starts_unknown; // some register could not be made 0
     Product *product;
     Error *error;
 } Comparison;
@@ -106,6 +107,8 @@ static bool compile(Comparison *comparison)
         ARRAY_FREE(process.printed);
         inherited_close(&bench);
     }
+    for (size_t i = 0; i < clearings.count; i++)
+        comparison->starts_unknown |= !*clearings.items[i];
     strings_free(&clearings);
     return created;
 }
@@ -149,8 +152,15 @@ static Description locate_output(const Bench *bench, uint32_t output)
     return module_locate(bench->elaborated);
 }
 
-static bool report_difference(const Comparison *comparison, size_t row, uint32_t output)
+// A simulator takes the `else` of an unknown condition, so an x can make outputs differ.
+static bool judge_difference(const Comparison *comparison, size_t row, uint32_t output)
 {
+    if (comparison->starts_unknown) {
+        comparison->product->is_compared = false;
+        comparison->product->not_compared =
+            memory_format("in which a register with no first value stays unknown");
+        return true;
+    }
     const Netlist *netlist = comparison->bench->netlist;
     const bool *bits = rows_at(&comparison->rows, row);
     const bool synthesised = bits[comparison->rows.inputs + output];
@@ -173,7 +183,7 @@ static bool compare_outputs(const Comparison *comparison, Span text)
         const bool *outputs = rows_at(rows, lines.number - 1) + rows->inputs;
         for (uint32_t i = 0; i < MIN(lines.line.size, rows->outputs); i++) {
             if (lines.line.at[i] == '0' + !outputs[i])
-                return report_difference(comparison, lines.number - 1, i);
+                return judge_difference(comparison, lines.number - 1, i);
             comparison->product->is_compared |= lines.line.at[i] == '0' + outputs[i];
         }
     }
@@ -205,8 +215,9 @@ bool icarus_compare(const Bench *bench, Product *product, Error *error)
 {
     Comparison comparison = {bench, .product = product, .error = error};
     const size_t most = MIN(MAX(CHECKED_SIGNALS / bench->netlist->signals, LEAST_ROWS), MOST_ROWS);
-    const bool agree =
-        netlist_make_rows(bench->netlist, most, &comparison.rows, error) && compare(&comparison);
+    // The source may remember what the netlist does not, so the order of the rows matters.
+    const bool agree = netlist_make_rows(bench->netlist, most, true, &comparison.rows, error) &&
+                       compare(&comparison);
     rows_free(&comparison.rows);
     inherited_close(&comparison.design);
     inherited_close(&comparison.inputs);

@@ -1,14 +1,22 @@
 #include "build/verilog/memory_file.h"
 
+#include "base/parse.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 
-#define HEX_DIGITS "0123456789abcdefABCDEF"
+typedef struct {
+    uint64_t address;
+    Span digits;
+} Word;
 
 typedef struct {
-    FILE *words;           // receives one on each line; may be NULL
+    ARRAY(Word) words;
+    size_t unaddressed; // how many come before the first @
+    bool has_address;
+    uint64_t address;      // of the next word
     bool is_in_comment;    // between /* and */
-    uint64_t misread_line; // the first that Yosys would misread, or 0
+    uint64_t misread_line; // the first that Yosys might misread, or 0
 } Scan;
 
 static Span take_number(Span *rest)
@@ -21,40 +29,51 @@ static Span take_number(Span *rest)
     return word;
 }
 
-static bool is_number_or_address(Span word)
+// Yosys stops at the memory's last word, and so may miss what follows an address that goes back.
+static bool scan_word(Scan *scan, Span word, bool *is_misread, Error *error)
 {
-    if (span_take_prefix(&word, "@"))
-        return word.size && span_only(word, HEX_DIGITS);
-    return span_only(word, HEX_DIGITS "xXzZ_") && !span_only(word, "_");
+    uint64_t address;
+    if (span_starts(word, "@") && parse_digits(span_from(word, 1), 16, &address)) {
+        if (address < scan->unaddressed)
+            return fail_input(error,
+                              "'%.*s' may go back over the first words; give those an "
+                              "@address too",
+                              SHOW(word));
+        *is_misread |= address < scan->address;
+        scan->has_address = true;
+        scan->address = address;
+        return true;
+    }
+    if (!span_only(word, "0123456789abcdefABCDEFxXzZ_") || span_only(word, "_")) {
+        error_set(error, FAULT_INPUT, "'%.*s' is not a number, an @address or a comment",
+                  SHOW(word));
+        text_blame_odd_blank(word, error);
+        return false;
+    }
+    scan->unaddressed += !scan->has_address;
+    return ARRAY_TRY_PUSH(scan->words, error, (Word){scan->address++, word});
 }
 
 static bool scan_line(Scan *scan, Span rest, uint64_t line, Error *error)
 {
+    bool is_misread = false;
     while ((rest = span_trim(rest)).size) {
-        bool is_misread = false;
         if (scan->is_in_comment) {
             scan->is_in_comment = !span_contains(rest, "*/");
             span_take_until(&rest, "*/");
         } else if (span_take_prefix(&rest, "/*")) {
             scan->is_in_comment = true;
         } else if (span_starts(rest, "//")) {
-            is_misread = span_contains(rest, "/*");
+            is_misread |= span_contains(rest, "/*");
             rest.size = 0;
         } else {
-            const Span word = take_number(&rest);
-            if (!is_number_or_address(word)) {
-                error_set(error, FAULT_INPUT, "'%.*s' is not a number, an @address or a comment",
-                          SHOW(word));
-                text_blame_odd_blank(word, error);
+            if (!scan_word(scan, take_number(&rest), &is_misread, error))
                 return false;
-            }
-            is_misread = span_starts(rest, "/");
-            if (scan->words)
-                fprintf(scan->words, "%.*s\n", (int)word.size, word.at);
+            is_misread |= span_starts(rest, "/");
         }
-        if (is_misread && !scan->misread_line)
-            scan->misread_line = line;
     }
+    if (is_misread && !scan->misread_line)
+        scan->misread_line = line;
     return true;
 }
 
@@ -76,11 +95,37 @@ static bool scan_text(Scan *scan, const char *path, Span text, Error *error)
     return true;
 }
 
-static bool scan_file(Scan *scan, const char *path, Error *error)
+// Of two words at one address, the later in the file comes last, and so counts.
+static int compare_words(const void *left, const void *right)
+{
+    const Word *a = left, *b = right;
+    return a->address != b->address
+               ? compare_numbers(a->address, b->address)
+               : compare_numbers((uintptr_t)a->digits.at, (uintptr_t)b->digits.at);
+}
+
+static void write_words(Scan *scan, FILE *stream)
+{
+    ARRAY_SORT(scan->words, compare_words);
+    const Word *words = scan->words.items;
+    for (size_t i = 0; i < scan->words.count; i++) {
+        if (i + 1 < scan->words.count && words[i + 1].address == words[i].address)
+            continue;
+        if (i >= scan->unaddressed)
+            fprintf(stream, "@%" PRIx64 " ", words[i].address);
+        fprintf(stream, "%.*s\n", (int)words[i].digits.size, words[i].digits.at);
+    }
+}
+
+// `clean` receives the words in the order of their addresses, unless it is NULL.
+static bool scan_file(Scan *scan, const char *path, FILE *clean, Error *error)
 {
     Bytes text = {0};
     const bool scanned =
         file_read_text(path, &text, error) && scan_text(scan, path, bytes_span(&text), error);
+    if (scanned && clean)
+        write_words(scan, clean);
+    ARRAY_FREE(scan->words);
     ARRAY_FREE(text);
     return scanned;
 }
@@ -90,11 +135,11 @@ bool memory_file_check(const char *path, Error *error)
     if (path_is_special(path))
         return fail_input(error, "%s is a pipe or a device, and $readmem needs a file", path);
     Scan scan = {0};
-    if (!scan_file(&scan, path, error))
+    if (!scan_file(&scan, path, NULL, error))
         return false;
     if (scan.misread_line)
         return fail_input(error,
-                          "%s:%" PRIu64 ": Yosys would misread this line; give $readmem the "
+                          "%s:%" PRIu64 ": Yosys might misread this line; give $readmem the "
                           "file's name as one string, and wwsim will clean it",
                           path, scan.misread_line);
     return true;
@@ -124,9 +169,9 @@ static char *find(const MemoryFiles *files, const char *name, const char *source
 static bool add_copy(MemoryFiles *files, const char *path, bool is_elsewhere, Error *error)
 {
     TextStream stream;
-    Scan scan = {text_stream_open(&stream)};
-    const bool is_needed =
-        scan_file(&scan, path, &(Error){0}) && (is_elsewhere || scan.misread_line);
+    Scan scan = {0};
+    const bool is_needed = scan_file(&scan, path, text_stream_open(&stream), &(Error){0}) &&
+                           (is_elsewhere || scan.misread_line);
     char *words = text_stream_close(&stream);
     bool added = true;
     if (is_needed) {

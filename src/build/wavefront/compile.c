@@ -51,7 +51,7 @@ static bool write_tests(const Netlist *netlist, const Logic *logic, const Produc
     const size_t most = MIN(MAX(CHECKED_NODES / logic->nodes.count, LEAST_ROWS), MOST_ROWS);
     Rows rows;
     const bool written =
-        netlist_make_rows(netlist, most, &rows, error) &&
+        netlist_make_rows(netlist, most, logic->registers, &rows, error) &&
         rows_write(product->circuit, &rows, TITLE_OF_NETLIST, product->tests, error);
     if (written)
         rows_write_run(product->circuit, &rows, LISTED_ROWS, TITLE_OF_FIRINGS,

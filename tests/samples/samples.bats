@@ -13,7 +13,7 @@ SAMPLES=$ROOT/../shared/samples
         # Any colour will do as wire, since a picture shows scenery too.
         color=$(summary '.colors[0].color' info "$SAMPLES/vox/$file")
         size=$(summary '.size | reverse' info "$SAMPLES/vox/$file")
-        wwsim "$SAMPLES/vox/$file" --conductor "$color" --head 010203 --tail 010204 -q -o layers.png
+        wwsim "$SAMPLES/vox/$file" --conductor "$color" --head 010203 --tail 010204 --as-drawn -q -o layers.png
         is_equal "$file $(python -c "
 from grids import *
 import hashlib
@@ -53,13 +53,52 @@ print(hashlib.sha256(lines.encode()).hexdigest())")" "$file $checksum"
     # An array's first row is y = 0, so this is the clock with its rows in the other order.
     succeeds_silently wwsim diff wire-is-1.npy <(head -1 clock.ww && tail -n +2 clock.ww | tac) --states 0231
 
-    for pair in 'scaled4.png:--cell-size 4' 'wire-is-1.npy:--states 0231' 'dot-wire.wi:no conductor'; do
-        exits 0 wwsim "${pair%:*}"
+    for pair in 'scaled4.png:--cell-size 4' 'wire-is-1.npy:--states 0231' 'dot-wire.wi:--states' \
+        'digits.csv:--states 0123' 'labels.txt:2:11' clock.bmp:BMP goxel-export.txt:Goxel tdcz.vox:Teardown; do
+        exits 2 wwsim "${pair%%:*}"
         complains "${pair#*:}"
     done
-    for pair in 'digits.csv:--states 0123' 'labels.txt:2:11' clock.bmp:BMP goxel-export.txt:Goxel tdcz.vox:Teardown; do
-        refuses 2 "${pair#*:}" wwsim "${pair%%:*}"
+}
+
+@test "Verilog as people write it gives what Icarus Verilog gives" {
+    cp "$SAMPLES"/as-written/* .
+    for build in 'sum - ascending-sum.v' 'next - offset-from-one.v' 'panel - keep-module.v' \
+        't - power.v' 't - instance-array.v' '3_way_vote - top-digit.v' 't - unique-case.sv' \
+        't - cleared-then-read.v' 't - hex-comment.v'; do
+        # shellcheck disable=SC2086 # three words
+        python -m icarus compare 100 $build
     done
+    for file in big-empty-rom.v file-parameter.v reset-to-one.v top-digit.v instance-array.v; do
+        is_equal "$(summary .checks build $file)" '["netlist","icarus"]'
+    done
+}
+
+@test "Verilog as people write it is refused with its cause and place" {
+    cd "$SAMPLES/as-written" || return
+    while read -r file complaint; do
+        exits 2 wwsim build "$file" --no-icarus --seconds 2
+        complains "$complaint"
+    done <<'END'
+hex-junk.v junk.hex:2: '12g4' is not a number
+x-compare-float.v x-compare-float.v:3: 'open' comes from a comparison with x or z
+x-case-query.v comes from a comparison with x or z
+sensitivity-both-edges.v sensitivity-both-edges.v:3: this block reads 'd'
+constant-and-gate.v constant-and-gate.v:2: 's' has several drivers
+open-drain-unsized.v open-drain-unsized.v:2: 'line' is a tristate
+misspelt.v misspelt.v:2: 'totl' has no driver
+clock-unconnected.v 'u.clk' has no driver
+two-blocks.v two-blocks.v:1: 'n[0]' has several drivers
+huge-ram.v huge-ram.v:2: the memory 'mem' has 2097152 bits
+endless-loop.v over the limit of 2 seconds
+END
+}
+
+@test "a design that is too fast for a part is refused with a remedy that works" {
+    cp "$SAMPLES"/as-written/too-fast.* .
+    refuses 2 "through an 'and' whose other input is a 'clock12'" wwsim build too-fast.wwd
+    sed -i 's/link d.out -> g.cin/link d.out -> slow.a/' too-fast.wwd
+    printf '%s\n' 'part slow and' 'part c clock12' 'link c.out -> slow.b' 'link slow.out -> g.cin' >>too-fast.wwd
+    wwsim test too-fast.wwtest
 }
 
 @test "the EPFL circuits give what Icarus Verilog gives" {

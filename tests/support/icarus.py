@@ -16,29 +16,30 @@ def run(*command):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def connections(ports, vector, sources):
-    """A port such as a[3] is a bit of the bus a, unless the source has it as an escaped name."""
-    wires = {}
-    for number, name in enumerate(ports):
-        bus = name if f"\\{name} " in sources else re.sub(r"\[\d+]$", "", name)
-        wires.setdefault(bus, []).insert(0, f"{vector}[{number}]")
-    return [f".\\{bus} ({{{', '.join(bits)}}})" for bus, bits in wires.items()]
+def bit_of_top(name, sources):
+    """A port such as a[3] is a bit of the bus a, unless the source has it as an escaped name.
+    Icarus then finds that bit itself, whatever the bus's range."""
+    if f"\\{name} " in sources:
+        return f"top.\\{name} "
+    return "top.\\" + re.sub(r"(\[-?\d+])?$", r" \1", name, count=1)
 
 
 def simulate(rows, info, top, clock, files):
-    """The outputs before each clock edge, lowest bit first."""
+    """The outputs before each clock edge, in the order of the circuit's ports."""
     inputs, outputs = info["inputs"], info["outputs"]
     sources = "".join(Path(file).read_text() for file in files)
-    wires = connections(inputs, "in", sources) + connections(outputs, "out", sources)
+    wires = [f"{bit_of_top(name, sources)} = in[{k}]" for k, name in enumerate(inputs)]
+    wires += [f"out[{k}] = {bit_of_top(name, sources)}" for k, name in enumerate(outputs)]
     if clock != "-":
-        wires.append(f".{clock}(clock)")
-    steps = "".join(f'in = {len(row) + 1}\'b0{row[::-1]}; #1 $display("%b", out); '
+        wires.append(f"top.{clock} = clock")
+    steps = "".join(f'in = {len(row) + 1}\'b0{row[::-1]}; #1 $display("out=%b", out); '
                     "clock = 1; #1 clock = 0; #1;\n" for row in rows)
     Path("bench.v").write_text(
         f"module bench; reg clock = 0; reg [{len(inputs)}:0] in; wire [{len(outputs) - 1}:0] out;\n"
-        f"{top} top({', '.join(wires)});\ninitial begin #1;\n{steps}end endmodule\n")
+        f"\\{top} top(); assign {', '.join(wires)};\n"
+        f"initial begin #1;\n{steps}end endmodule\n")
     run("iverilog", "-g2012", "-s", "bench", "-o", "bench", "bench.v", *files)
-    return [line[::-1] for line in run("vvp", "bench").split()]
+    return [bits[::-1] for bits in re.findall(r"^out=(.*)", run("vvp", "bench"), re.MULTILINE)]
 
 
 def compare(cycles, top, clock, files):
@@ -85,7 +86,8 @@ def random_module(seed):
                                                               f"({a} ? {b} : {c})"])
 
     inputs = ", ".join(f"input [{widths[name] - 1}:0] {name}" for name in "abc")
-    lines = [f"module random(input clk, {inputs}, output [5:0] x, y, output [3:0] plain);",
+    lines = [f"module random(input clk, {inputs}, output [5:0] x, output [-2:3] y,",
+             "output [4:1] plain);",
              "reg [2:0] memory[0:1];",
              f"initial begin memory[0] = {constant(3)}; memory[1] = {constant(3)}; end"]
     registers = [name for name in widths if name.startswith("r")]

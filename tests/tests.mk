@@ -38,6 +38,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/su
 	$(LINK) -lcmocka $(TEST_LINK_FLAGS)
 
 $(BUILD)/tests/memory: TEST_LINK_FLAGS := -Wl,--wrap=calloc,--wrap=reallocarray
+$(BUILD)/tests/exhaustion: TEST_LINK_FLAGS := \
+	$(foreach name,malloc calloc reallocarray aligned_alloc strndup open_memstream vasprintf,-Xlinker --wrap=$(name))
 
 $(UNIT_TARGETS): test-%: $(BUILD)/tests/%
 	$(TEST_ENV) $<

@@ -12,6 +12,7 @@ lint-packages:
 lint: $(TIDY_TARGETS) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	clang-format --dry-run --Werror $(C_SOURCES) $(call find_code,src scripts tests,*.h)
 	shellcheck .ci/run $(call find_code,scripts,*.sh) $(call find_code,tests,*.ba*s*)
+	scripts/check/assertions.sh $(call find_code,tests,*.bats)
 	flake8 src scripts tests
 	scripts/check/shaders.sh $(SHADERS) scripts/bench/baseline.comp
 	CC='$(CC)' scripts/check/includes.sh $(REQUIRED_FLAGS)

@@ -79,6 +79,7 @@ static bool set_ports(wwsim_circuit *circuit, const wwsim_port *ports, size_t co
 
 EXPORTED wwsim_status wwsim_set_ports(wwsim_circuit *circuit, const wwsim_port *ports, size_t count)
 {
+    CALL_BEGIN(circuit);
     Error error;
     return call_finish(circuit, set_ports(circuit, ports, count, &error), NULL, &error);
 }
@@ -95,6 +96,7 @@ static bool find_box(const wwsim_circuit *circuit, Vec3 origin, Vec3 size, Box *
 EXPORTED wwsim_status wwsim_read(wwsim_circuit *circuit, wwsim_vector origin, wwsim_vector size,
                                  uint8_t *cells)
 {
+    CALL_BEGIN(circuit);
     Error error;
     Box box;
     const bool valid = find_box(circuit, vec3_of(origin), vec3_of(size), &box, &error) &&
@@ -108,6 +110,7 @@ EXPORTED wwsim_status wwsim_read(wwsim_circuit *circuit, wwsim_vector origin, ww
 EXPORTED wwsim_status wwsim_write(wwsim_circuit *circuit, wwsim_vector origin, wwsim_vector size,
                                   const uint8_t *cells)
 {
+    CALL_BEGIN(circuit);
     Error error;
     Box box;
     const bool valid = find_box(circuit, vec3_of(origin), vec3_of(size), &box, &error) &&
@@ -150,6 +153,7 @@ static bool pulse(wwsim_circuit *circuit, const char *const *names, size_t count
 
 EXPORTED wwsim_status wwsim_pulse(wwsim_circuit *circuit, const char *const *names, size_t count)
 {
+    CALL_BEGIN(circuit);
     Error error;
     Cues pulses = {0};
     const bool pulsed = pulse(circuit, names, count, &pulses, &error);

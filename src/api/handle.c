@@ -41,6 +41,14 @@ wwsim_status call_finish(const wwsim_circuit *circuit, bool worked, const String
     return WWSIM_OK;
 }
 
+wwsim_status call_abandon(wwsim_circuit *circuit)
+{
+    Error error;
+    if (circuit)
+        circuit->has_failed = true;
+    return call_finish(circuit, fail_memory(&error), NULL, &error);
+}
+
 static bool has_time(void *context, Sim *sim)
 {
     return clock_seconds() < ((const wwsim_circuit *)context)->deadline;
@@ -57,8 +65,10 @@ bool handle_restart(wwsim_circuit *circuit, Circuit *cells, Error *error)
         .observer_context = circuit,
     };
     Sim *sim = sim_create(cells, &options, error);
-    if (!sim)
+    if (!sim || !ARRAY_TRY_RESERVE(circuit->probes, sim_layout(sim)->ports.count, error)) {
+        sim_destroy(sim);
         return false;
+    }
     const Port *ports = sim_layout(sim)->ports.items;
     for (size_t port = 0; port < circuit->probes.count; port++) {
         Probe *probe = &circuit->probes.items[port];

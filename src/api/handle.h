@@ -49,6 +49,16 @@ Circuit *handle_copy_cells(wwsim_circuit *circuit, Error *error);
 wwsim_status call_finish(const wwsim_circuit *circuit, bool worked, const Strings *warnings,
                          const Error *error);
 
+// Begins a call that allocates. If even a small allocation fails, this returns from the call, and
+// `circuit` is spoilt unless it is NULL.
+#define CALL_BEGIN(circuit)                                                                        \
+    Rescue rescue __attribute__((cleanup(rescue_leave)));                                          \
+    rescue_enter(&rescue);                                                                         \
+    if (setjmp(rescue.place))                                                                      \
+    return call_abandon(circuit)
+
+wwsim_status call_abandon(wwsim_circuit *circuit);
+
 #define check_given(argument, error) ((argument) || fail_input(error, #argument " is NULL"))
 
 static inline Vec3 vec3_of(wwsim_vector vector)

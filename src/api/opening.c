@@ -76,7 +76,7 @@ static wwsim_circuit *load(const char *path, const OpenOptions *options, Strings
 static wwsim_status hand_over(wwsim_circuit *made, wwsim_circuit **circuit, const Strings *warnings,
                               const Error *error)
 {
-    if (circuit)
+    if (made)
         *circuit = made;
     return call_finish(made, made != NULL, warnings, error);
 }
@@ -84,6 +84,9 @@ static wwsim_status hand_over(wwsim_circuit *made, wwsim_circuit **circuit, cons
 EXPORTED wwsim_status wwsim_load(const char *path, const char *const *options,
                                  wwsim_circuit **circuit)
 {
+    if (circuit)
+        *circuit = NULL;
+    CALL_BEGIN(NULL);
     Error error;
     OpenOptions parsed = {0};
     Strings warnings = {0};
@@ -116,6 +119,9 @@ static wwsim_circuit *create(Vec3 size, const uint8_t *states, const OpenOptions
 EXPORTED wwsim_status wwsim_create(wwsim_vector size, const uint8_t *cells,
                                    const char *const *options, wwsim_circuit **circuit)
 {
+    if (circuit)
+        *circuit = NULL;
+    CALL_BEGIN(NULL);
     Error error;
     OpenOptions parsed = {0};
     const bool valid =
@@ -145,9 +151,12 @@ static wwsim_circuit *copy(wwsim_circuit *original, Error *error)
 
 EXPORTED wwsim_status wwsim_copy(wwsim_circuit *original, wwsim_circuit **circuit)
 {
+    if (circuit)
+        *circuit = NULL;
+    CALL_BEGIN(original);
     Error error;
     wwsim_circuit *made = check_given(circuit, &error) ? copy(original, &error) : NULL;
-    if (circuit)
+    if (made)
         *circuit = made;
     return call_finish(original, made != NULL, NULL, &error);
 }

@@ -30,6 +30,7 @@ static bool write_state(wwsim_circuit *circuit, const char *path, Strings *warni
 
 EXPORTED wwsim_status wwsim_save(wwsim_circuit *circuit, const char *path)
 {
+    CALL_BEGIN(circuit);
     Error error;
     Strings warnings = {0};
     const bool saved = check_path(path, &error) && write_state(circuit, path, &warnings, &error);
@@ -53,6 +54,7 @@ static bool write_sheet(wwsim_circuit *circuit, const char *path, Image *image, 
 
 EXPORTED wwsim_status wwsim_save_sheet(wwsim_circuit *circuit, const char *path)
 {
+    CALL_BEGIN(circuit);
     Error error;
     Image image = {0};
     const bool saved = check_given(path, &error) && write_sheet(circuit, path, &image, &error);

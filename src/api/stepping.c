@@ -14,7 +14,9 @@ static bool choose_probes(wwsim_circuit *circuit, const size_t *ports, size_t co
     for (size_t i = 0; i < count; i++)
         if (!handle_check_port(circuit, ports[i], error))
             return false;
-    bool *chosen = memory_zeroed(circuit->probes.count, sizeof *chosen);
+    bool *chosen = memory_try(circuit->probes.count, sizeof *chosen, error);
+    if (!chosen)
+        return false;
     for (size_t i = 0; i < count; i++)
         chosen[ports[i]] = true;
     for (size_t port = 0; port < circuit->probes.count; port++) {
@@ -79,6 +81,7 @@ static bool step(wwsim_circuit *circuit, uint64_t generations, double seconds, E
 
 EXPORTED wwsim_status wwsim_step(wwsim_circuit *circuit, uint64_t generations, double seconds)
 {
+    CALL_BEGIN(circuit);
     Error error;
     return call_finish(circuit, step(circuit, generations, seconds, &error), NULL, &error);
 }
@@ -140,6 +143,7 @@ EXPORTED wwsim_status wwsim_step_many(uint8_t *cells, size_t count, wwsim_vector
                                       const wwsim_vector *probes, size_t probe_count,
                                       uint8_t *fired)
 {
+    CALL_BEGIN(NULL);
     Error error;
     Stack stack = {.count = count, .size = vec3_of(size), .generations = generations};
     stack.cells = cells;

@@ -22,7 +22,7 @@ extern "C" {
 typedef enum {
     WWSIM_OK = 0,
     WWSIM_BAD_INPUT = 2,     /* a bad file, option or argument; nothing has changed */
-    WWSIM_SYSTEM_FAILURE = 3 /* memory or a write. After a failed step or edit, free the circuit */
+    WWSIM_SYSTEM_FAILURE = 3 /* memory or a write. If the next call fails too, free the circuit */
 } wwsim_status;
 
 enum {

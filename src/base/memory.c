@@ -47,6 +47,18 @@ void *memory_try_dense(size_t bytes, Error *error)
 }
 
 static void (*exhaustion_handler)(void);
+static _Thread_local Rescue *innermost;
+
+void rescue_enter(Rescue *rescue)
+{
+    rescue->outer = innermost;
+    innermost = rescue;
+}
+
+void rescue_leave(const Rescue *rescue)
+{
+    innermost = rescue->outer;
+}
 
 void memory_on_exhaustion(void (*handler)(void))
 {
@@ -57,6 +69,8 @@ void memory_exhausted(void)
 {
     if (exhaustion_handler)
         exhaustion_handler();
+    if (innermost)
+        longjmp(innermost->place, 1);
     abort();
 }
 

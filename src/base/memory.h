@@ -1,12 +1,13 @@
 // Allocation. Release everything with free().
 //
 // Whatever the input sizes comes from memory_try or an ARRAY_TRY macro, and its lack is an error
-// like any other. The rest is small, and its functions never return NULL: a process that cannot get
-// a few bytes cannot report that either.
+// like any other. The rest is small, and its functions never return NULL. If one of those fails,
+// the program exits and the library abandons the call.
 #pragma once
 
 #include "base/error.h"
 
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -30,10 +31,18 @@ void memory_advise_dense(void *block, size_t bytes);
 // can cost more than all the rest.
 void *memory_try_dense(size_t bytes, Error *error) __attribute__((warn_unused_result));
 
-// `handler` runs when a small allocation fails, and must not return. The default aborts.
+// Where a thread goes on if a small allocation fails. What the abandoned functions held is leaked.
+// After rescue_enter, call setjmp on `place`; it returns again, with 1, in place of the allocation.
+typedef struct Rescue {
+    jmp_buf place;
+    struct Rescue *outer;
+} Rescue;
+
+void rescue_enter(Rescue *rescue);
+void rescue_leave(const Rescue *rescue);
+// A program that would rather exit gives a handler, which must not return.
 void memory_on_exhaustion(void (*handler)(void));
 _Noreturn void memory_exhausted(void);
-
 // Passes on what a library allocated, unless it failed.
 void *memory_check(void *allocation) NEVER_NULL;
 

@@ -130,16 +130,25 @@ bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *option
     return written;
 }
 
+typedef struct {
+    const Circuit *circuit;
+    const char *path;
+    const SaveOptions *options;
+    Strings *warnings;
+} Saving;
+
+static bool write_circuit(Output *output, const void *context, Error *error)
+{
+    const Saving *saving = context;
+    if (!save_stream(saving->circuit, output->stream, saving->options, saving->warnings, error))
+        return fail_within(error, "%s: ", saving->path);
+    return true;
+}
+
 bool save_path(const Circuit *circuit, const char *path, const SaveOptions *options,
                Strings *warnings, Error *error)
 {
-    Output output;
-    if (!output_open(&output, path, error))
-        return false;
-    if (save_stream(circuit, output.stream, options, warnings, error))
-        return output_finish(&output, error);
-    output_discard(&output);
-    return fail_within(error, "%s: ", path);
+    return output_write(path, write_circuit, &(Saving){circuit, path, options, warnings}, error);
 }
 
 bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *options,

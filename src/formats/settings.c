@@ -173,9 +173,8 @@ static void write_timing(const Circuit *circuit, FILE *stream)
 
 char *settings_format(const Circuit *circuit, const Slicing *slicing)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = memory_check(open_memstream(&text, &size));
+    TextStream written;
+    FILE *stream = text_stream_open(&written);
     fprintf(stream, "wwsim %d generation=%" PRIu64 " neighborhood=%u",
             slicing ? 1 : settings_version(circuit), circuit->generation, circuit->neighborhood);
     for (int32_t cell = CELL_CONDUCTOR; cell >= CELL_EMPTY; cell--) {
@@ -193,6 +192,5 @@ char *settings_format(const Circuit *circuit, const Slicing *slicing)
                 XYZ(circuit->size), 'x' + slicing->axis, slicing->first, slicing->layers,
                 slicing->scale, slicing->transparent ? "transparent" : "black");
     }
-    fclose(stream);
-    return memory_check(text);
+    return text_stream_close(&written);
 }

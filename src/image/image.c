@@ -86,14 +86,19 @@ bool image_write_png(const Image *image, const char *text, FILE *stream, Error *
     return true;
 }
 
+typedef struct {
+    const Image *image;
+    const char *text;
+} Picture;
+
+static bool write_picture(Output *output, const void *context, Error *error)
+{
+    const Picture *picture = context;
+    output->skip_fsync = true; // waiting would be too slow for a flood of slices or frames
+    return image_write_png(picture->image, picture->text, output->stream, error);
+}
+
 bool image_save_png(const Image *image, const char *text, const char *path, Error *error)
 {
-    Output output;
-    if (!output_open(&output, path, error))
-        return false;
-    output.skip_fsync = true; // waiting would be too slow for a flood of slices or frames
-    if (image_write_png(image, text, output.stream, error))
-        return output_finish(&output, error);
-    output_discard(&output);
-    return false;
+    return output_write(path, write_picture, &(Picture){image, text}, error);
 }

@@ -293,13 +293,35 @@ void output_discard(Output *output)
     *output = (Output){0};
 }
 
-bool output_write_file(const char *path, Span content, Error *error)
+// An open stream must not be abandoned: exit() would flush it, from a stack that is gone.
+static bool write_and_finish(Output *output, OutputWriter *write, const void *context, Error *error)
+{
+    Rescue rescue __attribute__((cleanup(rescue_leave)));
+    rescue_enter(&rescue);
+    if (setjmp(rescue.place))
+        return fail_memory(error);
+    return write(output, context, error) && output_finish(output, error);
+}
+
+bool output_write(const char *path, OutputWriter *write, const void *context, Error *error)
 {
     Output output;
-    if (!output_open(&output, path, error))
-        return false;
-    fwrite(content.at, 1, content.size, output.stream);
-    return output_finish(&output, error);
+    const bool written =
+        output_open(&output, path, error) && write_and_finish(&output, write, context, error);
+    output_discard(&output);
+    return written;
+}
+
+static bool write_span(Output *output, const void *context, Error *error)
+{
+    const Span *content = context;
+    fwrite(content->at, 1, content->size, output->stream);
+    return true;
+}
+
+bool output_write_file(const char *path, Span content, Error *error)
+{
+    return output_write(path, write_span, &content, error);
 }
 
 bool output_probe(const char *path, Error *error)

@@ -28,6 +28,9 @@ bool output_commit(Output *output, Error *error);
 bool output_finish(Output *output, Error *error);
 void output_discard(Output *output);
 
+typedef bool OutputWriter(Output *output, const void *context, Error *error);
+// Opens an output, has it written, and finishes or discards it.
+bool output_write(const char *path, OutputWriter *write, const void *context, Error *error);
 bool output_write_file(const char *path, Span content, Error *error);
 
 // Finds out, before any work is done, whether `path` can be written. Changes nothing.

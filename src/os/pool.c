@@ -42,6 +42,7 @@ struct Pool {
     void *context;
     size_t count;
     atomic_size_t next;
+    atomic_bool is_exhausted; // a task could not allocate
 };
 
 static void signal_raise(Signal *signal)
@@ -78,12 +79,24 @@ static bool claim_share(Worker *worker, uint64_t round)
     return atomic_compare_exchange_strong(&worker->claimed, &previous, round);
 }
 
-static void run_share(Pool *pool, size_t first)
+static void run_tasks(Pool *pool, size_t first)
 {
     pool->task(pool->context, first);
     if (pool->count > (size_t)pool->threads)
         for (size_t index; (index = pool->next++) < pool->count;)
             pool->task(pool->context, index);
+}
+
+// No thread may leave the round before the others, whose tasks use the caller's stack.
+static void run_share(Pool *pool, size_t first)
+{
+    Rescue rescue;
+    rescue_enter(&rescue);
+    if (setjmp(rescue.place))
+        pool->is_exhausted = true;
+    else
+        run_tasks(pool, first);
+    rescue_leave(&rescue);
 }
 
 static void *work(void *argument)
@@ -175,4 +188,9 @@ void pool_run(Pool *pool, size_t count, PoolTask *task, void *context)
     for (size_t i = 0; i < helpers; i++)
         if (!taken_back[i])
             signal_await(&pool->workers[i].done, pool->workers[i].awaited++);
+    if (pool->is_exhausted) {
+        pool->is_exhausted = false;
+        pool_dismiss(pool);
+        memory_exhausted();
+    }
 }

@@ -119,9 +119,8 @@ static bool record_row(Recording *recording, const Table *table, size_t row)
 
 static char *describe_row(const Table *table, size_t row)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = memory_check(open_memstream(&text, &size));
+    TextStream written;
+    FILE *stream = text_stream_open(&written);
     fprintf(stream, "row %zu:", row + 1);
     for (size_t i = 0; i < table->columns.count; i++) {
         const Value value = table_value(table, row, i);
@@ -130,8 +129,7 @@ static char *describe_row(const Table *table, size_t row)
         if (!value.unchecked)
             fprintf(stream, " %s=%" PRIu64, table->columns.items[i].name, value.number);
     }
-    fclose(stream);
-    return memory_check(text);
+    return text_stream_close(&written);
 }
 
 // A row is clearest alone, but is shown so only where the earlier rows cannot affect it.

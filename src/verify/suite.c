@@ -102,14 +102,11 @@ static Fault judge_and_explain(FixtureRun *run, const Test *test, FILE *report)
 static TestResult run_test(FixtureRun *run, const Test *test)
 {
     const double start = clock_seconds();
-    char *report = NULL;
-    size_t report_size = 0;
-    FILE *stream = memory_check(open_memstream(&report, &report_size));
-    const Fault fault = judge_and_explain(run, test, stream);
-    fclose(stream);
+    TextStream stream;
+    const Fault fault = judge_and_explain(run, test, text_stream_open(&stream));
+    char *report = text_stream_close(&stream);
     const TestResult result = {span_copy(span_of(test->name)), test->line, clock_seconds() - start,
-                               report_size ? text_printable(span_of(memory_check(report))) : NULL,
-                               fault};
+                               *report ? text_printable(span_of(report)) : NULL, fault};
     free(report);
     return result;
 }

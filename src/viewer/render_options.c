@@ -56,15 +56,14 @@ void render_options_print(Viewer *viewer)
     viewer_recast(viewer);
     const Shot shot = viewer_picture_shot(viewer);
 
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = memory_check(open_memstream(&text, &size));
+    TextStream written;
+    FILE *stream = text_stream_open(&written);
     write_camera(stream, &shot, loaded);
     write_choices(stream, &shot, caster_bounds(viewer->scene.caster));
     write_stimulus(stream, &playback->options);
     fprintf(stream, " --steps %" PRIu64, playback->circuit->generation - loaded->generation);
-    fclose(stream);
-    viewer_notify(viewer, NOTICE_RESULT, "%s", (char *)memory_check(text));
+    char *text = text_stream_close(&written);
+    viewer_notify(viewer, NOTICE_RESULT, "%s", text);
     free(text);
     if (playback_was_clicked(playback))
         viewer->options->notify(NOTICE_WARNING,

@@ -12,7 +12,10 @@ spares() {
 
 @test "no output of test replaces a script, a circuit or a golden file" {
     cp "$PATTERNS"/xor.ww .
-    mkdir kept && cp xor.ww kept/1-a-2-t.actual.ww && ln -s xor.ww link.xml && ln xor.ww hard.xml
+    mkdir kept
+    cp xor.ww kept/1-a-2-t.actual.ww
+    ln -s xor.ww link.xml
+    ln xor.ww hard.xml
     printf '%s\n' 'circuit xor.ww' 'test t' 'expect state kept/1-a-2-t.actual.ww' 'expect state new.ww' >a.txt
     for report in xor.ww link.xml hard.xml a.txt kept/../kept/1-a-2-t.actual.ww new.ww; do
         spares 'also an input' wwsim test a.txt --junit $report --update
@@ -23,7 +26,8 @@ spares() {
 }
 
 @test "the outputs of a run are checked against each other" {
-    cp "$PATTERNS"/or.ww . && ln -s a.vox link.ww
+    cp "$PATTERNS"/or.ww .
+    ln -s a.vox link.ww
     spares 'named by both -o and --vcd' wwsim or.ww -o a.vox --vcd a.vox
     spares 'would write the same file' wwsim or.ww -o a.vox -o link.ww
     spares 'would write the same file' wwsim or.ww -n 20 --every 5 -o 'g{gen}.ww' --vcd g00000015.ww
@@ -37,7 +41,8 @@ spares() {
 
 @test "a sequence that would reach its input is refused before the first step" {
     cp "$PATTERNS/rover.vox" g00000010.rle
-    wwsim "$PATTERNS/via.ww" --slices layers && cp layers/z0000-g00000000.png f00000002.png
+    wwsim "$PATTERNS/via.ww" --slices layers
+    cp layers/z0000-g00000000.png f00000002.png
     spares 'would lose the scenery' wwsim g00000010.rle -n 20 --every 5 -o 'g{gen}.rle'
     spares 'also an input' wwsim render f00000002.png --layers 1 -n 5 -o 'f{frame}.png'
     spares 'also an input' wwsim layers/z0000-g00000000.png --layers 1 --slices layers
@@ -45,7 +50,9 @@ spares() {
 }
 
 @test "a link that waits under a later name of a sequence is not followed to the input" {
-    cp "$PATTERNS/or.ww" . && mkdir out && ln -s ../or.ww out/z0000-g00000001.png
+    cp "$PATTERNS/or.ww" .
+    mkdir out
+    ln -s ../or.ww out/z0000-g00000001.png
     refuses 2 'also an input' wwsim or.ww -n 2 --every 1 --slices out
     cmp or.ww "$PATTERNS/or.ww"
 }

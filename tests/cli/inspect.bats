@@ -46,7 +46,9 @@ assert [bright(c) for c in (same, state, first, second)] == [[0, 0, 0], [1, 1, 0
 
 @test "the picture of a difference in three dimensions shows its height" {
     column() { draw "$1" 'layer 0' "$2" 'layer 1' '#' 'layer 2' '#' 'layer 3' "$3"; }
-    column a.ww '#' '#' && column low.ww '@' '#' && column high.ww '#' '@'
+    column a.ww '#' '#'
+    column low.ww '@' '#'
+    column high.ww '#' '@'
     exits 1 wwsim diff a.ww low.ww -o low.png
     exits 1 wwsim diff a.ww high.ww -o high.png
     python -c "

@@ -160,7 +160,8 @@ END
     : >"$ERR"
     wwsim "$PATTERNS/clock6.ww" -n 1e15 --no-skip -o gone/end.vox -v 2>"$ERR" &
     eventually grep -q '^wwsim: engine' "$ERR"
-    rmdir gone && kill -TERM $!
+    rmdir gone
+    kill -TERM $!
     wait $! || true
     saved_rightly "$PATTERNS/clock6.ww"
 }

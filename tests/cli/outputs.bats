@@ -32,7 +32,9 @@ into_closed_pipe() {
 }
 
 @test "a read-only folder or file is found before the run" {
-    mkdir shut && echo old >kept.vox && chmod a-w shut kept.vox
+    mkdir shut
+    echo old >kept.vox
+    chmod a-w shut kept.vox
     for output in --output=shut/a.vox --slices=shut --vcd=shut/a.vcd --output=kept.vox; do
         refuses 3 'Permission denied' without_privilege wwsim "$PATTERNS/or.ww" -n 1e18 --no-skip $output
     done
@@ -44,7 +46,10 @@ into_closed_pipe() {
 }
 
 @test "a symbolic link is followed, and a file keeps its permissions" {
-    mkdir real && touch real/a.ww && chmod 600 real/a.ww && ln -s real/a.ww link.ww
+    mkdir real
+    touch real/a.ww
+    chmod 600 real/a.ww
+    ln -s real/a.ww link.ww
     wwsim "$PATTERNS/or.ww" -o link.ww
     [ -L link.ww ]
     wwsim diff real/a.ww "$PATTERNS/or.ww"

@@ -81,8 +81,10 @@ load ../support/wwtest
 
 @test "the search follows links to folders, and visits each once" {
     script 'test t' 'expect heads 1'
-    mkdir real suite && mv a.wwtest wire.ww real
-    ln -s ../real suite/link && ln -s . suite/loop
+    mkdir real suite
+    mv a.wwtest wire.ww real
+    ln -s ../real suite/link
+    ln -s . suite/loop
     exits 1 wwsim test suite
     prints '0 passed, 1 failed'
 }

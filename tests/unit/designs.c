@@ -10,18 +10,34 @@ enum {
     ROWS = 1 << INPUTS,
 };
 
-// Each table has a bit for every value of a + 2 * b.
+// Each table has a bit for every value of a + 2 * b + 4 * c. The first kinds need more generations
+// between their inputs than the clock of the last one leaves.
 static const struct {
-    const char *name, *first_input;
-    uint32_t inputs, table;
+    const char *name, *inputs[3], *output;
+    uint32_t table;
 } kinds[] = {
-    {"xor3d", "a", 2, 0x6},   {"and", "a", 2, 0x8},    {"or", "a", 2, 0xe},   {"xor", "a", 2, 0x6},
-    {"and-not", "a", 2, 0x2}, {"diode", "in", 1, 0xa}, {"not", "in", 1, 0x5},
+    {"full-adder", {"a0", "b0", "cin"}, "s0", 0x96},
+    {"full-adder", {"a0", "b0", "cin"}, "s1", 0xe8},
+    {"xor3d", {"a", "b"}, "out", 0x66},
+    {"and", {"a", "b"}, "out", 0x88},
+    {"or", {"a", "b"}, "out", 0xee},
+    {"xor", {"a", "b"}, "out", 0x66},
+    {"and-not", {"a", "b"}, "out", 0x22},
+    {"diode", {"in"}, "out", 0xaa},
+    {"not", {"in"}, "out", 0x55},
 };
+
+// Some of the kinds, from `first` to `last`.
+typedef struct {
+    int32_t first, last;
+} Choice;
+
+static const Choice unclocked = {2, 7}, fast = {3, 8}, all = {0, 8};
 
 // A signal has a bit for each row. The inputs come first, and then the gates.
 typedef struct {
     uint32_t signals[INPUTS + MOST_GATES];
+    const char *ports[INPUTS + MOST_GATES]; // of the gates
     int32_t count;
     int32_t outputs[OUTPUTS];
     FILE *text;
@@ -29,33 +45,34 @@ typedef struct {
 
 static void write_source(const Network *network, int32_t signal)
 {
-    fprintf(network->text, signal < INPUTS ? "i%d" : "g%d.out", signal);
+    fprintf(network->text, signal < INPUTS ? "i%d" : "g%d.%s", signal, network->ports[signal]);
 }
 
-static void add_gate(Network *network, bool clocked)
+static void add_gate(Network *network, Choice choice)
 {
     static const char *const turns[] = {"",          "",         "turn x90",         "turn y270",
                                         "turn z180", "mirror x", "turn z90 mirror y"};
-    // The first kind is too slow for the clock of the last.
-    const int32_t gate = network->count++, kind = clocked + random_below(COUNT_OF(kinds) - 1);
+    const int32_t gate = network->count++;
+    const int32_t kind = choice.first + random_below(choice.last - choice.first + 1);
+    network->ports[gate] = kinds[kind].output;
     fprintf(network->text, "part g%d %s %s\n", gate, kinds[kind].name,
             turns[random_below(COUNT_OF(turns))]);
-    int32_t sources[2];
-    for (uint32_t i = 0; i < 2; i++)
+    int32_t sources[3] = {0};
+    for (uint32_t i = 0; i < 3 && kinds[kind].inputs[i]; i++) {
         sources[i] = random_below(gate);
-    for (uint32_t i = 0; i < 2 && i < kinds[kind].inputs; i++) {
         fputs("link ", network->text);
         write_source(network, sources[i]);
-        fprintf(network->text, " -> g%d.%s\n", gate, i ? "b" : kinds[kind].first_input);
+        fprintf(network->text, " -> g%d.%s\n", gate, kinds[kind].inputs[i]);
     }
     for (uint32_t row = 0; row < ROWS; row++) {
-        const uint32_t a = network->signals[sources[0]] >> row & 1;
-        const uint32_t b = network->signals[sources[1]] >> row & 1;
-        network->signals[gate] |= (kinds[kind].table >> (a + 2 * b) & 1) << row;
+        uint32_t value = 0;
+        for (uint32_t i = 0; i < 3; i++)
+            value |= (network->signals[sources[i]] >> row & 1) << i;
+        network->signals[gate] |= (kinds[kind].table >> value & 1) << row;
     }
 }
 
-static void write_network(Network *network, bool clocked, int32_t obstacles)
+static void write_network(Network *network, Choice choice, int32_t obstacles)
 {
     fputs("wwsim design 1\n", network->text);
     for (; network->count < INPUTS; network->count++) {
@@ -65,7 +82,7 @@ static void write_network(Network *network, bool clocked, int32_t obstacles)
             network->signals[input] |= (row >> input & 1) << row;
     }
     for (int32_t gates = 2 + random_below(MOST_GATES - 1); gates; gates--)
-        add_gate(network, clocked);
+        add_gate(network, choice);
     for (int32_t i = 0; i < OUTPUTS; i++) {
         network->outputs[i] = i ? random_below(network->count) : network->count - 1;
         fprintf(network->text, "output o%d <- ", i);
@@ -112,36 +129,49 @@ static void check_network(const Network *network, const Circuit *circuit)
     sparse_free(&grid);
 }
 
-static void check_random_networks(uint64_t first_seed, bool clocked, int32_t obstacles)
+// Returns how many were refused, as too fast for one of their parts.
+static int32_t check_random_networks(uint64_t first_seed, uint64_t count, Choice choice,
+                                     int32_t obstacles)
 {
-    for (uint64_t seed = first_seed; seed < first_seed + 20; seed++) {
+    int32_t refused = 0;
+    for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         random_seed(seed);
-        char *text;
-        size_t size;
-        Network network = {.text = open_memstream(&text, &size)};
-        write_network(&network, clocked, obstacles);
-        fclose(network.text);
+        TextStream stream;
+        Network network = {.text = text_stream_open(&stream)};
+        write_network(&network, choice, obstacles);
+        char *text = text_stream_close(&stream);
         Loaded loaded;
-        assert_succeeds(open_memory("random", (Span){text, size}, &loaded, &error));
-        check_network(&network, loaded.circuit);
+        Error error;
+        if (open_memory("random", span_of(text), &loaded, &error)) {
+            check_network(&network, loaded.circuit);
+        } else {
+            assert_contains(error.message, "use a slower clock");
+            refused++;
+        }
         loaded_free(&loaded);
         free(text);
     }
+    return refused;
 }
 
 TEST(networks_of_gates_compute_their_function)
 {
-    check_random_networks(100, false, 0);
+    assert_int_equal(check_random_networks(100, 20, unclocked, 0), 0);
 }
 
 TEST(so_do_those_among_obstacles)
 {
-    check_random_networks(200, false, 4);
+    assert_int_equal(check_random_networks(200, 20, unclocked, 4), 0);
 }
 
 TEST(so_do_those_with_clocked_parts)
 {
-    check_random_networks(300, true, 0);
+    assert_int_equal(check_random_networks(300, 20, fast, 0), 0);
+}
+
+TEST(those_with_clocked_and_slow_parts_do_so_or_are_refused)
+{
+    assert_in_range(check_random_networks(400, 80, all, 0), 1, 20);
 }
 
 TEST(a_link_takes_exactly_its_delay)
@@ -170,6 +200,7 @@ int main(void)
         cmocka_unit_test(networks_of_gates_compute_their_function),
         cmocka_unit_test(so_do_those_among_obstacles),
         cmocka_unit_test(so_do_those_with_clocked_parts),
+        cmocka_unit_test(those_with_clocked_and_slow_parts_do_so_or_are_refused),
         cmocka_unit_test(a_link_takes_exactly_its_delay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

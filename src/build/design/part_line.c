@@ -112,16 +112,15 @@ static bool parse_modifier(PartLine *part, const Strings *words, size_t *index, 
 
 static void make_key(PartLine *part, const CommandLine *line)
 {
-    size_t size;
-    FILE *stream = memory_check(open_memstream(&part->key, &size));
+    TextStream key;
+    FILE *stream = text_stream_open(&key);
     text_write_word(stream, part->label);
     for (size_t i = 0; i < line->options.count; i++) {
         fprintf(stream, " --%s ", line->options.items[i].option->name);
         if (line->options.items[i].text)
             text_write_word(stream, line->options.items[i].text);
     }
-    fclose(stream);
-    part->key = memory_check(part->key);
+    part->key = text_stream_close(&key);
 }
 
 static bool parse_rest(PartLine *part, const Strings *words, CommandLine *line, Error *error)

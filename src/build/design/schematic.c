@@ -121,7 +121,8 @@ static bool add_terminal(Resolver *resolver, const LinkLine *line, const char *n
 {
     Circuit *cell = circuit_create(vec3(1, 1, 1));
     circuit_set(cell, vec3(0, 0, 0), CELL_CONDUCTOR);
-    if (!ports_place(cell, name, vec3(0, 0, 0), resolver->error)) {
+    if (!circuit_check(cell, resolver->error) ||
+        !ports_place(cell, name, vec3(0, 0, 0), resolver->error)) {
         circuit_destroy(cell);
         return false;
     }

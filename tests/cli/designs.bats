@@ -23,7 +23,7 @@ fires() {
     succeeds_silently wwsim build "$PATTERNS/multiplexer.wwd" -o out/mux.vox -o mux.ww --json \
         --test tests/mux.wwtest
     is_equal "$(jq -c '[keys, .gates, .registers, .spacing, .cycle, .cells <= 121]' "$OUT")" \
-        '[["cells","cycle","gates","latency","registers","seconds","size","spacing"],3,0,5,null,true]'
+        '[["cells","checks","cycle","gates","latency","registers","seconds","size","spacing"],3,0,5,null,true]'
     contains tests/mux.wwtest 'circuit "../out/mux.vox"'
     contains tests/mux.wwtest '0 1 1 -> 1'
     wwsim test tests
@@ -164,6 +164,52 @@ assert cells.any() and cells.sum() == cells[10:16, 10:36, 10:46].sum()"
     echo 'circuit mux.vox' >own.wwtest
     refuses 2 'own.wwtest is not one that it wrote' wwsim build "$PATTERNS/multiplexer.wwd" --test own.wwtest
     is_equal "$(cat own.wwtest)" 'circuit mux.vox'
+}
+
+@test "--test keeps tests that were added, and refuses to lose an edit" {
+    wwsim build "$PATTERNS/multiplexer.wwd" -q -o mux.vox --test mux.wwtest
+    printf '%s\n' '// Mine.' 'test it rests' '  expect heads 0' >>mux.wwtest
+    wwsim build "$PATTERNS/multiplexer.wwd" -q -o mux.vox --test mux.wwtest
+    is_equal "$(tail -3 mux.wwtest)" $'// Mine.\ntest it rests\n  expect heads 0'
+    exits 0 wwsim test mux.wwtest
+    prints '2 passed'
+    sed -i 's/every spacing/every 50/' mux.wwtest
+    cp mux.wwtest before
+    refuses 2 'has been edited' wwsim build "$PATTERNS/multiplexer.wwd" -o mux.vox --test mux.wwtest
+    cmp mux.wwtest before
+}
+
+@test "a test that build wrote holds for a slower circuit with the same logic" {
+    design fast.wwd 'part g xor' 'input a -> g.a' 'input b -> g.b' 'output y <- g.out'
+    sed 's/xor/xor3d/' fast.wwd >slow.wwd
+    wwsim build fast.wwd -q --test a.wwtest
+    exits 0 wwsim test a.wwtest --circuit slow.wwd
+}
+
+@test "a clock that is too fast for a part is refused, and the remedy works" {
+    set -- 'part n not' 'part d diode' 'part g full-adder' 'input a -> g.a0' 'input b -> g.b0' \
+        'input c -> n.in' 'link n.out -> d.in' 'output s <- g.s'
+    rejects "bad.wwd:10: d.out -> g.cin brings electrons 6 generations apart" "$@" 'link d.out -> g.cin'
+    complains "a 'clock12'"
+    design good.wwd "$@" 'part slow and' 'part tick clock12' 'link d.out -> slow.a' \
+        'link tick.out -> slow.b' 'link slow.out -> g.cin'
+    printf '%s\n' 'circuit good.wwd' 'table t' 'a b c -> s' 'for all a + b + !c' >a.wwtest
+    exits 0 wwsim test
+}
+
+@test "a clock of any even period is built in, and a delay may not miss a tick" {
+    for period in 14 16 100; do
+        design c.wwd "part c clock$period"
+        is_equal "$(summary .period c.wwd -n 1000)" $period
+    done
+    rejects 'out of step with a clock of period 6' 'part n not' 'input a -> n.in' \
+        'part m not' 'link n.out -> m.in delay 11'
+}
+
+@test "faults cuts the ports of a design's parts, and spares only its own" {
+    design d.wwd 'part g diode' 'input a -> g.in' 'output y <- g.out'
+    printf '%s\n' 'circuit d.wwd' 'table t' 'a -> y' 'for all a' >a.wwtest
+    is_equal "$(summary '.circuits[0].faults' faults)" $(($(summary .conductors info d.wwd) - 2))
 }
 
 @test "a forgotten link is pointed out, and no design of the library has one" {

@@ -125,3 +125,13 @@ recorded='[.inputs, .outputs, .timing] | (.[0], .[1]) |= sort'
     prints 'b reaches out after 4'
     refuses 2 'has no input' wwsim timing "$PATTERNS/clock6.ww"
 }
+
+@test "it says when an input is pulsed off the circuit's cycle" {
+    exits 0 wwsim trace "$PATTERNS/not.ww" --pulse in@2
+    complains "in at generation 2 is off the circuit's cycle of 6, and may be lost; in@6 is on it"
+    succeeds_silently wwsim trace "$PATTERNS/not.ww" --pulse in@6
+}
+
+@test "timing stops following a pulse once the state repeats" {
+    is_equal "$(summary .arrivals.tick.q0 timing "$PATTERNS/counter.vox" -n 1e9)" 91
+}

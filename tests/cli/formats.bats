@@ -94,6 +94,12 @@ assert Image.open('out.png').tobytes() == Image.open('end.png').tobytes()"
     done
 }
 
+@test "designs and tests of version 0.2.0 pass, and a state that it saved is never doubted" {
+    exits 0 wwsim test "$ROOT/tests/kept"
+    prints '3 passed'
+    is_equal "$(summary '[.conductors, .scenery]' "$ROOT/tests/kept/0.2.0-near-colour.vox")" '[1,1]'
+}
+
 @test "files saved by version 0.1.0 open whole" {
     local expected='[[300,3,2],1234567890123,18,1,1,4,{"far end":[299,0,1],"in":[0,2,0]}]'
     for file in "$ROOT"/tests/kept/0.1.0.{vox,ww}; do

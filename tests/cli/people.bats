@@ -38,6 +38,19 @@ for size in 2, 3, 4, 7:
         is_equal "$(summary .size "$file" --cell-size "${file//[^0-9]/}")" '[8,3,1]'
     done
     refuses 2 'would lose its layout' wwsim lined-4.png --cell-size 4 -o lined-4.png
+}
+
+@test "a picture that was enlarged with smoothing names its cell size" {
+    picture "
+framed = Image.fromarray(numpy.pad(pixels, ((1, 1), (1, 1), (0, 0))))
+for size in 5, 8, 12:
+    for name in 'BILINEAR', 'BICUBIC', 'LANCZOS':
+        framed.resize((10 * size, 5 * size), getattr(Image, name)).save(f'{name}-{size}.png')"
+    for file in *.png; do
+        exits 2 wwsim "$file" --colors classic
+        complains "use --cell-size ${file//[^0-9]/}"
+        is_clock "$file" --cell-size "${file//[^0-9]/}"
+    done
     wwsim lined-4.png --cell-size 4 -q -o own.png
     wwsim diff own.png lined-4.png --cell-size 4
 }

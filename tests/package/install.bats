@@ -123,3 +123,11 @@ except OSError:
     pass"
     is_equal "$(cat typed)" $'render --orbit=9 --engine graph\na.vox --neighborhood=18'
 }
+
+@test "the module goes where the system's Python looks, though another is first on the path" {
+    mkdir bin
+    printf '%s\n' '#!/bin/sh' 'exit 1' >bin/python3
+    chmod +x bin/python3
+    folder=$(PATH=$PWD/bin:/bin "$ROOT/scripts/package/python-folder.sh" /usr/local)
+    python -c "import site; assert '$folder' in site.getsitepackages()"
+}

@@ -59,3 +59,10 @@ gather_circuits() {
     wwsim start.npy -n 50 -o actual.ww
     wwsim diff --align actual.ww expected.rle
 }
+
+@test "bgolly refuses RLE of several layers, which it would scramble" {
+    soup deep.npy 2 5 5
+    wwsim deep.npy -q -o deep.rle
+    exits 10 golly 1 deep.rle out.rle
+    [ ! -e out.rle ]
+}

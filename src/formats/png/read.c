@@ -150,21 +150,27 @@ static void draw_pixel(Canvas *canvas, Vec3 at, Color color)
 }
 
 // Smoothing mixes a little of its neighbours into the middle of a cell. A pixel that is like those
-// to the left and above it has had none, and keeps its colour.
+// beside and above it has had hardly any.
 static Color middle_color(const Canvas *canvas, const uint8_t *pixels, size_t x)
 {
+    enum {
+        MOST_FLAT_BLUR = 12
+    };
     const Scheme *scheme = &canvas->reader->loaded->circuit->scheme;
     const Color color = color_from_rgba(pixels + x * RGBA);
-    if (canvas->info->cell_size < 2 || scheme_state(scheme, color) ||
-        (color == color_from_rgba(pixels + (x - 1) * RGBA) &&
-         color == color_from_rgba(canvas->earlier_row + x * RGBA)))
+    if (canvas->info->cell_size < 2 || scheme_state(scheme, color))
         return color;
-    const Cell state = scheme_nearest_state(scheme, color, ENLARGEMENT_MOST_BLUR);
+    const size_t right = x + (canvas->info->cell_size > 2);
+    const bool is_flat = color == color_from_rgba(pixels + (x - 1) * RGBA) &&
+                         color == color_from_rgba(pixels + right * RGBA) &&
+                         color == color_from_rgba(canvas->earlier_row + x * RGBA);
+    const int32_t blur = is_flat ? MOST_FLAT_BLUR : ENLARGEMENT_MOST_BLUR;
+    const Cell state = scheme_nearest_state(scheme, color, blur);
     if (state)
         return scheme->of[state].items[0];
-    if (color_alpha(color) <= ENLARGEMENT_MOST_BLUR)
+    if (color_alpha(color) <= blur)
         return 0;
-    return color_difference(color, COLOR_BLACK) <= ENLARGEMENT_MOST_BLUR ? COLOR_BLACK : color;
+    return color_difference(color, COLOR_BLACK) <= blur ? COLOR_BLACK : color;
 }
 
 static bool draw_row(Canvas *canvas, const uint8_t *pixels, size_t width, uint32_t row)

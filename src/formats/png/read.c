@@ -182,7 +182,8 @@ static bool draw_row(Canvas *canvas, const uint8_t *pixels, size_t width, uint32
                            "pixel row %u: a cell of %dx%d pixels has more than one colour", row,
                            slicing->scale, slicing->scale);
     const int32_t cell_size = MAX(slicing->scale, canvas->info->cell_size), middle = cell_size / 2;
-    if (canvas->info->cell_size > 1 && (int32_t)row % cell_size == middle - 1)
+    // In a cell of even size, the row just above the middle is smoothed exactly as much.
+    if (canvas->info->cell_size > 1 && (int32_t)row % cell_size == MAX(middle - 2, 0))
         memcpy(canvas->earlier_row, pixels, width * RGBA);
     if ((int32_t)row % cell_size != middle)
         return true;

@@ -38,6 +38,8 @@ for size in 2, 3, 4, 7:
         is_equal "$(summary .size "$file" --cell-size "${file//[^0-9]/}")" '[8,3,1]'
     done
     refuses 2 'would lose its layout' wwsim lined-4.png --cell-size 4 -o lined-4.png
+    wwsim lined-4.png --cell-size 4 -q -o own.png
+    wwsim diff own.png lined-4.png --cell-size 4
 }
 
 @test "a picture that was enlarged with smoothing names its cell size" {
@@ -51,8 +53,6 @@ for size in 5, 8, 12:
         complains "use --cell-size ${file//[^0-9]/}"
         is_clock "$file" --cell-size "${file//[^0-9]/}"
     done
-    wwsim lined-4.png --cell-size 4 -q -o own.png
-    wwsim diff own.png lined-4.png --cell-size 4
 }
 
 @test "no colour scheme is suggested that finds no conductor" {

@@ -96,10 +96,18 @@ rom() {
     rejects "bad.v:1: this block reads 'b'" \
         'module inner(input a, b, output reg y); always @(a) if (b) y = a; else y = 0; endmodule' \
         'module m(input a, b, output y); inner i(a, b, y); endmodule'
+    rejects "bad.v:2: this block reads 'b'" \
+        'module m(input a, b, output reg y); function f(input x); f = x ^ b; endfunction' \
+        'always @* y = f(a); endmodule'
+    complains 'as an argument'
+    rejects "bad.v:1: a first value reads 'a' only once" \
+        'module m(input a, b, output y); reg w = a & b; assign y = w; endmodule'
+    echo 'module m(input a, b, output y); logic w = a & b; assign y = w; endmodule' >bad.sv
+    refuses 2 "bad.sv:1: a first value reads 'a'" wwsim build bad.sv --no-icarus
     echo 'module unused(input a, b, output reg y); always @(a) y = b; endmodule
-        module m #(parameter K = 1) (input a, b, output reg y); reg t, rom[0:1];
+        module m #(parameter K = 1) (input a, b, output reg y); reg t, rom[0:1]; wire on = 1;
           initial begin rom[0] = 1; rom[1] = 0; end
-          always @(a or b) begin t = rom[a]; y = t & b & K; end endmodule' >m.v
+          always @(a or b) begin t = rom[a]; y = t & b & K & on; end endmodule' >m.v
     builds m.v --top m
     holds m.vox 'a b -> y' 'for all !a & b'
 }
@@ -154,9 +162,9 @@ rom() {
 }
 
 @test "what only Icarus Verilog can notice is refused, and the summary says what was checked" {
-    # The block does not wake for what the function reads.
-    echo 'module m(input a, b, output reg y); function f(input x); f = x ^ b; endfunction
-        always @* y = f(a); endmodule' >m.v
+    # A simulator keeps the old value where no arm matches.
+    echo 'module m(input [1:0] s, output reg y);
+        always @* (* full_case *) case (s) 0: y = 0; 1: y = 1; 2: y = 0; endcase endmodule' >m.v
     refuses 2 "m.v:1: 'y' is " wwsim build m.v -o m.vox
     complains 'in Icarus Verilog but'
     exits 0 wwsim build m.v --no-icarus -o m.vox
@@ -169,7 +177,7 @@ rom() {
 }
 
 @test "Icarus Verilog starts unset registers at 0 too, and writes no file" {
-    echo 'module inner(input clk, output reg [1:0] n); always @(negedge clk) n <= #1 n + 1; endmodule
+    echo 'module inner(input clk, output reg [1:0] n); always @(negedge clk) #1 n <= n + 1; endmodule
         module m(input clk, output [1:0] n, output reg seen); reg marks[2:3];
           if (1) begin : named inner i(clk, n); end
           always @(negedge clk) begin marks[n | 2] <= 1; if (!marks[n | 2]) seen <= 0; else seen <= 1; end

@@ -150,7 +150,7 @@ static bool fail_too_fast(const Replay *replay)
         closest = MIN(closest, replay->arrivals.items[i].gap);
     const Link *link = find_busiest_link(replay);
     const Timing *timing = &sim_layout(replay->model)->timing;
-    const uint64_t step = common_period(MAX(timing->of[TIMING_CYCLE], 1), 2);
+    const uint64_t cycle = MAX(timing->of[TIMING_CYCLE], 1), step = cycle % 2 ? 2 * cycle : cycle;
     const uint64_t period = roundup(
         MAX(MAX((uint64_t)replay->part->spacing, timing_period(timing)), LIBRARY_LEAST_RING), step);
     char *remedy = link->closes_loop

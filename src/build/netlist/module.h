@@ -10,7 +10,7 @@
 
 // Complaints that are made both before and after synthesis.
 #define MODULE_UNDRIVEN                                                                            \
-    "%s has no driver, and an output depends on it; check its spelling, or connect it"
+    "%s has no driver, and an output depends on it; check its spelling, or give it a value"
 #define MODULE_TRISTATE "%s is a tristate, and a wire has no third state; use a multiplexer"
 
 enum {

@@ -99,8 +99,7 @@ static void write_connections(const Netlist *netlist, FILE *stream)
     fputs(");\n", stream);
 }
 
-// The inputs change as if they came from registers on the same clock. They are unknown at first, so
-// that a reset which is on from the start has its edge.
+// The inputs are unknown at first, so that a reset which is on from the start has its edge.
 char *bench_write(const Bench *bench, const Strings *clearings, size_t rows, const char *inputs,
                   const char *outputs)
 {
@@ -112,19 +111,20 @@ char *bench_write(const Bench *bench, const Strings *clearings, size_t rows, con
         fprintf(stream, "%s\n", clearings->items[i]);
     fprintf(stream,
             "reg [0:%zu] rows [0:%zu], in; wire [0:%zu] out; reg clock = %d; integer file;\n",
-            netlist->inputs.count, rows, netlist->outputs.count - 1, netlist->clock_falls);
+            netlist->inputs.count, rows - 1, netlist->outputs.count - 1, netlist->clock_falls);
     preamble_write_instance(stream, bench->top, &bench->design->parameters);
     write_connections(netlist, stream);
     fprintf(stream,
             "initial begin\n"
-            "  $readmemb(\"%s\", rows, 0, %zu); file = $fopen(\"%s\", \"w\");\n"
-            "  repeat (3) " WAIT "; in = rows[0];\n"
-            "  for (int row = 1; row <= %zu; row++) begin\n"
-            "    " WAIT " $fdisplay(file, \"%%b\", out); clock = !clock; in <= rows[row];\n"
-            "    " WAIT " clock = !clock;\n"
+            "  $readmemb(\"%s\", rows); file = $fopen(\"%s\", \"w\");\n"
+            "  repeat (2) " WAIT ";\n"
+            "  for (int row = 0; row < %zu; row++) begin\n"
+            "    " WAIT " in = rows[row];\n"
+            "    " WAIT " $fdisplay(file, \"%%b\", out);\n"
+            "    repeat (2) " WAIT " clock = !clock;\n"
             "  end\n"
             "  $finish;\n"
             "end endmodule\n",
-            inputs, rows - 1, outputs, rows);
+            inputs, outputs, rows);
     return text_stream_close(&text);
 }

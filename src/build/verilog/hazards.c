@@ -10,8 +10,8 @@ static const char *const complaints[] = {
     [HAZARD_UNDRIVEN] = MODULE_UNDRIVEN,
     [HAZARD_CONFLICT] = "%s has several drivers; give it its value in one place",
     [HAZARD_TRISTATE] = MODULE_TRISTATE,
-    [HAZARD_COMPARISON] = "%s comes from a comparison with x or z, which no wire can hold; for "
-                          "wildcards use casez, and otherwise remove it",
+    [HAZARD_COMPARISON] = ("%s comes from a comparison with x or z, which no wire can hold; for "
+                           "wildcards use casez, and otherwise remove it"),
 };
 
 static bool floats(const FlatModule *flat, const json_t *source)

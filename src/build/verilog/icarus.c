@@ -167,8 +167,8 @@ static bool judge_difference(const Comparison *comparison, size_t row, uint32_t 
     char *inputs = describe_inputs(netlist, bits);
     error_set(comparison->error, FAULT_INPUT,
               "%s'%s' is %d in Icarus Verilog but %d after synthesis, at step %zu%s. Look for a "
-              "race between blocking assignments, a value that is read before it is set, or an x. "
-              "--no-icarus builds what Yosys made",
+              "case with no default, a race between blocking assignments, an index out of range, "
+              "or an x. If Icarus is wrong, --no-icarus builds what Yosys made",
               locate_output(comparison->bench, output).text, netlist->output_names.items[output],
               !synthesised, synthesised, row, inputs);
     free(inputs);

@@ -3,7 +3,9 @@
 #include "build/verilog/preamble.h"
 #include "build/verilog/yosys.h"
 
-typedef ARRAY(const SyntaxNode *) SyntaxNodes;
+enum {
+    MOST_CALLS = 4 // in one another, that are looked into
+};
 
 static bool is_assignment(const SyntaxNode *node)
 {
@@ -29,7 +31,7 @@ static bool assigns(const SyntaxNode *block, Span name)
     return false;
 }
 
-// A register or a memory that only `initial` sets is a constant.
+// What only `initial` sets is a constant, and so is a wire that is assigned a number.
 static bool can_change(const SyntaxNode *module, Span name)
 {
     const SyntaxNode *signal = syntax_find(module, "AST_WIRE", name);
@@ -37,46 +39,111 @@ static bool can_change(const SyntaxNode *module, Span name)
         signal = syntax_find(module, "AST_MEMORY", name);
     if (!signal)
         return false;
-    if (!span_contains(signal->detail, " reg") || span_contains(signal->detail, " input"))
+    if (span_contains(signal->detail, " input"))
         return true;
-    SYNTAX_FOR_ALL (node, module)
+    bool has_value = span_contains(signal->detail, " reg");
+    SYNTAX_FOR_ALL (node, module) {
         if ((syntax_is(node, "AST_ALWAYS") || syntax_is(node, "AST_TASK")) && assigns(node, name))
+            return true;
+        has_value |= syntax_is(node, "AST_INITIAL") && assigns(node, name);
+        has_value |= syntax_is(node, "AST_ASSIGN") && node->size == 3 &&
+                     is_target(node + 1, name) && syntax_is(node + 2, "AST_CONSTANT");
+    }
+    return !has_value;
+}
+
+static bool has_child(const SyntaxNode *parent, const char *kind)
+{
+    SYNTAX_FOR_CHILDREN (child, parent)
+        if (syntax_is(child, kind))
             return true;
     return false;
 }
 
-static bool is_listed(const SyntaxNode *always, Span name)
+// `@*` and `assign` wait for every name that stands in them.
+static bool waits_for(const SyntaxNode *process, Span name)
 {
-    SYNTAX_FOR_CHILDREN (edge, always)
+    if (!has_child(process, "AST_EDGE"))
+        return syntax_find(process, "AST_IDENTIFIER", name);
+    SYNTAX_FOR_CHILDREN (edge, process)
         if (syntax_is(edge, "AST_EDGE") && syntax_find(edge, "AST_IDENTIFIER", name))
             return true;
     return false;
 }
 
-static bool has_list_of_levels(const SyntaxNode *always)
-{
-    SYNTAX_FOR_CHILDREN (child, always)
-        if (syntax_is(child, "AST_EDGE"))
-            return true;
-    return false;
-}
+typedef struct {
+    const SyntaxNode *module, *process;
+    bool runs_once; // it gives a first value
+} Process;
 
-// A simulator wakes a block only for what it lists, but synthesis ignores the list.
-static bool check_sensitivity(const SyntaxNode *module, const SyntaxNode *always, Error *error)
+// The first name in `code`, or in a function or task that it calls, which may change without
+// waking the process; or NULL.
+static const SyntaxNode *find_unwatched(Process process, const SyntaxNode *code, int32_t depth)
 {
-    for (const SyntaxNode *node = always + 1; node < always + always->size;) {
+    const SyntaxNode *found = NULL;
+    for (const SyntaxNode *node = code + 1; node < code + code->size && !found;) {
         const Span name = node->name;
-        if (syntax_is(node, "AST_IDENTIFIER") && !is_listed(always, name) &&
-            !assigns(always, name) && can_change(module, name))
-            return fail_input(error,
-                              "%sthis block reads '%.*s' but does not wait for it, so a simulator "
-                              "would hold values that the circuit would not; write 'always @*' for "
-                              "logic, or 'posedge' for a register",
-                              module_place(always->place).text, SHOW(name));
-        const bool only_prints = syntax_is(node, "AST_TCALL") && span_starts(name, "$");
+        const bool is_task = syntax_is(node, "AST_TCALL");
+        if (syntax_is(node, "AST_IDENTIFIER") &&
+            !(syntax_is(code, "AST_ASSIGN") && is_target(code + 1, name)) &&
+            (process.runs_once || !waits_for(process.process, name)) && !assigns(code, name) &&
+            !assigns(process.process, name) && !syntax_find(code, "AST_WIRE", name) &&
+            can_change(process.module, name))
+            return node;
+        const SyntaxNode *callee =
+            is_task || syntax_is(node, "AST_FCALL")
+                ? syntax_find(process.module, is_task ? "AST_TASK" : "AST_FUNCTION", name)
+                : NULL;
+        if (callee && callee != code && depth < MOST_CALLS)
+            found = find_unwatched(process, callee, depth + 1);
+        const bool only_prints = is_task && span_starts(name, "$");
         node += only_prints ? node->size : 1;
     }
-    return true;
+    return found;
+}
+
+// Yosys makes `logic a = b` an assignment that starts where the declaration does.
+static bool is_first_value(const SyntaxNode *module, const SyntaxNode *node)
+{
+    if (syntax_is(node, "AST_INITIAL"))
+        return true;
+    const SyntaxNode *target = syntax_is(node, "AST_ASSIGN") && node->size > 1
+                                   ? syntax_find(module, "AST_WIRE", node[1].name)
+                                   : NULL;
+    return target && span_contains(target->detail, " logic") &&
+           span_equals(syntax_start(target), syntax_start(node));
+}
+
+static bool is_logic(const SyntaxNode *node)
+{
+    return syntax_is(node, "AST_ASSIGN") ||
+           (syntax_is(node, "AST_ALWAYS") && !has_child(node, "AST_POSEDGE") &&
+            !has_child(node, "AST_NEGEDGE") && !syntax_find(node, "ATTR", span_of("always_comb")));
+}
+
+// A simulator wakes a process only for what it waits for, but synthesis makes it follow all that it
+// reads.
+static bool check_sensitivity(const SyntaxNode *module, const SyntaxNode *node, Error *error)
+{
+    const bool runs_once = is_first_value(module, node);
+    // Without a list or a call, logic waits for all that it reads.
+    const bool may_miss = is_logic(node) && (has_child(node, "AST_EDGE") || syntax_has_call(node));
+    const SyntaxNode *unwatched =
+        runs_once || may_miss ? find_unwatched((Process){module, node, runs_once}, node, 0) : NULL;
+    if (!unwatched)
+        return true;
+    if (runs_once)
+        return fail_input(error,
+                          "%sa first value reads '%.*s' only once; for logic that follows it, "
+                          "write 'assign'",
+                          module_place(unwatched->place).text, SHOW(unwatched->name));
+    const bool is_in_call = unwatched < node || unwatched >= node + node->size;
+    return fail_input(error,
+                      "%sthis block reads '%.*s' but does not wait for it, so a simulator would "
+                      "hold values that the circuit would not; %s",
+                      module_place(node->place).text, SHOW(unwatched->name),
+                      is_in_call ? "pass it to the function or task as an argument"
+                                 : "write 'always @*' for logic, or 'posedge' for a register");
 }
 
 static bool note_early_assignments(const SyntaxNode *module, const SyntaxNode *call, Names *places,
@@ -99,8 +166,7 @@ static bool note_early_assignments(const SyntaxNode *module, const SyntaxNode *c
 static bool review_module(const SyntaxNode *module, Review *review, Error *error)
 {
     SYNTAX_FOR_ALL (node, module) {
-        if (syntax_is(node, "AST_ALWAYS") && has_list_of_levels(node) &&
-            !check_sensitivity(module, node, error))
+        if (!check_sensitivity(module, node, error))
             return false;
         if (syntax_is(node, "AST_TCALL") && span_starts(node->name, "$readmem") &&
             !note_early_assignments(module, node, &review->early_assignments, error))
@@ -109,31 +175,32 @@ static bool review_module(const SyntaxNode *module, Review *review, Error *error
     return true;
 }
 
-// The top and all below it, each once.
-static SyntaxNodes list_modules(const Syntax *syntax, const SyntaxNode *top)
+// The top and all below it, each once, as places in the list of nodes.
+static Indices list_modules(const Syntax *syntax, const SyntaxNode *top)
 {
-    SyntaxNodes modules = {0};
-    ARRAY_PUSH(modules, top);
+    const SyntaxNode *nodes = syntax->nodes.items;
+    Indices modules = {0};
+    ARRAY_PUSH(modules, (uint32_t)(top - nodes));
     for (size_t next = 0; next < modules.count; next++) {
-        const SyntaxNode *parent = modules.items[next];
+        const SyntaxNode *parent = &nodes[modules.items[next]];
         SYNTAX_FOR_ALL (node, parent) {
             const SyntaxNode *used =
                 syntax_is(node, "AST_CELLTYPE") ? syntax_find_module(syntax, node->name) : NULL;
             for (size_t i = 0; i < modules.count && used; i++)
-                used = modules.items[i] == used ? NULL : used;
+                used = &nodes[modules.items[i]] == used ? NULL : used;
             if (used)
-                ARRAY_PUSH(modules, used);
+                ARRAY_PUSH(modules, (uint32_t)(used - nodes));
         }
     }
     return modules;
 }
 
-static void warn_of_assertions(const SyntaxNodes *modules, Strings *warnings)
+static void warn_of_assertions(const Syntax *syntax, const Indices *modules, Strings *warnings)
 {
     const SyntaxNode *first = NULL;
     size_t count = 0;
     for (size_t i = 0; i < modules->count; i++)
-        SYNTAX_FOR_ALL (node, modules->items[i])
+        SYNTAX_FOR_ALL (node, &syntax->nodes.items[modules->items[i]])
             if (syntax_is(node, "AST_ASSERT") && !count++)
                 first = node;
     if (first)
@@ -173,13 +240,13 @@ static bool review_from_top(const Syntax *syntax, const Strings *parameters, Rev
                             Strings *warnings, Error *error)
 {
     const SyntaxNode *top = syntax_find_module(syntax, span_of(review->top));
-    SyntaxNodes modules = list_modules(syntax, top);
+    Indices modules = list_modules(syntax, top);
     bool is_sound = true;
     for (size_t i = 0; i < parameters->count && is_sound; i++)
         is_sound = check_parameter(top, parameters->items[i], error);
     for (size_t i = 0; i < modules.count && is_sound; i++)
-        is_sound = review_module(modules.items[i], review, error);
-    warn_of_assertions(&modules, warnings);
+        is_sound = review_module(&syntax->nodes.items[modules.items[i]], review, error);
+    warn_of_assertions(syntax, &modules, warnings);
     ARRAY_FREE(modules);
     return is_sound;
 }

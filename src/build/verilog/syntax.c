@@ -109,3 +109,17 @@ const SyntaxNode *syntax_find(const SyntaxNode *parent, const char *kind, Span n
             return node;
     return NULL;
 }
+
+bool syntax_has_call(const SyntaxNode *parent)
+{
+    SYNTAX_FOR_ALL (node, parent)
+        if (syntax_is(node, "AST_FCALL") || syntax_is(node, "AST_TCALL"))
+            return true;
+    return false;
+}
+
+Span syntax_start(const SyntaxNode *node)
+{
+    const char *dash = node->place.size ? memrchr(node->place.at, '-', node->place.size) : NULL;
+    return dash ? (Span){node->place.at, (size_t)(dash - node->place.at)} : node->place;
+}

@@ -28,14 +28,20 @@ json_t *syntax_outline(const Syntax *syntax);
 const SyntaxNode *syntax_find_module(const Syntax *syntax, Span name);
 // The first node of that kind and name below `parent`, or NULL.
 const SyntaxNode *syntax_find(const SyntaxNode *parent, const char *kind, Span name);
+// Whether a function or a task is called anywhere below it.
+bool syntax_has_call(const SyntaxNode *parent);
+// Its place, without the end.
+Span syntax_start(const SyntaxNode *node);
 
 static inline bool syntax_is(const SyntaxNode *node, const char *kind)
 {
     return span_is(node->kind, kind);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `node` is a name to declare
 #define SYNTAX_FOR_ALL(node, parent)                                                               \
     for (const SyntaxNode *node = (parent) + 1; node < (parent) + (parent)->size; node++)
 #define SYNTAX_FOR_CHILDREN(node, parent)                                                          \
     for (const SyntaxNode *node = (parent) + 1; node < (parent) + (parent)->size;                  \
          node += node->size)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,5 +1,6 @@
 # make [all | install | uninstall | deb | test | lint | typecheck | fuzz | bench | patterns | pictures | clean]
 # CC, CPPFLAGS, CFLAGS and LDFLAGS are yours; what the build needs is kept apart from them.
+# V=1 shows each command.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -15,9 +16,12 @@ MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODUL
 REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -iquote src -iquote . $(MODULE_FLAGS) $(WARNINGS)
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -lgif -pthread -ldl -lm
 
-COMPILE = $(CC) $(REQUIRED_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP -c -o $@ $<
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
-LINK_SHARED = $(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ \
+# A recipe that starts with $(call step,NAME) prints one short line.
+step = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '%-5s %s\n' $(1) $(@:$(BUILD)/obj/%=%);)) \
+	mkdir -p $(@D);
+COMPILE = $(call step,CC) $(CC) $(REQUIRED_FLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP -c -o $@ $<
+LINK = $(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+LINK_SHARED = $(call step,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ \
 	-Wl,-soname,$(SONAME),--version-script,src/api/exports.map,--as-needed $(LIBRARIES)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
@@ -52,8 +56,7 @@ $(BUILD)/wwsim: $(CLI_OBJECTS) $(BUILD)/core.a
 	$(LINK)
 
 $(BUILD)/core.a: $(LIBRARY_OBJECTS)
-	rm -f $@
-	$(AR) qcs $@ $^
+	$(call step,AR) rm -f $@; $(AR) qcs $@ $^
 
 # With PYTHONPATH=build/python, the module works before it is installed.
 library: $(BUILD)/$(SONAME) $(PYTHON_FILES:%=$(BUILD)/python/%)
@@ -65,32 +68,28 @@ $(BUILD)/$(SONAME): $(call objects,$(filter src/api/%,$(SOURCES))) \
 	$(LINK_SHARED)
 
 $(BUILD)/python/%: src/api/python/%
-	install -D -m 644 $< $@
+	$(call step,COPY) install -m 644 $< $@
 
 $(BUILD)/obj/%.without-gl.o: %.c | $(BUILD)/packages-found
-	@mkdir -p $(@D)
 	$(COMPILE) -DWITHOUT_GL
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/packages-found
-	@mkdir -p $(@D)
 	$(COMPILE)
 
 $(BUILD)/obj/%.avx2.o: %.c | $(BUILD)/packages-found
-	@mkdir -p $(@D)
 	$(COMPILE) -mavx2 -DINSTRUCTION_SET=avx2
 
 $(BUILD)/obj/%.avx512.o: %.c | $(BUILD)/packages-found
-	@mkdir -p $(@D)
 	$(COMPILE) -mavx512f -DINSTRUCTION_SET=avx512
 
 $(BUILD)/obj/shaders.o $(BUILD)/obj/parts.o: $(BUILD)/obj/%.o: $(BUILD)/%.c
 	$(COMPILE)
 
 $(BUILD)/parts.c: $(PARTS) scripts/embed-parts.sh | $(BUILD)/packages-found
-	scripts/embed-parts.sh $(PARTS) >$@
+	$(call step,EMBED) scripts/embed-parts.sh $(PARTS) >$@
 
 $(BUILD)/shaders.c: $(SHADER_FILES) scripts/embed-shaders.sh | $(BUILD)/packages-found
-	scripts/embed-shaders.sh $(SHADERS) >$@
+	$(call step,EMBED) scripts/embed-shaders.sh $(SHADERS) >$@
 
 $(BUILD)/packages-found: scripts/packages.sh
 	@PKG_CONFIG='$(PKG_CONFIG)' scripts/packages.sh check build

@@ -13,7 +13,7 @@ run)
     ;;
 test)
     scripts/packages.sh install build gl test
-    make -j"$(nproc)" test
+    make -j"$(nproc)" --output-sync=target test
     ;;
 *)
     echo "usage: $0 [test]" >&2

@@ -1,7 +1,9 @@
-# The tests. Each `test-*` target can be made alone.
+# The tests. Each `test-*` target can be made alone, and `make -j` runs them side by side.
 
 # Nothing may depend on the user's display or shader cache.
-TEST_ENV := env -u DISPLAY -u WAYLAND_DISPLAY MESA_SHADER_CACHE_DIR=$(abspath $(BUILD))/shader-cache
+SHADER_CACHE ?= $(abspath $(BUILD))/shader-cache
+TEST_ENV = $(if $(V),,@)env -u DISPLAY -u WAYLAND_DISPLAY MESA_SHADER_CACHE_DIR=$(SHADER_CACHE) \
+	ASAN_OPTIONS=detect_leaks=$(if $(filter $@,$(LEAK_CHECKED)),1 ALL_ENGINES=$(if $(SANITIZED),auto,all),0)
 ONLY_GL_42 := MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420 \
 	MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader
 ONLY_ES_20 := MESA_GLES_VERSION_OVERRIDE=2.0 MESA_EXTENSION_OVERRIDE='-GL_OES_texture_3D -GL_EXT_texture_rg'
@@ -18,14 +20,21 @@ ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) c
 	$(WORK_SHAPES:%=compute-%) \
 	$(foreach engine,$(VECTOR_ENGINES),$(KERNELS:%=$(engine)-%)))
 
+# Folders of .bats files, or single files.
 CLI_TESTS ?= tests/cli
-LEAK_CHECKED := vox inspect outputs wwtest tables harm people
-ADDRESS_BUILD := BUILD=$(BUILD)/address CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+CLI_TARGETS := $(addprefix bats/,$(call find_code,$(CLI_TESTS),*.bats))
 
-.PHONY: test test-packages test-units test-cli test-address test-thread $(UNIT_TARGETS) $(ENGINE_TARGETS)
+# Mesa leaks by the leak checker's lights, so only the runs that open no GL are held to it.
+LEAK_CHECKED := $(filter-out test-render test-exhaustion,$(UNIT_TARGETS)) test-graph \
+	$(VECTOR_ENGINES:%=test-%-portable) \
+	$(patsubst %,bats/tests/cli/%.bats,vox inspect outputs wwtest tables harm people buses semantics)
 
-test: test-units test-cli
-test-units: $(UNIT_TARGETS) $(ENGINE_TARGETS)
+.PHONY: test test-packages test-units test-cli test-address test-thread $(UNIT_TARGETS) \
+	$(ENGINE_TARGETS) $(CLI_TARGETS)
+
+test: test-cli test-units
+test-units: $(ENGINE_TARGETS) $(UNIT_TARGETS)
+test-cli: $(CLI_TARGETS)
 
 test-packages:
 	@scripts/packages.sh check build gl test
@@ -34,7 +43,6 @@ $(BUILD)/obj/tests/%.o: EXTRA_FLAGS := -iquote tests/support
 $(call objects,$(wildcard tests/unit/*.c tests/support/*.c)): | test-packages
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/core.a
-	@mkdir -p $(@D)
 	$(LINK) -lcmocka $(TEST_LINK_FLAGS)
 
 $(BUILD)/tests/memory: TEST_LINK_FLAGS := -Wl,--wrap=calloc,--wrap=reallocarray
@@ -51,17 +59,16 @@ test-fragment: GL_LIMIT := $(ONLY_ES_20)
 $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines
 	$(TEST_ENV) $(GL_LIMIT) $< $(subst -, ,$*)
 
-test-cli: $(BUILD)/wwsim library | test-packages
-	$(TEST_ENV) BUILD=$(abspath $(BUILD)) bats --tap $(CLI_TESTS)
+$(CLI_TARGETS): bats/%: $(BUILD)/wwsim library | test-packages
+	$(TEST_ENV) BUILD=$(abspath $(BUILD)) bats --tap $*
 
-# Mesa leaks and races by these tools' lights, so only the runs that open no GL are held to that.
+# The work shapes differ only in their shaders, which no sanitizer sees.
 test-address:
-	ASAN_OPTIONS=detect_leaks=0 $(MAKE) $(ADDRESS_BUILD) test \
+	$(MAKE) BUILD=$(BUILD)/address SHADER_CACHE=$(SHADER_CACHE) SANITIZED=1 \
+		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
+		test-cli $(filter-out $(WORK_SHAPES:%=test-compute-%),$(ENGINE_TARGETS)) $(UNIT_TARGETS) fuzz-seeds \
 		CLI_TESTS='$(filter-out %/limits.bats %/python.bats,$(wildcard tests/cli/*.bats))'
-	$(MAKE) $(ADDRESS_BUILD) $(filter-out test-render,$(UNIT_TARGETS)) test-graph \
-		$(VECTOR_ENGINES:%=test-%-portable) test-cli CLI_TESTS='$(LEAK_CHECKED:%=tests/cli/%.bats)' \
-		ALL_ENGINES=auto
 
 test-thread:
-	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O2 -g -fsanitize=thread' $(KERNELS:%=test-simd-%) \
+	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O1 -g1 -fsanitize=thread' $(KERNELS:%=test-simd-%) \
 		test-hashlife-portable test-pool test-api test-cli CLI_TESTS=tests/cli/threads.bats

@@ -14,7 +14,6 @@ bench: $(BUILD)/wwsim library bench-tools $(WORKLOADS) $(DRAWN_WORKLOADS)
 bench-tools: $(BENCH_TOOLS)
 
 $(BENCH_TOOLS): $(BENCH)/%: $(BUILD)/obj/scripts/bench/%.o $(BUILD)/core.a
-	@mkdir -p $(@D)
 	$(LINK)
 
 $(BENCH)/baseline: $(BENCH)/baseline_shader.c

@@ -24,11 +24,10 @@ all: $(GENERATED)
 
 $(GENERATED:.txt=): $(PACKAGE)/%: $(BUILD)/obj/scripts/package/%.o $(filter-out %/main.o,$(CLI_OBJECTS)) \
 		$(BUILD)/core.a
-	@mkdir -p $(@D)
 	$(LINK)
 
 $(GENERATED): %.txt: %
-	$< >$@
+	$(call step,GEN) $< >$@
 
 install: all
 	install -D -m 755 $(BUILD)/wwsim "$(ROOT)/bin/wwsim"

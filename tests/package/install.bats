@@ -7,6 +7,7 @@ setup_file() {
     export INSTALLED
     unset MAKEFLAGS MAKELEVEL BUILD
     git clone -q "file://$ROOT" "$INSTALLED/clone"
+    export CFLAGS=-O0 # only where the files go is tested here
     make -C "$INSTALLED/clone" -sj"$(nproc)" install PREFIX="$INSTALLED/my prefix"
     make -C "$INSTALLED/clone" -s deb
     for target in install uninstall; do

@@ -12,6 +12,9 @@
 #include <string.h>
 
 static const EngineClass *class;
+// Another work shape changes only which invocation steps which cells, and each size of grid needs a
+// shader of its own. So such a run leaves out what does not depend on that.
+static bool varies_shape;
 static EngineOptions defaults = {.device = GL_ANY_DEVICE};
 
 static Engine *create(Circuit *circuit, const EngineOptions *options)
@@ -75,9 +78,10 @@ TEST(sizes_around_every_edge)
     random_seed(1);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         for (size_t n = 0; n < COUNT_OF(all_neighborhoods); n++)
-            check_grid(random_grid(vec3(sizes[i][0], sizes[i][1], sizes[i][2]),
-                                   all_neighborhoods[n], 55, 6),
-                       &defaults, 6);
+            if (!varies_shape || n == i % COUNT_OF(all_neighborhoods))
+                check_grid(random_grid(vec3(sizes[i][0], sizes[i][1], sizes[i][2]),
+                                       all_neighborhoods[n], 55, 6),
+                           &defaults, 6);
 }
 
 TEST(every_count_of_heads)
@@ -440,22 +444,24 @@ TEST(the_context_is_as_old_as_asked)
 
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_context_is_as_old_as_asked),
+    const struct CMUnitTest of_shape[] = {
         cmocka_unit_test(sizes_around_every_edge),
         cmocka_unit_test(every_count_of_heads),
         cmocka_unit_test(signals_wake_bricks_through_faces_edges_and_corners),
         cmocka_unit_test(a_signal_never_outruns_the_awake_region),
         cmocka_unit_test(a_full_brick_list_loses_nothing),
-        cmocka_unit_test(threads_share_long_rounds),
         cmocka_unit_test(probes_are_watched_read_and_pulsed),
+        cmocka_unit_test(long_runs_go_on_in_little_memory),
+    };
+    const struct CMUnitTest others[] = {
+        cmocka_unit_test(the_context_is_as_old_as_asked),
+        cmocka_unit_test(threads_share_long_rounds),
         cmocka_unit_test(a_wide_grid_is_swept_a_window_at_a_time),
         cmocka_unit_test(electrons_meet_and_follow_each_other_anywhere_on_thin_wire),
         cmocka_unit_test(a_loop_with_no_junction_may_start_in_any_state),
         cmocka_unit_test(two_electrons_meet_head_on_at_any_distance_on_a_very_long_wire),
         cmocka_unit_test(written_electrons_replace_the_old_ones),
         cmocka_unit_test(a_state_that_recurs_can_be_told),
-        cmocka_unit_test(long_runs_go_on_in_little_memory),
         cmocka_unit_test(a_ring_comes_round_however_the_run_is_divided),
         cmocka_unit_test(a_huge_box_runs_or_is_refused_with_the_limit),
     };
@@ -465,7 +471,10 @@ int main(int argc, char **argv)
     defaults.instruction_set = argc > 2 ? argv[2] : NULL;
     defaults.work_shape = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 0;
     defaults.pool = pool_create(2);
-    const int failures = cmocka_run_group_tests_name(class->name, tests, NULL, NULL);
+    varies_shape = class->uses_gl && argc > 2;
+    int failures = cmocka_run_group_tests_name(class->name, of_shape, NULL, NULL);
+    if (!varies_shape)
+        failures += cmocka_run_group_tests_name(class->name, others, NULL, NULL);
     pool_destroy(defaults.pool);
     gl_shutdown();
     return failures != 0;

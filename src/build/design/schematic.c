@@ -271,7 +271,7 @@ static bool connect_bundles(const Resolver *resolver, const LinkLine *line, cons
 
 static bool resolve_line(Resolver *resolver, const LinkLine *line)
 {
-    Bundle from, to;
+    Bundle from = {0}, to = {0};
     if (line->kind != LINE_INPUT && !find_bundle(resolver, line->from, &from))
         return false;
     for (size_t i = 0; i < line->to.count; i++) {

@@ -1,8 +1,8 @@
 // The calls that step circuits, and say what fired.
 #include "api/handle.h"
 #include "circuit/limits.h"
+#include "engines/stack.h"
 #include "os/clock.h"
-#include "sim/stack.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,125 +1,149 @@
-// Tarjan's method: in a depth-first search, the edge above a node is a bridge if nothing below it
-// has an edge to anything above it.
+// Tarjan's method. A depth-first search makes a tree of the junctions. The chain above a junction
+// is a bridge if no edge leads from that junction, or from any below it, to one that is higher.
 #include "circuit/bridges.h"
 
-#include "circuit/wiring.h"
-
-#define NO_PARENT UINT32_MAX
-
 typedef struct {
-    Vec3 at;
-    bool is_plain; // a conductor with two neighbours
-    uint32_t parent, next_edge;
+    uint32_t parent;  // NO_JUNCTION at a root
+    uint32_t way_up;  // the node through which it leads to its parent
     uint32_t depth;   // from 1; 0 until it is reached
     uint32_t highest; // the least depth that an edge from it or below it leads to
-    bool has_loop;    // below it, and above any bridge there
-    bool starts_part;
+    uint32_t next_edge;
+    bool has_loop; // at or below it, and above any bridge there
+    bool is_cut;   // from its parent
 } Visit;
 
 typedef struct {
-    Wiring wiring;
-    const Map *excluded;
-    Visit *visits;
-    uint32_t *order; // in which the nodes were reached
+    const Circuit *circuit;
+    const Network *network;
+    const Map *uncut;
+    Visit *visits;   // by junction
+    uint32_t *order; // in which they were reached
     uint32_t reached;
 } Search;
 
-static void enter(Search *search, uint32_t node, uint32_t parent)
+// Of the chain that begins at a node, the cell so far from that end.
+static uint32_t cell_along(const Network *network, uint32_t node, uint32_t distance)
 {
-    Visit *visit = &search->visits[node];
-    visit->parent = parent;
-    visit->depth = visit->highest = parent == NO_PARENT ? 1 : search->visits[parent].depth + 1;
-    search->order[search->reached++] = node;
+    const uint32_t entrance = node - network->junctions;
+    const Chain *chain = &network->chains.items[entrance / 2];
+    return chain->first + (entrance % 2 ? chain->length - 1 - distance : distance);
+}
+
+static Vec3 position_along(const Search *search, uint32_t node, uint32_t distance)
+{
+    const Network *network = search->network;
+    return location_position(search->circuit, network->cells[cell_along(network, node, distance)]);
+}
+
+static void enter(Search *search, uint32_t junction, uint32_t parent, uint32_t way_up)
+{
+    const uint32_t depth = parent == NO_JUNCTION ? 1 : search->visits[parent].depth + 1;
+    search->visits[junction] =
+        (Visit){parent, way_up, depth, depth, search->network->first_edge[junction]};
+    search->order[search->reached++] = junction;
 }
 
 static void leave(const Search *search, Visit *visit)
 {
-    visit->starts_part = visit->parent == NO_PARENT;
-    if (visit->starts_part)
+    if (visit->parent == NO_JUNCTION)
         return;
+    const bool is_bridge = visit->highest == visit->depth && visit->way_up != visit->parent;
+    const bool frees_loop = is_bridge && visit->has_loop;
+    visit->is_cut = frees_loop && search->uncut &&
+                    !map_get(search->uncut, vec3_key(position_along(search, visit->way_up, 0)));
     Visit *parent = &search->visits[visit->parent];
-    const bool is_bridge = visit->highest == visit->depth && visit->is_plain && parent->is_plain;
-    const bool is_first_bridge = is_bridge && visit->has_loop;
-    visit->starts_part = is_first_bridge && !map_get(search->excluded, vec3_key(visit->at));
     parent->highest = MIN(parent->highest, visit->highest);
-    parent->has_loop |= visit->has_loop && !is_first_bridge;
+    parent->has_loop |= visit->has_loop && !frees_loop;
+}
+
+// Returns the junction at which the search goes on.
+static uint32_t follow_edge(Search *search, uint32_t junction)
+{
+    const Network *network = search->network;
+    Visit *visit = &search->visits[junction];
+    const uint32_t node = network->edges[visit->next_edge++];
+    uint32_t neighbor = node, way_back = junction;
+    if (node >= network->junctions) {
+        const uint32_t exit = (node - network->junctions) ^ 1;
+        neighbor = network->chains.items[exit / 2].ends[exit % 2];
+        way_back = network->junctions + exit;
+    }
+    if (!search->visits[neighbor].depth) {
+        enter(search, neighbor, junction, way_back);
+        return neighbor;
+    }
+    if (node != visit->way_up) {
+        visit->highest = MIN(visit->highest, search->visits[neighbor].depth);
+        visit->has_loop = true;
+    }
+    return junction;
 }
 
 static void search_from(Search *search, uint32_t root)
 {
-    enter(search, root, NO_PARENT);
-    for (uint32_t node = root; node != NO_PARENT;) {
-        Visit *visit = &search->visits[node];
-        if (visit->next_edge == wiring_degree(&search->wiring, node)) {
+    enter(search, root, NO_JUNCTION, NO_JUNCTION);
+    for (uint32_t junction = root; junction != NO_JUNCTION;) {
+        Visit *visit = &search->visits[junction];
+        if (visit->next_edge < search->network->first_edge[junction + 1]) {
+            junction = follow_edge(search, junction);
+        } else {
             leave(search, visit);
-            node = visit->parent;
-            continue;
-        }
-        const uint32_t neighbor = wiring_neighbors(&search->wiring, node)[visit->next_edge++];
-        if (!search->visits[neighbor].depth) {
-            enter(search, neighbor, node);
-            node = neighbor;
-        } else if (neighbor != visit->parent) {
-            visit->highest = MIN(visit->highest, search->visits[neighbor].depth);
-            visit->has_loop = true;
+            junction = visit->parent;
         }
     }
 }
 
-// A search that starts inside a loop leaves no part that is only a dead end.
-static void search_all(Search *search)
+// A cut leaves one cell of its chain below it.
+static void assign_parts(const Search *search, Division *division)
 {
-    uint32_t node = 0;
-    for (Cursor cursor = {0}; circuit_next_wire(search->wiring.circuit, &cursor); node++)
-        search->visits[node] = (Visit){cursor.at, cursor.cell == CELL_CONDUCTOR &&
-                                                      wiring_degree(&search->wiring, node) == 2};
-    for (node = 0; node < search->wiring.nodes; node++)
-        if (!search->visits[node].depth && wiring_degree(&search->wiring, node) > 2)
-            search_from(search, node);
-    for (node = 0; node < search->wiring.nodes; node++)
-        if (!search->visits[node].depth)
-            search_from(search, node);
-}
-
-static bool number_parts(const Search *search, Division *division, Error *error)
-{
+    const Network *network = search->network;
+    uint32_t *junction_parts = division->part_of + network->chain_cell_count;
     for (uint32_t i = 0; i < search->reached; i++) {
-        const uint32_t node = search->order[i];
-        const Visit *visit = &search->visits[node];
-        division->part_of[node] =
-            visit->starts_part ? division->parts++ : division->part_of[visit->parent];
-        if (!visit->starts_part || visit->parent == NO_PARENT)
+        const Visit *visit = &search->visits[search->order[i]];
+        const bool is_root = visit->parent == NO_JUNCTION;
+        uint32_t *part = &junction_parts[search->order[i]];
+        *part = is_root ? i % MOST_PARTS : junction_parts[visit->parent];
+        if (division->parts == MOST_PARTS || !(is_root || visit->is_cut))
             continue;
-        const Bridge bridge = {{division->part_of[node], division->part_of[visit->parent]},
-                               {visit->at, search->visits[visit->parent].at}};
-        if (!ARRAY_TRY_PUSH(division->bridges, error, bridge))
-            return false;
+        if (visit->is_cut) {
+            division->part_of[cell_along(network, visit->way_up, 0)] = division->parts;
+            ARRAY_PUSH(division->bridges, (Bridge){{division->parts, *part},
+                                                   {position_along(search, visit->way_up, 0),
+                                                    position_along(search, visit->way_up, 1)}});
+        }
+        *part = division->parts++;
     }
-    return true;
+    for (size_t i = 0; i < network->chains.count; i++) {
+        const Chain *chain = &network->chains.items[i];
+        if (chain->is_loop)
+            continue;
+        const bool starts_below =
+            search->visits[chain->ends[0]].depth > search->visits[chain->ends[1]].depth;
+        for (uint32_t cell = chain->first; cell < chain->first + chain->length; cell++)
+            if (division->part_of[cell] == NO_PART)
+                division->part_of[cell] = junction_parts[chain->ends[starts_below]];
+    }
 }
 
-static bool divide(Search *search, Division *division, Error *error)
+bool division_create(Division *division, const Circuit *circuit, const Network *network,
+                     const Map *uncut, Error *error)
 {
-    search->visits = memory_try(search->wiring.nodes, sizeof(Visit), error);
-    search->order = memory_try(search->wiring.nodes, sizeof(uint32_t), error);
-    division->part_of = memory_try(search->wiring.nodes, sizeof(uint32_t), error);
-    if (!search->visits || !search->order || !division->part_of ||
-        !wiring_connect(&search->wiring, error))
-        return false;
-    search_all(search);
-    return number_parts(search, division, error);
-}
-
-bool division_create(Division *division, const Circuit *circuit, const Map *excluded, Error *error)
-{
-    *division = (Division){0};
-    Search search = {.excluded = excluded};
-    const bool divided =
-        wiring_create(&search.wiring, circuit, error) && divide(&search, division, error);
-    wiring_free(&search.wiring);
+    const size_t cells = (size_t)network->chain_cell_count + network->junctions;
+    *division = (Division){.part_of = memory_try(cells, sizeof(uint32_t), error)};
+    Search search = {circuit, network, uncut, memory_try(network->junctions, sizeof(Visit), error),
+                     memory_try(network->junctions, sizeof(uint32_t), error)};
+    const bool ready = division->part_of && search.visits && search.order;
+    if (ready) {
+        memset(division->part_of, UINT8_MAX, cells * sizeof(uint32_t));
+        for (uint32_t root = 0; root < network->junctions; root++)
+            if (!search.visits[root].depth &&
+                location_cell(circuit, network_junction(network, root)) != CELL_CONDUCTOR)
+                search_from(&search, root);
+        assign_parts(&search, division);
+    }
     free(search.visits);
     free(search.order);
-    return divided;
+    return ready;
 }
 
 void division_free(Division *division)

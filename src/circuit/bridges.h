@@ -1,10 +1,16 @@
-// Divides a circuit at its bridges: stretches of plain wire that are the only way between two
-// parts.
+// Divides the live wire of a network into parts: its separate pieces, and within those the two
+// sides of each bridge. A bridge is a chain that is the only way between its ends.
 #pragma once
 
-#include "circuit/circuit.h"
+#include "circuit/network.h"
 
-// Two neighbouring conductors of plain wire, one in each part.
+enum {
+    MOST_PARTS = 1024 // past that, no bridge is cut, and pieces share parts
+};
+
+#define NO_PART UINT32_MAX
+
+// Two neighbouring cells of a chain, one in each part.
 typedef struct {
     uint32_t parts[2];
     Vec3 cells[2];
@@ -12,11 +18,13 @@ typedef struct {
 
 typedef struct {
     uint32_t parts;
-    uint32_t *part_of; // by node of the wiring
+    uint32_t *part_of; // by place in Network.cells; NO_PART in a piece with no electron
     ARRAY(Bridge) bridges;
 } Division;
 
-// Each part below a bridge gets a loop of its own, since a part with none would only be a wire. No
-// bridge is taken whose first cell is a key of `excluded`. Free `division` whatever the result.
-bool division_create(Division *division, const Circuit *circuit, const Map *excluded, Error *error);
+// The network must pin electrons, and have no chain of one cell. A bridge is cut only if that frees
+// a loop, since a part with none is merely a wire. It stays whole if its first cell is a key of
+// `uncut`, or if that is NULL. Free `division` whatever the result.
+bool division_create(Division *division, const Circuit *circuit, const Network *network,
+                     const Map *uncut, Error *error);
 void division_free(Division *division);

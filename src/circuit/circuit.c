@@ -384,6 +384,16 @@ static bool bricks_match(const Circuit *circuit, const Circuit *other)
     return true;
 }
 
+uint64_t circuit_fingerprint(const Circuit *circuit)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < circuit->bricks.count; i++)
+        for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
+            hash = hash_mix(hash_mix(hash + circuit->bricks.items[i].low[layer]) +
+                            circuit->bricks.items[i].high[layer]);
+    return hash;
+}
+
 bool circuit_same_cells(const Circuit *a, const Circuit *b)
 {
     return bricks_match(a, b) && bricks_match(b, a);

@@ -119,6 +119,8 @@ Box circuit_voxel_bounds(const Circuit *circuit);
 bool circuit_nearest_wire(const Circuit *circuit, Vec3 at, Vec3 *nearest);
 // Whether every cell has the same state in both.
 bool circuit_same_cells(const Circuit *a, const Circuit *b);
+// A hash of its cells, which serves to compare the states of one circuit.
+uint64_t circuit_fingerprint(const Circuit *circuit);
 // Takes the electrons and generation of a copy that has the same revision.
 void circuit_restore_electrons(Circuit *circuit, const Circuit *copy);
 // Makes all wire conductor.

@@ -18,35 +18,35 @@ void driver_create(Driver *driver, Circuit *circuit, const EngineChoice *choice,
 {
     *driver = (Driver){circuit, CELLS_IN_CIRCUIT, *choice, *options,
                        .next_forecast = FIRST_FORECAST_RENEWAL};
-    Contest *contest = &driver->contest;
+    Selector *selector = &driver->selector;
     if (choice->named) {
-        contest_enter(contest, choice->named);
-        snprintf(contest->reason, sizeof contest->reason, "--engine names it");
+        selector_enter(selector, choice->named);
+        snprintf(selector->reason, sizeof selector->reason, "--engine names it");
         return;
     }
     const bool on_device = options->device != GL_ANY_DEVICE && !choice->cpu_only;
     const EngineClass *const *class = choice->candidates ? choice->candidates : engine_classes;
     for (; *class; class ++)
         if (is_candidate(driver, *class, on_device))
-            contest_enter(contest, *class);
+            selector_enter(selector, *class);
     // Software GL is slower than the CPU engines that it would compete with.
     driver->measures = driver->options.hardware_only = !on_device;
     if (on_device)
-        snprintf(contest->reason, sizeof contest->reason, "it is the best that runs on --device %d",
-                 options->device);
+        snprintf(selector->reason, sizeof selector->reason,
+                 "it is the best that runs on --device %d", options->device);
 }
 
-static void close_engine(Driver *driver, size_t contender)
+static void close_engine(Driver *driver, size_t candidate)
 {
-    if (driver->engine == driver->engines[contender])
+    if (driver->engine == driver->engines[candidate])
         driver->engine = NULL;
-    engine_destroy(driver->engines[contender]);
-    driver->engines[contender] = NULL;
+    engine_destroy(driver->engines[candidate]);
+    driver->engines[candidate] = NULL;
 }
 
 void driver_destroy(Driver *driver)
 {
-    for (size_t i = 0; i < driver->contest.count; i++)
+    for (size_t i = 0; i < driver->selector.count; i++)
         close_engine(driver, i);
     circuit_destroy(driver->circuit);
 }
@@ -56,7 +56,7 @@ static void charge(Driver *driver, double *account, uint64_t generations, double
 {
     const double seconds = clock_seconds() - start;
     *account += seconds;
-    contest_record(&driver->contest, generations, seconds);
+    selector_record(&driver->selector, generations, seconds);
 }
 
 static bool read_back(Driver *driver, Error *error)
@@ -79,6 +79,16 @@ bool driver_read(Driver *driver, Error *error)
     return read;
 }
 
+bool driver_close_engines(Driver *driver, Error *error)
+{
+    if (!driver_read(driver, error))
+        return false;
+    for (size_t i = 0; i < driver->selector.count; i++)
+        close_engine(driver, i);
+    driver->place = CELLS_IN_CIRCUIT;
+    return true;
+}
+
 void driver_electrons_changed(Driver *driver)
 {
     driver->place = CELLS_IN_CIRCUIT;
@@ -86,8 +96,8 @@ void driver_electrons_changed(Driver *driver)
 
 void driver_wire_changed(Driver *driver)
 {
-    for (size_t i = 0; i < driver->contest.count; i++)
-        if (!driver->contest.contenders[i].class->writes_wire)
+    for (size_t i = 0; i < driver->selector.count; i++)
+        if (!driver->selector.candidates[i].class->writes_wire)
             close_engine(driver, i);
     driver->place = CELLS_IN_CIRCUIT;
 }
@@ -119,16 +129,16 @@ static void forecast(Driver *driver)
 {
     const Workload workload = {driver->circuit, circuit_census(driver->circuit),
                                pool_threads(driver->options.pool)};
-    contest_forecast(&driver->contest, &workload);
+    selector_forecast(&driver->selector, &workload);
 }
 
-// Hands the circuit's cells to the contender that is to run.
+// Hands the circuit's cells to the candidate that is to run.
 static bool open_engine(Driver *driver, Error *error)
 {
-    const size_t running = driver->contest.running;
+    const size_t running = driver->selector.running;
     Engine **engine = &driver->engines[running];
     if (!*engine)
-        *engine = engine_create(driver->contest.contenders[running].class, driver->circuit,
+        *engine = engine_create(driver->selector.candidates[running].class, driver->circuit,
                                 &driver->options, error);
     else if (!engine_write(*engine, error))
         close_engine(driver, running);
@@ -142,14 +152,14 @@ static bool open_engine(Driver *driver, Error *error)
 
 static bool pass_over_running(Driver *driver, uint64_t remaining)
 {
-    Contest *contest = &driver->contest;
-    close_engine(driver, contest->running);
+    Selector *selector = &driver->selector;
+    close_engine(driver, selector->running);
     driver->place = CELLS_IN_CIRCUIT;
     if (driver->measures)
-        return contest_exclude(contest, remaining);
-    if (contest->running + 1 == contest->count)
+        return selector_exclude(selector, remaining);
+    if (selector->running + 1 == selector->count)
         return false;
-    contest->leader = ++contest->running;
+    selector->leader = ++selector->running;
     return true;
 }
 
@@ -169,10 +179,10 @@ static bool open_any_engine(Driver *driver, uint64_t remaining, Error *error)
 // Only an engine that has learned something is worth its memory while it waits.
 static void close_losers(Driver *driver)
 {
-    const Contest *contest = &driver->contest;
-    for (size_t i = 0; i < contest->count; i++)
-        if (i != contest->running && i != contest->leader &&
-            !contest->contenders[i].class->memoizes)
+    const Selector *selector = &driver->selector;
+    for (size_t i = 0; i < selector->count; i++)
+        if (i != selector->running && i != selector->leader &&
+            !selector->candidates[i].class->memoizes)
             close_engine(driver, i);
 }
 
@@ -183,19 +193,19 @@ static bool change_engine(Driver *driver, uint64_t remaining, Error *error)
         return false;
     if (driver->measures && !driver->announced) {
         forecast(driver);
-        contest_open(&driver->contest, remaining);
+        selector_open(&driver->selector, remaining);
     }
-    const size_t wanted = driver->contest.running;
+    const size_t wanted = driver->selector.running;
     if (!open_any_engine(driver, remaining, error))
         return false;
     close_losers(driver);
     const double seconds = clock_seconds() - start;
     driver->setup_seconds += seconds;
-    contest_record_switch(&driver->contest, wanted, seconds);
+    selector_record_switch(&driver->selector, wanted, seconds);
 
     const EngineChoice *choice = &driver->choice;
     if (choice->listener && driver->engine->class != driver->announced)
-        choice->listener(choice->listener_context, driver->engine, driver->contest.reason);
+        choice->listener(choice->listener_context, driver->engine, driver->selector.reason);
     driver->announced = driver->engine->class;
     return true;
 }
@@ -204,24 +214,24 @@ static bool change_engine(Driver *driver, uint64_t remaining, Error *error)
 // times.
 static bool review(Driver *driver, uint64_t remaining, Error *error)
 {
-    Contest *contest = &driver->contest;
-    const double read_seconds = contest->contenders[contest->running].switch_seconds / 2;
-    if (contest->elapsed > MAX(driver->next_forecast, 32 * read_seconds)) {
-        driver->next_forecast = 2 * contest->elapsed;
+    Selector *selector = &driver->selector;
+    const double read_seconds = selector->candidates[selector->running].setup_seconds / 2;
+    if (selector->elapsed > MAX(driver->next_forecast, 32 * read_seconds)) {
+        driver->next_forecast = 2 * selector->elapsed;
         if (!read_back(driver, error))
             return false;
         forecast(driver);
     }
-    contest_review(contest, remaining);
+    selector_review(selector, remaining);
     return true;
 }
 
 bool driver_start(Driver *driver, uint64_t remaining, Error *error)
 {
-    const Contest *contest = &driver->contest;
+    const Selector *selector = &driver->selector;
     if (driver->measures && driver->announced && !review(driver, remaining, error))
         return false;
-    if (contest->contenders[contest->running].class != driver->announced)
+    if (selector->candidates[selector->running].class != driver->announced)
         return change_engine(driver, remaining, error);
     if (driver->place & CELLS_IN_ENGINE)
         return true;
@@ -246,21 +256,26 @@ static bool hand_over(Driver *driver, uint64_t remaining, const Error *cause, Er
 
 bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *error)
 {
-    Contest *contest = &driver->contest;
+    Selector *selector = &driver->selector;
     const double start = clock_seconds();
-    batch->deadline = start + (driver->measures ? contest_lap_length(contest) : BATCH_SECONDS);
+    batch->deadline = start + (driver->measures ? selector_slice(selector) : BATCH_SECONDS);
     Error failure = {0};
     const bool advanced = engine_advance(driver->engine, batch, &failure);
     if (batch->done)
         driver->place = CELLS_IN_ENGINE;
     driver->circuit->generation += batch->done;
-    driver->computed[contest->running] += batch->done;
+    driver->computed[selector->running] += batch->done;
     charge(driver, &driver->step_seconds, batch->done, start);
     return advanced || hand_over(driver, remaining, &failure, error);
 }
 
 bool driver_fingerprint(Driver *driver, uint64_t *fingerprint, Error *error)
 {
+    if (!(driver->place & CELLS_IN_ENGINE) || !driver->engine->class->fingerprint) {
+        const bool read = driver_read(driver, error);
+        *fingerprint = circuit_fingerprint(driver->circuit);
+        return read;
+    }
     const double start = clock_seconds();
     const bool taken = engine_fingerprint(driver->engine, fingerprint, error);
     charge(driver, &driver->step_seconds, 0, start);
@@ -270,15 +285,15 @@ bool driver_fingerprint(Driver *driver, uint64_t *fingerprint, Error *error)
 uint64_t driver_computed(const Driver *driver)
 {
     uint64_t generations = 0;
-    for (size_t i = 0; i < driver->contest.count; i++)
+    for (size_t i = 0; i < driver->selector.count; i++)
         generations += driver->computed[i];
     return generations;
 }
 
-size_t driver_main_contender(const Driver *driver)
+size_t driver_main_candidate(const Driver *driver)
 {
-    size_t most = driver->contest.running;
-    for (size_t i = 0; i < driver->contest.count; i++)
+    size_t most = driver->selector.running;
+    for (size_t i = 0; i < driver->selector.count; i++)
         if (driver->computed[i] > driver->computed[most])
             most = i;
     return most;

@@ -1,9 +1,9 @@
 // A circuit, and whichever engine steps it. The driver opens engines, changes between them as the
-// contest decides, and copies the electrons to and from them only when they are needed.
+// selector decides, and copies the electrons to and from them only when they are needed.
 #pragma once
 
 #include "engines/choice.h"
-#include "engines/contest.h"
+#include "engines/selector.h"
 
 typedef enum {
     CELLS_IN_CIRCUIT = 1,
@@ -18,14 +18,14 @@ typedef struct {
     EngineOptions options;
     WatchList watched;
 
-    bool measures; // there is a contest, and not just one engine to run
-    Contest contest;
-    Engine *engines[ENGINE_COUNT]; // by contender; NULL until needed
+    bool measures; // auto chooses by time, and does not just take the first that opens
+    Selector selector;
+    Engine *engines[ENGINE_COUNT]; // by candidate; NULL until needed
     Engine *engine;                // the last that was started, or NULL
     const EngineClass *announced;
-    double next_forecast; // in the contest's seconds
+    double next_forecast; // in the selector's seconds
 
-    uint64_t computed[ENGINE_COUNT]; // generations, by contender
+    uint64_t computed[ENGINE_COUNT]; // generations, by candidate
     char devices[ENGINE_COUNT][256];
     double setup_seconds, step_seconds;
 } Driver;
@@ -37,6 +37,8 @@ void driver_destroy(Driver *driver);
 
 // Brings the circuit's electrons up to date.
 bool driver_read(Driver *driver, Error *error);
+// The same, and frees the engines' memory.
+bool driver_close_engines(Driver *driver, Error *error);
 // After the caller has changed the circuit's electrons, or its wire.
 void driver_electrons_changed(Driver *driver);
 void driver_wire_changed(Driver *driver);
@@ -53,5 +55,5 @@ bool driver_start(Driver *driver, uint64_t remaining, Error *error);
 bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *error);
 bool driver_fingerprint(Driver *driver, uint64_t *fingerprint, Error *error);
 uint64_t driver_computed(const Driver *driver);
-// The contender that has computed most, or the first to run.
-size_t driver_main_contender(const Driver *driver);
+// The candidate that has computed most, or the first to run.
+size_t driver_main_candidate(const Driver *driver);

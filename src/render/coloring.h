@@ -1,8 +1,8 @@
 // Colours that give the wire a meaning, and the legend that explains them.
 #pragma once
 
+#include "render/exposure.h"
 #include "render/legend.h"
-#include "sim/exposure.h"
 
 typedef enum {
     COLOR_BY_DEFAULT, // state, with no legend

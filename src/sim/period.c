@@ -1,5 +1,10 @@
 #include "sim/period.h"
 
+enum {
+    // This bounds the memory, and still finds any period up to 10^12.
+    MOST_FINGERPRINTS = 1 << 22
+};
+
 // The smallest divisor of `number` above `divisor`, which must be less than `number`.
 static uint64_t next_divisor(uint64_t number, uint64_t divisor)
 {
@@ -15,25 +20,78 @@ static uint64_t next_divisor(uint64_t number, uint64_t divisor)
     return best;
 }
 
-bool period_check_begin(PeriodCheck *check, const Circuit *circuit, uint64_t multiple, Error *error)
+static uint64_t units_after(const PeriodSearch *search, uint64_t generation, uint64_t units)
 {
-    *check = (PeriodCheck){circuit_copy(circuit, error), multiple, circuit->generation + 1};
-    return check->anchor != NULL;
+    const bool overflows = units > (UINT64_MAX - generation) / search->unit;
+    return overflows ? UINT64_MAX : generation + units * search->unit;
 }
 
-void period_check_compare(PeriodCheck *check, const Circuit *circuit)
+void period_search_free(PeriodSearch *search)
 {
-    const uint64_t start = check->anchor->generation, elapsed = circuit->generation - start;
-    if (circuit_same_cells(circuit, check->anchor))
-        check->period = elapsed;
-    if (check->period || elapsed == check->multiple)
-        period_check_end(check);
-    else
-        check->next = start + next_divisor(check->multiple, elapsed);
+    map_free(&search->seen);
+    circuit_destroy(search->anchor);
 }
 
-void period_check_end(PeriodCheck *check)
+void period_search_restart(PeriodSearch *search, uint64_t first, uint64_t unit, uint64_t stride)
 {
-    circuit_destroy(check->anchor);
-    check->anchor = NULL;
+    period_search_free(search);
+    *search = (PeriodSearch){first, .unit = unit, .stride = stride};
+}
+
+bool period_search_suspect(PeriodSearch *search, Driver *driver, uint64_t distance, Error *error)
+{
+    if (!driver_read(driver, error))
+        return false;
+    search->anchor = circuit_copy(driver->circuit, error);
+    search->multiple = distance / search->unit;
+    search->next = units_after(search, driver->circuit->generation, 1);
+    return search->anchor != NULL;
+}
+
+static bool take_fingerprint(PeriodSearch *search, Driver *driver, Error *error)
+{
+    const uint64_t now = driver->circuit->generation;
+    uint64_t fingerprint;
+    if (!driver_fingerprint(driver, &fingerprint, error))
+        return false;
+    const uint64_t earlier = map_get(&search->seen, fingerprint);
+    if (earlier)
+        return period_search_suspect(search, driver, now + 1 - earlier, error);
+
+    // A fingerprint that finds no room only makes the search longer.
+    if (search->seen.count < MOST_FINGERPRINTS)
+        map_try_put(&search->seen, fingerprint, now + 1, &(Error){0});
+    if (++search->samples > 2 * search->stride) {
+        search->stride *= 2;
+        search->samples = 1;
+    }
+    search->next = units_after(search, now, search->samples <= search->stride ? search->stride : 1);
+    return true;
+}
+
+static void compare_with_anchor(PeriodSearch *search, const Circuit *circuit)
+{
+    const uint64_t start = search->anchor->generation, now = circuit->generation;
+    const uint64_t units = (now - start) / search->unit;
+    const bool recurs = circuit_same_cells(circuit, search->anchor);
+    if (!recurs && units < search->multiple) {
+        search->next = units_after(search, start, next_divisor(search->multiple, units));
+        return;
+    }
+    // If it has not recurred, two states shared a fingerprint by chance.
+    period_search_restart(search, units_after(search, now, 1), search->unit, 2 * search->stride);
+    search->period = recurs ? now - start : 0;
+    search->since = start;
+}
+
+bool period_search_look(PeriodSearch *search, Driver *driver, Error *error)
+{
+    if (search->period || driver->circuit->generation < search->next)
+        return true;
+    if (!search->anchor)
+        return take_fingerprint(search, driver, error);
+    if (!driver_read(driver, error))
+        return false;
+    compare_with_anchor(search, driver->circuit);
+    return true;
 }

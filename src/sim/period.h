@@ -1,18 +1,33 @@
-// Finds the exact period of a state, given a multiple of it. The state is copied, and compared cell
-// for cell at each divisor of the multiple in turn; the first that is equal is the smallest period.
+// Finds the period of a running circuit, in two steps.
+//
+// First it looks for two equal fingerprints, by baby steps and giant steps. An epoch takes a
+// fingerprint every m generations, m times, and then at m generations in a row. Those two sets are
+// every distance up to m * m apart, so some pair matches for any period that short. The next epoch
+// doubles m, and so a run of T generations takes about 4 * sqrt(T) fingerprints.
+//
+// A match only suggests a multiple of the period. So the state is then copied, and compared cell
+// for cell at each divisor of that multiple in turn. The first that is equal is the period.
 #pragma once
 
-#include "circuit/circuit.h"
+#include "engines/driver.h"
 
 typedef struct {
-    Circuit *anchor; // the copy; NULL once the check is over
-    uint64_t multiple;
-    uint64_t next;   // the generation to compare next
-    uint64_t period; // 0 unless the check has found it
-} PeriodCheck;
+    uint64_t next;   // the generation to look at next
+    uint64_t period; // 0 until it is known
+    uint64_t since;  // a generation whose state has recurred
 
-bool period_check_begin(PeriodCheck *check, const Circuit *circuit, uint64_t multiple,
-                        Error *error);
-// `circuit` is at generation `next`.
-void period_check_compare(PeriodCheck *check, const Circuit *circuit);
-void period_check_end(PeriodCheck *check);
+    uint64_t unit;            // only multiples of this are considered
+    uint64_t stride, samples; // m, in units, and how many fingerprints this epoch has taken
+    Map seen;                 // fingerprint -> generation + 1
+    Circuit *anchor;          // the copy, while it is being compared
+    uint64_t multiple;        // in units
+} PeriodSearch;
+
+// Forgets everything. The first fingerprint will be that of generation `first`.
+void period_search_restart(PeriodSearch *search, uint64_t first, uint64_t unit, uint64_t stride);
+void period_search_free(PeriodSearch *search);
+
+// Does nothing before generation `next`, or once the period is known.
+bool period_search_look(PeriodSearch *search, Driver *driver, Error *error);
+// The present state is believed to recur after so many generations.
+bool period_search_suspect(PeriodSearch *search, Driver *driver, uint64_t distance, Error *error);

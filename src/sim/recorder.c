@@ -108,7 +108,7 @@ bool recorder_skip_cycles(Recorder *recorder, uint64_t now, uint64_t cycles, Err
             if (!trace_add(&channel->trace, now - phase + offset, error))
                 return false;
         }
-        if (!trace_repeat(&channel->trace, count, period, cycles - 1, error))
+        if (!trace_repeat(&channel->trace, now + period, period, cycles - 1, error))
             return false;
     }
     return true;

@@ -1,10 +1,9 @@
 #include "sim/sim.h"
 
-#include "sim/pieces.h"
+#include "sim/partitions.h"
 
 struct Sim {
-    Runner runner;
-    PieceAttempts piece_attempts;
+    Partition whole;
     Cues cues;
     size_t next_cue;
     SimObserver *observer;
@@ -79,7 +78,7 @@ Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error)
     RunOptions run = options->run;
     run.engine_options.probes = sim->probes.items;
     run.engine_options.probe_count = sim->probes.count;
-    if (runner_create(&sim->runner, circuit, &run, error) && placed && give_due_cues(sim, error))
+    if (partition_create(&sim->whole, circuit, &run, error) && placed && give_due_cues(sim, error))
         return sim;
     sim_destroy(sim);
     return NULL;
@@ -89,7 +88,7 @@ void sim_destroy(Sim *sim)
 {
     if (!sim)
         return;
-    runner_free(&sim->runner);
+    partition_free(&sim->whole);
     ARRAY_FREE(sim->cues);
     ARRAY_FREE(sim->probes);
     map_free(&sim->probe_numbers);
@@ -99,17 +98,17 @@ void sim_destroy(Sim *sim)
 
 uint64_t sim_generation(const Sim *sim)
 {
-    return runner_generation(&sim->runner);
+    return partition_generation(&sim->whole);
 }
 
 const Circuit *sim_layout(const Sim *sim)
 {
-    return sim->runner.driver.circuit;
+    return sim->whole.driver.circuit;
 }
 
 const Circuit *sim_cells(Sim *sim, Error *error)
 {
-    return driver_read(&sim->runner.driver, error) ? sim_layout(sim) : NULL;
+    return driver_read(&sim->whole.driver, error) ? sim_layout(sim) : NULL;
 }
 
 static bool find_probe(const Sim *sim, Vec3 at, uint32_t *probe)
@@ -123,7 +122,7 @@ bool sim_cell(Sim *sim, Vec3 at, Cell *cell, Error *error)
 {
     uint32_t probe;
     if (find_probe(sim, at, &probe))
-        return driver_peek(&sim->runner.driver, probe, cell, error);
+        return driver_peek(&sim->whole.driver, probe, cell, error);
     if (!sim_cells(sim, error))
         return false;
     *cell = circuit_get(sim_layout(sim), at);
@@ -132,16 +131,16 @@ bool sim_cell(Sim *sim, Vec3 at, Cell *cell, Error *error)
 
 bool sim_start(Sim *sim, Error *error)
 {
-    return runner_start(&sim->runner, sim_generation(sim), error);
+    return partition_start(&sim->whole, sim_generation(sim), error);
 }
 
 static bool step(Sim *sim, uint64_t target, Error *error)
 {
     if (sim->next_cue < sim->cues.count)
         target = MIN(target, sim->cues.items[sim->next_cue].generation);
-    if (!pieces_try(&sim->piece_attempts, &sim->runner, target, error))
+    if (!partitions_try(&sim->whole, target, error))
         return false;
-    if (sim_generation(sim) < target && !runner_step(&sim->runner, target, error))
+    if (sim_generation(sim) < target && !partition_step(&sim->whole, target, error))
         return false;
     return give_due_cues(sim, error);
 }
@@ -157,9 +156,23 @@ bool sim_advance(Sim *sim, uint64_t target, Error *error)
     return true;
 }
 
+// The multiple may be vast, so the check ends as soon as the run has found another period.
+bool sim_check_period(Sim *sim, uint64_t multiple, uint64_t *period, Error *error)
+{
+    const uint64_t *found = &sim->whole.own_cycle.period;
+    Driver *driver = &sim->whole.driver;
+    PeriodSearch check = {.unit = 1};
+    bool sound = period_search_suspect(&check, driver, multiple, error);
+    while (sound && check.anchor && (!*found || *found == multiple))
+        sound = sim_advance(sim, check.next, error) && period_search_look(&check, driver, error);
+    *period = check.period || *found == multiple ? check.period : *found;
+    period_search_free(&check);
+    return sound;
+}
+
 static bool excite(Sim *sim, Vec3 at, Error *error)
 {
-    Driver *driver = &sim->runner.driver;
+    Driver *driver = &sim->whole.driver;
     Cell cell;
     uint32_t probe;
     if (!sim_cell(sim, at, &cell, error))
@@ -177,20 +190,20 @@ bool sim_pulse(Sim *sim, Vec3 at, Error *error)
 {
     if (!excite(sim, at, error))
         return false;
-    runner_forget_cycle(&sim->runner);
+    partition_forget_cycle(&sim->whole);
     uint32_t probe;
     if (!find_probe(sim, at, &probe))
         return true;
-    return recorder_add(&sim->runner.recorder, probe, sim_generation(sim), error);
+    return recorder_add(&sim->whole.recorder, probe, sim_generation(sim), error);
 }
 
 static Circuit *begin_edit(Sim *sim, Error *error)
 {
-    Driver *driver = &sim->runner.driver;
+    Driver *driver = &sim->whole.driver;
     if (!driver_read(driver, error))
         return NULL;
     driver_wire_changed(driver);
-    runner_forget_cycle(&sim->runner);
+    partition_forget_cycle(&sim->whole);
     return driver->circuit;
 }
 
@@ -209,10 +222,10 @@ bool sim_write(Sim *sim, Box box, const uint8_t *cells, Error *error)
 static bool record_if_head(Sim *sim, uint32_t probe, Error *error)
 {
     Cell cell;
-    if (!driver_peek(&sim->runner.driver, probe, &cell, error))
+    if (!driver_peek(&sim->whole.driver, probe, &cell, error))
         return false;
     return cell != CELL_HEAD ||
-           recorder_add(&sim->runner.recorder, probe, sim_generation(sim), error);
+           recorder_add(&sim->whole.recorder, probe, sim_generation(sim), error);
 }
 
 static bool restore_cells(Driver *driver, const Circuit *state, Error *error)
@@ -236,7 +249,7 @@ static bool restore_cells(Driver *driver, const Circuit *state, Error *error)
 
 bool sim_restart_traces(Sim *sim, Error *error)
 {
-    Recorder *recorder = &sim->runner.recorder;
+    Recorder *recorder = &sim->whole.recorder;
     recorder_clear(recorder);
     for (size_t i = 0; i < recorder->watched.count; i++)
         if (!record_if_head(sim, recorder->watched.items[i], error))
@@ -246,9 +259,9 @@ bool sim_restart_traces(Sim *sim, Error *error)
 
 bool sim_resume(Sim *sim, const Circuit *state, Error *error)
 {
-    if (!restore_cells(&sim->runner.driver, state, error))
+    if (!restore_cells(&sim->whole.driver, state, error))
         return false;
-    runner_forget_cycle(&sim->runner);
+    partition_forget_cycle(&sim->whole);
     if (!sim_restart_traces(sim, error))
         return false;
     for (sim->next_cue = 0; sim->next_cue < sim->cues.count; sim->next_cue++)
@@ -267,38 +280,38 @@ bool sim_restore(Sim *sim, const Circuit *state, Error *error)
 
 bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error)
 {
-    recorder_watch(&sim->runner.recorder, sim->port_probes[port], since);
-    sim->runner.watch_changed = true;
+    recorder_watch(&sim->whole.recorder, sim->port_probes[port], since);
+    sim->whole.watch_changed = true;
     return record_if_head(sim, sim->port_probes[port], error);
 }
 
 void sim_unwatch_all(Sim *sim)
 {
-    recorder_unwatch_all(&sim->runner.recorder);
-    sim->runner.watch_changed = true;
+    recorder_unwatch_all(&sim->whole.recorder);
+    sim->whole.watch_changed = true;
 }
 
 const Trace *sim_trace(const Sim *sim, size_t port)
 {
-    return &sim->runner.recorder.channels[sim->port_probes[port]].trace;
+    return &sim->whole.recorder.channels[sim->port_probes[port]].trace;
 }
 
 void sim_clear_traces(Sim *sim)
 {
-    recorder_clear(&sim->runner.recorder);
+    recorder_clear(&sim->whole.recorder);
 }
 
 SimStatus sim_status(const Sim *sim)
 {
-    const Driver *driver = &sim->runner.driver;
-    SimStatus status = {.period = sim->runner.period,
+    const Driver *driver = &sim->whole.driver;
+    SimStatus status = {.period = sim->whole.own_cycle.period,
                         .setup_seconds = driver->setup_seconds,
-                        .step_seconds = driver->step_seconds + sim->piece_attempts.seconds,
+                        .step_seconds = driver->step_seconds,
                         .computed = driver_computed(driver)};
     if (driver->announced) {
-        const size_t main_contender = driver_main_contender(driver);
-        status.engine = driver->contest.contenders[main_contender].class->name;
-        status.device = driver->devices[main_contender];
+        const size_t main_candidate = driver_main_candidate(driver);
+        status.engine = driver->selector.candidates[main_candidate].class->name;
+        status.device = driver->devices[main_candidate];
     }
     return status;
 }

@@ -36,6 +36,9 @@ bool sim_cell(Sim *sim, Vec3 at, Cell *cell, Error *error);
 // Opens an engine now, not at the first step. If none will open, the Sim may still be used.
 bool sim_start(Sim *sim, Error *error);
 bool sim_advance(Sim *sim, uint64_t target, Error *error);
+// Advances until the present state recurs, if its period divides `multiple`. Otherwise `*period` is
+// another number: the period that the circuit settles into, if that is known, or 0.
+bool sim_check_period(Sim *sim, uint64_t multiple, uint64_t *period, Error *error);
 // Those of the options that lie ahead.
 const Cue *sim_pending_cues(const Sim *sim, size_t *count);
 // Makes a wire cell a head.

@@ -1,16 +1,21 @@
-// When one cell was a head. Skipped cycles are kept as a note to repeat, not written out, and every
-// question takes logarithmic time.
+// When one cell was a head. Skipped cycles are kept as a note to repeat, and are not written out.
 #pragma once
 
 #include "base/array.h"
 
-// The listed firings from `first` up to `end` span less than `period`, and happen `cycles` more
-// times. The next listed firing follows the last of those.
+// The firings of the `period` generations up to `start` happen `cycles` more times. Those firings
+// may themselves lie in earlier repeats, as when a slow cycle is made of many fast ones.
 typedef struct {
-    size_t first, end;
-    uint64_t period, cycles;
-    uint64_t unlisted_before; // firings in the earlier repeats
+    uint64_t start, period, cycles;
+    uint64_t count;       // of firings in a cycle
+    uint64_t first;       // the number of the first firing after `start`
+    size_t listed_before; // how many of the earlier ones are listed
 } Repeat;
+
+static inline uint64_t repeat_end(const Repeat *repeat)
+{
+    return repeat->first + repeat->count * repeat->cycles;
+}
 
 // All zeroes is an empty trace.
 typedef struct {
@@ -20,8 +25,9 @@ typedef struct {
 
 // `generation` must not be before the last firing. If it is the same, nothing is added.
 bool trace_add(Trace *trace, uint64_t generation, Error *error);
-// The last `count` firings happen `cycles` more times.
-bool trace_repeat(Trace *trace, size_t count, uint64_t period, uint64_t cycles, Error *error);
+// `now` must not be before the last firing. The last `period` generations happen `cycles` more
+// times.
+bool trace_repeat(Trace *trace, uint64_t now, uint64_t period, uint64_t cycles, Error *error);
 // Adds all of a trace that begins after this one's last firing.
 bool trace_append(Trace *trace, const Trace *later, Error *error);
 // Empties it, and keeps its memory.

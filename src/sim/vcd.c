@@ -162,15 +162,14 @@ static bool gather_changes(Changes *changes, const Trace *trace, uint32_t port, 
     uint64_t next = trace_count_before(trace, since);
     for (size_t i = 0; i < trace->repeats.count; i++) {
         const Repeat *repeat = &trace->repeats.items[i];
-        const uint64_t length = repeat->end - repeat->first;
-        const uint64_t shown = howmany(MOST_REPEATED_FIRINGS, length);
-        const uint64_t gap = repeat->end + repeat->unlisted_before;
-        if (repeat->cycles <= shown || gap < next)
+        const uint64_t shown =
+            MIN(roundup(MOST_REPEATED_FIRINGS, repeat->count), 2 * MOST_REPEATED_FIRINGS);
+        if (repeat->count * repeat->cycles <= shown || repeat->first < next)
             continue;
-        if (!add_changes(changes, trace, next, gap, rise, error) ||
-            !add_changes(changes, trace, gap, gap + 1, unknown, error))
+        if (!add_changes(changes, trace, next, repeat->first, rise, error) ||
+            !add_changes(changes, trace, repeat->first, repeat->first + 1, unknown, error))
             return false;
-        next = gap + (repeat->cycles - shown) * length;
+        next = repeat_end(repeat) - shown;
     }
     return add_changes(changes, trace, next, trace_total(trace), rise, error);
 }

@@ -1,7 +1,7 @@
 // The circuit that the viewer shows: its file, its simulation, and how fast it plays.
 #pragma once
 
-#include "sim/exposure.h"
+#include "render/exposure.h"
 #include "verify/view_input.h"
 #include "viewer/history.h"
 

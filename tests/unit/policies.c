@@ -2,13 +2,13 @@
 // here are made up, so nothing depends on the machine.
 #include "testing.h"
 
-#include "engines/contest.h"
 #include "engines/gpu/work_shape.h"
+#include "engines/selector.h"
 
 #include <math.h>
 
 enum {
-    RUNNERS = 3
+    MODELS = 3
 };
 
 // An imaginary engine. Seconds.
@@ -17,9 +17,9 @@ typedef struct {
     double warm_up; // it takes 50 times as long until it has run for so long
     bool memoizes, uses_gl;
     uint64_t stride; // if not 0, generations are done only so many at a time
-} Runner;
+} Model;
 
-static const Runner *entered;
+static const Model *entered;
 
 static Forecast first_forecast(const Workload *workload)
 {
@@ -37,38 +37,38 @@ static Forecast third_forecast(const Workload *workload)
 }
 
 // The seconds that auto needs.
-static double race(const Runner runners[RUNNERS], uint64_t generations)
+static double race(const Model models[MODELS], uint64_t generations)
 {
-    EngineClass classes[RUNNERS] = {{"a", .forecast = first_forecast},
-                                    {"b", .forecast = second_forecast},
-                                    {"c", .forecast = third_forecast}};
-    Contest contest = {0};
-    entered = runners;
-    for (size_t i = 0; i < RUNNERS; i++) {
-        classes[i].memoizes = runners[i].memoizes;
-        classes[i].uses_gl = runners[i].uses_gl;
-        contest_enter(&contest, &classes[i]);
+    EngineClass classes[MODELS] = {{"a", .forecast = first_forecast},
+                                   {"b", .forecast = second_forecast},
+                                   {"c", .forecast = third_forecast}};
+    Selector selector = {0};
+    entered = models;
+    for (size_t i = 0; i < MODELS; i++) {
+        classes[i].memoizes = models[i].memoizes;
+        classes[i].uses_gl = models[i].uses_gl;
+        selector_enter(&selector, &classes[i]);
     }
-    contest_forecast(&contest, NULL);
-    assert_true(contest_open(&contest, generations));
+    selector_forecast(&selector, NULL);
+    assert_true(selector_open(&selector, generations));
 
-    double total = 0, spent[RUNNERS] = {0};
+    double total = 0, spent[MODELS] = {0};
     uint64_t unfinished = 0; // generations of a stride
-    for (size_t last = RUNNERS; generations; contest_review(&contest, generations)) {
-        const Runner *runner = &runners[contest.running];
-        if (last != contest.running) {
-            contest_record_switch(&contest, contest.running, runner->truth.setup);
-            total += runner->truth.setup;
+    for (size_t last = MODELS; generations; selector_review(&selector, generations)) {
+        const Model *model = &models[selector.running];
+        if (last != selector.running) {
+            selector_record_switch(&selector, selector.running, model->truth.setup);
+            total += model->truth.setup;
             unfinished = 0;
         }
-        last = contest.running;
-        const double pace = runner->truth.generation * (spent[last] < runner->warm_up ? 50 : 1);
+        last = selector.running;
+        const double pace = model->truth.generation * (spent[last] < model->warm_up ? 50 : 1);
         const uint64_t work =
-            MIN(generations - unfinished, (uint64_t)ceil(contest_lap_length(&contest) / pace));
+            MIN(generations - unfinished, (uint64_t)ceil(selector_slice(&selector) / pace));
         uint64_t done = unfinished + work;
-        unfinished = runner->stride && done < generations ? done % runner->stride : 0;
+        unfinished = model->stride && done < generations ? done % model->stride : 0;
         done -= unfinished;
-        contest_record(&contest, done, pace * (double)work);
+        selector_record(&selector, done, pace * (double)work);
         spent[last] += pace * (double)work;
         total += pace * (double)work;
         generations -= done;
@@ -76,91 +76,90 @@ static double race(const Runner runners[RUNNERS], uint64_t generations)
     return total;
 }
 
-static void check_near_best(const Runner runners[RUNNERS], uint64_t least_generations)
+static void check_near_best(const Model models[MODELS], uint64_t least_generations)
 {
     for (uint64_t generations = least_generations; generations < 100 * 1000 * 1000;
          generations *= 3) {
         double best = INFINITY;
-        for (size_t i = 0; i < RUNNERS; i++) {
-            const double steps = runners[i].truth.generation * (double)generations;
-            best =
-                fmin(best, runners[i].truth.setup + fmin(50 * steps, runners[i].warm_up + steps));
+        for (size_t i = 0; i < MODELS; i++) {
+            const double steps = models[i].truth.generation * (double)generations;
+            best = fmin(best, models[i].truth.setup + fmin(50 * steps, models[i].warm_up + steps));
         }
-        assert_true(race(runners, generations) < 1.3 * best + 0.01);
+        assert_true(race(models, generations) < 1.3 * best + 0.01);
     }
 }
 
 TEST(a_forecast_that_is_too_hopeful_is_found_out)
 {
-    check_near_best((const Runner[]){{{1e-3, 1e-6}, {1e-3, 40e-6}},
-                                     {{1e-3, 3e-6}, {1e-3, 3e-6}},
-                                     {{1e-3, 1e-3}, {1e-3, 1e-3}}},
+    check_near_best((const Model[]){{{1e-3, 1e-6}, {1e-3, 40e-6}},
+                                    {{1e-3, 3e-6}, {1e-3, 3e-6}},
+                                    {{1e-3, 1e-3}, {1e-3, 1e-3}}},
                     1);
 }
 
 TEST(a_forecast_that_is_too_gloomy_is_found_out_in_a_long_run)
 {
-    check_near_best((const Runner[]){{{1e-3, 3e-6}, {1e-3, 3e-6}},
-                                     {{1e-3, 6e-6}, {1e-3, 1e-6}},
-                                     {{1e-3, 1e-3}, {1e-3, 1e-3}}},
+    check_near_best((const Model[]){{{1e-3, 3e-6}, {1e-3, 3e-6}},
+                                    {{1e-3, 6e-6}, {1e-3, 1e-6}},
+                                    {{1e-3, 1e-3}, {1e-3, 1e-3}}},
                     1000 * 1000);
 }
 
 TEST(an_engine_that_learns_gets_time_to)
 {
-    check_near_best((const Runner[]){{{1e-3, 3e-6}, {1e-3, 3e-6}},
-                                     {{5e-3, 30e-6}, {5e-3, 30e-6}},
-                                     {{1e-3, 1e-9}, {1e-3, 0.2e-6}, 0.03, .memoizes = true}},
+    check_near_best((const Model[]){{{1e-3, 3e-6}, {1e-3, 3e-6}},
+                                    {{5e-3, 30e-6}, {5e-3, 30e-6}},
+                                    {{1e-3, 1e-9}, {1e-3, 0.2e-6}, 0.03, .memoizes = true}},
                     1000 * 1000);
 }
 
 TEST(an_engine_that_has_nearly_caught_up_is_not_dropped)
 {
     // The third is cold for 0.02 s, in which it falls 7 ms behind, and then needs 2 ms more.
-    const Runner runners[] = {{{1e-3, 3e-6}, {1e-3, 3e-6}},
-                              {{1, 1}, {1, 1}},
-                              {{5e-4, 1e-9}, {5e-4, 0.09e-6}, 0.02, .memoizes = true}};
+    const Model models[] = {{{1e-3, 3e-6}, {1e-3, 3e-6}},
+                            {{1, 1}, {1, 1}},
+                            {{5e-4, 1e-9}, {5e-4, 0.09e-6}, 0.02, .memoizes = true}};
     // The first alone takes 0.046 s.
-    assert_true(race(runners, 15 * 1000) < 0.03);
+    assert_true(race(models, 15 * 1000) < 0.03);
 }
 
 TEST(an_engine_that_never_learns_costs_little)
 {
-    check_near_best((const Runner[]){{{1e-3, 1e-6}, {1e-3, 1e-6}},
-                                     {{5e-3, 30e-6}, {5e-3, 30e-6}},
-                                     {{1e-3, 1e-9}, {1e-3, 20e-6}, .memoizes = true}},
+    check_near_best((const Model[]){{{1e-3, 1e-6}, {1e-3, 1e-6}},
+                                    {{5e-3, 30e-6}, {5e-3, 30e-6}},
+                                    {{1e-3, 1e-9}, {1e-3, 20e-6}, .memoizes = true}},
                     1);
 }
 
 TEST(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins)
 {
-    Runner runners[] = {{{0.02, 3e-6}, {0.02, 3e-6}},
-                        {{1, 1}, {1, 1}},
-                        {{0.02, 1e-9}, {0.02, 0.01e-6}, .memoizes = true}};
+    Model models[] = {{{0.02, 3e-6}, {0.02, 3e-6}},
+                      {{1, 1}, {1, 1}},
+                      {{0.02, 1e-9}, {0.02, 0.01e-6}, .memoizes = true}};
     // Its set-up and steps take 0.03 s, and any other set-up 0.02 s more.
-    assert_true(race(runners, 1000 * 1000) < 0.035);
-    runners[2].truth.generation = 20e-6;
-    check_near_best(runners, 1);
+    assert_true(race(models, 1000 * 1000) < 0.035);
+    models[2].truth.generation = 20e-6;
+    check_near_best(models, 1);
 }
 
-TEST(a_stride_over_several_laps_is_not_taken_for_speed)
+TEST(a_stride_over_several_slices_is_not_taken_for_speed)
 {
-    const Runner runners[] = {{{1e-3, 12e-6}, {1e-3, 12e-6}},
-                              {{1, 1}, {1, 1}},
-                              {{1e-3, 1e-9}, {1e-3, 40e-6}, .memoizes = true, .stride = 256}};
+    const Model models[] = {{{1e-3, 12e-6}, {1e-3, 12e-6}},
+                            {{1, 1}, {1, 1}},
+                            {{1e-3, 1e-9}, {1e-3, 40e-6}, .memoizes = true, .stride = 256}};
     // The first alone takes 1 ms, and 12 ms for a thousand. A trial may lose about an eighth.
     for (uint64_t thousands = 5; thousands < 500; thousands += 5)
-        assert_true(race(runners, 1000 * thousands) < 1.15 * 0.012 * (double)thousands + 0.004);
+        assert_true(race(models, 1000 * thousands) < 1.15 * 0.012 * (double)thousands + 0.004);
 }
 
 TEST(a_gpu_keeps_the_run_only_if_it_is_faster)
 {
-    Runner runners[] = {{{0.02, 300e-6}, {0.02, 300e-6}},
-                        {{1, 1}, {1, 1}},
-                        {{0.2, 30e-6}, {0.2, 5e-3}, .uses_gl = true}};
-    check_near_best(runners, 10 * 1000);
-    runners[2].truth.generation = 20e-6;
-    check_near_best(runners, 100 * 1000);
+    Model models[] = {{{0.02, 300e-6}, {0.02, 300e-6}},
+                      {{1, 1}, {1, 1}},
+                      {{0.2, 30e-6}, {0.2, 5e-3}, .uses_gl = true}};
+    check_near_best(models, 10 * 1000);
+    models[2].truth.generation = 20e-6;
+    check_near_best(models, 100 * 1000);
 }
 
 TEST(a_large_grid_starts_with_enough_invocations)
@@ -214,7 +213,7 @@ int main(void)
         cmocka_unit_test(an_engine_that_has_nearly_caught_up_is_not_dropped),
         cmocka_unit_test(an_engine_that_never_learns_costs_little),
         cmocka_unit_test(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins),
-        cmocka_unit_test(a_stride_over_several_laps_is_not_taken_for_speed),
+        cmocka_unit_test(a_stride_over_several_slices_is_not_taken_for_speed),
         cmocka_unit_test(a_gpu_keeps_the_run_only_if_it_is_faster),
         cmocka_unit_test(a_large_grid_starts_with_enough_invocations),
         cmocka_unit_test(software_takes_long_columns_only_for_a_large_busy_grid),

@@ -4,7 +4,7 @@
 #include "circuit/ports.h"
 #include "circuits.h"
 #include "os/clock.h"
-#include "sim/cascade.h"
+#include "sim/partitions.h"
 #include "sim/sim.h"
 
 #include <math.h>
@@ -160,26 +160,46 @@ static Grid random_chain(void)
     return grid;
 }
 
-TEST(a_cascade_has_the_reference_s_cells_or_changes_nothing)
+// Steps the grid, and compares the probe's trace with it at every generation.
+static void follow_trace(Grid *grid, Vec3 probe, const Trace *trace, uint64_t generations)
+{
+    for (uint64_t generation = 1; generation <= generations; generation++) {
+        grid_step(grid, 1);
+        assert_int_equal(trace_fired(trace, generation, generation),
+                         grid_get(grid, probe) == CELL_HEAD);
+    }
+}
+
+TEST(partitions_have_the_reference_s_cells_and_traces_or_change_nothing)
 {
     random_seed(19);
     int32_t reached = 0;
     for (int32_t i = 0; i < 1500; i++) {
         Grid grid = random_chain();
-        Circuit *circuit = grid_to_circuit(&grid);
+        const Vec3 probe = random_wire_cell(&grid);
         const uint64_t target =
             i % 2 ? (uint64_t)random_below(300) + 1 : UINT64_C(1000000000000) + (uint64_t)i;
-        const RunOptions options = {{some_engine(i / 2), .cpu_only = true}, {pool, GL_ANY_DEVICE}};
-        uint64_t found;
-        if (cascade_advance(circuit, target, &options, INFINITY, &found)) {
-            uint64_t generation = 0;
+        const RunOptions options = {{some_engine(i / 2), .cpu_only = true},
+                                    {pool, GL_ANY_DEVICE, .probes = &probe, .probe_count = 1}};
+        Partition whole;
+        assert_succeeds(partition_create(&whole, grid_to_circuit(&grid), &options, &error));
+        recorder_watch(&whole.recorder, 0, 0);
+        assert_succeeds(partitions_advance(&whole, target, INFINITY, &error));
+        const Trace *trace = &whole.recorder.channels[0].trace;
+        if (partition_generation(&whole) == target) {
+            uint64_t generation = MIN(target, 400);
+            follow_trace(&grid, probe, trace, generation);
             const uint64_t period = i % 2 ? UINT64_MAX : reference_period(&grid, &generation);
             grid_step(&grid, (target - generation) % period);
-            assert_true(i % 2 || found == period);
+            assert_true(i % 2 || whole.own_cycle.period == period);
+            assert_int_equal(trace_fired(trace, target, target),
+                             grid_get(&grid, probe) == CELL_HEAD);
             reached++;
+        } else {
+            assert_int_equal(partition_generation(&whole) + trace_total(trace), 0);
         }
-        assert_same_cells(circuit, &grid);
-        circuit_destroy(circuit);
+        assert_same_cells(whole.driver.circuit, &grid);
+        partition_free(&whole);
         grid_free(&grid);
     }
     assert_true(reached > 750);
@@ -227,33 +247,40 @@ TEST(a_trace_counts_through_skipped_cycles)
     grid_free(&grid);
 }
 
+// A repeat's period reaches back at random, and so often into earlier repeats.
 TEST(a_trace_with_repeats_equals_the_plain_list)
 {
     random_seed(11);
     Trace trace = {0}, copy = {0};
     ARRAY(uint64_t) plain = {0};
     uint64_t now = 0;
-    for (int32_t part = 0; part < 60; part++) {
-        const size_t count = 1 + (size_t)random_below(4), cycles = (size_t)random_below(4);
-        const uint64_t before = now;
-        for (size_t i = 0; i < count; i++) {
-            now += 1 + (uint64_t)random_below(5);
+    for (int32_t part = 0; part < 200; part++) {
+        const int32_t longest_gap = part % 8 < 4 ? 1 : 5;
+        for (int32_t i = part ? random_below(4) : 1; i; i--) {
+            now += 1 + (uint64_t)random_below(longest_gap);
             assert_succeeds(trace_add(&trace, now, &error));
             ARRAY_PUSH(plain, now);
         }
-        const uint64_t period = now - before;
-        assert_succeeds(trace_repeat(&trace, count, period, cycles, &error));
-        for (size_t i = 0; i < count * cycles; i++) {
-            now = plain.items[plain.count - count] + period;
-            ARRAY_PUSH(plain, now);
+        const uint64_t reach = 1 + (uint64_t)random_below(20), period = MIN(now, reach);
+        const uint64_t cycles = (uint64_t)random_below(4);
+        assert_succeeds(trace_repeat(&trace, now, period, cycles, &error));
+        for (size_t i = 0; i < plain.count; i++) {
+            const uint64_t later = plain.items[i] + period;
+            if (later > now && later <= now + cycles * period)
+                ARRAY_PUSH(plain, later);
         }
-        assert_succeeds(trace_add(&trace, now, &error)); // again, which adds nothing
+        now += cycles * period;
+        assert_succeeds(trace_add(&trace, *ARRAY_LAST(plain), &error)); // which adds nothing
     }
     assert_succeeds(trace_append(&copy, &trace, &error));
     assert_int_equal(trace_total(&copy), plain.count);
-    for (uint64_t generation = 0, before = 0; generation <= now; generation++) {
+    for (uint64_t generation = 0, before = 0; before < plain.count; generation++) {
         assert_int_equal(trace_count_before(&copy, generation), before);
         assert_int_equal(trace_firing(&copy, before), plain.items[before]);
+        size_t end = before;
+        while (end + 1 < plain.count && plain.items[end + 1] == plain.items[end] + 1)
+            end++;
+        assert_int_equal(trace_end_of_beat(&copy, generation, 1), plain.items[end]);
         before += plain.items[before] == generation;
     }
     trace_free(&trace);
@@ -448,7 +475,7 @@ int main(void)
         cmocka_unit_test(unequal_rings_repeat_at_their_least_common_multiple),
         cmocka_unit_test(separate_pieces_skip_their_own_cycles),
         cmocka_unit_test(another_engine_takes_over_from_one_that_is_slow_or_fails),
-        cmocka_unit_test(a_cascade_has_the_reference_s_cells_or_changes_nothing),
+        cmocka_unit_test(partitions_have_the_reference_s_cells_and_traces_or_change_nothing),
         cmocka_unit_test(equal_fingerprints_alone_prove_nothing),
         cmocka_unit_test(a_trace_counts_through_skipped_cycles),
         cmocka_unit_test(a_trace_with_repeats_equals_the_plain_list),

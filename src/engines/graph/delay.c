@@ -10,22 +10,22 @@ enum {
 
 bool delays_create(DelayLines *delays, const Network *network, Error *error)
 {
-    const size_t lanes = 2 * network->lines.count;
+    const size_t tracks = 2 * network->chains.count;
     delays->network = network;
-    delays->lanes = memory_try(lanes, sizeof(Lane), error);
-    if (!delays->lanes || !ARRAY_TRY_RESERVE(delays->arrived, lanes, error))
+    delays->tracks = memory_try(tracks, sizeof(Track), error);
+    if (!delays->tracks || !ARRAY_TRY_RESERVE(delays->arrived, tracks, error))
         return false;
     uint32_t room = 0;
-    for (size_t i = 0; i < lanes; i++) {
-        const Line *line = &network->lines.items[i / 2];
-        if (line->is_loop)
+    for (size_t i = 0; i < tracks; i++) {
+        const Chain *chain = &network->chains.items[i / 2];
+        if (chain->is_loop)
             continue;
         // Electrons that survive are at least three cells apart.
-        delays->lanes[i] = (Lane){.exit = line->ends[1 - i % 2],
-                                  .queue = room,
-                                  .length = (uint16_t)line->length,
-                                  .capacity = (uint16_t)(line->length / 3 + 2)};
-        room += delays->lanes[i].capacity;
+        delays->tracks[i] = (Track){.exit = chain->ends[1 - i % 2],
+                                    .queue = room,
+                                    .length = (uint16_t)chain->length,
+                                    .capacity = (uint16_t)(chain->length / 3 + 2)};
+        room += delays->tracks[i].capacity;
     }
     delays->arrivals = memory_try(room, sizeof *delays->arrivals, error);
     return delays->arrivals != NULL;
@@ -33,7 +33,7 @@ bool delays_create(DelayLines *delays, const Network *network, Error *error)
 
 void delays_free(DelayLines *delays)
 {
-    free(delays->lanes);
+    free(delays->tracks);
     free(delays->arrivals);
     ARRAY_FREE(delays->arrived);
     ARRAY_FREE(delays->strays);
@@ -41,44 +41,44 @@ void delays_free(DelayLines *delays)
     ARRAY_FREE(delays->loaded_tails);
 }
 
-static size_t ring_index(const Lane *lane, uint32_t place)
+static size_t ring_index(const Track *track, uint32_t place)
 {
-    const uint32_t index = lane->front + place;
-    return lane->queue + (index < lane->capacity ? index : index - lane->capacity);
+    const uint32_t index = track->front + place;
+    return track->queue + (index < track->capacity ? index : index - track->capacity);
 }
 
-// When the electron at this place in the queue is in the lane's last cell.
-static uint64_t arrival_of(const DelayLines *delays, const Lane *lane, uint32_t place)
+// When the electron at this place in the queue is in the track's last cell.
+static uint64_t arrival_of(const DelayLines *delays, const Track *track, uint32_t place)
 {
-    return delays->now + (uint16_t)(delays->arrivals[ring_index(lane, place)] - delays->now);
+    return delays->now + (uint16_t)(delays->arrivals[ring_index(track, place)] - delays->now);
 }
 
-static uint64_t entry_of(const DelayLines *delays, const Lane *lane, uint32_t place)
+static uint64_t entry_of(const DelayLines *delays, const Track *track, uint32_t place)
 {
-    return arrival_of(delays, lane, place) + 1 - lane->length;
+    return arrival_of(delays, track, place) + 1 - track->length;
 }
 
-static void dequeue(Lane *lane)
+static void dequeue(Track *track)
 {
-    lane->front = lane->front + 1 == lane->capacity ? 0 : (uint16_t)(lane->front + 1);
-    lane->count--;
+    track->front = track->front + 1 == track->capacity ? 0 : (uint16_t)(track->front + 1);
+    track->count--;
 }
 
 static void put_on_wheel(DelayLines *delays, uint32_t number, uint64_t generation)
 {
     const size_t slot = generation % WHEEL_SLOTS;
-    delays->lanes[number].on_wheel = true;
-    delays->lanes[number].next_due = delays->wheel[slot];
+    delays->tracks[number].on_wheel = true;
+    delays->tracks[number].next_due = delays->wheel[slot];
     delays->wheel[slot] = number;
     delays->slots_in_use[slot / 64] |= UINT64_C(1) << slot % 64;
 }
 
 static void enqueue(DelayLines *delays, uint32_t number, uint64_t entered)
 {
-    Lane *lane = &delays->lanes[number];
-    const uint64_t arrival = entered + lane->length - 1;
-    delays->arrivals[ring_index(lane, lane->count++)] = (uint16_t)arrival;
-    if (!lane->on_wheel)
+    Track *track = &delays->tracks[number];
+    const uint64_t arrival = entered + track->length - 1;
+    delays->arrivals[ring_index(track, track->count++)] = (uint16_t)arrival;
+    if (!track->on_wheel)
         put_on_wheel(delays, number, arrival);
 }
 
@@ -92,17 +92,17 @@ static void collide(Stray *one, Stray *other, uint64_t generation, uint64_t gap)
 
 void delays_enter(DelayLines *delays, uint32_t number)
 {
-    Lane *lane = &delays->lanes[number], *opposite = &delays->lanes[number ^ 1];
-    if (delays->now < lane->entrance_free)
+    Track *track = &delays->tracks[number], *opposite = &delays->tracks[number ^ 1];
+    if (delays->now < track->entrance_free)
         return;
     const uint64_t entered = delays->now + 1;
-    lane->entrance_free = entered + 2;
+    track->entrance_free = entered + 2;
     if (!opposite->count) {
         enqueue(delays, number, entered);
         return;
     }
-    Stray oncoming = {entry_of(delays, opposite, 0), .lane = number ^ 1};
-    Stray entering = {entered, .lane = number};
+    Stray oncoming = {entry_of(delays, opposite, 0), .track = number ^ 1};
+    Stray entering = {entered, .track = number};
     collide(&oncoming, &entering, entered, arrival_of(delays, opposite, 0) - entered);
     dequeue(opposite);
     ARRAY_PUSH(delays->strays, oncoming);
@@ -120,29 +120,29 @@ bool delays_make_room(DelayLines *delays, Error *error)
         delays->next_pruning = 2 * kept + LEAST_PRUNING;
     }
     return ARRAY_TRY_RESERVE(delays->strays,
-                             delays->strays.count + 4 * delays->network->lines.count, error);
+                             delays->strays.count + 4 * delays->network->chains.count, error);
 }
 
 void delays_collect_arrivals(DelayLines *delays)
 {
     const size_t slot = delays->now % WHEEL_SLOTS;
     uint32_t next = delays->wheel[slot];
-    delays->wheel[slot] = NO_LANE;
+    delays->wheel[slot] = NO_TRACK;
     delays->slots_in_use[slot / 64] &= ~(UINT64_C(1) << slot % 64);
     delays->arrived.count = 0;
     delays->arrived_at = delays->now;
-    while (next != NO_LANE) {
+    while (next != NO_TRACK) {
         const uint32_t number = next;
-        Lane *lane = &delays->lanes[number];
-        next = lane->next_due;
-        lane->on_wheel = false;
-        if (lane->count && arrival_of(delays, lane, 0) == delays->now) {
-            dequeue(lane);
-            delays->lanes[number ^ 1].entrance_free = delays->now + 2;
+        Track *track = &delays->tracks[number];
+        next = track->next_due;
+        track->on_wheel = false;
+        if (track->count && arrival_of(delays, track, 0) == delays->now) {
+            dequeue(track);
+            delays->tracks[number ^ 1].entrance_free = delays->now + 2;
             delays->arrived.items[delays->arrived.count++] = number;
         }
-        if (lane->count)
-            put_on_wheel(delays, number, arrival_of(delays, lane, 0));
+        if (track->count)
+            put_on_wheel(delays, number, arrival_of(delays, track, 0));
     }
 }
 
@@ -158,20 +158,20 @@ uint64_t delays_time_to_arrival(const DelayLines *delays, uint64_t most)
     return most;
 }
 
-// Loading one line. Its electrons are appended to the strays in the order of their cells, and are
+// Loading one chain. Its electrons are appended to the strays in the order of their cells, and are
 // paired like brackets: one that moves forwards meets the next unpaired one that moves back.
 typedef struct {
     DelayLines *delays;
-    const Line *line;
-    uint32_t forwards;                          // the lane
+    const Chain *chain;
+    uint32_t forwards;                          // the track
     ARRAY(size_t) moving_forwards, moving_back; // the strays that are still unpaired
 } LineLoader;
 
-// The cell where a stray is now, counted from the line's first.
+// The cell where a stray is now, counted from the chain's first.
 static uint64_t place_on_line(const LineLoader *loader, const Stray *stray)
 {
     const uint64_t travelled = loader->delays->now - stray->entered;
-    return stray->lane == loader->forwards ? travelled : loader->line->length - 1 - travelled;
+    return stray->track == loader->forwards ? travelled : loader->chain->length - 1 - travelled;
 }
 
 // `extra` is the length of a loop, if they meet across its seam.
@@ -184,13 +184,13 @@ static void pair_with_last_forwards(LineLoader *loader, size_t back_number, uint
 }
 
 // Whether a head at `place` sends an electron towards the cell `step` further on. One at the end of
-// a line always does, and leaves it to the junction what comes of that.
+// a chain always does, and leaves it to the junction what comes of that.
 static bool sends(const LineLoader *loader, const Circuit *circuit, int64_t place, int64_t step)
 {
-    const int64_t length = loader->line->length, next = place + step;
-    if (!loader->line->is_loop && (next < 0 || next == length))
+    const int64_t length = loader->chain->length, next = place + step;
+    if (!loader->chain->is_loop && (next < 0 || next == length))
         return true;
-    const Location *cells = loader->delays->network->cells + loader->line->first;
+    const Location *cells = loader->delays->network->cells + loader->chain->first;
     return location_cell(circuit, cells[(next + length) % length]) == CELL_CONDUCTOR;
 }
 
@@ -200,7 +200,7 @@ static bool load_head(LineLoader *loader, const Circuit *circuit, uint32_t place
     if (!ARRAY_TRY_RESERVE(delays->strays, delays->strays.count + 2, error))
         return false;
     if (sends(loader, circuit, place, -1)) {
-        const uint64_t travelled = loader->line->length - 1 - place;
+        const uint64_t travelled = loader->chain->length - 1 - place;
         ARRAY_PUSH(delays->strays, (Stray){delays->now - travelled, FOREVER, loader->forwards + 1});
         if (loader->moving_forwards.count)
             pair_with_last_forwards(loader, delays->strays.count - 1, 0);
@@ -216,42 +216,42 @@ static bool load_head(LineLoader *loader, const Circuit *circuit, uint32_t place
 static void enqueue_stray(DelayLines *delays, size_t number)
 {
     Stray *stray = &delays->strays.items[number];
-    enqueue(delays, stray->lane, stray->entered);
+    enqueue(delays, stray->track, stray->entered);
     stray->last = 0;
 }
 
 static void open_lane(DelayLines *delays, uint32_t number, Cell entrance)
 {
     static const uint64_t waits[CELL_STATES] = {[CELL_HEAD] = 2, [CELL_TAIL] = 1};
-    Lane *lane = &delays->lanes[number];
-    lane->entrance_free = delays->now + waits[entrance];
-    lane->count = 0;
-    lane->on_wheel = false;
+    Track *track = &delays->tracks[number];
+    track->entrance_free = delays->now + waits[entrance];
+    track->count = 0;
+    track->on_wheel = false;
 }
 
 static bool load_line(LineLoader *loader, const Circuit *circuit, Error *error)
 {
     DelayLines *delays = loader->delays;
-    const Line *line = loader->line;
-    const Location *cells = delays->network->cells + line->first;
+    const Chain *chain = loader->chain;
+    const Location *cells = delays->network->cells + chain->first;
     loader->moving_forwards.count = loader->moving_back.count = 0;
-    for (uint32_t place = 0; place < line->length; place++) {
+    for (uint32_t place = 0; place < chain->length; place++) {
         const Cell cell = location_cell(circuit, cells[place]);
         if (cell == CELL_CONDUCTOR)
             continue;
         Indices *loaded = cell == CELL_HEAD ? &delays->loaded_heads : &delays->loaded_tails;
-        if (!ARRAY_TRY_PUSH(*loaded, error, line->first + place))
+        if (!ARRAY_TRY_PUSH(*loaded, error, chain->first + place))
             return false;
         if (cell == CELL_HEAD && !load_head(loader, circuit, place, error))
             return false;
     }
-    if (line->is_loop) {
+    if (chain->is_loop) {
         for (size_t i = 0; i < loader->moving_back.count && loader->moving_forwards.count; i++)
-            pair_with_last_forwards(loader, loader->moving_back.items[i], line->length);
+            pair_with_last_forwards(loader, loader->moving_back.items[i], chain->length);
         return true;
     }
     open_lane(delays, loader->forwards, location_cell(circuit, cells[0]));
-    open_lane(delays, loader->forwards + 1, location_cell(circuit, cells[line->length - 1]));
+    open_lane(delays, loader->forwards + 1, location_cell(circuit, cells[chain->length - 1]));
     for (size_t i = 0; i < loader->moving_back.count; i++)
         enqueue_stray(delays, loader->moving_back.items[i]);
     for (size_t i = loader->moving_forwards.count; i > 0; i--)
@@ -265,13 +265,13 @@ bool delays_load(DelayLines *delays, const Circuit *circuit, Error *error)
     delays->arrived.count = delays->strays.count = delays->next_pruning = 0;
     delays->loaded_heads.count = delays->loaded_tails.count = 0;
     for (size_t slot = 0; slot < WHEEL_SLOTS; slot++)
-        delays->wheel[slot] = NO_LANE;
+        delays->wheel[slot] = NO_TRACK;
     memset(delays->slots_in_use, 0, sizeof delays->slots_in_use);
 
     LineLoader loader = {delays};
     bool loaded = true;
-    for (uint32_t i = 0; i < delays->network->lines.count && loaded; i++) {
-        loader.line = &delays->network->lines.items[i];
+    for (uint32_t i = 0; i < delays->network->chains.count && loaded; i++) {
+        loader.chain = &delays->network->chains.items[i];
         loader.forwards = 2 * i;
         loaded = load_line(&loader, circuit, error);
     }
@@ -290,15 +290,15 @@ typedef struct {
 static void draw(const Drawing *drawing, Stray electron)
 {
     const DelayLines *delays = drawing->delays;
-    const Line *line = &delays->network->lines.items[electron.lane / 2];
+    const Chain *chain = &delays->network->chains.items[electron.track / 2];
     for (uint64_t age = 0; age < 2; age++) {
         const uint64_t generation = delays->now - age;
         if (generation <= delays->loaded || generation < electron.entered ||
             generation > electron.last)
             continue;
-        const uint64_t travelled = (generation - electron.entered) % line->length;
-        const uint64_t place = electron.lane % 2 ? line->length - 1 - travelled : travelled;
-        drawing->visit(drawing->context, line->first + (uint32_t)place,
+        const uint64_t travelled = (generation - electron.entered) % chain->length;
+        const uint64_t place = electron.track % 2 ? chain->length - 1 - travelled : travelled;
+        drawing->visit(drawing->context, chain->first + (uint32_t)place,
                        age ? CELL_TAIL : CELL_HEAD);
     }
 }
@@ -312,11 +312,11 @@ static void draw_all(const Drawing *drawing, const Indices *cells, Cell cell)
 static void draw_slot(const Drawing *drawing, size_t slot)
 {
     const DelayLines *delays = drawing->delays;
-    for (uint32_t number = delays->wheel[slot]; number != NO_LANE;
-         number = delays->lanes[number].next_due) {
-        const Lane *lane = &delays->lanes[number];
-        for (uint32_t place = 0; place < lane->count; place++)
-            draw(drawing, (Stray){entry_of(delays, lane, place), FOREVER, number});
+    for (uint32_t number = delays->wheel[slot]; number != NO_TRACK;
+         number = delays->tracks[number].next_due) {
+        const Track *track = &delays->tracks[number];
+        for (uint32_t place = 0; place < track->count; place++)
+            draw(drawing, (Stray){entry_of(delays, track, place), FOREVER, number});
     }
 }
 
@@ -335,9 +335,9 @@ void delays_visit(const DelayLines *delays, ElectronVisitor *visit, void *contex
         for (uint64_t slots = delays->slots_in_use[word]; slots; slots &= slots - 1)
             draw_slot(&drawing, word * 64 + (size_t)__builtin_ctzll(slots));
     for (size_t i = 0; i < delays->arrived.count; i++) {
-        const uint32_t lane = delays->arrived.items[i];
+        const uint32_t track = delays->arrived.items[i];
         const uint64_t last = delays->arrived_at;
-        draw(&drawing, (Stray){last + 1 - delays->lanes[lane].length, last, lane});
+        draw(&drawing, (Stray){last + 1 - delays->tracks[track].length, last, track});
     }
     for (size_t i = 0; i < delays->strays.count; i++)
         draw(&drawing, delays->strays.items[i]);

@@ -2,6 +2,7 @@
 // a delay. So the work follows the electrons in the gates, and the memory follows the wire, however
 // large the box.
 #include "circuit/wiring.h"
+#include "engines/engine.h"
 #include "engines/graph/delay.h"
 
 // Between generations a conductor's mark is 0. An electron's is so high that no count makes it
@@ -10,6 +11,8 @@ enum {
     MARK_TAIL = 64,
     MARK_HEAD = 128,
     WORK_BETWEEN_CLOCKS = 1 << 12,
+    SHORTEST_CHAIN = 5, // an electron in a chain costs as much as stepping it through so many cells
+    BYTES_A_CELL = 40,  // while the network is built, beside the junctions' edges
 };
 
 typedef struct {
@@ -36,16 +39,27 @@ static Forecast forecast(const Workload *workload)
                       fixed_step + busy_heads * junction_step};
 }
 
+// The probes are junctions, so that each is stepped by the rule.
+static bool create_network(Network *network, const Engine *engine, Error *error)
+{
+    const NetworkOptions options = {engine->options.probes, engine->options.probe_count,
+                                    .shortest = SHORTEST_CHAIN, .longest = LONGEST_CHAIN};
+    const uint64_t bytes = census_wire(circuit_census(engine->circuit)) * BYTES_A_CELL;
+    return engine_require_memory(engine, bytes, error) &&
+           network_create(network, engine->circuit, &options, error) &&
+           engine_require_memory(
+               engine, bytes + network->first_edge[network->junctions] * sizeof(uint32_t), error);
+}
+
 static bool create(Engine *engine, Error *error)
 {
     Graph *graph = (Graph *)engine;
     snprintf(engine->device, sizeof engine->device, "CPU (1 thread)");
-    if (!network_build(&graph->network, engine, error))
-        return false;
-    if (!delays_create(&graph->delays, &graph->network, error))
+    if (!create_network(&graph->network, engine, error) ||
+        !delays_create(&graph->delays, &graph->network, error))
         return false;
     // Pages are only taken as the lists grow into them. A step writes one place past a list's end.
-    const size_t nodes = graph->network.junctions + 2 * graph->network.lines.count;
+    const size_t nodes = graph->network.junctions + 2 * graph->network.chains.count;
     graph->marks = memory_try(nodes, 1, error);
     graph->heads.nodes = memory_try(nodes + 1, sizeof(uint32_t), error);
     graph->tails.nodes = memory_try(nodes + 1, sizeof(uint32_t), error);
@@ -82,8 +96,7 @@ static bool write_electrons(Engine *engine, Error *error)
     Graph *graph = (Graph *)engine;
     graph->heads.count = graph->tails.count = 0;
     for (uint32_t node = 0; node < graph->network.junctions; node++) {
-        const Location location = graph->network.cells[graph->network.line_cell_count + node];
-        const Cell cell = location_cell(engine->circuit, location);
+        const Cell cell = location_cell(engine->circuit, network_junction(&graph->network, node));
         graph->marks[node] = marks[cell];
         if (cell == CELL_HEAD)
             graph->heads.nodes[graph->heads.count++] = node;
@@ -95,7 +108,7 @@ static bool write_electrons(Engine *engine, Error *error)
 
 static void visit_electrons(const Graph *graph, ElectronVisitor *visit, void *context)
 {
-    const uint32_t first = graph->network.line_cell_count;
+    const uint32_t first = graph->network.chain_cell_count;
     for (size_t i = 0; i < graph->heads.count; i++)
         visit(context, first + graph->heads.nodes[i], CELL_HEAD);
     for (size_t i = 0; i < graph->tails.count; i++)
@@ -134,14 +147,14 @@ static uint64_t fingerprint(Engine *engine)
 static Cell peek(Engine *engine, uint32_t probe)
 {
     const Graph *graph = (Graph *)engine;
-    const uint8_t mark = graph->marks[graph->network.probe_junctions[probe]];
+    const uint8_t mark = graph->marks[graph->network.pinned_junctions[probe]];
     return cell_from_bits(mark == MARK_HEAD, mark == MARK_TAIL);
 }
 
 static bool pulse(Engine *engine, uint32_t probe, Error *error)
 {
     Graph *graph = (Graph *)engine;
-    const uint32_t node = graph->network.probe_junctions[probe];
+    const uint32_t node = graph->network.pinned_junctions[probe];
     graph->marks[node] = MARK_HEAD;
     graph->heads.nodes[graph->heads.count++] = node;
     return true;
@@ -155,8 +168,8 @@ static bool watch(Engine *engine, Error *error)
         graph->watcher[watched->nodes[--watched->count]] = 0;
     for (size_t i = 0; i < engine->watched.count; i++) {
         const uint32_t probe = engine->watched.items[i],
-                       node = graph->network.probe_junctions[probe];
-        if (node == UINT32_MAX)
+                       node = graph->network.pinned_junctions[probe];
+        if (node == NO_JUNCTION)
             continue;
         graph->watcher[node] = probe + 1;
         watched->nodes[watched->count++] = node;
@@ -164,7 +177,7 @@ static bool watch(Engine *engine, Error *error)
     return true;
 }
 
-// Lists each conductor, and each entrance of a line, that is next to a head. The loops append
+// Lists each conductor, and each entrance of a chain, that is next to a head. The loops append
 // without a branch, which would be mispredicted about once an electron.
 static NodeList count_heads(const Graph *graph)
 {
@@ -182,7 +195,7 @@ static NodeList count_heads(const Graph *graph)
     }
     const DelayLines *delays = &graph->delays;
     for (size_t i = 0; i < delays->arrived.count; i++) {
-        const uint32_t junction = delays->lanes[delays->arrived.items[i]].exit;
+        const uint32_t junction = delays->tracks[delays->arrived.items[i]].exit;
         touched.nodes[touched.count] = junction;
         touched.count += marks[junction]++ == 0;
     }

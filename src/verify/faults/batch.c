@@ -118,13 +118,20 @@ static bool edit(void *subject, Edit kind, Box box)
     return goes_on;
 }
 
+static bool judge_claim(void *subject, const Claim *claim)
+{
+    FaultBatch *batch = subject;
+    return catch_lanes(batch, firings_failing(&probe_of(batch, claim->port)->firings, claim));
+}
+
 static bool observe(void *subject, const Step *step)
 {
     FaultBatch *batch = subject;
     const size_t port = step->signal.ports[0];
+    if (step_reads_firings(step) && step->since > batch->generation)
+        return catch_lanes(batch, LANES_ALL);
     if (step_reads_firings(step))
-        return record(batch) && catch_lanes(batch, firings_failing(&probe_of(batch, port)->firings,
-                                                                   step, batch->generation));
+        return record(batch) && claims_of_step(step, batch->generation, judge_claim, batch);
     if (step->kind == EXPECT_CELL)
         return catch_lanes(batch, lanes_not(copies_in_state(&batch->copies, node_of(batch, port),
                                                             (Cell)step->number)));
@@ -158,20 +165,9 @@ static bool settle_firings(FaultBatch *batch, const Series *series, uint64_t gen
 static bool observe_row(void *subject, const Series *series, size_t row)
 {
     FaultBatch *batch = subject;
-    if (!record(batch))
-        return false;
     const Table *table = batch->table;
     const uint64_t entered = series_entry(table, series, row);
-    Lanes wrong = LANES_NONE;
-    for (size_t i = table->input_pins; i < table->pins.count; i++) {
-        const Pin *pin = &table->pins.items[i];
-        const Value expected = table_value(table, row, pin->column);
-        const Lanes fired = firings_within(&probe_of(batch, pin->port)->firings,
-                                           entered + pin->window.first, entered + pin->window.last);
-        if (!expected.unchecked)
-            wrong = lanes_or(wrong, expected.number >> pin->bit & 1 ? lanes_not(fired) : fired);
-    }
-    return catch_lanes(batch, wrong) &&
+    return record(batch) && claims_of_row(table, row, entered, judge_claim, batch) &&
            settle_firings(batch, series, entered + table->windows.first);
 }
 

@@ -1,84 +1,56 @@
 #include "verify/faults/collapse.h"
 
-#include "circuit/wiring.h"
+#include "circuit/network.h"
 
-typedef struct {
-    Wiring wiring;
-    bool *is_plain;
-    uint32_t *leader_of; // by node: a fault plus one
-} Collapse;
-
-static void mark_plain(Collapse *collapse, const Damage *damage)
+// The cells that a test may pulse or edit. New wire also gives a neighbour to those around its box.
+static bool list_touched(const Damage *damage, const Box *edited, size_t edit_count, Cells *touched,
+                         Error *error)
 {
-    uint32_t node = 0;
-    for (Cursor cursor = {0}; circuit_next_wire(damage->circuit, &cursor); node++)
-        collapse->is_plain[node] = cursor.cell == CELL_CONDUCTOR &&
-                                   wiring_degree(&collapse->wiring, node) == 2 &&
-                                   !map_get(&damage->ports, vec3_key(cursor.at));
-}
-
-// New wire also gives a neighbour to the cells around its box.
-static bool unmark_edited(Collapse *collapse, Box box, Error *error)
-{
-    Cells cells = {0};
-    const bool listed =
-        circuit_list_wire(collapse->wiring.circuit, box_grow(box, 1), &cells, error);
-    for (size_t i = 0; i < cells.count; i++)
-        collapse->is_plain[wiring_node(&collapse->wiring, cells.items[i])] = false;
-    ARRAY_FREE(cells);
-    return listed;
-}
-
-static void claim_along(Collapse *collapse, uint32_t from, uint32_t node)
-{
-    while (collapse->is_plain[node] && !collapse->leader_of[node]) {
-        collapse->leader_of[node] = collapse->leader_of[from];
-        const uint32_t *neighbors = wiring_neighbors(&collapse->wiring, node);
-        const uint32_t next = neighbors[neighbors[0] == from];
-        from = node;
-        node = next;
-    }
-}
-
-static void choose_leaders(Collapse *collapse, const Cells *sites, uint32_t *leaders)
-{
-    for (uint32_t fault = 0; fault < sites->count; fault++) {
-        const uint32_t node = wiring_node(&collapse->wiring, sites->items[fault]);
-        if (!collapse->leader_of[node]) {
-            collapse->leader_of[node] = fault + 1;
-            for (size_t side = 0; side < 2 && collapse->is_plain[node]; side++)
-                claim_along(collapse, node, wiring_neighbors(&collapse->wiring, node)[side]);
-        }
-        leaders[fault] = collapse->leader_of[node] - 1;
-    }
-}
-
-static bool collapse_on(Collapse *collapse, const Damage *damage, const Box *edited,
-                        size_t edit_count, Error *error)
-{
-    Wiring *wiring = &collapse->wiring;
-    if (!wiring_create(wiring, damage->circuit, error) || !wiring_connect(wiring, error))
-        return false;
-    collapse->is_plain = memory_try(wiring->nodes, sizeof *collapse->is_plain, error);
-    collapse->leader_of = memory_try(wiring->nodes, sizeof *collapse->leader_of, error);
-    if (!collapse->is_plain || !collapse->leader_of)
-        return false;
-    mark_plain(collapse, damage);
+    for (Cursor cursor = {0}; circuit_next_wire(damage->circuit, &cursor);)
+        if (map_get(&damage->ports, vec3_key(cursor.at)) &&
+            !ARRAY_TRY_PUSH(*touched, error, cursor.at))
+            return false;
     for (size_t i = 0; i < edit_count; i++)
-        if (!unmark_edited(collapse, edited[i], error))
+        if (!circuit_list_wire(damage->circuit, box_grow(edited[i], 1), touched, error))
             return false;
     return true;
+}
+
+static bool choose_leaders(const Damage *damage, const Network *network, uint32_t *leaders,
+                           Error *error)
+{
+    Map chain_of = {0}; // a cell -> its chain plus one
+    uint32_t *first_faults = memory_try(network->chains.count, sizeof(uint32_t), error); // plus one
+    const bool ready = first_faults && map_try_reserve(&chain_of, network->chain_cell_count, error);
+    for (size_t i = 0; ready && i < network->chains.count; i++) {
+        const Chain *chain = &network->chains.items[i];
+        for (uint32_t cell = chain->first; cell < chain->first + chain->length; cell++)
+            map_put(&chain_of, vec3_key(location_position(damage->circuit, network->cells[cell])),
+                    i + 1);
+    }
+    for (uint32_t fault = 0; ready && fault < damage->sites.count; fault++) {
+        const uint64_t chain = map_get(&chain_of, vec3_key(damage->sites.items[fault]));
+        if (chain && !first_faults[chain - 1])
+            first_faults[chain - 1] = fault + 1;
+        leaders[fault] = chain ? first_faults[chain - 1] - 1 : fault;
+    }
+    map_free(&chain_of);
+    free(first_faults);
+    return ready;
 }
 
 bool collapse_cuts(const Damage *damage, const Box *edited, size_t edit_count, uint32_t *leaders,
                    Error *error)
 {
-    Collapse collapse = {0};
-    const bool ready = collapse_on(&collapse, damage, edited, edit_count, error);
-    if (ready)
-        choose_leaders(&collapse, &damage->sites, leaders);
-    wiring_free(&collapse.wiring);
-    free(collapse.is_plain);
-    free(collapse.leader_of);
-    return ready;
+    Cells touched = {0};
+    Network network = {0};
+    const bool collapsed =
+        list_touched(damage, edited, edit_count, &touched, error) &&
+        network_create(&network, damage->circuit,
+                       &(NetworkOptions){touched.items, touched.count, .pins_electrons = true},
+                       error) &&
+        choose_leaders(damage, &network, leaders, error);
+    network_free(&network);
+    ARRAY_FREE(touched);
+    return collapsed;
 }

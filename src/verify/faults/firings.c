@@ -39,55 +39,42 @@ Lanes firings_within(const LaneFirings *firings, uint64_t first, uint64_t last)
     return lanes;
 }
 
-static Lanes failing_list(const LaneFirings *firings, const Step *step, uint64_t now)
+static Lanes failing_count(const LaneFirings *firings, const Claim *claim)
 {
-    Lanes failing = LANES_NONE;
-    uint64_t silent_from = step->since;
-    for (size_t i = 0; i < step->generations.count; i++) {
-        const uint64_t due = step->generations.items[i];
-        if (due > silent_from)
-            failing = lanes_or(failing, firings_within(firings, silent_from, due - 1));
-        failing = lanes_or(failing, lanes_not(firings_within(firings, due, due)));
-        silent_from = due + 1;
-    }
-    return lanes_or(failing, firings_within(firings, silent_from, now));
-}
-
-static Lanes failing_count(const LaneFirings *firings, const Step *step)
-{
+    const Range when = claim->generations, count = claim->count;
+    if (count.last == 0)
+        return firings_within(firings, when.first, when.last);
+    if (count.first == 1 && count.last == UINT64_MAX)
+        return lanes_not(firings_within(firings, when.first, when.last));
     uint64_t counts[LANE_COUNT] = {0};
-    for (size_t i = firings_count_before(firings, step->since); i < firings->count; i++)
+    for (size_t i = firings_count_before(firings, when.first);
+         i < firings->count && firings->items[i].generation <= when.last; i++)
         lanes_tally(firings->items[i].lanes, counts);
-    return lanes_outside(counts, step->firings.first, step->firings.last);
+    return lanes_outside(counts, count.first, count.last);
 }
 
 // The beat is even if each firing but the first has one exactly a gap before it.
-static Lanes failing_beat(const LaneFirings *firings, const Step *step, uint64_t now)
+static Lanes failing_beat(const LaneFirings *firings, const Claim *claim)
 {
-    const uint64_t gap = step->number;
-    Lanes once = LANES_NONE, twice = LANES_NONE, recent = LANES_NONE, uneven = LANES_NONE;
-    for (size_t i = firings_count_before(firings, step->since); i < firings->count; i++) {
+    const Range when = claim->generations;
+    Lanes begun = LANES_NONE, recent = LANES_NONE, uneven = LANES_NONE;
+    for (size_t i = firings_count_before(firings, when.first);
+         i < firings->count && firings->items[i].generation <= when.last; i++) {
         const LaneFiring *firing = &firings->items[i];
-        Lanes again = lanes_and(firing->lanes, once);
-        twice = lanes_or(twice, again);
-        once = lanes_or(once, firing->lanes);
-        const uint64_t before = firing->generation - gap;
-        if (firing->generation >= step->since + gap)
+        const uint64_t before = firing->generation - claim->gap;
+        Lanes again = lanes_and(firing->lanes, begun);
+        if (firing->generation >= when.first + claim->gap)
             again = lanes_without(again, firings_within(firings, before, before));
         uneven = lanes_or(uneven, again);
-        if (firing->generation + gap > now)
+        begun = lanes_or(begun, firing->lanes);
+        if (firing->generation + claim->gap > when.last)
             recent = lanes_or(recent, firing->lanes);
     }
-    return lanes_or(uneven, lanes_not(lanes_and(twice, recent)));
+    return lanes_or(uneven, lanes_not(recent));
 }
 
-Lanes firings_failing(const LaneFirings *firings, const Step *step, uint64_t now)
+Lanes firings_failing(const LaneFirings *firings, const Claim *claim)
 {
-    if (step->since > now)
-        return LANES_ALL;
-    if (step->kind == EXPECT_FIRES_AT)
-        return failing_list(firings, step, now);
-    if (step->kind == EXPECT_FIRES_EVERY)
-        return failing_beat(firings, step, now);
-    return failing_count(firings, step);
+    const Lanes failing = failing_count(firings, claim);
+    return claim->gap ? lanes_or(failing, failing_beat(firings, claim)) : failing;
 }

@@ -1,8 +1,8 @@
-// When one cell was a head in each of the copies, and which copies thereby fail an expectation.
+// When one cell was a head in each of the copies, and which copies thereby fail a claim.
 #pragma once
 
 #include "verify/faults/lanes.h"
-#include "verify/script/script.h"
+#include "verify/script/claims.h"
 
 typedef struct {
     uint64_t generation;
@@ -17,5 +17,4 @@ size_t firings_count_before(const LaneFirings *firings, uint64_t generation);
 void firings_drop_first(LaneFirings *firings, size_t count);
 // The copies that fired from `first` to `last`.
 Lanes firings_within(const LaneFirings *firings, uint64_t first, uint64_t last);
-// The step must be one that reads firings.
-Lanes firings_failing(const LaneFirings *firings, const Step *step, uint64_t now);
+Lanes firings_failing(const LaneFirings *firings, const Claim *claim);

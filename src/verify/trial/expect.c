@@ -1,5 +1,6 @@
 #include "verify/trial/expect.h"
 
+#include "verify/script/claims.h"
 #include "verify/trial/lookahead.h"
 
 static void find(Finding *finding, FindingKind kind, uint64_t actual)
@@ -8,49 +9,35 @@ static void find(Finding *finding, FindingKind kind, uint64_t actual)
     finding->actual = actual;
 }
 
-static void judge_fires_at(const Trace *trace, const Step *step, Finding *finding)
-{
-    const uint64_t first = trace_count_before(trace, step->since);
-    for (size_t i = 0; i <= step->generations.count; i++) {
-        const uint64_t expected =
-            i < step->generations.count ? step->generations.items[i] : UINT64_MAX;
-        const uint64_t actual = trace_firing(trace, first + i);
-        if (actual != expected) {
-            find(finding, FOUND_WRONG_FIRINGS, MIN(actual, expected));
-            return;
-        }
-    }
-}
+typedef struct {
+    const Sim *sim;
+    uint64_t first_wrong; // the generation at which a claim has failed
+} ClaimJudge;
 
-static void judge_count(const Trace *trace, const Step *step, Finding *finding)
+static bool claim_holds(void *context, const Claim *claim)
 {
-    const uint64_t count = trace_count_since(trace, step->since);
-    if (count < step->firings.first || count > step->firings.last)
-        find(finding, FOUND_WRONG_FIRINGS, trace_next(trace, step->since));
-}
-
-static void judge_fires_every(const Trace *trace, const Step *step, uint64_t now, Finding *finding)
-{
-    if (trace_count_since(trace, step->since) < 2) {
-        find(finding, FOUND_WRONG_FIRINGS, trace_next(trace, step->since));
-        return;
+    ClaimJudge *judge = context;
+    const Trace *trace = sim_trace(judge->sim, claim->port);
+    const uint64_t first = claim->generations.first, last = claim->generations.last;
+    const uint64_t count = trace_count_before(trace, last + 1) - trace_count_before(trace, first);
+    if (count < claim->count.first || count > claim->count.last) {
+        judge->first_wrong = first == last ? first : trace_next(trace, first);
+        return false;
     }
-    const uint64_t last_regular = trace_end_of_beat(trace, step->since, step->number);
-    if (last_regular + step->number <= now || trace_next(trace, last_regular + 1) <= now)
-        find(finding, FOUND_WRONG_FIRINGS, last_regular);
+    if (!claim->gap)
+        return true;
+    judge->first_wrong = trace_end_of_beat(trace, first, claim->gap);
+    return judge->first_wrong + claim->gap > last &&
+           !trace_fired(trace, judge->first_wrong + 1, last);
 }
 
 static void judge_firings(const Sim *sim, const Step *step, Finding *finding)
 {
-    const Trace *trace = sim_trace(sim, step->signal.ports[0]);
+    ClaimJudge judge = {sim};
     if (step->since > sim_generation(sim))
         find(finding, FOUND_TOO_EARLY, 0);
-    else if (step->kind == EXPECT_FIRES_AT)
-        judge_fires_at(trace, step, finding);
-    else if (step->kind == EXPECT_FIRES_EVERY)
-        judge_fires_every(trace, step, sim_generation(sim), finding);
-    else
-        judge_count(trace, step, finding);
+    else if (!claims_of_step(step, sim_generation(sim), claim_holds, &judge))
+        find(finding, FOUND_WRONG_FIRINGS, judge.first_wrong);
 }
 
 static bool judge_cell(Sim *sim, const Step *step, Finding *finding, Error *error)
@@ -113,13 +100,7 @@ Reading expect_read_output(const Sim *sim, const Table *table, size_t first_pin,
 
 bool expect_row_holds(const Sim *sim, const Table *table, size_t row, uint64_t entered)
 {
-    for (size_t pin = table->input_pins; pin < table->pins.count;) {
-        const Reading reading = expect_read_output(sim, table, pin, row, entered);
-        if (reading.is_wrong)
-            return false;
-        pin += reading.signal->width;
-    }
-    return true;
+    return claims_of_row(table, row, entered, claim_holds, &(ClaimJudge){sim});
 }
 
 Strays expect_find_strays(const Sim *sim, const Table *table, const Series *series, size_t pin,

@@ -1,7 +1,5 @@
 #include "verify/trial/lookahead.h"
 
-#include "sim/period.h"
-
 // The copy calls the present generation 0.
 static Sim *copy_sim(Sim *sim, SimOptions options, uint64_t generations, Error *error)
 {
@@ -15,59 +13,27 @@ static Sim *copy_sim(Sim *sim, SimOptions options, uint64_t generations, Error *
     return sim_create(circuit, &options, error);
 }
 
-// The check may be for a vast multiple, so it ends as soon as the Sim has found another period.
-static bool check_period(Sim *sim, PeriodCheck *check, Error *error)
-{
-    while (check->anchor) {
-        const uint64_t found = sim_status(sim).period;
-        if (found && found != check->multiple)
-            return true;
-        if (!sim_advance(sim, check->next, error))
-            return false;
-        const Circuit *circuit = sim_cells(sim, error);
-        if (!circuit)
-            return false;
-        period_check_compare(check, circuit);
-    }
-    return true;
-}
-
-static bool find_period(Sim *copy, uint64_t wait, uint64_t multiple, uint64_t *period, Error *error)
-{
-    if (!sim_advance(copy, wait, error))
-        return false;
-    const Circuit *settled = sim_cells(copy, error);
-    PeriodCheck check;
-    if (!settled || !period_check_begin(&check, settled, multiple, error))
-        return false;
-    const bool checked = check_period(copy, &check, error);
-    period_check_end(&check);
-    *period = check.period;
-    if (!*period && sim_status(copy).period != multiple)
-        *period = sim_status(copy).period;
-    return checked;
-}
-
 bool lookahead_period(Sim *sim, SimOptions options, uint64_t wait, uint64_t multiple,
                       uint64_t *period, Error *error)
 {
     options.probes_ports = false;
     Sim *copy = copy_sim(sim, options, wait + multiple, error);
-    const bool found = copy && find_period(copy, wait, multiple, period, error);
+    const bool found =
+        copy && sim_advance(copy, wait, error) && sim_check_period(copy, multiple, period, error);
     sim_destroy(copy);
     return found;
 }
 
-// Doubling strides run at most twice as far as they need to.
+// Runs of doubling length go at most twice as far as they need to.
 static bool find_firing(Sim *copy, size_t port, uint64_t last, uint64_t *firing, Error *error)
 {
     enum {
-        FIRST_STRIDE = 4096
+        FIRST_RUN = 4096
     };
     if (!sim_watch(copy, port, 0, error))
         return false;
     for (*firing = UINT64_MAX; *firing == UINT64_MAX && sim_generation(copy) < last;) {
-        if (!sim_advance(copy, MIN(MAX(2 * sim_generation(copy), FIRST_STRIDE), last), error))
+        if (!sim_advance(copy, MIN(MAX(2 * sim_generation(copy), FIRST_RUN), last), error))
             return false;
         *firing = trace_next(sim_trace(copy, port), 1);
     }

@@ -1,4 +1,4 @@
-#include "sim/exposure.h"
+#include "render/exposure.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // The circuits are bit-sliced: a cell is a vector with one bit for each circuit of a group, so one
 // pass over the box steps the whole group. The box has a margin of one empty cell, which saves
 // every test for an edge.
-#include "sim/stack.h"
+#include "engines/stack.h"
 
 #include "engines/vector/count.h"
 

@@ -1,0 +1,289 @@
+#include "engines/selector.h"
+
+#include "base/units.h"
+
+#include <float.h>
+#include <math.h>
+
+// Seconds.
+#define SHORTEST_SLICE 0.001
+#define LONGEST_SLICE 0.05 // so that signals are seen
+#define UNNOTICED 0.01     // a loss that nobody minds
+#define WARM_UP 0.4        // the most that is staked on a run that may yet end in a skipped cycle
+
+#define TRIAL_SHARE 0.1             // of the run, that trials may lose; also the noise of a slice
+#define PARTITION_SHARE (1 / 512.0) // of the time left, for one attempt
+#define FORECAST_ERROR 4            // the factor by which a forecast may well be wrong
+
+enum {
+    // Longer runs mostly end in a skipped cycle, so a dear set-up would not pay.
+    LONGEST_FORECAST = 1000 * 1000
+};
+
+void selector_enter(Selector *selector, const EngineClass *class)
+{
+    selector->candidates[selector->count++] = (Candidate){class};
+}
+
+void selector_forecast(Selector *selector, const Workload *workload)
+{
+    for (size_t i = 0; i < selector->count; i++) {
+        Candidate *candidate = &selector->candidates[i];
+        const Forecast forecast = candidate->class->forecast(workload);
+        if (!candidate->measured) {
+            candidate->setup_seconds = forecast.setup;
+            candidate->pace = forecast.generation;
+        } else if (i != selector->running) {
+            candidate->pace *= forecast.generation / candidate->forecast.generation;
+        }
+        candidate->forecast = forecast;
+    }
+}
+
+static double whole_run(const Candidate *candidate, uint64_t generations)
+{
+    return candidate->setup_seconds + candidate->pace * (double)generations;
+}
+
+static void begin_slice(Selector *selector, size_t running)
+{
+    selector->running = running;
+    selector->slice_seconds = 0;
+    selector->slice_generations = 0;
+}
+
+double selector_slice(const Selector *selector)
+{
+    const double share =
+        selector->running == selector->leader ? TRIAL_SHARE : TRIAL_SHARE * TRIAL_SHARE;
+    return MIN(MAX(selector->elapsed * share, SHORTEST_SLICE), LONGEST_SLICE);
+}
+
+void selector_record_switch(Selector *selector, size_t candidate, double seconds)
+{
+    selector->candidates[candidate].setup_seconds = seconds;
+    selector->candidates[candidate].unfinished_seconds = 0;
+    if (selector->elapsed > 0)
+        selector->lost += seconds;
+    selector->elapsed += seconds;
+}
+
+void selector_record(Selector *selector, uint64_t generations, double seconds)
+{
+    selector->slice_generations += generations;
+    selector->slice_seconds += seconds;
+}
+
+static void measure_slice(Selector *selector)
+{
+    Candidate *running = &selector->candidates[selector->running];
+    // An engine that leaps far may work for several slices, and show all its progress in the last.
+    const double seconds = running->unfinished_seconds + selector->slice_seconds;
+    running->unfinished_seconds = selector->slice_generations ? 0 : seconds;
+    const double pace = seconds / MAX((double)selector->slice_generations, 1);
+    // One slow slice may only mean that the machine was busy, so it costs the leader little.
+    running->pace = selector->running == selector->leader ? MIN(pace, 2 * running->pace) : pace;
+    running->measured = true;
+    selector->elapsed += selector->slice_seconds;
+}
+
+// What trials may still lose, if the leader would need `left` seconds more. Only an engine that
+// learns has to be trusted in advance.
+static double allowance(const Selector *selector, const Candidate *challenger, double left)
+{
+    const double advance = challenger->class->memoizes ? WARM_UP : 2 * SHORTEST_SLICE;
+    return TRIAL_SHARE * selector->elapsed + MIN(TRIAL_SHARE * left, advance) - selector->lost;
+}
+
+// What a trial is hoped to save, in seconds; 0 if the engine deserves none now.
+static double promise(const Selector *selector, const Candidate *challenger, uint64_t remaining)
+{
+    const Candidate *leader = &selector->candidates[selector->leader];
+    if (challenger == leader || challenger->excluded)
+        return 0;
+    const bool memoizes = challenger->class->memoizes;
+    const double left = leader->pace * (double)remaining;
+    const double stake = challenger->setup_seconds + SHORTEST_SLICE;
+    const double pace = memoizes ? challenger->forecast.generation : challenger->pace;
+    const double saving = left - 2 * stake - pace * (double)remaining;
+
+    // One that is expected to win by far waits only until its set-up would not double the run.
+    if (!memoizes && saving > left / 2 && stake < selector->elapsed + UNNOTICED)
+        return saving;
+    const bool plausible = memoizes ? saving > left / 2 : pace < FORECAST_ERROR * leader->pace;
+    const bool affordable = 4 * stake < left && 2 * stake < allowance(selector, challenger, left);
+    const bool is_due = selector->elapsed >= challenger->next_trial;
+    return plausible && affordable && is_due ? MAX(saving, SHORTEST_SLICE) : 0;
+}
+
+static size_t choose_challenger(const Selector *selector, uint64_t remaining)
+{
+    size_t best = selector->leader;
+    for (size_t i = 0; i < selector->count; i++)
+        if (promise(selector, &selector->candidates[i], remaining) >
+            promise(selector, &selector->candidates[best], remaining))
+            best = i;
+    return best;
+}
+
+static void explain_lead(Selector *selector, const Candidate *loser)
+{
+    const Candidate *leader = &selector->candidates[selector->leader];
+    snprintf(selector->reason, sizeof selector->reason,
+             "it %s %s generations a second, and %s %s %s",
+             leader->measured ? "makes" : "should make", units_amount(1 / leader->pace).text,
+             loser->class->name, loser->measured ? "makes" : "should make",
+             units_amount(1 / loser->pace).text);
+}
+
+static void judge_trial(Selector *selector, uint64_t remaining)
+{
+    Candidate *challenger = &selector->candidates[selector->running];
+    Candidate *leader = &selector->candidates[selector->leader];
+    const double behind =
+        selector->slice_seconds - leader->pace * (double)selector->slice_generations;
+    selector->lost = MAX(selector->lost + behind, 0);
+
+    const bool wins = challenger->pace < (1 - TRIAL_SHARE) * leader->pace;
+    const bool too_late_to_switch =
+        challenger->pace > leader->pace &&
+        challenger->pace * (double)remaining < whole_run(leader, remaining);
+    const bool is_catching_up = challenger->pace < 2 * leader->pace && selector->lost < UNNOTICED;
+    const bool may_yet_learn =
+        challenger->class->memoizes &&
+        (is_catching_up || allowance(selector, challenger, leader->pace * (double)remaining) > 0);
+    if (!wins && (too_late_to_switch || may_yet_learn)) {
+        begin_slice(selector, selector->running);
+        return;
+    }
+    Candidate *loser = wins ? leader : challenger;
+    loser->next_trial = 4 * selector->elapsed;
+    if (wins)
+        selector->leader = selector->running;
+    explain_lead(selector, loser);
+    begin_slice(selector, selector->leader);
+}
+
+void selector_review(Selector *selector, uint64_t remaining)
+{
+    if (selector->slice_seconds < selector_slice(selector))
+        return;
+    measure_slice(selector);
+    if (selector->running != selector->leader) {
+        judge_trial(selector, remaining);
+        return;
+    }
+    const Candidate *leader = &selector->candidates[selector->leader];
+    begin_slice(selector, choose_challenger(selector, remaining));
+    if (selector->running != selector->leader)
+        snprintf(selector->reason, sizeof selector->reason,
+                 "a trial, since %s would take %s more at its pace so far", leader->class->name,
+                 units_duration(leader->pace * (double)remaining).text);
+}
+
+// A GPU may not be there at all, and a memoizing engine may find nothing to reuse, so those have to
+// prove themselves in a trial.
+static bool is_predictable(const Candidate *candidate)
+{
+    return !candidate->excluded && !candidate->class->uses_gl && !candidate->class->memoizes;
+}
+
+// Lower is better, and infinity cannot lead.
+static double rank(const Candidate *candidate, uint64_t generations)
+{
+    if (is_predictable(candidate))
+        return whole_run(candidate, MIN(generations, LONGEST_FORECAST));
+    return candidate->excluded || candidate->class->uses_gl ? INFINITY : DBL_MAX;
+}
+
+static const Candidate *find_learner(const Selector *selector)
+{
+    for (size_t i = 0; i < selector->count; i++)
+        if (selector->candidates[i].class->memoizes && !selector->candidates[i].forecast.unsuited)
+            return &selector->candidates[i];
+    return NULL;
+}
+
+// A forecast knows only the first state, so it is a poor reason for a long set-up. An engine that
+// is ready much sooner leads until the favourite has earned a trial. A far slower one is worth that
+// only if an engine that learns may take over from it.
+static size_t choose_leader(const Selector *selector, uint64_t generations)
+{
+    const Candidate *candidates = selector->candidates;
+    size_t best = 0;
+    for (size_t i = 1; i < selector->count; i++)
+        if (rank(&candidates[i], generations) < rank(&candidates[best], generations))
+            best = i;
+
+    const Candidate *favorite = &candidates[best];
+    const double slowest =
+        find_learner(selector) ? INFINITY : FORECAST_ERROR * FORECAST_ERROR * favorite->pace;
+    for (size_t i = 0; i < selector->count && favorite->setup_seconds > LONGEST_SLICE; i++)
+        if (is_predictable(&candidates[i]) && candidates[i].pace < slowest &&
+            FORECAST_ERROR * candidates[i].setup_seconds < favorite->setup_seconds)
+            best = i;
+    return best;
+}
+
+static void explain_forecast(Selector *selector, uint64_t generations)
+{
+    FILE *stream = memory_check(fmemopen(selector->reason, sizeof selector->reason, "w"));
+    if (selector->running != selector->leader)
+        fputs("a trial, since ", stream);
+    const char *format = "%s would take about %s";
+    for (size_t i = 0; i < selector->count; i++) {
+        const Candidate *candidate = &selector->candidates[i];
+        if (!is_predictable(candidate))
+            continue;
+        fprintf(stream, format, candidate->class->name,
+                units_duration(whole_run(candidate, generations)).text);
+        format = " and %s %s";
+    }
+    fputs(ftell(stream) ? ", if nothing repeats" : "no other can run it", stream);
+    fclose(stream);
+}
+
+// An engine that learns would get its trial after the leader's first slice. If the leader is slow
+// to set up, that trial comes first, and is judged against the forecast. In a very long run this
+// would save little, and delay the search for cycles.
+bool selector_open(Selector *selector, uint64_t generations)
+{
+    selector->leader = choose_leader(selector, generations);
+    const Candidate *leader = &selector->candidates[selector->leader];
+    const Candidate *learner = find_learner(selector);
+    const bool trial_first = learner && leader->setup_seconds >= 2 * SHORTEST_SLICE &&
+                             generations <= LONGEST_FORECAST &&
+                             promise(selector, learner, generations) > 0;
+    begin_slice(selector, (size_t)((trial_first ? learner : leader) - selector->candidates));
+    explain_forecast(selector, generations);
+    return !isinf(rank(leader, generations));
+}
+
+bool selector_exclude(Selector *selector, uint64_t remaining)
+{
+    Candidate *running = &selector->candidates[selector->running];
+    running->excluded = true;
+    if (selector->running == selector->leader)
+        return selector_open(selector, remaining);
+    begin_slice(selector, selector->leader);
+    snprintf(selector->reason, sizeof selector->reason, "%s cannot run it", running->class->name);
+    return true;
+}
+
+double selector_partition_slice(const Selector *selector, double left)
+{
+    if (selector->partitions.cost > 0)
+        return left > 2 * selector->partitions.cost ? MIN(left, 2 * WARM_UP) : 0;
+    const double doubled = ldexp(2 * UNNOTICED, (int)selector->partitions.failures);
+    const double slice = MIN(MIN(doubled, WARM_UP), left * PARTITION_SHARE);
+    const double elapsed = selector->elapsed + selector->slice_seconds;
+    const bool is_due = elapsed >= MAX(selector->partitions.next_trial, SHORTEST_SLICE);
+    return is_due && slice >= SHORTEST_SLICE ? slice : 0;
+}
+
+void selector_record_partitions(Selector *selector, double seconds, bool succeeded)
+{
+    selector->partitions.cost = succeeded ? seconds : 0;
+    selector->partitions.failures += !succeeded;
+    selector->partitions.next_trial = 4 * (selector->elapsed + selector->slice_seconds + seconds);
+}

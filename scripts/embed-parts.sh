@@ -1,9 +1,9 @@
 #!/bin/sh
 # Usage: embed-parts.sh CIRCUIT...
-# Prints the C source of the table in src/build/design/library.h.
+# Prints the C source of the table in src/synth/cells/library.h.
 set -eu
 
-echo '#include "build/design/library.h"'
+echo '#include "synth/cells/library.h"'
 echo 'const LibraryPart library_parts[] = {'
 for file; do
     echo "{\"$(basename "${file%.*}")\", (const uint8_t[]){"

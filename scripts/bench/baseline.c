@@ -64,8 +64,7 @@ int main(int argc, char **argv)
     Loaded loaded = {0};
     SaveOptions options = {0};
     const long generations = argc == 4 ? strtol(argv[2], NULL, 10) : 0;
-    const bool done = generations > 1 &&
-                      load_path(argv[1], &(LoadOptions){0}, NULL, &loaded, &error) &&
+    const bool done = generations > 1 && load_path(argv[1], &(LoadOptions){0}, &loaded, &error) &&
                       run(loaded.circuit, generations, &error) &&
                       save_choose_format(argv[3], NULL, &options, &error) &&
                       save_path(loaded.circuit, argv[3], &options, &loaded.warnings, &error);

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
 {
     Error error = {.message = "usage: stock_png INPUT FRAMES OUTPUT"};
     Loaded loaded;
-    if (argc != 4 || !load_path(argv[1], &(LoadOptions){0}, NULL, &loaded, &error)) {
+    if (argc != 4 || !load_path(argv[1], &(LoadOptions){0}, &loaded, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }

@@ -108,7 +108,7 @@ static Circuit *stand_upright(const char *path)
 {
     Loaded flat;
     Circuit *circuit = NULL;
-    if (load_path(path, &(LoadOptions){0}, NULL, &flat, &(Error){0})) {
+    if (load_path(path, &(LoadOptions){0}, &flat, &(Error){0})) {
         circuit = circuit_create(vec3(1, flat.circuit->size.x, flat.circuit->size.y));
         for (Cursor cursor = {0}; circuit_next_wire(flat.circuit, &cursor);)
             circuit_set(circuit, vec3(0, cursor.at.x, cursor.at.y), cursor.cell);

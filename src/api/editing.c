@@ -120,12 +120,12 @@ EXPORTED wwsim_status wwsim_write(wwsim_circuit *circuit, wwsim_vector origin, w
 }
 
 static bool parse_pulses(const Circuit *layout, const char *const *names, size_t count,
-                         Cues *pulses, Error *error)
+                         Stimuli *pulses, Error *error)
 {
     if (count && !check_given(names, error))
         return false;
     for (size_t i = 0; i < count; i++)
-        if (!check_given(names[i], error) || !cues_parse_signal(names[i], layout, pulses, error))
+        if (!check_given(names[i], error) || !stimuli_parse_signal(names[i], layout, pulses, error))
             return false;
     for (size_t i = 0; i < pulses->count; i++) {
         const Port *port = &layout->ports.items[pulses->items[i].port];
@@ -135,7 +135,7 @@ static bool parse_pulses(const Circuit *layout, const char *const *names, size_t
     return true;
 }
 
-static bool pulse(wwsim_circuit *circuit, const char *const *names, size_t count, Cues *pulses,
+static bool pulse(wwsim_circuit *circuit, const char *const *names, size_t count, Stimuli *pulses,
                   Error *error)
 {
     if (!handle_check(circuit, error))
@@ -155,7 +155,7 @@ EXPORTED wwsim_status wwsim_pulse(wwsim_circuit *circuit, const char *const *nam
 {
     CALL_BEGIN(circuit);
     Error error;
-    Cues pulses = {0};
+    Stimuli pulses = {0};
     const bool pulsed = pulse(circuit, names, count, &pulses, &error);
     ARRAY_FREE(pulses);
     return call_finish(circuit, pulsed, NULL, &error);

@@ -31,7 +31,7 @@ wwsim_status call_finish(const wwsim_circuit *circuit, bool worked, const String
     if (!worked) {
         last_report = *error;
         const bool is_whole = !circuit || !circuit->has_failed;
-        return error->fault == FAULT_INPUT && is_whole ? WWSIM_BAD_INPUT : WWSIM_SYSTEM_FAILURE;
+        return error->kind == ERROR_INPUT && is_whole ? WWSIM_BAD_INPUT : WWSIM_SYSTEM_FAILURE;
     }
     last_report.message[0] = '\0';
     for (size_t i = 0; warnings && i < warnings->count; i++) {

@@ -1,8 +1,8 @@
 // The calls that make a circuit.
 #include "api/handle.h"
-#include "build/open.h"
 #include "circuit/limits.h"
 #include "os/command_line.h"
+#include "synth/open.h"
 
 typedef struct {
     EngineSettings engine;

@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-void error_set(Error *error, Fault fault, const char *format, ...)
+void error_set(Error *error, ErrorKind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    error->fault = fault;
+    error->kind = kind;
 }
 
 void error_prefix(Error *error, const char *format, ...)

@@ -130,9 +130,9 @@ Color circuit_color(const Circuit *circuit, Vec3 at)
 
 bool circuit_check(const Circuit *circuit, Error *error)
 {
-    if (circuit->refusal == FAULT_SYSTEM)
+    if (circuit->refusal == ERROR_SYSTEM)
         return fail_memory(error);
-    return limits_check_bricks(circuit->bricks.count + (circuit->refusal != FAULT_NONE), error);
+    return limits_check_bricks(circuit->bricks.count + (circuit->refusal != ERROR_NONE), error);
 }
 
 // Returns its number, or 0 if there is no room.
@@ -145,11 +145,11 @@ static uint32_t find_or_add_brick(Circuit *circuit, Vec3 origin)
     if (entry && *entry)
         return *entry;
     if (circuit->bricks.count == LIMIT_BRICKS) {
-        circuit->refusal = FAULT_INPUT;
+        circuit->refusal = ERROR_INPUT;
         return 0;
     }
     if (!entry || !ARRAY_TRY_PUSH(circuit->bricks, &error, (Brick){.origin = origin})) {
-        circuit->refusal = FAULT_SYSTEM;
+        circuit->refusal = ERROR_SYSTEM;
         return 0;
     }
     *entry = (uint32_t)circuit->bricks.count;
@@ -219,7 +219,7 @@ static void add_paint(Circuit *circuit, Brick *brick, Vec3 at, Color color)
     if (paint)
         paint->of[brick_bit(at)] = color;
     else
-        circuit->refusal = FAULT_SYSTEM;
+        circuit->refusal = ERROR_SYSTEM;
 }
 
 void circuit_set(Circuit *circuit, Vec3 at, Cell cell)

@@ -67,7 +67,7 @@ typedef struct {
     BrickIndex index;
     size_t recent;     // the brick last written, where the next write most likely falls
     uint64_t revision; // copies share it until one is edited
-    Fault refusal;     // why cells could not be stored; the circuit must then not be used
+    ErrorKind refusal; // why cells could not be stored; the circuit must then not be used
 } Circuit;
 
 // Empty, at generation 0, with 26 neighbours and the default colours.

@@ -79,5 +79,5 @@ ExitCode console_fail(const Error *error)
     begin_message();
     console_print_tinted(stderr, TINT_RED, "error:");
     console_print(stderr, " %s\n", error->message);
-    return error->fault == FAULT_INPUT ? EXIT_BAD_INPUT : EXIT_SYSTEM;
+    return error->kind == ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_SYSTEM;
 }

@@ -250,13 +250,13 @@ void color_review_explain_no_wire(const Loaded *loaded, Error *error)
     uint64_t wire = 0;
     const NamedScheme *better = better_scheme(loaded, &census, &wire);
     if (!census.count && !better) {
-        error_set(error, FAULT_INPUT, "no wire: every cell is empty");
+        error_set(error, ERROR_INPUT, "no wire: every cell is empty");
         ARRAY_FREE(census);
         return;
     }
 
     const Scheme *scheme = &loaded->circuit->scheme;
-    *error = (Error){.fault = FAULT_INPUT};
+    *error = (Error){.kind = ERROR_INPUT};
     FILE *stream = memory_check(fmemopen(error->message, sizeof error->message, "w"));
     fprintf(stream,
             "no wire: nothing is #%s (conductor), #%s (head) or #%s (tail). Its colours are:",

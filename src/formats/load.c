@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-static const char *shown_name(const char *path)
+const char *load_name(const char *path)
 {
     return path_is_stream(path) ? "standard input" : path;
 }
@@ -21,12 +21,7 @@ static const char *shown_name(const char *path)
 // Someone's own alphabet may look like bare RLE, or like nothing at all.
 static const Format *choose_format(const Reader *reader, Span content)
 {
-    const Format *guest = reader->guest ? reader->guest->format : NULL;
-    if (guest && guest->sniff(content))
-        return guest;
     const Format *format = format_by_content(content);
-    if (guest && !format && path_ends_with(reader->name, ".wwd"))
-        return guest;
     const bool bare_rle = format == &format_rle && !rle_is_certain(content);
     if (!format)
         format = format_by_path(reader->name);
@@ -122,42 +117,50 @@ static bool finish(Reader *reader)
     return true;
 }
 
-static bool read_gzip(Reader *reader, Span content)
+bool load_bytes(const char *path, Bytes *bytes, Error *error)
 {
-    Bytes plain = {0};
-    bool read = gzip_inflate(content, &plain, reader->error);
-    if (read)
-        read = read_content(reader, bytes_span(&plain));
-    else
-        reader_locate(reader, 0, 0);
-    ARRAY_FREE(plain);
-    return read;
+    return file_read(path, bytes, error) || fail_within(error, "%s: ", load_name(path));
 }
 
-bool load_memory(const char *name, Span content, const LoadOptions *options,
-                 const GuestFormat *guest, Loaded *loaded, Error *error)
+bool load_inflate(const char *name, Span *content, Bytes *storage, Error *error)
+{
+    if (!gzip_recognize(*content))
+        return true;
+    if (!gzip_inflate(*content, storage, error))
+        return fail_within(error, "%s: ", name);
+    *content = bytes_span(storage);
+    return true;
+}
+
+bool load_finish(const char *name, const LoadOptions *options, Loaded *loaded, Error *error)
+{
+    Reader reader = {name, options, loaded, error};
+    return reader_recolor(&reader) && review_reading(&reader, span_of("")) && finish(&reader);
+}
+
+bool load_memory(const char *name, Span content, const LoadOptions *options, Loaded *loaded,
+                 Error *error)
 {
     *loaded = (Loaded){0};
-    Reader reader = {name, options, loaded, error, guest};
-    const bool read =
-        gzip_recognize(content) ? read_gzip(&reader, content) : read_content(&reader, content);
+    Reader reader = {name, options, loaded, error};
+    Bytes plain = {0};
+    const bool read = load_inflate(name, &content, &plain, error) && read_content(&reader, content);
+    ARRAY_FREE(plain);
     return read && finish(&reader);
 }
 
-bool load_path(const char *path, const LoadOptions *options, const GuestFormat *guest,
-               Loaded *loaded, Error *error)
+bool load_path(const char *path, const LoadOptions *options, Loaded *loaded, Error *error)
 {
     *loaded = (Loaded){0};
-    Reader reader = {shown_name(path), options, loaded, error};
+    Reader reader = {load_name(path), options, loaded, error};
     if (!path_is_stream(path) && path_is_folder(path)) {
         loaded->format = &format_png;
         return png_read_folder(&reader, path) && review_reading(&reader, span_of("")) &&
                finish(&reader);
     }
     Bytes bytes = {0};
-    const bool read = file_read(path, &bytes, error) ? load_memory(reader.name, bytes_span(&bytes),
-                                                                   options, guest, loaded, error)
-                                                     : reader_blame(&reader, 0, 0);
+    const bool read = load_bytes(path, &bytes, error) &&
+                      load_memory(reader.name, bytes_span(&bytes), options, loaded, error);
     ARRAY_FREE(bytes);
     return read;
 }
@@ -200,7 +203,7 @@ bool load_require_wire(const char *path, const Loaded *loaded, Error *error)
     if (circuit_next_wire(loaded->circuit, &cursor))
         return true;
     color_review_explain_no_wire(loaded, error);
-    return fail_within(error, "%s: ", shown_name(path));
+    return fail_within(error, "%s: ", load_name(path));
 }
 
 bool load_require_no_doubt(const Loaded *loaded, Error *error)

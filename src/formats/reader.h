@@ -31,19 +31,12 @@ typedef struct {
     Strings doubts;         // signs that it was not read as it was meant; see load_require_sense
 } Loaded;
 
-// A format that is read above this folder, since reading it loads other files.
-typedef struct {
-    const Format *format;
-    void *context;
-} GuestFormat;
-
 typedef struct {
     const char *name; // for messages
     const LoadOptions *options;
     Loaded *loaded;
     Error *error;
-    const GuestFormat *guest; // or NULL
-    Palette palette;          // a .vox reader sets it before it begins
+    Palette palette; // a .vox reader sets it before it begins
 } Reader;
 
 // Makes loaded->circuit once its size is known. The options override `recorded`, which may be NULL.
@@ -56,7 +49,7 @@ bool reader_recolor(Reader *reader);
 void reader_locate(Reader *reader, uint64_t line, uint64_t column);
 #define reader_blame(reader, line, column) (reader_locate(reader, line, column), false)
 #define reader_fail(reader, line, column, ...)                                                     \
-    (error_set((reader)->error, FAULT_INPUT, __VA_ARGS__), reader_blame(reader, line, column))
+    (error_set((reader)->error, ERROR_INPUT, __VA_ARGS__), reader_blame(reader, line, column))
 
 void reader_warn(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 // The text says what is odd, and then what would mend it. --as-drawn overrules it.

@@ -100,7 +100,7 @@ bool save_check_in_place(const Circuit *circuit, const char *path, const SaveOpt
     char *loss = describe_loss_in_place(circuit, options);
     if (!loss)
         return true;
-    error_set(error, FAULT_INPUT,
+    error_set(error, ERROR_INPUT,
               "%s is the input, and writing it would lose %s; write to another file", path, loss);
     free(loss);
     return false;

@@ -111,7 +111,7 @@ static GlContext *open_display(EGLDisplay display, const char *route, GlRequest 
         configs)
         context = create_context(display, config, &request);
     if (context == EGL_NO_CONTEXT) {
-        error_set(error, FAULT_SYSTEM, "the driver does not offer that version (EGL error 0x%04x)",
+        error_set(error, ERROR_SYSTEM, "the driver does not offer that version (EGL error 0x%04x)",
                   (uint32_t)eglGetError());
         return NULL;
     }
@@ -147,17 +147,17 @@ static GlContext *open_without_device(GlRequest request, Error *error)
 static GlContext *open_best_route(GlRequest request, Error *error)
 {
     if (!epoxy_has_egl()) {
-        error_set(error, FAULT_SYSTEM, "libEGL.so.1 cannot be loaded (package libegl1)");
+        error_set(error, ERROR_SYSTEM, "libEGL.so.1 cannot be loaded (package libegl1)");
         return NULL;
     }
     EGLDeviceEXT devices[MOST_DEVICES];
     const int32_t count = list_devices(devices);
     if (request.device >= count) {
-        error_set(error, FAULT_SYSTEM, "there is no device %d; 'wwsim engines' lists the %d here",
+        error_set(error, ERROR_SYSTEM, "there is no device %d; 'wwsim engines' lists the %d here",
                   request.device, count);
         return NULL;
     }
-    error_set(error, FAULT_SYSTEM,
+    error_set(error, ERROR_SYSTEM,
               "EGL found no driver (packages libegl-mesa0 and libgl1-mesa-dri)");
     if (request.device != GL_ANY_DEVICE)
         return open_device(devices[request.device], request, error);

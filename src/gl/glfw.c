@@ -58,12 +58,12 @@ static void explain_failure(GlRequest request, Error *error)
     const int code = glfwGetError(&cause);
     if (code == GLFW_VERSION_UNAVAILABLE || code == GLFW_API_UNAVAILABLE ||
         code == GLFW_FORMAT_UNAVAILABLE)
-        error_set(error, FAULT_SYSTEM,
+        error_set(error, ERROR_SYSTEM,
                   "this display has no OpenGL %d.%d; with LIBGL_ALWAYS_SOFTWARE=1, Mesa supplies "
                   "it in software",
                   request.version / 10, request.version % 10);
     else
-        error_set(error, FAULT_SYSTEM, "cannot open a window: %s",
+        error_set(error, ERROR_SYSTEM, "cannot open a window: %s",
                   cause ? cause : "GLFW gives no reason");
 }
 

@@ -33,7 +33,7 @@ static bool report_bad_option(poptContext context, int code, const Bindings *bin
         suggestion_consider(&suggestion, candidate);
         free(candidate);
     }
-    error_set(error, FAULT_INPUT, "unknown option '%s'%s", name, suggestion.hint);
+    error_set(error, ERROR_INPUT, "unknown option '%s'%s", name, suggestion.hint);
     free(name);
     return false;
 }

@@ -161,7 +161,7 @@ bool output_open(Output *output, const char *path, Error *error)
         descriptor = open_temporary(output, path);
 
     if (descriptor < 0) {
-        error_set(error, FAULT_SYSTEM, "%s: cannot write: %s", output->name, strerror(errno));
+        error_set(error, ERROR_SYSTEM, "%s: cannot write: %s", output->name, strerror(errno));
         output_discard(output);
         return false;
     }

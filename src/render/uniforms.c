@@ -69,7 +69,7 @@ static void set_lights(GLuint program, const Shot *shot, const Trees *trees)
     glUniform3fv(glGetUniformLocation(program, "light_colors"), lights.count, colors[0]);
 }
 
-// Two cues tell apart wires that lie behind each other: lower ones are duller, and further ones
+// Two stimuli tell apart wires that lie behind each other: lower ones are duller, and further ones
 // darker.
 static void set_depth_cues(GLuint program, const Shot *shot, const Trees *trees)
 {

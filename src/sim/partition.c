@@ -29,13 +29,13 @@ void partition_forget_cycle(Partition *partition)
 {
     enum {
         SMALL_BRICKS = 256,
-        SMALL_STRIDE = 4,
-        LARGE_STRIDE = 256
+        SMALL_STEP = 4,
+        LARGE_STEP = 256
     };
     const bool small = partition->driver.circuit->bricks.count <= SMALL_BRICKS;
-    const uint64_t patience = MAX(partition->options.cycle_patience, small ? 1 : LARGE_STRIDE);
+    const uint64_t patience = MAX(partition->options.cycle_patience, small ? 1 : LARGE_STEP);
     period_search_restart(&partition->own_cycle, partition_generation(partition) + patience, 1,
-                          small ? SMALL_STRIDE : LARGE_STRIDE);
+                          small ? SMALL_STEP : LARGE_STEP);
     recorder_forget_cycle(&partition->recorder);
 }
 

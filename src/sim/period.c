@@ -32,10 +32,10 @@ void period_search_free(PeriodSearch *search)
     circuit_destroy(search->anchor);
 }
 
-void period_search_restart(PeriodSearch *search, uint64_t first, uint64_t unit, uint64_t stride)
+void period_search_restart(PeriodSearch *search, uint64_t first, uint64_t unit, uint64_t giant_step)
 {
     period_search_free(search);
-    *search = (PeriodSearch){first, .unit = unit, .stride = stride};
+    *search = (PeriodSearch){first, .unit = unit, .giant_step = giant_step};
 }
 
 bool period_search_suspect(PeriodSearch *search, Driver *driver, uint64_t distance, Error *error)
@@ -61,11 +61,12 @@ static bool take_fingerprint(PeriodSearch *search, Driver *driver, Error *error)
     // A fingerprint that finds no room only makes the search longer.
     if (search->seen.count < MOST_FINGERPRINTS)
         map_try_put(&search->seen, fingerprint, now + 1, &(Error){0});
-    if (++search->samples > 2 * search->stride) {
-        search->stride *= 2;
+    if (++search->samples > 2 * search->giant_step) {
+        search->giant_step *= 2;
         search->samples = 1;
     }
-    search->next = units_after(search, now, search->samples <= search->stride ? search->stride : 1);
+    search->next =
+        units_after(search, now, search->samples <= search->giant_step ? search->giant_step : 1);
     return true;
 }
 
@@ -79,7 +80,8 @@ static void compare_with_anchor(PeriodSearch *search, const Circuit *circuit)
         return;
     }
     // If it has not recurred, two states shared a fingerprint by chance.
-    period_search_restart(search, units_after(search, now, 1), search->unit, 2 * search->stride);
+    period_search_restart(search, units_after(search, now, 1), search->unit,
+                          2 * search->giant_step);
     search->period = recurs ? now - start : 0;
     search->since = start;
 }

@@ -16,15 +16,16 @@ typedef struct {
     uint64_t period; // 0 until it is known
     uint64_t since;  // a generation whose state has recurred
 
-    uint64_t unit;            // only multiples of this are considered
-    uint64_t stride, samples; // m, in units, and how many fingerprints this epoch has taken
-    Map seen;                 // fingerprint -> generation + 1
-    Circuit *anchor;          // the copy, while it is being compared
-    uint64_t multiple;        // in units
+    uint64_t unit;                // only multiples of this are considered
+    uint64_t giant_step, samples; // m, in units, and how many fingerprints this epoch has taken
+    Map seen;                     // fingerprint -> generation + 1
+    Circuit *anchor;              // the copy, while it is being compared
+    uint64_t multiple;            // in units
 } PeriodSearch;
 
 // Forgets everything. The first fingerprint will be that of generation `first`.
-void period_search_restart(PeriodSearch *search, uint64_t first, uint64_t unit, uint64_t stride);
+void period_search_restart(PeriodSearch *search, uint64_t first, uint64_t unit,
+                           uint64_t giant_step);
 void period_search_free(PeriodSearch *search);
 
 // Does nothing before generation `next`, or once the period is known.

@@ -4,8 +4,8 @@
 
 struct Sim {
     Partition whole;
-    Cues cues;
-    size_t next_cue;
+    Stimuli stimuli;
+    size_t next_stimulus;
     SimObserver *observer;
     void *observer_context;
 
@@ -32,39 +32,39 @@ static bool place_probes(Sim *sim, const Ports *ports, Error *error)
     return true;
 }
 
-static bool give_cue(Sim *sim, const Cue *cue, Error *error)
+static bool give_stimulus(Sim *sim, const Stimulus *stimulus, Error *error)
 {
-    if (cue->is_edit)
-        return sim_edit(sim, cue->edit, cue->box, error);
-    const Vec3 at = sim_layout(sim)->ports.items[cue->port].at;
+    if (stimulus->is_edit)
+        return sim_edit(sim, stimulus->edit, stimulus->box, error);
+    const Vec3 at = sim_layout(sim)->ports.items[stimulus->port].at;
     return circuit_get(sim_layout(sim), at) == CELL_EMPTY || sim_pulse(sim, at, error);
 }
 
-static bool give_due_cues(Sim *sim, Error *error)
+static bool give_due_stimuli(Sim *sim, Error *error)
 {
-    for (; sim->next_cue < sim->cues.count; sim->next_cue++) {
-        const Cue *cue = &sim->cues.items[sim->next_cue];
-        if (cue->generation > sim_generation(sim))
+    for (; sim->next_stimulus < sim->stimuli.count; sim->next_stimulus++) {
+        const Stimulus *stimulus = &sim->stimuli.items[sim->next_stimulus];
+        if (stimulus->generation > sim_generation(sim))
             break;
-        if (cue->generation == sim_generation(sim) && !give_cue(sim, cue, error))
+        if (stimulus->generation == sim_generation(sim) && !give_stimulus(sim, stimulus, error))
             return false;
     }
     return true;
 }
 
-const Cue *sim_pending_cues(const Sim *sim, size_t *count)
+const Stimulus *sim_pending_stimuli(const Sim *sim, size_t *count)
 {
-    *count = sim->cues.count - sim->next_cue;
-    return *count ? sim->cues.items + sim->next_cue : NULL;
+    *count = sim->stimuli.count - sim->next_stimulus;
+    return *count ? sim->stimuli.items + sim->next_stimulus : NULL;
 }
 
 static bool prepare_ports(Sim *sim, const Circuit *circuit, const SimOptions *options, Error *error)
 {
-    if (options->pulses && !cues_parse_pulses(options->pulses, circuit, &sim->cues, error))
+    if (options->pulses && !stimuli_parse_pulses(options->pulses, circuit, &sim->stimuli, error))
         return false;
-    if (options->cues && !cues_merge(&sim->cues, options->cues, error))
+    if (options->stimuli && !stimuli_merge(&sim->stimuli, options->stimuli, error))
         return false;
-    if (options->probes_ports || sim->cues.count)
+    if (options->probes_ports || sim->stimuli.count)
         return place_probes(sim, &circuit->ports, error);
     return true;
 }
@@ -78,7 +78,8 @@ Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error)
     RunOptions run = options->run;
     run.engine_options.probes = sim->probes.items;
     run.engine_options.probe_count = sim->probes.count;
-    if (partition_create(&sim->whole, circuit, &run, error) && placed && give_due_cues(sim, error))
+    if (partition_create(&sim->whole, circuit, &run, error) && placed &&
+        give_due_stimuli(sim, error))
         return sim;
     sim_destroy(sim);
     return NULL;
@@ -89,7 +90,7 @@ void sim_destroy(Sim *sim)
     if (!sim)
         return;
     partition_free(&sim->whole);
-    ARRAY_FREE(sim->cues);
+    ARRAY_FREE(sim->stimuli);
     ARRAY_FREE(sim->probes);
     map_free(&sim->probe_numbers);
     free(sim->port_probes);
@@ -136,13 +137,13 @@ bool sim_start(Sim *sim, Error *error)
 
 static bool step(Sim *sim, uint64_t target, Error *error)
 {
-    if (sim->next_cue < sim->cues.count)
-        target = MIN(target, sim->cues.items[sim->next_cue].generation);
+    if (sim->next_stimulus < sim->stimuli.count)
+        target = MIN(target, sim->stimuli.items[sim->next_stimulus].generation);
     if (!partitions_try(&sim->whole, target, error))
         return false;
     if (sim_generation(sim) < target && !partition_step(&sim->whole, target, error))
         return false;
-    return give_due_cues(sim, error);
+    return give_due_stimuli(sim, error);
 }
 
 bool sim_advance(Sim *sim, uint64_t target, Error *error)
@@ -167,6 +168,18 @@ bool sim_check_period(Sim *sim, uint64_t multiple, uint64_t *period, Error *erro
         sound = sim_advance(sim, check.next, error) && period_search_look(&check, driver, error);
     *period = check.period || *found == multiple ? check.period : *found;
     period_search_free(&check);
+    return sound;
+}
+
+bool sim_find_period(Sim *sim, uint64_t last, uint64_t *period, Error *error)
+{
+    PeriodSearch search = {sim_generation(sim) + 1, .unit = 1, .giant_step = 1};
+    bool sound = true;
+    while (sound && !search.period && search.next <= last)
+        sound = sim_advance(sim, search.next, error) &&
+                period_search_look(&search, &sim->whole.driver, error);
+    *period = search.period;
+    period_search_free(&search);
     return sound;
 }
 
@@ -264,8 +277,8 @@ bool sim_resume(Sim *sim, const Circuit *state, Error *error)
     partition_forget_cycle(&sim->whole);
     if (!sim_restart_traces(sim, error))
         return false;
-    for (sim->next_cue = 0; sim->next_cue < sim->cues.count; sim->next_cue++)
-        if (sim->cues.items[sim->next_cue].generation > state->generation)
+    for (sim->next_stimulus = 0; sim->next_stimulus < sim->stimuli.count; sim->next_stimulus++)
+        if (sim->stimuli.items[sim->next_stimulus].generation > state->generation)
             break;
     return true;
 }
@@ -274,8 +287,8 @@ bool sim_restore(Sim *sim, const Circuit *state, Error *error)
 {
     if (!sim_resume(sim, state, error))
         return false;
-    sim->next_cue = 0;
-    return give_due_cues(sim, error);
+    sim->next_stimulus = 0;
+    return give_due_stimuli(sim, error);
 }
 
 bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error)
@@ -283,6 +296,14 @@ bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error)
     recorder_watch(&sim->whole.recorder, sim->port_probes[port], since);
     sim->whole.watch_changed = true;
     return record_if_head(sim, sim->port_probes[port], error);
+}
+
+bool sim_watch_all(Sim *sim, Error *error)
+{
+    for (size_t port = 0; port < sim_layout(sim)->ports.count; port++)
+        if (!sim_watch(sim, port, 0, error))
+            return false;
+    return true;
 }
 
 void sim_unwatch_all(Sim *sim)

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "circuit/edit.h"
-#include "sim/cues.h"
 #include "sim/options.h"
+#include "sim/stimulus.h"
 #include "sim/trace.h"
 
 typedef struct Sim Sim;
@@ -14,11 +14,11 @@ typedef struct Sim Sim;
 typedef bool SimObserver(void *context, Sim *sim);
 
 typedef struct {
-    RunOptions run;        // the Sim sets the probes of its engine_options itself
-    bool probes_ports;     // the circuit's ports can be watched, and are cheap to read and pulse
-    const Strings *pulses; // as cues_parse_pulses takes them; may be NULL
-    const Cues *cues;      // more of them; may be NULL
-    SimObserver *observer; // may be NULL
+    RunOptions run;         // the Sim sets the probes of its engine_options itself
+    bool probes_ports;      // the circuit's ports can be watched, and are cheap to read and pulse
+    const Strings *pulses;  // as stimuli_parse_pulses takes them; may be NULL
+    const Stimuli *stimuli; // more of them; may be NULL
+    SimObserver *observer;  // may be NULL
     void *observer_context;
 } SimOptions;
 
@@ -39,19 +39,22 @@ bool sim_advance(Sim *sim, uint64_t target, Error *error);
 // Advances until the present state recurs, if its period divides `multiple`. Otherwise `*period` is
 // another number: the period that the circuit settles into, if that is known, or 0.
 bool sim_check_period(Sim *sim, uint64_t multiple, uint64_t *period, Error *error);
+// Advances until the state has repeated, or to `last`, where `*period` is 0.
+bool sim_find_period(Sim *sim, uint64_t last, uint64_t *period, Error *error);
 // Those of the options that lie ahead.
-const Cue *sim_pending_cues(const Sim *sim, size_t *count);
+const Stimulus *sim_pending_stimuli(const Sim *sim, size_t *count);
 // Makes a wire cell a head.
 bool sim_pulse(Sim *sim, Vec3 at, Error *error);
 bool sim_edit(Sim *sim, Edit edit, Box box, Error *error);
 bool sim_write(Sim *sim, Box box, const uint8_t *cells, Error *error);
 // Goes back to `state`, an earlier copy of this circuit. The traces begin again there.
 bool sim_restore(Sim *sim, const Circuit *state, Error *error);
-// The same, for a copy that has already had the cues of its generation.
+// The same, for a copy that has already had the stimuli of its generation.
 bool sim_resume(Sim *sim, const Circuit *state, Error *error);
 
 // From now on records when a port is a head, now included. What is before `since` may be left out.
 bool sim_watch(Sim *sim, size_t port, uint64_t since, Error *error);
+bool sim_watch_all(Sim *sim, Error *error);
 void sim_unwatch_all(Sim *sim);
 const Trace *sim_trace(const Sim *sim, size_t port);
 // Empties the traces, and goes on recording.

@@ -91,6 +91,16 @@ uint64_t trace_end_of_beat(const Trace *trace, uint64_t since, uint64_t gap)
     return trace_firing(trace, first + count_beats(trace, first, trace_total(trace) - 1, gap));
 }
 
+uint64_t trace_first_difference(const Trace *a, const Trace *b, uint64_t since)
+{
+    uint64_t in_a = trace_count_before(a, since), in_b = trace_count_before(b, since);
+    while (in_a < trace_total(a) && trace_firing(a, in_a) == trace_firing(b, in_b)) {
+        in_a++;
+        in_b++;
+    }
+    return MIN(trace_firing(a, in_a), trace_firing(b, in_b));
+}
+
 bool trace_add(Trace *trace, uint64_t generation, Error *error)
 {
     if (trace->listed.count && trace_firing(trace, trace_total(trace) - 1) == generation)

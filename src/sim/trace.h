@@ -43,6 +43,10 @@ uint64_t trace_firing(const Trace *trace, uint64_t number);
 // The first firing from `since` on that the next does not follow `gap` later. There must be one.
 uint64_t trace_end_of_beat(const Trace *trace, uint64_t since, uint64_t gap);
 
+// The first generation from `since` on in which only one of them fires, or UINT64_MAX. It looks at
+// each firing until then.
+uint64_t trace_first_difference(const Trace *a, const Trace *b, uint64_t since);
+
 static inline uint64_t trace_count_since(const Trace *trace, uint64_t since)
 {
     return trace_total(trace) - trace_count_before(trace, since);

@@ -51,20 +51,20 @@ typedef struct {
     Error *error;
 } Recording;
 
-static bool add_cue(Recording *recording, Cue cue)
+static bool add_stimulus(Recording *recording, Stimulus stimulus)
 {
-    cue.generation = recording->generation;
-    return ARRAY_TRY_PUSH(recording->replay->cues, recording->error, cue);
+    stimulus.generation = recording->generation;
+    return ARRAY_TRY_PUSH(recording->replay->stimuli, recording->error, stimulus);
 }
 
 static bool pulse(void *subject, size_t port)
 {
-    return add_cue(subject, (Cue){.port = (uint32_t)port});
+    return add_stimulus(subject, (Stimulus){.port = (uint32_t)port});
 }
 
 static bool edit(void *subject, Edit kind, Box box)
 {
-    return add_cue(subject, (Cue){.is_edit = true, .edit = kind, .box = box});
+    return add_stimulus(subject, (Stimulus){.is_edit = true, .edit = kind, .box = box});
 }
 
 static bool run(void *subject, uint64_t until)
@@ -79,7 +79,7 @@ static bool run_until(void *subject, const Step *step, uint64_t *reached)
     Recording *recording = subject;
     Error *error = recording->error;
     SimOptions options = recording->options;
-    options.cues = &recording->replay->cues;
+    options.stimuli = &recording->replay->stimuli;
     Circuit *copy = circuit_copy(recording->circuit, error);
     Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
     const uint64_t last = recording->generation + step->number;
@@ -210,7 +210,7 @@ bool replay_load(const char *path, const ReplayChoice *choice, const SimOptions 
 
 void replay_free(Replay *replay)
 {
-    ARRAY_FREE(replay->cues);
+    ARRAY_FREE(replay->stimuli);
     free(replay->caption);
     *replay = (Replay){0};
 }

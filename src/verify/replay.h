@@ -10,7 +10,7 @@ typedef struct {
 } ReplayChoice;
 
 typedef struct {
-    Cues cues;
+    Stimuli stimuli;
     uint64_t first, last; // the generations that are worth watching
     char *caption;
 } Replay;

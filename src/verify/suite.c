@@ -70,7 +70,7 @@ static bool add_sims(FixtureRun *run, Error *error)
 }
 
 // Writes nothing if the test passes.
-static Fault judge_and_explain(FixtureRun *run, const Test *test, FILE *report)
+static ErrorKind judge_and_explain(FixtureRun *run, const Test *test, FILE *report)
 {
     const SuiteOptions *options = run->options;
     const GoldenUpdate update = {options->protected_files, options->settled, &run->result->updated};
@@ -89,24 +89,24 @@ static Fault judge_and_explain(FixtureRun *run, const Test *test, FILE *report)
 
     Error error = trial.error;
     const ArtifactPlace place = {options->artifacts, run->result->path, run->number, report};
-    if (trial.failed && !error.fault && place.folder &&
+    if (trial.failed && !error.kind && place.folder &&
         !artifacts_write(&place, &trial, run->fixture->circuit, &error))
         fprintf(report, "%s\n", error.message);
     // An engine may have been left broken, so the next test gets new ones.
-    if (error.fault == FAULT_SYSTEM)
+    if (error.kind == ERROR_SYSTEM)
         remove_sims(run);
     trial_free(&trial);
-    return error.fault;
+    return error.kind;
 }
 
 static TestResult run_test(FixtureRun *run, const Test *test)
 {
     const double start = clock_seconds();
     TextStream stream;
-    const Fault fault = judge_and_explain(run, test, text_stream_open(&stream));
+    const ErrorKind kind = judge_and_explain(run, test, text_stream_open(&stream));
     char *report = text_stream_close(&stream);
     const TestResult result = {span_copy(span_of(test->name)), test->line, clock_seconds() - start,
-                               *report ? text_printable(span_of(report)) : NULL, fault};
+                               *report ? text_printable(span_of(report)) : NULL, kind};
     free(report);
     return result;
 }
@@ -146,7 +146,7 @@ FileResult suite_run_script(const ScriptSource *source, size_t number, const Sui
     script->warnings = (Strings){0};
     if (!ready)
         ARRAY_PUSH(result.tests, (TestResult){span_copy(span_of("cannot be run")), 1, 0,
-                                              text_printable(span_of(error.message)), error.fault});
+                                              text_printable(span_of(error.message)), error.kind});
     for (size_t i = 0; ready && i < script->fixtures.count; i++)
         run_fixture(&(FixtureRun){options, number, &result, script, &script->fixtures.items[i]});
     return result;

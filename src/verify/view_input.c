@@ -1,6 +1,6 @@
 #include "verify/view_input.h"
 
-#include "build/open.h"
+#include "synth/open.h"
 #include "verify/script/source.h"
 
 bool view_input_is_test(const ViewSource *source)

@@ -46,7 +46,7 @@ static void start_over(Playback *playback)
 static bool take_input(Playback *playback, ViewInput *input, Error *error)
 {
     SimOptions options = playback->options.sim;
-    options.cues = &input->replay.cues;
+    options.stimuli = &input->replay.stimuli;
     options.observer = has_time;
     options.observer_context = playback;
     options.run.expected_generations =

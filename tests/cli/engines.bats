@@ -77,6 +77,10 @@ usable='[.engines[] | select(.usable) | .name] | join(" ")'
     printf '%s\n' 'circuit counter.ww' 'test t' "run $((38 * 2 ** 31 + 38000))" \
         "expect q31 fires 10 times since $((38 * 2 ** 31 + 38000 - 379))" >far.wwtest
     succeeds_silently wwsim test far.wwtest
+    # Recorded throughout, each bit is set for half of the counter's whole period.
+    printf '%s\n' 'circuit counter.ww' 'test t' "run $((38 * (2 ** 32 + 100) - 1))" \
+        "expect q"{0,20,31}" fires $((2 ** 31)) times since 3800" >whole.wwtest
+    succeeds_silently wwsim test whole.wwtest
 }
 
 @test "-v says why auto chose" {

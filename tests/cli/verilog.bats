@@ -172,7 +172,7 @@ print(json.dumps({'modules': {'m': {'cells': cells}}}))" >big.json
 }
 
 @test "the top is found in an array of instances, beside an untaken generate, and by an escaped name" {
-    echo 'module f(input a, output y); assign y = ~a; endmodule
+    printf '%s\n' 'module f(input a, output y); assign y = ~a; endmodule
         module g(input a, output y); assign y = a; endmodule
         module \2-of (input [1:0] a, output [1:0] y);
           if (1) f u[1:0](a, y); else g v[1:0](a, y);

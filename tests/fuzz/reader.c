@@ -26,7 +26,7 @@ static void check_round_trip(const Circuit *circuit, const Format *format)
     fclose(stream);
 
     Loaded again;
-    require(load_memory("saved", (Span){bytes, size}, &(LoadOptions){0}, NULL, &again, &error),
+    require(load_memory("saved", (Span){bytes, size}, &(LoadOptions){0}, &again, &error),
             error.message);
     require(vec3_equal(circuit->size, again.circuit->size) &&
                 circuit_same_cells(circuit, again.circuit),
@@ -52,8 +52,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error = {0};
     if (format_by_path(name) == &format_csv)
         symbols_parse(span_of("0123"), &options.states, &error);
-    if (!load_memory(name, (Span){(const char *)data, size}, &options, NULL, &loaded, &error))
-        require(error.fault == FAULT_INPUT && strstr(error.message, name),
+    if (!load_memory(name, (Span){(const char *)data, size}, &options, &loaded, &error))
+        require(error.kind == ERROR_INPUT && strstr(error.message, name),
                 "the error names no file");
     else if (vec3_volume(loaded.circuit->size) <= MOST_CELLS_SAVED)
         check_round_trip(loaded.circuit, written[size % COUNT_OF(written)]);

@@ -1,7 +1,7 @@
 // Feeds the .wwd parser, and builds what it accepts. A design that is not in a file can use only
 // built-in parts, so the input chooses no file to open.
-#include "build/design/design.h"
-#include "build/open.h"
+#include "synth/design/design.h"
+#include "synth/open.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -27,8 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         loaded_free(&loaded);
     }
     // The builder's own check of its wiring fails as a fault of the system.
-    if (error.fault == FAULT_SYSTEM ||
-        (error.fault && !span_starts(span_of(error.message), "input:")))
+    if (error.kind == ERROR_SYSTEM ||
+        (error.kind && !span_starts(span_of(error.message), "input:")))
         abort();
     return 0;
 }

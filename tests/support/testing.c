@@ -64,7 +64,7 @@ Grid grid_from_text(const char *text)
 void assert_loads_as(const char *name, Span content, const char *expected)
 {
     Loaded loaded;
-    assert_succeeds(load_memory(name, content, &(LoadOptions){0}, NULL, &loaded, &error));
+    assert_succeeds(load_memory(name, content, &(LoadOptions){0}, &loaded, &error));
     Grid grid = grid_from_text(expected);
     assert_same_cells(loaded.circuit, &grid);
     grid_free(&grid);
@@ -74,6 +74,6 @@ void assert_loads_as(const char *name, Span content, const char *expected)
 void assert_load_fails(const char *name, Span content, const char *fragment)
 {
     Loaded loaded;
-    assert_refused(load_memory(name, content, &(LoadOptions){0}, NULL, &loaded, &error), fragment);
+    assert_refused(load_memory(name, content, &(LoadOptions){0}, &loaded, &error), fragment);
     loaded_free(&loaded);
 }

@@ -19,7 +19,7 @@
         Error error = {0};                                                                         \
         if (!(call))                                                                               \
             fail_msg("%s", error.message);                                                         \
-        if (error.fault)                                                                           \
+        if (error.kind)                                                                            \
             fail_msg("it succeeded, but left the error '%s'", error.message);                      \
     } while (0)
 

@@ -21,7 +21,7 @@ static Circuit *convert(Circuit *circuit, const SaveOptions *options)
 {
     const Span bytes = save(circuit, options);
     Loaded loaded;
-    assert_succeeds(load_memory("file", bytes, &(LoadOptions){0}, NULL, &loaded, &error));
+    assert_succeeds(load_memory("file", bytes, &(LoadOptions){0}, &loaded, &error));
     assert_ptr_equal(loaded.format, options->format);
     Circuit *result = loaded.circuit;
     loaded.circuit = NULL;
@@ -162,13 +162,13 @@ TEST(what_is_written_reads_back_the_same_with_the_same_options)
         const Span original = save(circuit, &(SaveOptions){&format_vox});
         LoadOptions options = random_options();
         Loaded first, second;
-        assert_succeeds(load_memory("file", original, &options, NULL, &first, &error));
+        assert_succeeds(load_memory("file", original, &options, &first, &error));
         const Format *format = formats[i % 2 ? 0 : i / 2 % COUNT_OF(formats)];
         const Span written = save(first.circuit, &(SaveOptions){format});
         // Only a .vox has palette numbers.
         if (format != &format_vox)
             options.colors = first.circuit->scheme;
-        assert_succeeds(load_memory("file", written, &options, NULL, &second, &error));
+        assert_succeeds(load_memory("file", written, &options, &second, &error));
         assert_true(circuit_same_cells(first.circuit, second.circuit));
         loaded_free(&first);
         loaded_free(&second);

@@ -1,6 +1,6 @@
 // Random networks of gates, built as designs and run on the reference stepper.
-#include "build/open.h"
 #include "circuit/ports.h"
+#include "synth/open.h"
 #include "testing.h"
 
 enum {

@@ -218,10 +218,10 @@ static bool is_port(const Sample *sample, Vec3 at)
     return false;
 }
 
-static bool is_site(const Sample *sample, DamageKind kind, Vec3 at)
+static bool is_site(const Sample *sample, FaultKind kind, Vec3 at)
 {
     const bool is_wire = grid_get(&sample->grid, at) != CELL_EMPTY;
-    if (kind == DAMAGE_CUT)
+    if (kind == FAULT_CUT)
         return is_wire && !is_port(sample, at);
     int32_t touched = 0;
     for (int32_t i = 0; i < AROUND; i++)
@@ -231,14 +231,15 @@ static bool is_site(const Sample *sample, DamageKind kind, Vec3 at)
     return !is_wire && touched >= 2;
 }
 
-static bool reference_catches(const Sample *sample, const Damage *damage, Vec3 site,
+static bool reference_catches(const Sample *sample, const FaultList *fault_list, Vec3 site,
                               const Test *test)
 {
     Referee referee = referee_of(sample, &sample->grid);
     for (uint64_t i = 0; i < vec3_volume(sample->grid.size); i++) {
         const Vec3 at = grid_position(&sample->grid, i);
-        if (vec3_distance(at, site) <= damage->radius && !is_port(sample, at))
-            grid_set(&referee.grid, at, damage->kind == DAMAGE_CUT ? CELL_EMPTY : CELL_CONDUCTOR);
+        if (vec3_distance(at, site) <= fault_list->radius && !is_port(sample, at))
+            grid_set(&referee.grid, at,
+                     fault_list->kind == FAULT_CUT ? CELL_EMPTY : CELL_CONDUCTOR);
     }
     const bool passes = referee_passes(&referee, test);
     grid_free(&referee.grid);
@@ -249,17 +250,17 @@ static bool reference_catches(const Sample *sample, const Damage *damage, Vec3 s
 static bool judge_each_test(const Sample *sample, const Coverage *coverage, size_t fault,
                             SimOptions options)
 {
-    const Damage *damage = &coverage->damage;
+    const FaultList *fault_list = &coverage->fault_list;
     bool caught = false;
     for (size_t i = 0; i < coverage->tests.count; i++) {
         const FaultTest *fault_test = &coverage->tests.items[i];
         const bool expected =
-            reference_catches(sample, damage, damage->sites.items[fault], fault_test->test);
+            reference_catches(sample, fault_list, fault_list->sites.items[fault], fault_test->test);
         bool alone = expected;
         if (fault % 5 == 0)
-            assert_succeeds(alone_judge(fault_test, damage, fault, options, &alone, &error));
+            assert_succeeds(alone_judge(fault_test, fault_list, fault, options, &alone, &error));
         if (alone != expected)
-            fail_msg("alone, at %d,%d,%d:\n%s", XYZ(damage->sites.items[fault]), sample->text);
+            fail_msg("alone, at %d,%d,%d:\n%s", XYZ(fault_list->sites.items[fault]), sample->text);
         caught |= expected;
     }
     return caught;
@@ -269,7 +270,7 @@ typedef struct {
     size_t caught, missed, most_faults;
 } Tally;
 
-static void check_sample(const Sample *sample, DamageKind kind, int32_t radius, Tally *tally)
+static void check_sample(const Sample *sample, FaultKind kind, int32_t radius, Tally *tally)
 {
     Script script;
     Coverage coverage = {{sample->circuit, kind, radius}};
@@ -288,21 +289,21 @@ static void check_sample(const Sample *sample, DamageKind kind, int32_t radius, 
         const Vec3 at = grid_position(&sample->grid, i);
         if (!is_site(sample, kind, at))
             continue;
-        assert_true(fault < coverage.damage.sites.count &&
-                    vec3_equal(coverage.damage.sites.items[fault], at));
+        assert_true(fault < coverage.fault_list.sites.count &&
+                    vec3_equal(coverage.fault_list.sites.items[fault], at));
         const bool caught = judge_each_test(sample, &coverage, fault, options.sim);
         if (coverage.caught[fault++] != caught)
             fail_msg("the fault at %d,%d,%d should be %s:\n%s", XYZ(at),
                      caught ? "caught" : "missed", sample->text);
         *(caught ? &tally->caught : &tally->missed) += 1;
     }
-    assert_true(!has_tests || fault == coverage.damage.sites.count);
+    assert_true(!has_tests || fault == coverage.fault_list.sites.count);
     tally->most_faults = MAX(tally->most_faults, fault);
     coverage_free(&coverage);
     script_free(&script);
 }
 
-static void check_kind(DamageKind kind, int32_t radius, int32_t samples)
+static void check_kind(FaultKind kind, int32_t radius, int32_t samples)
 {
     static const char *const wanted[] = {
         "\nrun until",   "\ncut", "\nwire",     "fires every", "at least", " is ", "expect heads",
@@ -325,17 +326,17 @@ static void check_kind(DamageKind kind, int32_t radius, int32_t samples)
 
 TEST(cuts_are_caught_as_on_the_reference)
 {
-    check_kind(DAMAGE_CUT, 0, 300);
+    check_kind(FAULT_CUT, 0, 300);
 }
 
 TEST(hits_are_caught_as_on_the_reference)
 {
-    check_kind(DAMAGE_CUT, 1, 100);
+    check_kind(FAULT_CUT, 1, 100);
 }
 
 TEST(shorts_are_caught_as_on_the_reference)
 {
-    check_kind(DAMAGE_SHORT, 0, 100);
+    check_kind(FAULT_SHORT, 0, 100);
 }
 
 TEST(faults_may_fill_several_batches)
@@ -344,7 +345,7 @@ TEST(faults_may_fill_several_batches)
     random_seed(7);
     for (int32_t i = 0; i < 3; i++) {
         Sample sample = random_sample(vec3(20, 14, 5), 14);
-        check_sample(&sample, DAMAGE_SHORT, 0, &tally);
+        check_sample(&sample, FAULT_SHORT, 0, &tally);
         sample_free(&sample);
     }
     assert_true(tally.most_faults > LANE_COUNT && tally.caught && tally.missed);

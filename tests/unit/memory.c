@@ -51,7 +51,7 @@ static void refuse_each(Job *job, const void *argument)
         // Some allocations only save time, and the job does without them.
         if (job(argument, &error))
             continue;
-        assert_int_equal(error.fault, FAULT_SYSTEM);
+        assert_int_equal(error.kind, ERROR_SYSTEM);
         assert_contains(error.message, "out of memory");
     }
     refused = 0;
@@ -70,8 +70,7 @@ static bool convert(const void *options, Error *error)
     bool converted = save_stream(circuit, stream, options, &warnings, error);
     fclose(stream);
     if (converted)
-        converted =
-            load_memory("file", (Span){bytes, size}, &(LoadOptions){0}, NULL, &loaded, error);
+        converted = load_memory("file", (Span){bytes, size}, &(LoadOptions){0}, &loaded, error);
     if (converted)
         assert_true(circuit_same_cells(loaded.circuit, circuit));
     loaded_free(&loaded);

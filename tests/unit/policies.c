@@ -199,7 +199,7 @@ TEST(the_fastest_work_shape_is_kept_however_slow_its_first_batch)
             last = tuner.shape;
             tuner_record(&tuner, 10, seconds);
         }
-        assert_int_equal(tuner.stage, TUNING_DONE);
+        assert_int_equal(tuner.phase, TUNING_DONE);
         assert_int_equal(tuner.shape, fastest);
     }
 }

@@ -32,7 +32,7 @@ static char *run_against(const EngineClass *other, const char *text)
     writes = 0;
     FileResult result = suite_run_file(&source, 1, &options);
     assert_int_equal(result.tests.count, 1);
-    assert_int_equal(result.tests.items[0].fault, FAULT_NONE);
+    assert_int_equal(result.tests.items[0].kind, ERROR_NONE);
     char *report = result.tests.items[0].report;
     result.tests.items[0].report = NULL;
     file_result_free(&result);

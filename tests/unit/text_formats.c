@@ -103,7 +103,7 @@ TEST(nothing_is_dropped_in_silence)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Loaded loaded;
         assert_succeeds(
-            load_memory("a.txt", span_of(cases[i][0]), &(LoadOptions){0}, NULL, &loaded, &error));
+            load_memory("a.txt", span_of(cases[i][0]), &(LoadOptions){0}, &loaded, &error));
         assert_int_equal(loaded.doubts.count, 1);
         assert_contains(loaded.doubts.items[0], cases[i][1]);
         loaded_free(&loaded);
@@ -116,8 +116,7 @@ TEST(generations_are_read)
                                         "[M2]\n#G 77\n1 3 0 0 0", MCELL_RULE "#GEN 77\n#L C"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Loaded loaded;
-        assert_succeeds(
-            load_memory("file", span_of(texts[i]), &(LoadOptions){0}, NULL, &loaded, &error));
+        assert_succeeds(load_memory("file", span_of(texts[i]), &(LoadOptions){0}, &loaded, &error));
         assert_int_equal(loaded.circuit->generation, 77);
         loaded_free(&loaded);
     }
@@ -162,7 +161,7 @@ TEST(a_macrocell_gives_its_cells_wherever_they_lie_in_the_tree)
 
         Loaded loaded;
         assert_succeeds(
-            load_memory("a.mc", (Span){text, size}, &(LoadOptions){0}, NULL, &loaded, &error));
+            load_memory("a.mc", (Span){text, size}, &(LoadOptions){0}, &loaded, &error));
         assert_same_cells(loaded.circuit, &grid);
         loaded_free(&loaded);
         grid_free(&grid);

@@ -1,8 +1,8 @@
-#include "build/open.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
 #include "formats/file_plan.h"
 #include "os/output.h"
+#include "synth/open.h"
 #include "verify/diff_picture.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "cli/options/input.h"
 
-#include "build/open.h"
 #include "cli/console.h"
+#include "synth/open.h"
 
 static bool load_and_warn(const char *path, const LoadOptions *options, Loaded *loaded,
                           Error *error)

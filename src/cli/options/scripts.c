@@ -1,6 +1,6 @@
 #include "cli/options/scripts.h"
 
-#include "build/open.h"
+#include "synth/open.h"
 
 bool scripts_find(const Strings *paths, ScriptSources *sources, Error *error)
 {

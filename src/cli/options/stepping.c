@@ -80,7 +80,7 @@ bool stepping_last_generation(const SpanArguments *span, const char *path, const
 void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last)
 {
     size_t count;
-    const Cue *pending = sim_pending_cues(sim, &count);
+    const Stimulus *pending = sim_pending_stimuli(sim, &count);
     if (count && pending[count - 1].generation > last)
         console_warn(
             "a --pulse comes after the last generation, and is never given; raise --steps");
@@ -89,8 +89,8 @@ void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last)
 void stepping_warn_of_untimely_pulses(const Strings *texts, const Circuit *circuit)
 {
     const uint64_t cycle = circuit->timing.of[TIMING_CYCLE];
-    Cues pulses = {0};
-    const bool parsed = cycle && cues_parse_pulses(texts, circuit, &pulses, &(Error){0});
+    Stimuli pulses = {0};
+    const bool parsed = cycle && stimuli_parse_pulses(texts, circuit, &pulses, &(Error){0});
     for (size_t i = 0; parsed && i < pulses.count; i++) {
         const Port *port = &circuit->ports.items[pulses.items[i].port];
         const uint64_t generation = pulses.items[i].generation;

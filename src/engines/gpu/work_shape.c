@@ -61,11 +61,11 @@ ShapeTuner tuner_start(Vec3 texels)
 void tuner_record(ShapeTuner *tuner, uint64_t generations, double seconds)
 {
     // A shape's first batch includes the driver's compiling, and steps every brick.
-    if (tuner->stage == TUNING_DONE || tuner->batches++ == 0)
+    if (tuner->phase == TUNING_DONE || tuner->batches++ == 0)
         return;
     tuner->generations += generations;
     tuner->seconds += seconds;
-    if (tuner->stage == TUNING_AHEAD) {
+    if (tuner->phase == TUNING_AHEAD) {
         if (tuner->seconds >= SECONDS_BEFORE_TUNING)
             *tuner = (ShapeTuner){FIRST_HARDWARE_SHAPE, TUNING_NOW, .best_pace = INFINITY};
         return;

@@ -38,7 +38,7 @@ typedef struct {
         TUNING_DONE,
         TUNING_AHEAD, // a short run would not repay the compiling of every shape
         TUNING_NOW,
-    } stage;
+    } phase;
     uint64_t batches, generations; // of this shape
     double seconds;
     size_t best;

@@ -10,22 +10,22 @@ enum {
 
 bool delays_create(DelayLines *delays, const Network *network, Error *error)
 {
-    const size_t tracks = 2 * network->chains.count;
+    const size_t lines = 2 * network->chains.count;
     delays->network = network;
-    delays->tracks = memory_try(tracks, sizeof(Track), error);
-    if (!delays->tracks || !ARRAY_TRY_RESERVE(delays->arrived, tracks, error))
+    delays->lines = memory_try(lines, sizeof(DelayLine), error);
+    if (!delays->lines || !ARRAY_TRY_RESERVE(delays->arrived, lines, error))
         return false;
     uint32_t room = 0;
-    for (size_t i = 0; i < tracks; i++) {
+    for (size_t i = 0; i < lines; i++) {
         const Chain *chain = &network->chains.items[i / 2];
         if (chain->is_loop)
             continue;
         // Electrons that survive are at least three cells apart.
-        delays->tracks[i] = (Track){.exit = chain->ends[1 - i % 2],
-                                    .queue = room,
-                                    .length = (uint16_t)chain->length,
-                                    .capacity = (uint16_t)(chain->length / 3 + 2)};
-        room += delays->tracks[i].capacity;
+        delays->lines[i] = (DelayLine){.exit = chain->ends[1 - i % 2],
+                                       .queue = room,
+                                       .length = (uint16_t)chain->length,
+                                       .capacity = (uint16_t)(chain->length / 3 + 2)};
+        room += delays->lines[i].capacity;
     }
     delays->arrivals = memory_try(room, sizeof *delays->arrivals, error);
     return delays->arrivals != NULL;
@@ -33,7 +33,7 @@ bool delays_create(DelayLines *delays, const Network *network, Error *error)
 
 void delays_free(DelayLines *delays)
 {
-    free(delays->tracks);
+    free(delays->lines);
     free(delays->arrivals);
     ARRAY_FREE(delays->arrived);
     ARRAY_FREE(delays->strays);
@@ -41,44 +41,44 @@ void delays_free(DelayLines *delays)
     ARRAY_FREE(delays->loaded_tails);
 }
 
-static size_t ring_index(const Track *track, uint32_t place)
+static size_t ring_index(const DelayLine *line, uint32_t place)
 {
-    const uint32_t index = track->front + place;
-    return track->queue + (index < track->capacity ? index : index - track->capacity);
+    const uint32_t index = line->front + place;
+    return line->queue + (index < line->capacity ? index : index - line->capacity);
 }
 
-// When the electron at this place in the queue is in the track's last cell.
-static uint64_t arrival_of(const DelayLines *delays, const Track *track, uint32_t place)
+// When the electron at this place in the queue is in the delay line's last cell.
+static uint64_t arrival_of(const DelayLines *delays, const DelayLine *line, uint32_t place)
 {
-    return delays->now + (uint16_t)(delays->arrivals[ring_index(track, place)] - delays->now);
+    return delays->now + (uint16_t)(delays->arrivals[ring_index(line, place)] - delays->now);
 }
 
-static uint64_t entry_of(const DelayLines *delays, const Track *track, uint32_t place)
+static uint64_t entry_of(const DelayLines *delays, const DelayLine *line, uint32_t place)
 {
-    return arrival_of(delays, track, place) + 1 - track->length;
+    return arrival_of(delays, line, place) + 1 - line->length;
 }
 
-static void dequeue(Track *track)
+static void dequeue(DelayLine *line)
 {
-    track->front = track->front + 1 == track->capacity ? 0 : (uint16_t)(track->front + 1);
-    track->count--;
+    line->front = line->front + 1 == line->capacity ? 0 : (uint16_t)(line->front + 1);
+    line->count--;
 }
 
 static void put_on_wheel(DelayLines *delays, uint32_t number, uint64_t generation)
 {
     const size_t slot = generation % WHEEL_SLOTS;
-    delays->tracks[number].on_wheel = true;
-    delays->tracks[number].next_due = delays->wheel[slot];
+    delays->lines[number].on_wheel = true;
+    delays->lines[number].next_due = delays->wheel[slot];
     delays->wheel[slot] = number;
     delays->slots_in_use[slot / 64] |= UINT64_C(1) << slot % 64;
 }
 
 static void enqueue(DelayLines *delays, uint32_t number, uint64_t entered)
 {
-    Track *track = &delays->tracks[number];
-    const uint64_t arrival = entered + track->length - 1;
-    delays->arrivals[ring_index(track, track->count++)] = (uint16_t)arrival;
-    if (!track->on_wheel)
+    DelayLine *line = &delays->lines[number];
+    const uint64_t arrival = entered + line->length - 1;
+    delays->arrivals[ring_index(line, line->count++)] = (uint16_t)arrival;
+    if (!line->on_wheel)
         put_on_wheel(delays, number, arrival);
 }
 
@@ -92,17 +92,17 @@ static void collide(Stray *one, Stray *other, uint64_t generation, uint64_t gap)
 
 void delays_enter(DelayLines *delays, uint32_t number)
 {
-    Track *track = &delays->tracks[number], *opposite = &delays->tracks[number ^ 1];
-    if (delays->now < track->entrance_free)
+    DelayLine *line = &delays->lines[number], *opposite = &delays->lines[number ^ 1];
+    if (delays->now < line->entrance_free)
         return;
     const uint64_t entered = delays->now + 1;
-    track->entrance_free = entered + 2;
+    line->entrance_free = entered + 2;
     if (!opposite->count) {
         enqueue(delays, number, entered);
         return;
     }
-    Stray oncoming = {entry_of(delays, opposite, 0), .track = number ^ 1};
-    Stray entering = {entered, .track = number};
+    Stray oncoming = {entry_of(delays, opposite, 0), .line = number ^ 1};
+    Stray entering = {entered, .line = number};
     collide(&oncoming, &entering, entered, arrival_of(delays, opposite, 0) - entered);
     dequeue(opposite);
     ARRAY_PUSH(delays->strays, oncoming);
@@ -127,22 +127,22 @@ void delays_collect_arrivals(DelayLines *delays)
 {
     const size_t slot = delays->now % WHEEL_SLOTS;
     uint32_t next = delays->wheel[slot];
-    delays->wheel[slot] = NO_TRACK;
+    delays->wheel[slot] = NO_LINE;
     delays->slots_in_use[slot / 64] &= ~(UINT64_C(1) << slot % 64);
     delays->arrived.count = 0;
     delays->arrived_at = delays->now;
-    while (next != NO_TRACK) {
+    while (next != NO_LINE) {
         const uint32_t number = next;
-        Track *track = &delays->tracks[number];
-        next = track->next_due;
-        track->on_wheel = false;
-        if (track->count && arrival_of(delays, track, 0) == delays->now) {
-            dequeue(track);
-            delays->tracks[number ^ 1].entrance_free = delays->now + 2;
+        DelayLine *line = &delays->lines[number];
+        next = line->next_due;
+        line->on_wheel = false;
+        if (line->count && arrival_of(delays, line, 0) == delays->now) {
+            dequeue(line);
+            delays->lines[number ^ 1].entrance_free = delays->now + 2;
             delays->arrived.items[delays->arrived.count++] = number;
         }
-        if (track->count)
-            put_on_wheel(delays, number, arrival_of(delays, track, 0));
+        if (line->count)
+            put_on_wheel(delays, number, arrival_of(delays, line, 0));
     }
 }
 
@@ -163,7 +163,7 @@ uint64_t delays_time_to_arrival(const DelayLines *delays, uint64_t most)
 typedef struct {
     DelayLines *delays;
     const Chain *chain;
-    uint32_t forwards;                          // the track
+    uint32_t forwards;                          // the delay line
     ARRAY(size_t) moving_forwards, moving_back; // the strays that are still unpaired
 } LineLoader;
 
@@ -171,7 +171,7 @@ typedef struct {
 static uint64_t place_on_line(const LineLoader *loader, const Stray *stray)
 {
     const uint64_t travelled = loader->delays->now - stray->entered;
-    return stray->track == loader->forwards ? travelled : loader->chain->length - 1 - travelled;
+    return stray->line == loader->forwards ? travelled : loader->chain->length - 1 - travelled;
 }
 
 // `extra` is the length of a loop, if they meet across its seam.
@@ -216,17 +216,17 @@ static bool load_head(LineLoader *loader, const Circuit *circuit, uint32_t place
 static void enqueue_stray(DelayLines *delays, size_t number)
 {
     Stray *stray = &delays->strays.items[number];
-    enqueue(delays, stray->track, stray->entered);
+    enqueue(delays, stray->line, stray->entered);
     stray->last = 0;
 }
 
 static void open_lane(DelayLines *delays, uint32_t number, Cell entrance)
 {
     static const uint64_t waits[CELL_STATES] = {[CELL_HEAD] = 2, [CELL_TAIL] = 1};
-    Track *track = &delays->tracks[number];
-    track->entrance_free = delays->now + waits[entrance];
-    track->count = 0;
-    track->on_wheel = false;
+    DelayLine *line = &delays->lines[number];
+    line->entrance_free = delays->now + waits[entrance];
+    line->count = 0;
+    line->on_wheel = false;
 }
 
 static bool load_line(LineLoader *loader, const Circuit *circuit, Error *error)
@@ -265,7 +265,7 @@ bool delays_load(DelayLines *delays, const Circuit *circuit, Error *error)
     delays->arrived.count = delays->strays.count = delays->next_pruning = 0;
     delays->loaded_heads.count = delays->loaded_tails.count = 0;
     for (size_t slot = 0; slot < WHEEL_SLOTS; slot++)
-        delays->wheel[slot] = NO_TRACK;
+        delays->wheel[slot] = NO_LINE;
     memset(delays->slots_in_use, 0, sizeof delays->slots_in_use);
 
     LineLoader loader = {delays};
@@ -290,14 +290,14 @@ typedef struct {
 static void draw(const Drawing *drawing, Stray electron)
 {
     const DelayLines *delays = drawing->delays;
-    const Chain *chain = &delays->network->chains.items[electron.track / 2];
+    const Chain *chain = &delays->network->chains.items[electron.line / 2];
     for (uint64_t age = 0; age < 2; age++) {
         const uint64_t generation = delays->now - age;
         if (generation <= delays->loaded || generation < electron.entered ||
             generation > electron.last)
             continue;
         const uint64_t travelled = (generation - electron.entered) % chain->length;
-        const uint64_t place = electron.track % 2 ? chain->length - 1 - travelled : travelled;
+        const uint64_t place = electron.line % 2 ? chain->length - 1 - travelled : travelled;
         drawing->visit(drawing->context, chain->first + (uint32_t)place,
                        age ? CELL_TAIL : CELL_HEAD);
     }
@@ -312,11 +312,11 @@ static void draw_all(const Drawing *drawing, const Indices *cells, Cell cell)
 static void draw_slot(const Drawing *drawing, size_t slot)
 {
     const DelayLines *delays = drawing->delays;
-    for (uint32_t number = delays->wheel[slot]; number != NO_TRACK;
-         number = delays->tracks[number].next_due) {
-        const Track *track = &delays->tracks[number];
-        for (uint32_t place = 0; place < track->count; place++)
-            draw(drawing, (Stray){entry_of(delays, track, place), FOREVER, number});
+    for (uint32_t number = delays->wheel[slot]; number != NO_LINE;
+         number = delays->lines[number].next_due) {
+        const DelayLine *line = &delays->lines[number];
+        for (uint32_t place = 0; place < line->count; place++)
+            draw(drawing, (Stray){entry_of(delays, line, place), FOREVER, number});
     }
 }
 
@@ -335,9 +335,9 @@ void delays_visit(const DelayLines *delays, ElectronVisitor *visit, void *contex
         for (uint64_t slots = delays->slots_in_use[word]; slots; slots &= slots - 1)
             draw_slot(&drawing, word * 64 + (size_t)__builtin_ctzll(slots));
     for (size_t i = 0; i < delays->arrived.count; i++) {
-        const uint32_t track = delays->arrived.items[i];
+        const uint32_t line = delays->arrived.items[i];
         const uint64_t last = delays->arrived_at;
-        draw(&drawing, (Stray){last + 1 - delays->tracks[track].length, last, track});
+        draw(&drawing, (Stray){last + 1 - delays->lines[line].length, last, line});
     }
     for (size_t i = 0; i < delays->strays.count; i++)
         draw(&drawing, delays->strays.items[i]);

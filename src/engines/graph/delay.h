@@ -1,10 +1,11 @@
 // The electrons on plain wire, which are never stepped.
 //
-// A chain has two tracks, one for each direction. An electron that enters a track reaches its last
-// cell a fixed time later, so the track only queues the times of arrival, and a timing wheel says
-// which tracks have one due. Two electrons that meet head-on destroy each other, whether they come
-// to stand side by side or merge in one cell. So an electron that enters while the opposite track
-// is in use is paired at once with the foremost electron there, and neither will arrive.
+// A chain has two delay lines, one for each direction. An electron that enters a delay line reaches
+// its last cell a fixed time later, so the delay line only queues the times of arrival, and a
+// timing wheel says which delay lines have one due. Two electrons that meet head-on destroy each
+// other, whether they come to stand side by side or merge in one cell. So an electron that enters
+// while the opposite delay line is in use is paired at once with the foremost electron there, and
+// neither will arrive.
 //
 // Paired electrons, and those that circle a loop, affect nothing. They are kept as strays, only so
 // that the cells can be drawn at any generation.
@@ -15,12 +16,12 @@
 enum {
     LONGEST_CHAIN = 4000,
     WHEEL_SLOTS = 4096,
-    NO_TRACK = INT32_MAX,
+    NO_LINE = INT32_MAX,
 };
 
 _Static_assert((int)WHEEL_SLOTS > LONGEST_CHAIN + 1, "the wheel must span a chain");
 
-// Track 2 * chain runs from the chain's first cell to its last, and the next track back.
+// Line 2 * chain runs from the chain's first cell to its last, and the next delay line back.
 typedef struct {
     uint64_t entrance_free; // the first generation in which its first cell is a conductor again
     uint32_t exit;          // the junction after its last cell
@@ -28,24 +29,25 @@ typedef struct {
     uint32_t queue;         // where its ring starts in DelayLines.arrivals
     uint16_t length, capacity, front, count;
     bool on_wheel; // in the slot of its foremost electron, or of an earlier one since paired
-} Track;
+} DelayLine;
 
 typedef struct {
-    uint64_t entered; // when it was, or would have been, in the track's first cell
+    uint64_t entered; // when it was, or would have been, in the delay line's first cell
     uint64_t last;    // the last generation in which it is a head
-    uint32_t track;
+    uint32_t line;
 } Stray;
 
 typedef struct {
     const Network *network;
     uint64_t now, loaded; // generations on a clock of its own
 
-    Track *tracks;
+    DelayLine *lines;
     uint16_t *arrivals; // the low bits of generations
     uint32_t wheel[WHEEL_SLOTS];
     uint64_t slots_in_use[WHEEL_SLOTS / 64];
 
-    ARRAY(uint32_t) arrived; // the tracks whose last cell was a head in generation `arrived_at`
+    ARRAY(uint32_t)
+    arrived; // the delay lines whose last cell was a head in generation `arrived_at`
     uint64_t arrived_at;
 
     ARRAY(Stray) strays;
@@ -64,7 +66,7 @@ bool delays_load(DelayLines *delays, const Circuit *circuit, Error *error);
 bool delays_make_room(DelayLines *delays, Error *error);
 // Fills `arrived`.
 void delays_collect_arrivals(DelayLines *delays);
-// The junction before the track is a head now.
+// The junction before the delay line is a head now.
 void delays_enter(DelayLines *delays, uint32_t number);
 // How many generations can pass, up to `most`, before one has to collect an arrival.
 uint64_t delays_time_to_arrival(const DelayLines *delays, uint64_t most);

@@ -195,7 +195,7 @@ static NodeList count_heads(const Graph *graph)
     }
     const DelayLines *delays = &graph->delays;
     for (size_t i = 0; i < delays->arrived.count; i++) {
-        const uint32_t junction = delays->tracks[delays->arrived.items[i]].exit;
+        const uint32_t junction = delays->lines[delays->arrived.items[i]].exit;
         touched.nodes[touched.count] = junction;
         touched.count += marks[junction]++ == 0;
     }

@@ -63,9 +63,10 @@ static size_t find_stack(const Block *block, size_t first, bool *has_electrons)
     return end;
 }
 
-void block_advance(Block *block, Maker *maker, NodeId node, uint32_t generations, NodeId *column)
+void block_advance(Block *block, Allocator *allocator, NodeId node, uint32_t generations,
+                   NodeId *column)
 {
-    assemble(block, maker->store, node);
+    assemble(block, allocator->store, node);
     for (size_t first = 0, end; first < block->count && generations; first = end) {
         bool has_electrons;
         end = find_stack(block, first, &has_electrons);
@@ -77,7 +78,7 @@ void block_advance(Block *block, Maker *maker, NodeId node, uint32_t generations
     for (size_t i = block->count; i > 0; i--) {
         Tile tile;
         block->kernel->take_middle(&block->layers[i - 1], &tile);
-        queue_layer(maker, &tile, block->places[i - 1].z, column);
+        queue_layer(allocator, &tile, block->places[i - 1].z, column);
     }
 }
 

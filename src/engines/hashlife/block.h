@@ -26,6 +26,7 @@ void block_free(Block *block);
 void block_prefetch(const Store *store, NodeId node);
 // Queues the layers of the node's middle column after at most BLOCK_STEPS generations. The store
 // needs room for a node and a tile for each.
-void block_advance(Block *block, Maker *maker, NodeId node, uint32_t generations, NodeId *column);
+void block_advance(Block *block, Allocator *allocator, NodeId node, uint32_t generations,
+                   NodeId *column);
 // Bit g - 1 says whether a cell of the middle column is a head after g generations.
 uint32_t block_watch(Block *block, const Store *store, NodeId node, uint32_t generations, Vec3 at);

@@ -12,16 +12,16 @@ _Static_assert(5 * GROUP_NODES <= MOST_KEYS_AT_ONCE, "a group's halves are made 
 
 bool evolver_has_room(Evolver *evolver)
 {
-    if (!store_has_room(evolver->maker.store, evolver->spare_nodes, evolver->spare_tiles))
+    if (!store_has_room(evolver->allocator.store, evolver->spare_nodes, evolver->spare_tiles))
         evolver->halt = HALT_FULL;
     return evolver->halt == HALT_NONE;
 }
 
 void evolver_forget_numbers(Evolver *evolver)
 {
-    evolver->maker.next = evolver->maker.end = 0;
-    if (evolver->sightings)
-        memset(evolver->sightings, 0, SIGHTINGS * sizeof(Sighting));
+    evolver->allocator.next = evolver->allocator.end = 0;
+    if (evolver->watch_cache)
+        memset(evolver->watch_cache, 0, CACHE_ENTRIES * sizeof(CacheEntry));
 }
 
 // Different nodes of one level, whose results are not known.
@@ -51,14 +51,15 @@ static inline void find_sixteenths(const Store *store, NodeId node, NodeId sixte
 }
 
 // The four at the corners are a node's own quarters.
-void evolve_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level, NodeId *halves)
+void evolve_halves(Allocator *allocator, const NodeId *ids, size_t count, uint32_t level,
+                   NodeId *halves)
 {
-    prefetch_quarters(maker->store, ids, count);
+    prefetch_quarters(allocator->store, ids, count);
     NodeKey keys[5 * GROUP_NODES], *key = keys;
     assert(count > 0);
     for (size_t i = 0; i < count; i++) {
         NodeId parts[16];
-        find_sixteenths(maker->store, ids[i], parts);
+        find_sixteenths(allocator->store, ids[i], parts);
         *key++ = square_at(parts + 1, 4);
         *key++ = square_at(parts + 4, 4);
         *key++ = square_at(parts + 5, 4);
@@ -66,9 +67,9 @@ void evolve_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level
         *key++ = square_at(parts + 9, 4);
     }
     NodeId found[5 * GROUP_NODES];
-    make_nodes(maker, keys, 5 * count, (uint8_t)(level - 1), found);
+    make_nodes(allocator, keys, 5 * count, (uint8_t)(level - 1), found);
     for (size_t i = 0; i < count; i++) {
-        const NodeId *corners = maker->store->nodes.items[ids[i]].key.quarters;
+        const NodeId *corners = allocator->store->nodes.items[ids[i]].key.quarters;
         const NodeId *between = found + 5 * i;
         NodeId *nine = halves + 9 * i;
         nine[0] = corners[0];
@@ -95,7 +96,7 @@ static void count_work(Evolver *evolver, uint32_t level, uint64_t amount)
 
 static void remember(Evolver *evolver, const Group *group, size_t member, uint64_t work)
 {
-    Node *node = &evolver->maker.store->nodes.items[group->nodes[member]];
+    Node *node = &evolver->allocator.store->nodes.items[group->nodes[member]];
     if (group->generations == most_generations(group->level)) {
         SHARED_STORE(node->result, group->results[member]);
         count_work(evolver, group->level, work);
@@ -106,16 +107,16 @@ static void remember(Evolver *evolver, const Group *group, size_t member, uint64
 
 static bool advance_blocks(Evolver *evolver, Group *group)
 {
-    prefetch_quarters(evolver->maker.store, group->nodes, group->count);
+    prefetch_quarters(evolver->allocator.store, group->nodes, group->count);
     for (size_t i = 0; i < group->count; i++)
-        block_prefetch(evolver->maker.store, group->nodes[i]);
+        block_prefetch(evolver->allocator.store, group->nodes[i]);
     size_t done = 0, layers[GROUP_NODES];
     for (; done < group->count && evolver_has_room(evolver); done++) {
-        block_advance(&evolver->block, &evolver->maker, group->nodes[done], group->generations,
+        block_advance(&evolver->block, &evolver->allocator, group->nodes[done], group->generations,
                       &group->results[done]);
         layers[done] = evolver->block.count;
     }
-    flush_layers(&evolver->maker);
+    flush_layers(&evolver->allocator);
     for (size_t i = 0; i < done; i++)
         remember(evolver, group, i, layers[i]);
     return done == group->count;
@@ -126,20 +127,20 @@ static bool take_middles(Evolver *evolver, Group *group)
 {
     for (size_t i = 0; i < group->count; i++) {
         NodeId parts[16];
-        find_sixteenths(evolver->maker.store, group->nodes[i], parts);
+        find_sixteenths(evolver->allocator.store, group->nodes[i], parts);
         group->results[i] =
-            make_node(&evolver->maker, square_at(parts + 5, 4), (uint8_t)(group->level - 1));
+            make_node(&evolver->allocator, square_at(parts + 5, 4), (uint8_t)(group->level - 1));
     }
     return true;
 }
 
-static bool advance_in_two_stages(Evolver *evolver, Group *group)
+static bool advance_in_two_halves(Evolver *evolver, Group *group)
 {
     const uint8_t below = (uint8_t)(group->level - 1);
     const uint32_t first = MIN(group->generations, most_generations(below));
     const size_t count = group->count;
     NodeId squares[9 * GROUP_NODES];
-    evolve_halves(&evolver->maker, group->nodes, count, group->level, squares);
+    evolve_halves(&evolver->allocator, group->nodes, count, group->level, squares);
     if (!evolve(evolver, squares, 9 * count, below, first))
         return false;
     if (!evolver_has_room(evolver))
@@ -152,7 +153,7 @@ static bool advance_in_two_stages(Evolver *evolver, Group *group)
         *key++ = square_at(nine + 3, 3);
         *key++ = square_at(nine + 4, 3);
     }
-    make_nodes(&evolver->maker, keys, 4 * count, below, squares);
+    make_nodes(&evolver->allocator, keys, 4 * count, below, squares);
     if (!evolve(evolver, squares, 4 * count, below, group->generations - first))
         return false;
     if (!evolver_has_room(evolver))
@@ -160,7 +161,7 @@ static bool advance_in_two_stages(Evolver *evolver, Group *group)
 
     for (size_t i = 0; i < count; i++)
         keys[i] = square_at(squares + 4 * i, 2);
-    make_nodes(&evolver->maker, keys, count, below, group->results);
+    make_nodes(&evolver->allocator, keys, count, below, group->results);
     for (size_t i = 0; i < count; i++)
         remember(evolver, group, i, 1);
     return true;
@@ -174,7 +175,7 @@ static bool compute(Evolver *evolver, Group *group)
         return advance_blocks(evolver, group);
     if (group->generations == 0)
         return take_middles(evolver, group);
-    return advance_in_two_stages(evolver, group);
+    return advance_in_two_halves(evolver, group);
 }
 
 // Returns the node's place in the group.
@@ -191,7 +192,7 @@ static size_t join(Group *group, NodeId id)
 // Whether a result is known cannot be predicted, so the unknown ones are listed without a branch.
 bool evolve(Evolver *evolver, NodeId *ids, size_t count, uint32_t level, uint32_t generations)
 {
-    Node *nodes = evolver->maker.store->nodes.items;
+    Node *nodes = evolver->allocator.store->nodes.items;
     NodeId unknown[9 * GROUP_NODES];
     uint8_t places[9 * GROUP_NODES], members[9 * GROUP_NODES];
     size_t unknowns = 0;

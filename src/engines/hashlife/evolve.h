@@ -18,7 +18,7 @@
 #include "engines/hashlife/block.h"
 
 enum {
-    SIGHTINGS = 1 << 14,
+    CACHE_ENTRIES = 1 << 14,
     GROUP_NODES = 16,                                   // that go through the recursion together
     SPARE_NODES = 5 * GROUP_NODES + NODES_AN_ALLOTMENT, // for each thread, beside a column's
 };
@@ -35,7 +35,7 @@ typedef struct {
     uint32_t generations;
     uint64_t cell;
     uint32_t firings; // as block_watch gives them; above level 1, only 0 is kept
-} Sighting;
+} CacheEntry;
 
 typedef struct {
     uint64_t layers; // of blocks, stepped cell by cell
@@ -44,7 +44,7 @@ typedef struct {
 
 // One for each thread.
 typedef struct {
-    _Alignas(64) Maker maker;
+    _Alignas(64) Allocator allocator;
     Block block;
     size_t spare_nodes, spare_tiles; // that one step of the recursion makes on all threads
     double deadline;
@@ -52,7 +52,7 @@ typedef struct {
     // Once it is set, every call returns at once. What has been finished stays in the store, so the
     // same question is soon back where it was.
     Halt halt;
-    Sighting *sightings; // a cache; NULL until a probe is watched
+    CacheEntry *watch_cache; // a cache; NULL until a probe is watched
 } Evolver;
 
 static inline int32_t side_of_level(uint32_t level)
@@ -98,7 +98,8 @@ bool evolver_has_room(Evolver *evolver);
 // For a collection, which gives the nodes other numbers.
 void evolver_forget_numbers(Evolver *evolver);
 // Gives the nine halves of each of at most GROUP_NODES nodes, in rows.
-void evolve_halves(Maker *maker, const NodeId *ids, size_t count, uint32_t level, NodeId *halves);
+void evolve_halves(Allocator *allocator, const NodeId *ids, size_t count, uint32_t level,
+                   NodeId *halves);
 // Replaces each node by its middle after at most most_generations(level). There may be nine for
 // each of GROUP_NODES. If it fails, `halt` says why, and the nodes are spoiled. It may also succeed
 // with `halt` set.

@@ -1,33 +1,33 @@
 // The memoizing engine. It remembers how each square of the circuit has gone on, and so takes long
-// strides through whatever it has seen before. See store.h for the tree and evolve.h for the
+// leaps through whatever it has seen before. See store.h for the tree and evolve.h for the
 // method.
 #include "base/units.h"
 #include "engines/hashlife/collect.h"
-#include "engines/hashlife/stride.h"
+#include "engines/hashlife/leap.h"
 #include "engines/hashlife/watch.h"
 #include "engines/vector/instruction_set.h"
 
 enum {
-    MOST_FIRINGS_A_STRIDE = 1 << 20,
-    STRIDES_TO_RECOVER = 16, // without a collection, before a shortened stride is doubled
+    MOST_FIRINGS_A_LEAP = 1 << 20,
+    LEAPS_TO_RECOVER = 16, // without a collection, before a shortened leap is doubled
 };
 
 typedef struct {
     Engine base;
     Store store;
-    Strider strider;
-    Mosaic mosaic;
+    Leaper leaper;
+    RootGrid roots;
     uint64_t surveyed_revision;
     // Side by side, as the roots of a collection. The anchor is an earlier state, for Brent's
     // method.
     struct {
         Grid now, anchor;
     } states;
-    uint64_t since_anchor, strides_since_anchor, anchor_life;
+    uint64_t since_anchor, leaps_since_anchor, anchor_life;
     bool has_recurred;
 
-    uint64_t longest_stride;       // whose work fits the store
-    uint32_t collections, strides; // within the present stride, and since the last collection
+    uint64_t longest_leap;       // whose work fits the store
+    uint32_t collections, leaps; // within the present leap, and since the last collection
 } HashLife;
 
 static Forecast forecast(const Workload *workload)
@@ -36,25 +36,25 @@ static Forecast forecast(const Workload *workload)
     const double fixed_setup = 200e-6, brick_setup = 50e-9, cell_setup = 2e-9, node_step = 40e-9;
     const int32_t most_suited_depth = 64;
     const Vec3 size = workload->circuit->size;
-    const Mosaic mosaic = mosaic_plan(workload->circuit);
-    const double nodes = 2.0 * (mosaic.width + 1) * (mosaic.height + 1);
+    const RootGrid roots = roots_plan(workload->circuit);
+    const double nodes = 2.0 * (roots.width + 1) * (roots.height + 1);
     return (Forecast){fixed_setup + (double)workload->circuit->bricks.count * brick_setup +
                           (double)census_wire(workload->census) * cell_setup,
-                      nodes * node_step / (double)full_stride(&mosaic),
+                      nodes * node_step / (double)full_leap(&roots),
                       MIN(size.x, MIN(size.y, size.z)) > most_suited_depth};
 }
 
 static bool survey(HashLife *life, Error *error)
 {
     const Circuit *circuit = life->base.circuit;
-    if (!mosaic_survey(&life->mosaic, circuit, error))
+    if (!roots_survey(&life->roots, circuit, error))
         return false;
     life->surveyed_revision = circuit->revision;
-    const size_t layers = life->mosaic.deepest_column, threads = life->strider.evolver_count;
+    const size_t layers = life->roots.deepest_column, threads = life->leaper.evolver_count;
     if (!engine_require_memory(&life->base, 2 * threads * layers * sizeof(BlockLayer), error))
         return false;
     for (size_t i = 0; i < threads; i++) {
-        Evolver *evolver = &life->strider.evolvers[i];
+        Evolver *evolver = &life->leaper.evolvers[i];
         evolver->spare_nodes = threads * (SPARE_NODES + layers);
         evolver->spare_tiles = threads * (MOST_QUEUED_LAYERS + layers);
         if (!block_reserve(&evolver->block, layers, error))
@@ -76,32 +76,32 @@ static bool create(Engine *engine, Error *error)
     Evolver *evolvers = memory_check(aligned_alloc(_Alignof(Evolver), threads * sizeof(Evolver)));
     for (size_t i = 0; i < threads; i++)
         evolvers[i] = (Evolver){{&life->store}, {kernels[set], engine->circuit->neighborhood}};
-    life->strider = (Strider){engine, &life->mosaic, evolvers, threads, .busy = true};
+    life->leaper = (Leaper){engine, &life->roots, evolvers, threads, .busy = true};
 
     // The rest is for the circuit itself, and for rounding up to huge pages.
     life->store.most_bytes = engine_memory(engine) / 8 * 7 / (uint64_t)MAX(engine->options.jobs, 1);
     life->store.pool = engine->options.pool;
-    life->mosaic = mosaic_plan(engine->circuit);
-    life->longest_stride = full_stride(&life->mosaic);
+    life->roots = roots_plan(engine->circuit);
+    life->longest_leap = full_leap(&life->roots);
     return survey(life, error);
 }
 
 static void destroy(Engine *engine)
 {
     HashLife *life = (HashLife *)engine;
-    for (size_t i = 0; i < life->strider.evolver_count; i++) {
-        block_free(&life->strider.evolvers[i].block);
-        free(life->strider.evolvers[i].sightings);
+    for (size_t i = 0; i < life->leaper.evolver_count; i++) {
+        block_free(&life->leaper.evolvers[i].block);
+        free(life->leaper.evolvers[i].watch_cache);
     }
-    free(life->strider.evolvers);
+    free(life->leaper.evolvers);
     store_free(&life->store);
-    mosaic_free(&life->mosaic);
+    roots_free(&life->roots);
 }
 
 static bool collect(HashLife *life, bool keeps_results, Error *error)
 {
-    for (size_t i = 0; i < life->strider.evolver_count; i++)
-        evolver_forget_numbers(&life->strider.evolvers[i]);
+    for (size_t i = 0; i < life->leaper.evolver_count; i++)
+        evolver_forget_numbers(&life->leaper.evolvers[i]);
     return store_collect(&life->store, (NodeId *)&life->states,
                          sizeof life->states / sizeof(NodeId), keeps_results, error);
 }
@@ -114,11 +114,11 @@ static bool fail_for_room(const HashLife *life, Error *error)
                        units_bytes((double)engine_memory(&life->base)).text);
 }
 
-static void drop_anchor(HashLife *life, uint64_t strides)
+static void drop_anchor(HashLife *life, uint64_t leaps)
 {
     life->states.anchor = life->states.now;
-    life->since_anchor = life->strides_since_anchor = 0;
-    life->anchor_life = strides;
+    life->since_anchor = life->leaps_since_anchor = 0;
+    life->anchor_life = leaps;
     life->has_recurred = false;
 }
 
@@ -141,8 +141,8 @@ static bool apply(HashLife *life, Change *change, uint32_t probe, Error *error)
 
 static bool build(HashLife *life, uint32_t unused)
 {
-    return mosaic_build(&life->mosaic, life->base.circuit, &life->strider.evolvers[0].maker,
-                        life->states.now.nodes);
+    return roots_build(&life->roots, life->base.circuit, &life->leaper.evolvers[0].allocator,
+                       life->states.now.nodes);
 }
 
 static bool write_cells(Engine *engine, Error *error)
@@ -156,26 +156,25 @@ static bool write_cells(Engine *engine, Error *error)
 static bool read_electrons(Engine *engine, Error *error)
 {
     const HashLife *life = (HashLife *)engine;
-    mosaic_read(&life->mosaic, &life->store, life->states.now.nodes, engine->circuit);
+    roots_read(&life->roots, &life->store, life->states.now.nodes, engine->circuit);
     return true;
 }
 
 static Vec3 probe_cell(const HashLife *life, uint32_t probe)
 {
-    return axis_order_apply(life->mosaic.order, life->base.options.probes[probe]);
+    return axis_order_apply(life->roots.order, life->base.options.probes[probe]);
 }
 
 static Cell peek(Engine *engine, uint32_t probe)
 {
     const HashLife *life = (HashLife *)engine;
-    return mosaic_cell(&life->mosaic, &life->store, life->states.now.nodes,
-                       probe_cell(life, probe));
+    return roots_cell(&life->roots, &life->store, life->states.now.nodes, probe_cell(life, probe));
 }
 
 static bool excite(HashLife *life, uint32_t probe)
 {
-    return mosaic_excite(&life->mosaic, &life->strider.evolvers[0].maker, life->states.now.nodes,
-                         probe_cell(life, probe));
+    return roots_excite(&life->roots, &life->leaper.evolvers[0].allocator, life->states.now.nodes,
+                        probe_cell(life, probe));
 }
 
 static bool pulse(Engine *engine, uint32_t probe, Error *error)
@@ -185,7 +184,7 @@ static bool pulse(Engine *engine, uint32_t probe, Error *error)
 
 static bool watch(Engine *engine, Error *error)
 {
-    return evolver_prepare_to_watch(&((HashLife *)engine)->strider.evolvers[0], error);
+    return evolver_prepare_to_watch(&((HashLife *)engine)->leaper.evolvers[0], error);
 }
 
 // Equal states are the same nodes, so a recurrence is certain and costs nothing to see.
@@ -197,22 +196,22 @@ static void look_for_recurrence(HashLife *life, uint64_t generations, Batch *bat
     if (memcmp(&life->states.now, &life->states.anchor, sizeof(Grid)) == 0) {
         life->has_recurred = true;
         batch->recurs_after = life->since_anchor;
-    } else if (++life->strides_since_anchor == life->anchor_life) {
+    } else if (++life->leaps_since_anchor == life->anchor_life) {
         drop_anchor(life, 2 * life->anchor_life);
     }
 }
 
-// If one stride fills the store again and again, less is kept, and then the stride is halved.
-static bool make_room(HashLife *life, uint64_t stride, Error *error)
+// If one leap fills the store again and again, less is kept, and then the leap is halved.
+static bool make_room(HashLife *life, uint64_t leap, Error *error)
 {
-    const Evolver *evolver = &life->strider.evolvers[0];
+    const Evolver *evolver = &life->leaper.evolvers[0];
     if (store_reserve(&life->store, evolver->spare_nodes, evolver->spare_tiles))
         return true;
-    life->strides = 0;
+    life->leaps = 0;
     if (++life->collections > 2) {
-        if (stride == 1)
+        if (leap == 1)
             return fail_for_room(life, error);
-        life->longest_stride = UINT64_C(1) << (63 - __builtin_clzll(stride - 1));
+        life->longest_leap = UINT64_C(1) << (63 - __builtin_clzll(leap - 1));
         drop_anchor(life, 1);
     }
     return collect(life, life->collections == 1, error);
@@ -221,20 +220,19 @@ static bool make_room(HashLife *life, uint64_t stride, Error *error)
 static bool advance(Engine *engine, Batch *batch, Error *error)
 {
     HashLife *life = (HashLife *)engine;
-    const uint64_t watchable =
-        MAX(MOST_FIRINGS_A_STRIDE / MAX(engine->watched.count, 1), TILE_SIDE);
+    const uint64_t watchable = MAX(MOST_FIRINGS_A_LEAP / MAX(engine->watched.count, 1), TILE_SIDE);
     do {
-        const uint64_t stride =
-            MIN(MIN(life->longest_stride, watchable), batch->generations - batch->done);
-        const Halt halt = take_stride(&life->strider, &life->states.now, (uint32_t)stride, batch);
-        if (halt == HALT_FULL && !make_room(life, stride, error))
+        const uint64_t leap =
+            MIN(MIN(life->longest_leap, watchable), batch->generations - batch->done);
+        const Halt halt = take_leap(&life->leaper, &life->states.now, (uint32_t)leap, batch);
+        if (halt == HALT_FULL && !make_room(life, leap, error))
             return false;
         if (halt)
             continue;
         life->collections = 0;
-        if (++life->strides % STRIDES_TO_RECOVER == 0)
-            life->longest_stride = MIN(2 * life->longest_stride, full_stride(&life->mosaic));
-        look_for_recurrence(life, stride, batch);
+        if (++life->leaps % LEAPS_TO_RECOVER == 0)
+            life->longest_leap = MIN(2 * life->longest_leap, full_leap(&life->roots));
+        look_for_recurrence(life, leap, batch);
     } while (!batch->recurs_after && batch_continues(batch));
     return true;
 }

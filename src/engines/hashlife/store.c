@@ -116,60 +116,60 @@ bool store_reserve(Store *store, size_t nodes, size_t tiles)
 }
 
 // Numbers that are never used must look like garbage to a collection, so they are cleared.
-static void take_allotment(Maker *maker)
+static void take_allotment(Allocator *allocator)
 {
-    Store *store = maker->store;
-    maker->next =
+    Store *store = allocator->store;
+    allocator->next =
         (NodeId)__atomic_fetch_add(&store->nodes.count, NODES_AN_ALLOTMENT, __ATOMIC_RELAXED);
-    maker->end = maker->next + NODES_AN_ALLOTMENT;
-    memset(&store->nodes.items[maker->next], 0, NODES_AN_ALLOTMENT * sizeof(Node));
+    allocator->end = allocator->next + NODES_AN_ALLOTMENT;
+    memset(&store->nodes.items[allocator->next], 0, NODES_AN_ALLOTMENT * sizeof(Node));
 }
 
 // Returns 0 if the slot now has a new node, and otherwise what another thread has put there.
-static inline uint32_t try_new_node(Maker *maker, uint32_t *slot, uint32_t tag, NodeKey key,
+static inline uint32_t try_new_node(Allocator *allocator, uint32_t *slot, uint32_t tag, NodeKey key,
                                     uint8_t level)
 {
-    if (maker->next == maker->end)
-        take_allotment(maker);
-    Node *node = &maker->store->nodes.items[maker->next];
+    if (allocator->next == allocator->end)
+        take_allotment(allocator);
+    Node *node = &allocator->store->nodes.items[allocator->next];
     *node = (Node){key, .result = NO_NODE, .level = level};
-    const uint32_t winner = index_claim(slot, tag | maker->next);
+    const uint32_t winner = index_claim(slot, tag | allocator->next);
     // The index is filled again from the nodes, and must not take in one that was never made.
     if (winner)
         *node = (Node){0};
     return winner;
 }
 
-static inline NodeId find_node(Maker *maker, NodeKey key, uint64_t hash, uint8_t level)
+static inline NodeId find_node(Allocator *allocator, NodeKey key, uint64_t hash, uint8_t level)
 {
     if (is_empty(key))
         return EMPTY_NODE;
-    const Store *store = maker->store;
+    const Store *store = allocator->store;
     const HashIndex *index = &store->node_index;
     const uint32_t tag = index_tag(index, hash);
     for (uint32_t *slot = index_bucket(index, hash);; slot = index_next_slot(index, slot)) {
         uint32_t entry = SHARED_LOAD(*slot);
         if (!entry)
-            entry = try_new_node(maker, slot, tag, key, level);
+            entry = try_new_node(allocator, slot, tag, key, level);
         if (!entry)
-            return maker->next++;
+            return allocator->next++;
         const NodeId id = index_match(index, entry, tag);
         if (id && same_key(store->nodes.items[id].key, key))
             return id;
     }
 }
 
-NodeId make_node(Maker *maker, NodeKey key, uint8_t level)
+NodeId make_node(Allocator *allocator, NodeKey key, uint8_t level)
 {
-    return find_node(maker, key, hash_key(key), level);
+    return find_node(allocator, key, hash_key(key), level);
 }
 
 // Each pass fetches what the next will read. They have no branch that depends on it, since a wrong
 // prediction would hold up the fetches behind it. Only new and displaced nodes take the long way.
-void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, NodeId *ids)
+void make_nodes(Allocator *allocator, const NodeKey *keys, size_t count, uint8_t level, NodeId *ids)
 {
-    const HashIndex index = maker->store->node_index;
-    const Node *nodes = maker->store->nodes.items;
+    const HashIndex index = allocator->store->node_index;
+    const Node *nodes = allocator->store->nodes.items;
     uint64_t hashes[MOST_KEYS_AT_ONCE];
     uint8_t missed[MOST_KEYS_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
@@ -186,7 +186,7 @@ void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, 
         misses += !same_key(nodes[ids[i]].key, keys[i]);
     }
     for (size_t i = 0; i < misses; i++)
-        ids[missed[i]] = find_node(maker, keys[missed[i]], hashes[missed[i]], level);
+        ids[missed[i]] = find_node(allocator, keys[missed[i]], hashes[missed[i]], level);
 }
 
 static uint32_t find_tile(Store *store, const Tile *tile, uint64_t hash)
@@ -218,19 +218,20 @@ static NodeKey layer_key(uint32_t tile, uint32_t z, NodeId above)
     return (NodeKey){.tile = tile, .above = above, .z = z, .is_layer = NO_NODE};
 }
 
-NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above)
+NodeId make_layer(Allocator *allocator, const Tile *tile, uint32_t z, NodeId above)
 {
     if (!tile_has_wire(tile))
         return above;
-    return make_node(maker, layer_key(find_tile(maker->store, tile, hash_tile(tile)), z, above), 0);
+    return make_node(allocator,
+                     layer_key(find_tile(allocator->store, tile, hash_tile(tile)), z, above), 0);
 }
 
 // As in make_nodes, each pass fetches what a later one will read.
-void flush_layers(Maker *maker)
+void flush_layers(Allocator *allocator)
 {
-    Store *store = maker->store;
-    const QueuedLayer *layers = maker->queue;
-    const size_t count = maker->queued;
+    Store *store = allocator->store;
+    const QueuedLayer *layers = allocator->queue;
+    const size_t count = allocator->queued;
     uint64_t likely_hashes[MOST_QUEUED_LAYERS];
     uint32_t tiles[MOST_QUEUED_LAYERS];
     for (size_t i = 0; i < count; i++) {
@@ -245,20 +246,20 @@ void flush_layers(Maker *maker)
     }
     for (size_t i = 0; i < count; i++)
         *layers[i].column =
-            make_node(maker, layer_key(tiles[i], layers[i].z, *layers[i].column), 0);
-    maker->queued = 0;
+            make_node(allocator, layer_key(tiles[i], layers[i].z, *layers[i].column), 0);
+    allocator->queued = 0;
 }
 
-void queue_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId *column)
+void queue_layer(Allocator *allocator, const Tile *tile, uint32_t z, NodeId *column)
 {
     if (!tile_has_wire(tile))
         return;
-    if (maker->queued == MOST_QUEUED_LAYERS)
-        flush_layers(maker);
-    QueuedLayer *layer = &maker->queue[maker->queued++];
+    if (allocator->queued == MOST_QUEUED_LAYERS)
+        flush_layers(allocator);
+    QueuedLayer *layer = &allocator->queue[allocator->queued++];
     layer->tile = *tile;
     layer->hash = hash_tile(tile);
     layer->z = z;
     layer->column = column;
-    __builtin_prefetch(index_bucket(&maker->store->tile_index, layer->hash));
+    __builtin_prefetch(index_bucket(&allocator->store->tile_index, layer->hash));
 }

@@ -75,7 +75,7 @@ typedef struct {
     NodeId next, end; // must be reset by a collection
     QueuedLayer queue[MOST_QUEUED_LAYERS];
     size_t queued;
-} Maker;
+} Allocator;
 
 void store_free(Store *store);
 
@@ -89,15 +89,16 @@ static inline bool store_has_room(const Store *store, size_t nodes, size_t tiles
 bool store_reserve(Store *store, size_t nodes, size_t tiles);
 
 // These find an item, or else add it. There must be room.
-NodeId make_node(Maker *maker, NodeKey key, uint8_t level);
+NodeId make_node(Allocator *allocator, NodeKey key, uint8_t level);
 // Several at once, so that their cache misses overlap.
-void make_nodes(Maker *maker, const NodeKey *keys, size_t count, uint8_t level, NodeId *ids);
+void make_nodes(Allocator *allocator, const NodeKey *keys, size_t count, uint8_t level,
+                NodeId *ids);
 // Puts a layer under the column `above`, unless the tile has no wire.
-NodeId make_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId above);
+NodeId make_layer(Allocator *allocator, const Tile *tile, uint32_t z, NodeId above);
 // Likewise, so that cache misses overlap with other work. `*column` is whole only after a flush,
 // and the store needs room for the queued layers until then.
-void queue_layer(Maker *maker, const Tile *tile, uint32_t z, NodeId *column);
-void flush_layers(Maker *maker);
+void queue_layer(Allocator *allocator, const Tile *tile, uint32_t z, NodeId *column);
+void flush_layers(Allocator *allocator);
 
 // After nodes or tiles have been renumbered.
 void store_reindex(Store *store);

@@ -1,4 +1,4 @@
-// Finds when a probe fired within the strides that evolve.h takes at once.
+// Finds when a probe fired within the leaps that evolve.h takes at once.
 #pragma once
 
 #include "engines/hashlife/evolve.h"

@@ -59,7 +59,7 @@ bool slices_flush(SliceExport *export, Error *error)
     bool written = true;
     for (size_t i = 0; i < export->queue.count; i++) {
         QueuedSlice *slice = &export->queue.items[i];
-        if (written && slice->error.fault) {
+        if (written && slice->error.kind) {
             *error = slice->error;
             written = false;
         }

@@ -286,7 +286,7 @@ static bool parse_children(Span content, Fields *chunks, VoxFile *file, Error *e
                               offset);
         const bool valid = parse_chunk(id, &fields, file, error);
         if (fields.overrun)
-            error_set(error, FAULT_INPUT, "it is shorter than what it counts");
+            error_set(error, ERROR_INPUT, "it is shorter than what it counts");
         if (!valid || fields.overrun)
             return fail_within(error, "byte %zu: %.*s chunk: ", offset, SHOW(id));
         if (file->nodes.count > nodes)

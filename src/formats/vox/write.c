@@ -33,7 +33,7 @@ typedef struct {
 
 static void put_bytes(Builder *builder, const void *data, size_t size)
 {
-    if (builder->failure.fault ||
+    if (builder->failure.kind ||
         !ARRAY_TRY_RESERVE(builder->bytes, builder->bytes.count + size, &builder->failure))
         return;
     memcpy(builder->bytes.items + builder->bytes.count, data, size);
@@ -42,7 +42,7 @@ static void put_bytes(Builder *builder, const void *data, size_t size)
 
 static void patch_int(Builder *builder, size_t offset, int64_t value)
 {
-    for (size_t i = 0; i < sizeof(int32_t) && !builder->failure.fault; i++)
+    for (size_t i = 0; i < sizeof(int32_t) && !builder->failure.kind; i++)
         builder->bytes.items[offset + i] = (char)((uint64_t)value >> 8 * i);
 }
 
@@ -270,9 +270,9 @@ static bool encode(Builder *builder, Error *error)
         if (!map_try_put(&builder->port_cells, vec3_key(circuit->ports.items[i].at), true, error))
             return false;
     build(builder);
-    if (builder->failure.fault)
+    if (builder->failure.kind)
         *error = builder->failure;
-    return !builder->failure.fault;
+    return !builder->failure.kind;
 }
 
 static void builder_free(Builder *builder)

@@ -168,7 +168,7 @@ static bool read_setting(Parser *parser, Span keyword, Span rest, Error *error)
     Suggestion suggestion = {.word = word};
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         suggestion_consider(&suggestion, keywords[i]);
-    error_set(error, FAULT_INPUT,
+    error_set(error, ERROR_INPUT,
               "'%.*s' is neither a keyword nor a row of '@', '~', '#' and '.'%s", SHOW(keyword),
               suggestion.hint);
     free(word);

@@ -20,14 +20,14 @@ bool alone_suits(const Test *test)
     return longest > LONGEST_BATCHED_RUN;
 }
 
-static bool apply_fault(Circuit *circuit, const Damage *damage, size_t fault, Map *changed,
+static bool apply_fault(Circuit *circuit, const FaultList *fault_list, size_t fault, Map *changed,
                         Error *error)
 {
     Cells cells = {0};
-    bool applied = damage_cells(damage, fault, &cells, error);
+    bool applied = fault_list_cells(fault_list, fault, &cells, error);
     for (size_t i = 0; i < cells.count && applied; i++) {
         circuit_set(circuit, cells.items[i],
-                    damage->kind == DAMAGE_CUT ? CELL_EMPTY : CELL_CONDUCTOR);
+                    fault_list->kind == FAULT_CUT ? CELL_EMPTY : CELL_CONDUCTOR);
         applied = map_try_put(changed, vec3_key(cells.items[i]), true, error);
     }
     ARRAY_FREE(cells);
@@ -43,8 +43,8 @@ static bool judge(const Test *test, const Circuit *damaged, const Map *changed, 
         return false;
     Trial trial = {test, &sim, 1, .uncompared = changed};
     trial_run(&trial, damaged);
-    *caught = trial.failed || trial.error.fault == FAULT_INPUT;
-    const bool judged = trial.error.fault != FAULT_SYSTEM;
+    *caught = trial.failed || trial.error.kind == ERROR_INPUT;
+    const bool judged = trial.error.kind != ERROR_SYSTEM;
     if (!judged)
         *error = trial.error;
     trial_free(&trial);
@@ -52,7 +52,7 @@ static bool judge(const Test *test, const Circuit *damaged, const Map *changed, 
     return judged;
 }
 
-bool alone_judge(const FaultTest *fault_test, const Damage *damage, size_t fault,
+bool alone_judge(const FaultTest *fault_test, const FaultList *fault_list, size_t fault,
                  SimOptions options, bool *caught, Error *error)
 {
     Circuit *damaged = circuit_copy(fault_test->circuit, error);
@@ -61,7 +61,7 @@ bool alone_judge(const FaultTest *fault_test, const Damage *damage, size_t fault
     options.run.expected_generations = test_length(fault_test->test);
     options.run.choice.cpu_only = true;
     options.run.engine_options.pool = pool_create(1);
-    const bool judged = damaged && apply_fault(damaged, damage, fault, &changed, error) &&
+    const bool judged = damaged && apply_fault(damaged, fault_list, fault, &changed, error) &&
                         judge(fault_test->test, damaged, &changed, options, caught, error);
     pool_destroy(options.run.engine_options.pool);
     map_free(&changed);

@@ -6,5 +6,5 @@
 
 // Whether the test runs so far in one go that it must count on skipping.
 bool alone_suits(const Test *test);
-bool alone_judge(const FaultTest *fault_test, const Damage *damage, size_t fault,
+bool alone_judge(const FaultTest *fault_test, const FaultList *fault_list, size_t fault,
                  SimOptions options, bool *caught, Error *error);

@@ -1,6 +1,6 @@
 #include "verify/faults/batch.h"
 
-#include "verify/faults/copies.h"
+#include "verify/faults/fault_sim.h"
 #include "verify/faults/firings.h"
 #include "verify/faults/state_checks.h"
 #include "verify/script/play.h"
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const FaultTest *fault_test;
     const Table *table;
-    Copies copies;
+    FaultSim sim;
     uint64_t generation;
     ARRAY(Probe) probes;
     uint32_t *probe_of_port;
@@ -27,7 +27,7 @@ typedef struct {
 
 static uint32_t node_of(const FaultBatch *batch, size_t port)
 {
-    return wiring_node(&batch->copies.wiring, batch->fault_test->circuit->ports.items[port].at);
+    return wiring_node(&batch->sim.wiring, batch->fault_test->circuit->ports.items[port].at);
 }
 
 static Probe *probe_of(const FaultBatch *batch, size_t port)
@@ -38,7 +38,7 @@ static Probe *probe_of(const FaultBatch *batch, size_t port)
 // Moves running copies to a verdict, and returns whether any still run.
 static bool retire(FaultBatch *batch, Lanes lanes, Lanes *verdict)
 {
-    Lanes *running = &batch->copies.running;
+    Lanes *running = &batch->sim.running;
     *verdict = lanes_or(*verdict, lanes_and(lanes, *running));
     *running = lanes_without(*running, lanes);
     return lanes_any(*running);
@@ -51,12 +51,12 @@ static bool catch_lanes(FaultBatch *batch, Lanes failing)
 
 static bool record(FaultBatch *batch)
 {
-    const Copies *copies = &batch->copies;
+    const FaultSim *sim = &batch->sim;
     for (size_t i = 0; i < batch->probes.count; i++) {
         Probe *probe = &batch->probes.items[i];
-        if (copies->nodes[probe->node].slots[copies->heads] &&
+        if (sim->nodes[probe->node].slots[sim->heads] &&
             !firings_add(&probe->firings, batch->generation,
-                         copies_in_state(copies, probe->node, CELL_HEAD), batch->error))
+                         fault_sim_in_state(sim, probe->node, CELL_HEAD), batch->error))
             return false;
     }
     return true;
@@ -66,9 +66,9 @@ static bool pulse(void *subject, size_t port)
 {
     FaultBatch *batch = subject;
     const uint32_t node = node_of(batch, port);
-    if (!catch_lanes(batch, lanes_not(copies_in_state(&batch->copies, node, CELL_CONDUCTOR))))
+    if (!catch_lanes(batch, lanes_not(fault_sim_in_state(&batch->sim, node, CELL_CONDUCTOR))))
         return false;
-    copies_excite(&batch->copies, node, batch->copies.running);
+    fault_sim_excite(&batch->sim, node, batch->sim.running);
     return true;
 }
 
@@ -76,10 +76,10 @@ static bool pulse(void *subject, size_t port)
 static bool run(void *subject, uint64_t until)
 {
     FaultBatch *batch = subject;
-    for (; batch->generation < until && !copies_are_quiet(&batch->copies); batch->generation++) {
+    for (; batch->generation < until && !fault_sim_is_quiet(&batch->sim); batch->generation++) {
         if (!record(batch))
             return false;
-        batch->copies.step(&batch->copies);
+        batch->sim.step(&batch->sim);
     }
     batch->generation = until;
     return true;
@@ -88,15 +88,15 @@ static bool run(void *subject, uint64_t until)
 static bool run_until(void *subject, const Step *step, uint64_t *reached)
 {
     FaultBatch *batch = subject;
-    Copies *copies = &batch->copies;
+    FaultSim *sim = &batch->sim;
     const uint32_t node = node_of(batch, step->signal.ports[0]);
     const uint64_t last = batch->generation + step->number;
-    while (batch->generation < last && !copies_are_quiet(copies)) {
+    while (batch->generation < last && !fault_sim_is_quiet(sim)) {
         if (!run(batch, batch->generation + 1))
             return false;
-        const Lanes fired = lanes_and(copies_in_state(copies, node, CELL_HEAD), copies->running);
+        const Lanes fired = lanes_and(fault_sim_in_state(sim, node, CELL_HEAD), sim->running);
         *reached = batch->generation;
-        if (2 * lanes_count(fired) >= lanes_count(copies->running))
+        if (2 * lanes_count(fired) >= lanes_count(sim->running))
             return retire(batch, lanes_not(fired), &batch->verdicts->postponed);
         retire(batch, fired, &batch->verdicts->postponed);
     }
@@ -109,9 +109,9 @@ static bool edit(void *subject, Edit kind, Box box)
     FaultBatch *batch = subject;
     Cells cells = {0};
     bool goes_on =
-        record(batch) && circuit_list_wire(batch->copies.all_wire, box, &cells, batch->error);
+        record(batch) && circuit_list_wire(batch->sim.all_wire, box, &cells, batch->error);
     if (goes_on) {
-        const Lanes had_wire = copies_edit(&batch->copies, kind, &cells);
+        const Lanes had_wire = fault_sim_edit(&batch->sim, kind, &cells);
         goes_on = kind == EDIT_WIRE || catch_lanes(batch, lanes_not(had_wire));
     }
     ARRAY_FREE(cells);
@@ -133,12 +133,12 @@ static bool observe(void *subject, const Step *step)
     if (step_reads_firings(step))
         return record(batch) && claims_of_step(step, batch->generation, judge_claim, batch);
     if (step->kind == EXPECT_CELL)
-        return catch_lanes(batch, lanes_not(copies_in_state(&batch->copies, node_of(batch, port),
-                                                            (Cell)step->number)));
+        return catch_lanes(batch, lanes_not(fault_sim_in_state(&batch->sim, node_of(batch, port),
+                                                               (Cell)step->number)));
     if (batch->fault_test->ports_only)
         return true;
     Lanes failing;
-    return state_check(&batch->copies, step, &failing, batch->error) && catch_lanes(batch, failing);
+    return state_check(&batch->sim, step, &failing, batch->error) && catch_lanes(batch, failing);
 }
 
 // Judges a strict table's firings before `generation`, and forgets them, so that a long table takes
@@ -174,7 +174,7 @@ static bool observe_row(void *subject, const Series *series, size_t row)
 static bool rewind_to_mark(void *subject)
 {
     FaultBatch *batch = subject;
-    copies_restore(&batch->copies, &batch->marked);
+    fault_sim_restore(&batch->sim, &batch->marked);
     batch->generation = batch->marked_generation;
     for (size_t i = 0; i < batch->probes.count; i++)
         batch->probes.items[i].firings.count = 0;
@@ -185,8 +185,8 @@ static bool mark(void *subject)
 {
     FaultBatch *batch = subject;
     batch->marked_generation = batch->generation;
-    batch->began_quiet = lanes_not(copies_with_heads(&batch->copies));
-    return copies_save(&batch->copies, &batch->marked, batch->error);
+    batch->began_quiet = lanes_not(fault_sim_with_heads(&batch->sim));
+    return fault_sim_save(&batch->sim, &batch->marked, batch->error);
 }
 
 static bool observe_idle(void *subject)
@@ -208,7 +208,7 @@ static bool observe_strictly(void *subject, const Series *series)
     if (!record(batch) || !settle_firings(batch, series, series->end + 1))
         return false;
     return batch->fault_test->ports_only ||
-           catch_lanes(batch, lanes_and(batch->began_quiet, copies_with_heads(&batch->copies)));
+           catch_lanes(batch, lanes_and(batch->began_quiet, fault_sim_with_heads(&batch->sim)));
 }
 
 static bool add_probe(void *context, size_t port, uint64_t since)
@@ -221,14 +221,14 @@ static bool add_probe(void *context, size_t port, uint64_t since)
 }
 
 // The circuit, with every conductor that a fault or the test will add.
-static Circuit *gather_wire(const FaultTest *fault_test, const Damage *damage,
+static Circuit *gather_wire(const FaultTest *fault_test, const FaultList *fault_list,
                             const uint32_t *faults, size_t count, Error *error)
 {
     Circuit *all_wire = circuit_copy(fault_test->circuit, error);
     bool gathered = all_wire != NULL;
-    for (size_t i = 0; i < count && gathered && damage->kind == DAMAGE_SHORT; i++)
-        gathered =
-            circuit_edit(all_wire, EDIT_WIRE, box_of_cell(damage->sites.items[faults[i]]), error);
+    for (size_t i = 0; i < count && gathered && fault_list->kind == FAULT_SHORT; i++)
+        gathered = circuit_edit(all_wire, EDIT_WIRE,
+                                box_of_cell(fault_list->sites.items[faults[i]]), error);
     for (size_t i = 0; i < fault_test->test->steps.count && gathered; i++) {
         const Step *step = &fault_test->test->steps.items[i];
         if (step->kind == STEP_WIRE)
@@ -240,26 +240,28 @@ static Circuit *gather_wire(const FaultTest *fault_test, const Damage *damage,
     return NULL;
 }
 
-static bool prepare(FaultBatch *batch, const Damage *damage, const uint32_t *faults, size_t count)
+static bool prepare(FaultBatch *batch, const FaultList *fault_list, const uint32_t *faults,
+                    size_t count)
 {
     const FaultTest *fault_test = batch->fault_test;
-    Circuit *all_wire = gather_wire(fault_test, damage, faults, count, batch->error);
-    if (!all_wire || !copies_create(&batch->copies, fault_test->circuit, all_wire,
-                                    fault_test->instruction_set, batch->error))
+    Circuit *all_wire = gather_wire(fault_test, fault_list, faults, count, batch->error);
+    if (!all_wire || !fault_sim_create(&batch->sim, fault_test->circuit, all_wire,
+                                       fault_test->instruction_set, batch->error))
         return false;
     Cells cells = {0};
     size_t lane = 0;
-    for (; lane < count && damage_cells(damage, faults[lane], &cells, batch->error); lane++) {
-        lanes_add(&batch->copies.running, lane);
+    for (; lane < count && fault_list_cells(fault_list, faults[lane], &cells, batch->error);
+         lane++) {
+        lanes_add(&batch->sim.running, lane);
         for (size_t i = 0; i < cells.count; i++)
-            copies_damage(&batch->copies, lane, cells.items[i]);
+            fault_sim_damage(&batch->sim, lane, cells.items[i]);
     }
     ARRAY_FREE(cells);
     batch->probe_of_port = memory_zeroed(fault_test->circuit->ports.count + 1, sizeof(uint32_t));
     return lane == count && test_visit_reads(fault_test->test, add_probe, batch);
 }
 
-bool batch_judge(const FaultTest *fault_test, const Damage *damage, const uint32_t *faults,
+bool batch_judge(const FaultTest *fault_test, const FaultList *fault_list, const uint32_t *faults,
                  size_t count, Verdicts *verdicts, Error *error)
 {
     static const SubjectClass class = {
@@ -275,9 +277,9 @@ bool batch_judge(const FaultTest *fault_test, const Damage *damage, const uint32
         .observe_strictly = observe_strictly,
     };
     *verdicts = (Verdicts){LANES_NONE, LANES_NONE};
-    error->fault = FAULT_NONE;
+    error->kind = ERROR_NONE;
     FaultBatch batch = {fault_test, &fault_test->test->table, .verdicts = verdicts, .error = error};
-    if (prepare(&batch, damage, faults, count))
+    if (prepare(&batch, fault_list, faults, count))
         play_test(fault_test->test, &class, &batch, &(uint64_t){0});
     for (size_t i = 0; i < batch.probes.count; i++) {
         ARRAY_FREE(batch.probes.items[i].firings);
@@ -286,6 +288,6 @@ bool batch_judge(const FaultTest *fault_test, const Damage *damage, const uint32
     ARRAY_FREE(batch.probes);
     ARRAY_FREE(batch.marked);
     free(batch.probe_of_port);
-    copies_free(&batch.copies);
-    return !error->fault;
+    fault_sim_free(&batch.sim);
+    return !error->kind;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engines/vector/instruction_set.h"
-#include "verify/faults/damage.h"
+#include "verify/faults/fault_list.h"
 #include "verify/faults/lanes.h"
 #include "verify/script/script.h"
 
@@ -22,5 +22,5 @@ typedef struct {
 } Verdicts;
 
 // Lane i has the fault faults[i].
-bool batch_judge(const FaultTest *fault_test, const Damage *damage, const uint32_t *faults,
+bool batch_judge(const FaultTest *fault_test, const FaultList *fault_list, const uint32_t *faults,
                  size_t count, Verdicts *verdicts, Error *error);

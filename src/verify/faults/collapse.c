@@ -3,20 +3,20 @@
 #include "circuit/network.h"
 
 // The cells that a test may pulse or edit. New wire also gives a neighbour to those around its box.
-static bool list_touched(const Damage *damage, const Box *edited, size_t edit_count, Cells *touched,
-                         Error *error)
+static bool list_touched(const FaultList *fault_list, const Box *edited, size_t edit_count,
+                         Cells *touched, Error *error)
 {
-    for (Cursor cursor = {0}; circuit_next_wire(damage->circuit, &cursor);)
-        if (map_get(&damage->ports, vec3_key(cursor.at)) &&
+    for (Cursor cursor = {0}; circuit_next_wire(fault_list->circuit, &cursor);)
+        if (map_get(&fault_list->ports, vec3_key(cursor.at)) &&
             !ARRAY_TRY_PUSH(*touched, error, cursor.at))
             return false;
     for (size_t i = 0; i < edit_count; i++)
-        if (!circuit_list_wire(damage->circuit, box_grow(edited[i], 1), touched, error))
+        if (!circuit_list_wire(fault_list->circuit, box_grow(edited[i], 1), touched, error))
             return false;
     return true;
 }
 
-static bool choose_leaders(const Damage *damage, const Network *network, uint32_t *leaders,
+static bool choose_leaders(const FaultList *fault_list, const Network *network, uint32_t *leaders,
                            Error *error)
 {
     Map chain_of = {0}; // a cell -> its chain plus one
@@ -25,11 +25,11 @@ static bool choose_leaders(const Damage *damage, const Network *network, uint32_
     for (size_t i = 0; ready && i < network->chains.count; i++) {
         const Chain *chain = &network->chains.items[i];
         for (uint32_t cell = chain->first; cell < chain->first + chain->length; cell++)
-            map_put(&chain_of, vec3_key(location_position(damage->circuit, network->cells[cell])),
-                    i + 1);
+            map_put(&chain_of,
+                    vec3_key(location_position(fault_list->circuit, network->cells[cell])), i + 1);
     }
-    for (uint32_t fault = 0; ready && fault < damage->sites.count; fault++) {
-        const uint64_t chain = map_get(&chain_of, vec3_key(damage->sites.items[fault]));
+    for (uint32_t fault = 0; ready && fault < fault_list->sites.count; fault++) {
+        const uint64_t chain = map_get(&chain_of, vec3_key(fault_list->sites.items[fault]));
         if (chain && !first_faults[chain - 1])
             first_faults[chain - 1] = fault + 1;
         leaders[fault] = chain ? first_faults[chain - 1] - 1 : fault;
@@ -39,17 +39,17 @@ static bool choose_leaders(const Damage *damage, const Network *network, uint32_
     return ready;
 }
 
-bool collapse_cuts(const Damage *damage, const Box *edited, size_t edit_count, uint32_t *leaders,
-                   Error *error)
+bool collapse_cuts(const FaultList *fault_list, const Box *edited, size_t edit_count,
+                   uint32_t *leaders, Error *error)
 {
     Cells touched = {0};
     Network network = {0};
     const bool collapsed =
-        list_touched(damage, edited, edit_count, &touched, error) &&
-        network_create(&network, damage->circuit,
+        list_touched(fault_list, edited, edit_count, &touched, error) &&
+        network_create(&network, fault_list->circuit,
                        &(NetworkOptions){touched.items, touched.count, .pins_electrons = true},
                        error) &&
-        choose_leaders(damage, &network, leaders, error);
+        choose_leaders(fault_list, &network, leaders, error);
     network_free(&network);
     ARRAY_FREE(touched);
     return collapsed;

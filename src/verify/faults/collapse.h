@@ -6,8 +6,8 @@
 // same wherever the cut is, and only a test that counts or compares all cells can tell.
 #pragma once
 
-#include "verify/faults/damage.h"
+#include "verify/faults/fault_list.h"
 
 // Sets each fault's leader: the first of those that act alike. `edited` has the tests' boxes.
-bool collapse_cuts(const Damage *damage, const Box *edited, size_t edit_count, uint32_t *leaders,
-                   Error *error);
+bool collapse_cuts(const FaultList *fault_list, const Box *edited, size_t edit_count,
+                   uint32_t *leaders, Error *error);

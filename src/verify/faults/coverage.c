@@ -8,13 +8,13 @@
 
 bool coverage_add_test(Coverage *coverage, const Circuit *circuit, const Test *test, Error *error)
 {
-    return damage_note_ports(&coverage->damage, &circuit->ports, error) &&
+    return fault_list_note_ports(&coverage->fault_list, &circuit->ports, error) &&
            ARRAY_TRY_PUSH(coverage->tests, error, (FaultTest){circuit, test});
 }
 
 void coverage_free(Coverage *coverage)
 {
-    damage_free(&coverage->damage);
+    fault_list_free(&coverage->fault_list);
     ARRAY_FREE(coverage->tests);
     free(coverage->caught);
 }
@@ -50,11 +50,11 @@ static size_t faults_a_task(const Campaign *campaign)
 static bool judge(const Campaign *campaign, const uint32_t *faults, size_t count,
                   Verdicts *verdicts, Error *error)
 {
-    const Damage *damage = &campaign->coverage->damage;
+    const FaultList *fault_list = &campaign->coverage->fault_list;
     if (!campaign->runs_alone)
-        return batch_judge(&campaign->fault_test, damage, faults, count, verdicts, error);
+        return batch_judge(&campaign->fault_test, fault_list, faults, count, verdicts, error);
     bool caught;
-    if (!alone_judge(&campaign->fault_test, damage, faults[0], campaign->options->sim, &caught,
+    if (!alone_judge(&campaign->fault_test, fault_list, faults[0], campaign->options->sim, &caught,
                      error))
         return false;
     *verdicts = (Verdicts){caught ? LANES_ALL : LANES_NONE, LANES_NONE};
@@ -72,7 +72,7 @@ static void run_task(void *context, size_t index)
     pthread_mutex_unlock(&campaign->lock);
 
     Verdicts verdicts;
-    const bool judged = !error.fault && judge(campaign, faults, count, &verdicts, &error);
+    const bool judged = !error.kind && judge(campaign, faults, count, &verdicts, &error);
 
     pthread_mutex_lock(&campaign->lock);
     for (size_t lane = 0; lane < count && judged; lane++) {
@@ -96,14 +96,14 @@ static bool play_on_missed(Campaign *campaign, Error *error)
 {
     const Coverage *coverage = campaign->coverage;
     uint64_t skipped = 0;
-    for (uint32_t fault = 0; fault < coverage->damage.sites.count; fault++) {
+    for (uint32_t fault = 0; fault < coverage->fault_list.sites.count; fault++) {
         if (is_candidate(campaign, fault) && !coverage->caught[fault])
             ARRAY_PUSH(campaign->queue, fault);
         skipped += is_candidate(campaign, fault) && coverage->caught[fault];
     }
     campaign->total -= skipped;
     campaign->runs_alone = alone_suits(campaign->fault_test.test);
-    while (campaign->queue.count && !campaign->error.fault) {
+    while (campaign->queue.count && !campaign->error.kind) {
         pool_run(campaign->options->pool, howmany(campaign->queue.count, faults_a_task(campaign)),
                  run_task, campaign);
         const Indices emptied = {campaign->queue.items, 0, campaign->queue.capacity};
@@ -111,7 +111,7 @@ static bool play_on_missed(Campaign *campaign, Error *error)
         campaign->postponed = emptied;
     }
     *error = campaign->error;
-    return !error->fault;
+    return !error->kind;
 }
 
 static bool reads_cells(const Test *test)
@@ -135,7 +135,7 @@ static bool run_pass(Campaign *campaign, bool ports_only, Error *error)
     const Coverage *coverage = campaign->coverage;
     campaign->fault_test.ports_only = ports_only;
     uint64_t candidates = 0;
-    for (uint32_t fault = 0; fault < coverage->damage.sites.count; fault++)
+    for (uint32_t fault = 0; fault < coverage->fault_list.sites.count; fault++)
         candidates += is_candidate(campaign, fault);
     for (size_t i = 0; i < coverage->tests.count; i++)
         campaign->total += candidates * is_due(campaign, coverage->tests.items[i].test, ports_only);
@@ -161,8 +161,8 @@ static bool find_leaders(Campaign *campaign, Error *error)
                 test->steps.items[step].kind == STEP_WIRE)
                 ARRAY_PUSH(edited, test->steps.items[step].box);
     }
-    campaign->leaders = memory_try(coverage->damage.sites.count + 1, sizeof(uint32_t), error);
-    const bool found = campaign->leaders && collapse_cuts(&coverage->damage, edited.items,
+    campaign->leaders = memory_try(coverage->fault_list.sites.count + 1, sizeof(uint32_t), error);
+    const bool found = campaign->leaders && collapse_cuts(&coverage->fault_list, edited.items,
                                                           edited.count, campaign->leaders, error);
     ARRAY_FREE(edited);
     return found;
@@ -171,14 +171,14 @@ static bool find_leaders(Campaign *campaign, Error *error)
 static bool run_passes(Campaign *campaign, Error *error)
 {
     Coverage *coverage = campaign->coverage;
-    const size_t faults = coverage->damage.sites.count;
+    const size_t faults = coverage->fault_list.sites.count;
     if (!instruction_set_choose(campaign->options->sim.run.engine_options.instruction_set,
                                 &campaign->fault_test.instruction_set, error))
         return false;
     if (!ARRAY_TRY_RESERVE(campaign->queue, faults, error) ||
         !ARRAY_TRY_RESERVE(campaign->postponed, faults, error))
         return false;
-    if (coverage->damage.kind == DAMAGE_CUT && !coverage->damage.radius) {
+    if (coverage->fault_list.kind == FAULT_CUT && !coverage->fault_list.radius) {
         if (!find_leaders(campaign, error) || !run_pass(campaign, true, error))
             return false;
         for (size_t fault = 0; fault < faults; fault++)
@@ -195,9 +195,9 @@ static int compare_lengths(const void *a, const void *b)
 
 bool coverage_measure(Coverage *coverage, const CoverageOptions *options, Error *error)
 {
-    if (!damage_find_sites(&coverage->damage, error))
+    if (!fault_list_find_sites(&coverage->fault_list, error))
         return false;
-    coverage->caught = memory_try(coverage->damage.sites.count + 1, sizeof(bool), error);
+    coverage->caught = memory_try(coverage->fault_list.sites.count + 1, sizeof(bool), error);
     if (!coverage->caught)
         return false;
     ARRAY_SORT(coverage->tests, compare_lengths);
@@ -206,7 +206,7 @@ bool coverage_measure(Coverage *coverage, const CoverageOptions *options, Error 
     free(campaign.leaders);
     ARRAY_FREE(campaign.queue);
     ARRAY_FREE(campaign.postponed);
-    for (size_t fault = 0; fault < coverage->damage.sites.count; fault++)
+    for (size_t fault = 0; fault < coverage->fault_list.sites.count; fault++)
         coverage->caught_count += coverage->caught[fault];
     return measured;
 }

@@ -6,7 +6,7 @@
 #include "verify/faults/batch.h"
 
 typedef struct {
-    Damage damage;
+    FaultList fault_list;
     ARRAY(FaultTest) tests;
     bool *caught; // by fault, after coverage_measure
     size_t caught_count;
@@ -28,6 +28,6 @@ bool coverage_measure(Coverage *coverage, const CoverageOptions *options, Error 
 
 static inline double coverage_percent(const Coverage *coverage)
 {
-    const size_t faults = coverage->damage.sites.count;
+    const size_t faults = coverage->fault_list.sites.count;
     return faults ? 100.0 * (double)coverage->caught_count / (double)faults : 100;
 }

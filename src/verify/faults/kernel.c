@@ -1,6 +1,6 @@
 // One generation of all the copies. It is built once for each instruction set.
 #include "engines/vector/bits.h"
-#include "verify/faults/copies.h"
+#include "verify/faults/fault_sim.h"
 
 #include <string.h>
 
@@ -81,21 +81,16 @@ INLINE void prefetch_ahead(const Step *step, const Front *heads, uint32_t slot)
     __builtin_prefetch(&step->tails[slot + 2 * HEADS_AHEAD]);
 }
 
-void KERNEL_NAME(copies_step)(Copies *copies)
+void KERNEL_NAME(fault_sim_step)(FaultSim *sim)
 {
-    const Front heads = copies->fronts[copies->heads];
-    const uint32_t next_front = copies->spare;
-    Front next = copies->fronts[next_front];
-    const Wiring wiring = copies->wiring;
-    NodeState *nodes = copies->nodes;
-    Step step = {nodes,
-                 &wiring,
-                 copies->wire_masks,
-                 heads.lanes,
-                 copies->fronts[copies->tails].lanes,
-                 copies->heads,
-                 copies->tails};
-    memcpy(step.running, &copies->running, sizeof step.running);
+    const Front heads = sim->fronts[sim->heads];
+    const uint32_t next_front = sim->spare;
+    Front next = sim->fronts[next_front];
+    const Wiring wiring = sim->wiring;
+    NodeState *nodes = sim->nodes;
+    Step step = {nodes,      &wiring,   sim->wire_masks, heads.lanes, sim->fronts[sim->tails].lanes,
+                 sim->heads, sim->tails};
+    memcpy(step.running, &sim->running, sizeof step.running);
 
     for (uint32_t slot = 1; slot < heads.end; slot++) {
         prefetch_ahead(&step, &heads, slot);
@@ -113,9 +108,9 @@ void KERNEL_NAME(copies_step)(Copies *copies)
             }
         }
     }
-    copies->fronts[next_front] = next;
-    copies_clear_front(copies, copies->tails);
-    copies->spare = copies->tails;
-    copies->tails = copies->heads;
-    copies->heads = next_front;
+    sim->fronts[next_front] = next;
+    fault_sim_clear_front(sim, sim->tails);
+    sim->spare = sim->tails;
+    sim->tails = sim->heads;
+    sim->heads = next_front;
 }

@@ -6,26 +6,27 @@
 
 static bool draw(Circuit *map, const Coverage *coverage, Error *error)
 {
-    const Damage *damage = &coverage->damage;
-    const bool shorts = damage->kind == DAMAGE_SHORT;
+    const FaultList *fault_list = &coverage->fault_list;
+    const bool shorts = fault_list->kind == FAULT_SHORT;
     map->scheme = scheme_from(&(NamedScheme){
         .of = {[CELL_CONDUCTOR] = MAP_CAUGHT, [CELL_HEAD] = MAP_MISSED, [CELL_TAIL] = MAP_OTHER}});
     if (shorts && !color_list_add(&map->scheme.of[CELL_EMPTY], MAP_MISSED_SHORT, error))
         return false;
-    for (Cursor cursor = {0}; circuit_next_voxel(damage->circuit, &cursor);)
+    for (Cursor cursor = {0}; circuit_next_voxel(fault_list->circuit, &cursor);)
         circuit_set_color(map, cursor.at, cursor.cell == CELL_EMPTY ? MAP_SCENERY : MAP_OTHER);
     const Color missed = shorts ? MAP_MISSED_SHORT : MAP_MISSED;
-    for (size_t i = 0; i < damage->sites.count; i++)
-        circuit_set_color(map, damage->sites.items[i], coverage->caught[i] ? MAP_CAUGHT : missed);
-    for (size_t i = 0; i < damage->circuit->ports.count; i++)
-        if (!circuit_append_port(map, damage->circuit->ports.items[i], error))
+    for (size_t i = 0; i < fault_list->sites.count; i++)
+        circuit_set_color(map, fault_list->sites.items[i],
+                          coverage->caught[i] ? MAP_CAUGHT : missed);
+    for (size_t i = 0; i < fault_list->circuit->ports.count; i++)
+        if (!circuit_append_port(map, fault_list->circuit->ports.items[i], error))
             return false;
     return circuit_check(map, error);
 }
 
 Circuit *map_of_coverage(const Coverage *coverage, Error *error)
 {
-    Circuit *map = circuit_create(coverage->damage.circuit->size);
+    Circuit *map = circuit_create(coverage->fault_list.circuit->size);
     if (draw(map, coverage, error))
         return map;
     circuit_destroy(map);

@@ -1,8 +1,8 @@
 // The expectations that look at every cell, judged on all the copies: heads, period and state.
 #pragma once
 
-#include "verify/faults/copies.h"
+#include "verify/faults/fault_sim.h"
 #include "verify/script/script.h"
 
 // Leaves the copies as they were.
-bool state_check(Copies *copies, const Step *step, Lanes *failing, Error *error);
+bool state_check(FaultSim *sim, const Step *step, Lanes *failing, Error *error);

@@ -43,7 +43,7 @@ static int compare_stretches(const void *a, const void *b)
 
 bool stretches_find(const Coverage *coverage, Stretches *stretches, Error *error)
 {
-    const Cells *sites = &coverage->damage.sites;
+    const Cells *sites = &coverage->fault_list.sites;
     const size_t missed = sites->count - coverage->caught_count;
     Map marks = {0};
     Cells queue = {0};

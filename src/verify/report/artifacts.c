@@ -65,7 +65,7 @@ static void record_run(void *context)
         ROUND = 100
     };
     Replay *replay = context;
-    if (!replay->run_has_failed || replay->error.fault)
+    if (!replay->run_has_failed || replay->error.kind)
         return;
     replay->run_has_failed = false;
     const Sim *sim = replay->trial.sims[replay->trial.culprit].sim;
@@ -121,8 +121,8 @@ static bool replay_into(Replay *replay, const char *stem, const Circuit *loaded,
     replay->explanation.stream = replay->rows.stream;
     trial_run(trial, loaded);
     record_run(replay);
-    *error = trial->error.fault ? trial->error : replay->error;
-    if (error->fault)
+    *error = trial->error.kind ? trial->error : replay->error;
+    if (error->kind)
         return false;
     // It may have read a golden file that has been updated since.
     if (!trial->evidence.state)

@@ -226,7 +226,7 @@ void explain_outcome(const Explanation *explanation, const Trial *trial)
     }
     if (explanation->engine)
         fprintf(explanation->stream, "on engine %s\n", explanation->engine);
-    if (trial->error.fault) {
+    if (trial->error.kind) {
         begin_line(explanation, trial->line);
         fprintf(explanation->stream, "%s\n", trial->error.message);
     }

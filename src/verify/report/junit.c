@@ -28,8 +28,8 @@ static void set_tally(mxml_node_t *element, Tally tally)
 static void add_to_tally(Tally *tally, const TestResult *test)
 {
     tally->tests++;
-    tally->failures += test->report && !test->fault;
-    tally->errors += test->fault != FAULT_NONE;
+    tally->failures += test->report && !test->kind;
+    tally->errors += test->kind != ERROR_NONE;
     tally->seconds += test->seconds;
 }
 
@@ -43,7 +43,7 @@ static void add_case(mxml_node_t *suite, const char *path, const TestResult *tes
     mxmlElementSetAttrf(element, "time", "%.3f", test->seconds);
     if (!test->report)
         return;
-    mxml_node_t *failure = memory_check(mxmlNewElement(element, test->fault ? "error" : "failure"));
+    mxml_node_t *failure = memory_check(mxmlNewElement(element, test->kind ? "error" : "failure"));
     Span report = span_of(test->report);
     set_text(failure, "message", span_take_until(&report, "\n"));
     if (!mxmlNewOpaque(failure, test->report))

@@ -7,8 +7,8 @@ typedef struct {
     char *name;
     uint64_t line;
     double seconds;
-    char *report; // NULL if it passed
-    Fault fault;  // set if the test itself, or the machine, was at fault and not the circuit
+    char *report;   // NULL if it passed
+    ErrorKind kind; // set if the test itself, or the machine, was at fault and not the circuit
 } TestResult;
 
 typedef struct {

@@ -26,7 +26,7 @@ static bool fail_unknown_port(const Line *line, const char *name)
         suggestion_consider(&suggestion, fixture->buses.items[i].name);
     for (size_t i = 0; i < ports->count; i++)
         suggestion_consider(&suggestion, ports->items[i].name);
-    error_set(line->error, FAULT_INPUT, "unknown port '%s'%s", name, suggestion.hint);
+    error_set(line->error, ERROR_INPUT, "unknown port '%s'%s", name, suggestion.hint);
     if (*suggestion.hint || ports->count > MOST_PORTS_LISTED)
         return false;
     error_append(line->error, "; the circuit has:");

@@ -1,11 +1,11 @@
 #include "verify/script/script.h"
 
-#include "build/open.h"
 #include "circuit/coordinates.h"
 #include "circuit/ports.h"
 #include "formats/table.h"
 #include "os/command_line.h"
 #include "os/files.h"
+#include "synth/open.h"
 #include "verify/script/steps.h"
 #include "verify/script/table_rows.h"
 #include "verify/script/table_timing.h"

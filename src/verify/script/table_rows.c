@@ -173,7 +173,7 @@ static bool add_formulas(const Line *line, Span rest)
 static bool fail_for_division(const Line *line, size_t row, size_t column)
 {
     const Table *table = &line->test->table;
-    error_set(line->error, FAULT_INPUT, "the expression for '%s' divides by zero in the row",
+    error_set(line->error, ERROR_INPUT, "the expression for '%s' divides by zero in the row",
               table->columns.items[column].name);
     for (size_t i = 0; i < table->inputs; i++) {
         char *input = memory_format(" %s=%" PRIu64, table->columns.items[i].name,

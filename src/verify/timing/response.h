@@ -2,7 +2,7 @@
 #pragma once
 
 #include "circuit/wiring.h"
-#include "sim/sim.h"
+#include "sim/miter.h"
 
 #define NEVER UINT32_MAX
 
@@ -19,20 +19,8 @@ typedef struct {
     bool lasts; // at the horizon it had neither died out nor begun to repeat
 } Response;
 
-// Two copies of a circuit, from which any number of responses are measured.
-typedef struct {
-    Circuit *start;
-    Wiring wiring;
-    Sim *pulsed, *resting;
-    uint32_t horizon; // the most generations that a pulse is followed
-} Twins;
-
-// Takes over `circuit`, and runs it on to where its cycle lets inputs enter. Free `twins` whatever
-// the result.
-bool twins_create(Twins *twins, Circuit *circuit, const SimOptions *options, uint32_t horizon,
-                  Error *error);
-void twins_free(Twins *twins);
-
-// Free `response` whatever the result.
-bool response_measure(const Twins *twins, uint32_t input, Response *response, Error *error);
+// `wiring` is that of the miter's start, and is connected. The pulse is followed for at most
+// `horizon` generations. Free `response` whatever the result.
+bool response_measure(const Miter *miter, const Wiring *wiring, uint32_t input, uint32_t horizon,
+                      Response *response, Error *error);
 void response_free(Response *response);

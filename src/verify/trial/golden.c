@@ -1,9 +1,9 @@
 #include "verify/trial/golden.h"
 
-#include "build/open.h"
 #include "circuit/transform.h"
 #include "formats/save.h"
 #include "os/files.h"
+#include "synth/open.h"
 
 // A golden file that does not record its colours is taken to use the circuit's.
 static bool load_file(const char *path, const Circuit *circuit, Loaded *loaded, Error *error)

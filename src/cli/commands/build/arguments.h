@@ -1,7 +1,7 @@
 // The command line of `wwsim build`.
 #pragma once
 
-#include "build/verilog/sources.h"
+#include "synth/verilog/sources.h"
 
 typedef struct {
     Strings outputs;

@@ -1,12 +1,10 @@
-#include "build/open.h"
-#include "build/verilog/verilog.h"
 #include "cli/commands/build/outputs.h"
 #include "cli/console.h"
-#include "cli/options/stepping.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
 #include "os/clock.h"
-#include "verify/suite.h"
+#include "synth/open.h"
+#include "synth/verilog/verilog.h"
 
 #include <inttypes.h>
 
@@ -51,10 +49,10 @@ static void show_progress(void *context, size_t done, size_t total)
     progress_update(progress, done);
 }
 
-static void show_stage(const BuildArguments *arguments, const char *stage)
+static void show_activity(const BuildArguments *arguments, const char *activity)
 {
     if (progress_is_shown(arguments->quiet))
-        console_status(stage);
+        console_status(activity);
 }
 
 static bool make_product(const BuildArguments *arguments, const Strings *sources, Product *product,
@@ -66,33 +64,8 @@ static bool make_product(const BuildArguments *arguments, const Strings *sources
     VerilogSources verilog = arguments->verilog;
     verilog.files = sources;
     verilog.is_json = kind == SOURCE_NETLIST;
-    show_stage(arguments, "synthesising");
+    show_activity(arguments, "synthesising");
     return verilog_build(&verilog, product, error);
-}
-
-static bool check_product(const Circuit *circuit, const char *tests, const char *timed_tests,
-                          Error *error)
-{
-    char *text = memory_format("circuit built\n%s%s", tests, timed_tests);
-    char name[] = "check";
-    const ScriptSource source = {name, {text, strlen(text)}};
-    Pool *pool = pool_create(0);
-    const SuiteOptions options = {.sim = stepping_sim_options(&(EngineArguments){0}, pool),
-                                  .engines = {&engine_graph},
-                                  .engine_count = 1,
-                                  .substitute.circuit = circuit};
-    FileResult result = suite_run_file(&source, 1, &options);
-    const TestResult *failed = NULL;
-    for (size_t i = result.tests.count; i--;)
-        if (result.tests.items[i].report)
-            failed = &result.tests.items[i];
-    if (failed)
-        error_set(error, FAULT_SYSTEM, "the circuit failed its check, and was not written: %s",
-                  failed->report);
-    file_result_free(&result);
-    pool_destroy(pool);
-    free(text);
-    return !failed;
 }
 
 static const char *basis_of_check(SourceKind kind)
@@ -148,22 +121,17 @@ static void report(const BuildArguments *arguments, SourceKind kind, const Produ
 static bool build(BuildOutputs *outputs, const Strings *sources, Error *error)
 {
     const double start = clock_seconds();
-    TextStream streams[2];
-    Product product = {text_stream_open(&streams[0]), text_stream_open(&streams[1]),
-                       outputs->arguments->quiet ? NULL : show_progress, &(Progress){0}};
+    Product product = {true, outputs->arguments->quiet ? NULL : show_progress, &(Progress){0}};
     bool built = make_product(outputs->arguments, sources, &product, error) &&
                  build_outputs_protect(outputs, &product.files_read, error);
-    char *tests = text_stream_close(&streams[0]), *timed_tests = text_stream_close(&streams[1]);
     console_warn_all(&product.warnings);
-    show_stage(outputs->arguments, "checking");
-    built = built && check_product(product.circuit, tests, timed_tests, error);
+    show_activity(outputs->arguments, "checking");
+    built = built && check_run(&product.check, product.circuit, error);
     console_status(NULL);
-    built = built && build_outputs_write(outputs, product.circuit, span_of(tests), error);
+    built = built && build_outputs_write(outputs, &product, error);
     if (built)
         report(outputs->arguments, kind_of(sources->items[0]), &product, clock_seconds() - start);
     product_free(&product);
-    free(tests);
-    free(timed_tests);
     return built;
 }
 

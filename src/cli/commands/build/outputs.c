@@ -1,9 +1,9 @@
 #include "cli/commands/build/outputs.h"
 
-#include "build/open.h"
 #include "cli/commands/build/test_file.h"
 #include "cli/console.h"
 #include "os/output.h"
+#include "synth/open.h"
 
 static bool plan_circuit(BuildOutputs *outputs, size_t index, Error *error)
 {
@@ -71,9 +71,9 @@ static bool write_circuit(const Circuit *circuit, const char *path, const SaveOp
     return written;
 }
 
-bool build_outputs_write(const BuildOutputs *outputs, const Circuit *circuit, Span tests,
-                         Error *error)
+bool build_outputs_write(const BuildOutputs *outputs, const Product *product, Error *error)
 {
+    const Circuit *circuit = product->circuit;
     const Strings *paths = &outputs->arguments->outputs;
     for (size_t i = 0; i < paths->count; i++)
         if (!save_fits(circuit, &outputs->saves[i], error))
@@ -82,7 +82,14 @@ bool build_outputs_write(const BuildOutputs *outputs, const Circuit *circuit, Sp
         if (!write_circuit(circuit, paths->items[i], &outputs->saves[i], error))
             return false;
     const char *test = outputs->arguments->test;
-    return !test || test_file_write(test, outputs->tested, tests, error);
+    if (!test)
+        return true;
+    TextStream stream;
+    bool written = check_write(&product->check, circuit, text_stream_open(&stream), error);
+    char *text = text_stream_close(&stream);
+    written = written && test_file_write(test, outputs->tested, span_of(text), error);
+    free(text);
+    return written;
 }
 
 void build_outputs_free(BuildOutputs *outputs)

@@ -4,6 +4,7 @@
 #include "cli/commands/build/arguments.h"
 #include "formats/file_plan.h"
 #include "formats/save.h"
+#include "synth/product.h"
 
 typedef struct {
     const BuildArguments *arguments;
@@ -19,6 +20,5 @@ bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
 // Fails if an output is one of these files, which the build turned out to read.
 bool build_outputs_protect(BuildOutputs *outputs, const Strings *files_read, Error *error);
 // `tests` lacks its `circuit` line.
-bool build_outputs_write(const BuildOutputs *outputs, const Circuit *circuit, Span tests,
-                         Error *error);
+bool build_outputs_write(const BuildOutputs *outputs, const Product *product, Error *error);
 void build_outputs_free(BuildOutputs *outputs);

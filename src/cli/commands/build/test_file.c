@@ -1,7 +1,7 @@
 #include "cli/commands/build/test_file.h"
 
-#include "build/product.h"
 #include "os/output.h"
+#include "synth/check.h"
 
 #include <zlib.h>
 
@@ -20,11 +20,12 @@ static uLong checksum(Span text)
 
 static bool is_own_line(Span line, bool is_first)
 {
-    static const char *const titles[] = {"table " TITLE_OF_NETLIST, "table " TITLE_OF_DESIGN,
-                                         "test " TITLE_OF_LINKS, "test " TITLE_OF_FIRINGS};
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
-        if (span_is(line, titles[i]))
+    for (CheckKind kind = 0; kind < CHECK_KINDS; kind++)
+        if (span_is(line, check_titles[kind]))
             return true;
+    // Version 0.2.0 wrote this test too.
+    if (span_is(line, "test its outputs fire at no other time"))
+        return true;
     Span rest = line;
     const Span word = span_take_word(&rest);
     if (span_is(word, "test") || span_is(word, "table") || span_starts(word, "//"))
@@ -40,7 +41,7 @@ static char *split_off_additions(const char *path, Span text, Error *error)
     const Span mark = lines.line, body = lines.rest;
     if (!span_starts(mark, MARK)) {
         // --test is easily taken to mean "run this test".
-        error_set(error, FAULT_INPUT,
+        error_set(error, ERROR_INPUT,
                   "--test writes a file, and %s is not one that it wrote; name another. To run a "
                   "test, use 'wwsim test'",
                   path);
@@ -55,7 +56,7 @@ static char *split_off_additions(const char *path, Span text, Error *error)
     free(expected);
     if (is_intact)
         return span_copy(additions);
-    error_set(error, FAULT_INPUT,
+    error_set(error, ERROR_INPUT,
               "--test: what the last build wrote in %s has been edited, and would be lost; name "
               "another file, or remove this one",
               path);

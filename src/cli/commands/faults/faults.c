@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     char *filter, *circuit;
-    DamageKind kind;
+    FaultKind kind;
     int32_t radius, jobs;
     double least_coverage;
     Strings maps;
@@ -35,7 +35,7 @@ typedef struct {
 static bool prepare(Faults *faults, const Strings *paths, Error *error)
 {
     const FaultsArguments *arguments = faults->arguments;
-    if (arguments->kind == DAMAGE_SHORT && arguments->radius)
+    if (arguments->kind == FAULT_SHORT && arguments->radius)
         return fail_input(error, "--radius is for cuts; a short is one cell");
     if (!scripts_find(paths, &faults->sources, error))
         return false;
@@ -53,7 +53,7 @@ static bool prepare(Faults *faults, const Strings *paths, Error *error)
             "use --filter",
             faults->subjects.list.count);
     return maps_check(&arguments->maps, &arguments->shot,
-                      faults->subjects.list.items[0].coverage.damage.circuit, error);
+                      faults->subjects.list.items[0].coverage.fault_list.circuit, error);
 }
 
 static void show_progress(void *context, uint64_t done, uint64_t total)
@@ -67,8 +67,8 @@ static bool measure(Faults *faults, Subject *subject, Error *error)
 {
     const FaultsArguments *arguments = faults->arguments;
     Coverage *coverage = &subject->coverage;
-    coverage->damage.kind = arguments->kind;
-    coverage->damage.radius = arguments->radius;
+    coverage->fault_list.kind = arguments->kind;
+    coverage->fault_list.radius = arguments->radius;
     faults->progress = progress_start("trial", 0, 1, arguments->quiet);
     if (!coverage_measure(coverage, &faults->options, error))
         return false;
@@ -116,7 +116,7 @@ static ExitCode execute(void *context, const CommandLine *line)
 static bool option_kind(const char *text, void *field, Error *error)
 {
     const bool is_short = strcmp(text, "short") == 0;
-    *(DamageKind *)field = is_short ? DAMAGE_SHORT : DAMAGE_CUT;
+    *(FaultKind *)field = is_short ? FAULT_SHORT : FAULT_CUT;
     return is_short || strcmp(text, "cut") == 0 ||
            fail_input(error, "'%s' is not cut or short", text);
 }

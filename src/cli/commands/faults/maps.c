@@ -54,12 +54,12 @@ bool maps_check(const Strings *paths, const ShotArguments *shot, const Circuit *
 static Legend legend_of(const Coverage *coverage)
 {
     Legend legend = {0};
-    snprintf(legend.title, sizeof legend.title, "%ss: %g%%", report_fault_name(&coverage->damage),
-             report_percent(coverage));
+    snprintf(legend.title, sizeof legend.title, "%ss: %g%%",
+             report_error_name(&coverage->fault_list), report_percent(coverage));
     legend_add(&legend, MAP_CAUGHT, "%zu caught", coverage->caught_count);
     legend_add(&legend, MAP_MISSED, "%zu missed",
-               coverage->damage.sites.count - coverage->caught_count);
-    legend_add(&legend, MAP_OTHER, coverage->damage.kind == DAMAGE_SHORT ? "wire" : "ports");
+               coverage->fault_list.sites.count - coverage->caught_count);
+    legend_add(&legend, MAP_OTHER, coverage->fault_list.kind == FAULT_SHORT ? "wire" : "ports");
     return legend;
 }
 

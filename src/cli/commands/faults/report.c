@@ -10,16 +10,16 @@ enum {
     MOST_STRETCHES_LISTED = 12
 };
 
-const char *report_fault_name(const Damage *damage)
+const char *report_error_name(const FaultList *fault_list)
 {
-    if (damage->kind == DAMAGE_SHORT)
+    if (fault_list->kind == FAULT_SHORT)
         return "short";
-    return damage->radius ? "hit" : "cut";
+    return fault_list->radius ? "hit" : "cut";
 }
 
 double report_percent(const Coverage *coverage)
 {
-    const size_t faults = coverage->damage.sites.count;
+    const size_t faults = coverage->fault_list.sites.count;
     const size_t tenths = faults ? 1000 * coverage->caught_count / faults : 1000;
     return (double)tenths / 10;
 }
@@ -45,14 +45,14 @@ static void print_nearest_port(const Ports *ports, const Stretch *stretch, FILE 
 
 static void print_stretches(const Coverage *coverage, const Stretches *stretches, FILE *stream)
 {
-    size_t unlisted = coverage->damage.sites.count - coverage->caught_count;
+    size_t unlisted = coverage->fault_list.sites.count - coverage->caught_count;
     for (size_t i = 0; i < MIN(stretches->count, MOST_STRETCHES_LISTED); i++) {
         const Stretch *stretch = &stretches->items[i];
         fprintf(stream, "  missed %zu %s %d,%d,%d", stretch->sites,
                 stretch->sites > 1 ? "from" : "at", XYZ(stretch->ends[0]));
         if (stretch->sites > 1)
             fprintf(stream, " to %d,%d,%d", XYZ(stretch->ends[1]));
-        print_nearest_port(&coverage->damage.circuit->ports, stretch, stream);
+        print_nearest_port(&coverage->fault_list.circuit->ports, stretch, stream);
         fputc('\n', stream);
         unlisted -= stretch->sites;
     }
@@ -64,9 +64,9 @@ static void print_stretches(const Coverage *coverage, const Stretches *stretches
 
 bool report_print(const char *name, const Coverage *coverage, FILE *stream, Error *error)
 {
-    const size_t faults = coverage->damage.sites.count, tests = coverage->tests.count;
+    const size_t faults = coverage->fault_list.sites.count, tests = coverage->tests.count;
     console_print(stream, "%s: %zu of %zu %s%s caught by %zu test%s, %g%%\n", name,
-                  coverage->caught_count, faults, report_fault_name(&coverage->damage),
+                  coverage->caught_count, faults, report_error_name(&coverage->fault_list),
                   text_plural(faults), tests, text_plural(tests), report_percent(coverage));
     Stretches stretches = {0};
     const bool found = stretches_find(coverage, &stretches, error);
@@ -79,7 +79,7 @@ bool report_print(const char *name, const Coverage *coverage, FILE *stream, Erro
 
 json_t *report_json(const char *name, const Coverage *coverage)
 {
-    const Cells *sites = &coverage->damage.sites;
+    const Cells *sites = &coverage->fault_list.sites;
     json_t *missed = memory_check(json_array());
     for (size_t i = 0; i < sites->count; i++)
         if (!coverage->caught[i] &&

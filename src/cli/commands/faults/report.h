@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 // Such as "cut", "hit" or "short".
-const char *report_fault_name(const Damage *damage);
+const char *report_error_name(const FaultList *fault_list);
 // Rounded down, so that only a circuit with no fault missed shows 100.
 double report_percent(const Coverage *coverage);
 bool report_print(const char *name, const Coverage *coverage, FILE *stream, Error *error);

@@ -7,7 +7,7 @@
 static bool is_same_circuit(const Subject *subject, const char *resolved_path,
                             const Circuit *circuit)
 {
-    const Circuit *own = subject->coverage.damage.circuit;
+    const Circuit *own = subject->coverage.fault_list.circuit;
     return strcmp(subject->resolved_path, resolved_path) == 0 &&
            vec3_equal(own->size, circuit->size) && own->neighborhood == circuit->neighborhood &&
            circuit_same_cells(own, circuit);
@@ -22,7 +22,7 @@ static Subject *find_subject(Subjects *subjects, const char *name, const Circuit
             return &subjects->list.items[i];
         }
     }
-    ARRAY_PUSH(subjects->list, (Subject){name, resolved_path, {.damage = {circuit}}});
+    ARRAY_PUSH(subjects->list, (Subject){name, resolved_path, {.fault_list = {circuit}}});
     return ARRAY_LAST(subjects->list);
 }
 
@@ -50,9 +50,9 @@ static bool check_passed(const FileResult *result, Error *error)
             continue;
         Span report = span_of(test->report);
         const Span first_line = span_take_until(&report, "\n");
-        error_set(error, test->fault ? test->fault : FAULT_INPUT, "%.*s", (int)first_line.size,
+        error_set(error, test->kind ? test->kind : ERROR_INPUT, "%.*s", (int)first_line.size,
                   first_line.at);
-        if (!test->fault)
+        if (!test->kind)
             error_prefix(error,
                          "the test '%s' fails with no fault; see 'wwsim test': ", test->name);
         return false;

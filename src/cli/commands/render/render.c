@@ -169,7 +169,7 @@ static bool create_sim(Render *render, const ViewSource *source, SimOptions opti
     Loaded *loaded = &render->input.loaded;
     options.run.expected_generations = render->last - loaded->circuit->generation;
     options.pulses = &render->arguments->span.pulses;
-    options.cues = &render->input.replay.cues;
+    options.stimuli = &render->input.replay.stimuli;
     options.observer = between_batches;
     options.observer_context = render;
     const Staging staging = {render->arguments->film.orbit,

@@ -1,9 +1,9 @@
 #include "cli/commands/run/outputs.h"
 
-#include "build/open.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "image/sheet.h"
+#include "synth/open.h"
 
 #include <inttypes.h>
 
@@ -201,9 +201,8 @@ static bool probe_state(RunOutputs *outputs, size_t index, const Circuit *circui
 
 static bool begin_waveform(RunOutputs *outputs, Sim *sim, Error *error)
 {
-    for (size_t port = 0; port < sim_layout(sim)->ports.count; port++)
-        if (!sim_watch(sim, port, 0, error))
-            return false;
+    if (!sim_watch_all(sim, error))
+        return false;
     const char *path = outputs->arguments->output.vcd;
     if (!output_open(&outputs->vcd_file, path, error) ||
         !vcd_declare(&outputs->vcd, outputs->vcd_file.stream, sim_layout(sim), error))

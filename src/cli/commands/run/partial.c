@@ -84,7 +84,7 @@ static bool set_aside(const StoppedRun *run, const char *stem, const char *path,
     char *aside = path_unused(stem, "vox");
     const int refusal = rename(path, aside) == 0 ? 0 : errno;
     if (refusal)
-        error_set(error, FAULT_SYSTEM, "%s: cannot rename: %s", path, strerror(refusal));
+        error_set(error, ERROR_SYSTEM, "%s: cannot rename: %s", path, strerror(refusal));
     else
         strings_add(warnings, "the earlier %s is now %s", path, aside);
     free(aside);

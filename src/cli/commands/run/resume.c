@@ -30,7 +30,7 @@ static void print_option(const Option *option, const char *text)
 static void print_pulses(const Sim *sim)
 {
     size_t count;
-    const Cue *pending = sim_pending_cues(sim, &count);
+    const Stimulus *pending = sim_pending_stimuli(sim, &count);
     for (size_t i = 0; i < count; i++) {
         char *text =
             memory_format("%s@%" PRIu64, sim_layout(sim)->ports.items[pending[i].port].name,

@@ -71,7 +71,7 @@ static bool prepare(Run *run, Error *error)
 
 static bool goes_on(const Run *run)
 {
-    return !interrupt_pending() && !run->output_error.fault;
+    return !interrupt_pending() && !run->output_error.kind;
 }
 
 static bool write_outputs(Run *run, Due due, Error *error)
@@ -160,11 +160,11 @@ static ExitCode stop(Run *run, const Circuit *circuit)
             console_fail(&error);
         return code;
     }
-    if (run->output_error.fault)
+    if (run->output_error.kind)
         console_warn(run->output_error.message);
     if (!partial_save(&stopped, &error))
         return console_fail(&error);
-    if (!outputs_finish(&run->outputs, circuit->generation, &error) && !run->output_error.fault)
+    if (!outputs_finish(&run->outputs, circuit->generation, &error) && !run->output_error.kind)
         console_warn(error.message);
     return interrupt_exit_code();
 }

@@ -16,7 +16,7 @@ void listing_begin(Listing *listing)
 
 static json_t *test_as_json(const char *path, const TestResult *test)
 {
-    const char *failure = test->fault ? "error" : "failed";
+    const char *failure = test->kind ? "error" : "failed";
     return memory_check(
         json_pack("{s:o, s:I, s:o, s:s, s:f, s:o}", "file", summary_json_text(path), "line",
                   (json_int_t)test->line, "name", summary_json_text(test->name), "status",
@@ -28,13 +28,13 @@ static void print_test(const Listing *listing, const char *path, const TestResul
 {
     FILE *stream = listing->stream;
     if (test->report)
-        console_print_tinted(stream, TINT_RED, test->fault ? "ERROR" : "FAIL ");
+        console_print_tinted(stream, TINT_RED, test->kind ? "ERROR" : "FAIL ");
     else if (!listing->quiet)
         console_print_tinted(stream, TINT_GREEN, "ok   ");
     else
         return;
     console_print(stream, " %s: %s\n", path, test->name);
-    if (!test->report || test->fault)
+    if (!test->report || test->kind)
         return;
     for (Lines lines = lines_of(span_of(test->report)); lines_next(&lines);)
         console_print(stream, "      %.*s\n", (int)lines.line.size, lines.line.at);
@@ -44,11 +44,11 @@ static ExitCode conclude_test(const Listing *listing, const TestResult *test)
 {
     if (!test->report)
         return EXIT_DONE;
-    if (!test->fault)
+    if (!test->kind)
         return EXIT_MISMATCH;
     const Span text = span_of(test->report);
     Error error;
-    error_set(&error, test->fault, "%.*s", (int)text.size - (text.at[text.size - 1] == '\n'),
+    error_set(&error, test->kind, "%.*s", (int)text.size - (text.at[text.size - 1] == '\n'),
               text.at);
     fflush(listing->stream);
     return console_fail(&error);

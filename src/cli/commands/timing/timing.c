@@ -1,3 +1,4 @@
+#include "circuit/limits.h"
 #include "cli/commands/timing/report.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
@@ -49,24 +50,32 @@ static uint32_t choose_horizon(const TimingArguments *arguments, const Circuit *
     return (uint32_t)MAX(2 * MIN(longest_path, MOST_HORIZON / 2), LEAST_HORIZON);
 }
 
-static bool measure(const Twins *twins, size_t inputs, TimingReport *report, Error *error)
+static bool measure(const Miter *miter, const Wiring *wiring, uint32_t horizon, size_t inputs,
+                    TimingReport *report, Error *error)
 {
-    const Ports *ports = &twins->start->ports;
+    const Ports *ports = &miter->start->ports;
     const PortDirection pulsed = direction_to_pulse(ports);
     Progress progress = progress_start("input", 0, inputs, false);
-    report->circuit = twins->start;
+    report->circuit = miter->start;
     ARRAY_RESERVE(report->responses, inputs);
     for (uint32_t port = 0; port < ports->count; port++) {
         if (ports->items[port].direction != pulsed)
             continue;
-        if (!response_measure(twins, port, &report->responses.items[report->responses.count++],
-                              error))
+        if (!response_measure(miter, wiring, port, horizon,
+                              &report->responses.items[report->responses.count++], error))
             return false;
         progress_update(&progress, report->responses.count);
     }
     console_status(NULL);
-    return joins_find(&twins->wiring, report->responses.items, report->responses.count,
-                      &report->joins, error);
+    return joins_find(wiring, report->responses.items, report->responses.count, &report->joins,
+                      error);
+}
+
+static bool check_room(const Circuit *circuit, uint32_t horizon, Error *error)
+{
+    if (circuit->generation > LIMIT_GENERATION - horizon)
+        return fail_input(error, "the circuit is too near the last generation that there is");
+    return true;
 }
 
 // Takes over `circuit`.
@@ -78,10 +87,13 @@ static bool survey(const TimingArguments *arguments, Circuit *circuit, size_t in
     options.run.expected_generations = inputs * horizon;
     options.run.choice.no_skip = true;
     options.run.cycle_patience = horizon;
-    Twins twins;
+    Miter miter;
     TimingReport report = {0};
-    const bool measured = twins_create(&twins, circuit, &options, horizon, error) &&
-                          measure(&twins, inputs, &report, error);
+    Wiring wiring = {0};
+    const bool measured =
+        miter_create(&miter, circuit, circuit->timing.of[TIMING_CYCLE], options, error) &&
+        check_room(miter.start, horizon, error) && wiring_create(&wiring, miter.start, error) &&
+        wiring_connect(&wiring, error) && measure(&miter, &wiring, horizon, inputs, &report, error);
     if (measured && arguments->json)
         timing_report_print_json(&report);
     else if (measured)
@@ -90,7 +102,8 @@ static bool survey(const TimingArguments *arguments, Circuit *circuit, size_t in
         response_free(&report.responses.items[i]);
     ARRAY_FREE(report.responses);
     ARRAY_FREE(report.joins);
-    twins_free(&twins);
+    wiring_free(&wiring);
+    miter_free(&miter);
     pool_destroy(pool);
     return measured;
 }

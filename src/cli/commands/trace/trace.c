@@ -70,7 +70,7 @@ static bool between_batches(void *context, Sim *sim)
 static uint64_t default_last_generation(const Sim *sim)
 {
     size_t count;
-    const Cue *pending = sim_pending_cues(sim, &count);
+    const Stimulus *pending = sim_pending_stimuli(sim, &count);
     const uint64_t start = count ? pending[count - 1].generation : sim_generation(sim);
     const uint64_t latency = sim_layout(sim)->timing.of[TIMING_LATENCY];
     const uint64_t steps = MAX(MIN(latency, PARSE_MOST_COUNT / 2) / 2 * 3, DEFAULT_STEPS);
@@ -94,9 +94,8 @@ static bool record(Tracing *tracing, Error *error)
         tracing->generations.last = default_last_generation(sim);
     stepping_warn_of_late_pulses(sim, tracing->generations.last);
     stepping_warn_of_untimely_pulses(&arguments->span.pulses, sim_layout(sim));
-    for (size_t port = 0; port < sim_layout(sim)->ports.count; port++)
-        if (!sim_watch(sim, port, 0, error))
-            return false;
+    if (!sim_watch_all(sim, error))
+        return false;
     tracing->progress =
         progress_start("gen", tracing->generations.first, tracing->generations.last, false);
     const bool advanced = sim_advance(sim, tracing->generations.last, error);

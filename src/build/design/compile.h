@@ -1,9 +1,0 @@
-// From a design to a circuit.
-#pragma once
-
-#include "build/design/schematic.h"
-#include "build/product.h"
-
-// Free `product` whatever the result.
-bool design_compile(const Design *design, PartLoader *load, void *context, Product *product,
-                    Error *error);

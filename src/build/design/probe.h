@@ -1,7 +1,0 @@
-// Finds out how each part behaves, by running it alone: which inputs echo, and whichever of its
-// latency, spacing and cycle it does not record.
-#pragma once
-
-#include "build/design/schematic.h"
-
-bool probe_parts(Schematic *schematic, Error *error);

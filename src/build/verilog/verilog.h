@@ -1,8 +1,0 @@
-// From Verilog, or a netlist in Yosys's JSON, to a circuit.
-#pragma once
-
-#include "build/product.h"
-#include "build/verilog/sources.h"
-
-// Free `product` whatever the result.
-bool verilog_build(const VerilogSources *sources, Product *product, Error *error);

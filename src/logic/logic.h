@@ -1,0 +1,126 @@
+// Synchronous logic, as one graph of AND and XOR nodes between inputs, registers and outputs.
+//
+// An edge is a literal, as in AIGER: twice a node's number, plus one if its value is inverted. Node
+// 0 is the constant 0, so the literals 0 and 1 are false and true. A gate's operands are always
+// earlier nodes, so one pass in order evaluates them all. No two gates are alike (structural
+// hashing), and none has a constant or a repeated operand.
+//
+// In each cycle the inputs are set, the outputs are read, and then all registers store at once.
+#pragma once
+
+#include "base/map.h"
+#include "base/strings.h"
+
+typedef uint32_t Literal;
+typedef Indices Literals;
+
+enum {
+    LITERAL_FALSE,
+    LITERAL_TRUE,
+};
+
+typedef enum {
+    LOGIC_CONSTANT,
+    LOGIC_INPUT,
+    LOGIC_REGISTER,
+    LOGIC_AND,
+    LOGIC_XOR, // whose operands are never inverted
+} LogicKind;
+
+typedef struct {
+    LogicKind kind;
+    union {
+        Literal operands[2]; // of a gate, the lower first
+        uint32_t number;     // of an input or a register, in its list
+    };
+} LogicNode;
+
+typedef struct {
+    Literal value, next;
+    bool initial;
+} Register;
+
+// A vector as the source declares it, by its path in the hierarchy, such as `cpu.pc`. Each word of
+// a memory is one, such as `ram[3]`.
+typedef struct {
+    char *name;
+    int32_t left, right;
+    Literals bits; // from the left
+} Net;
+
+typedef struct {
+    ARRAY(LogicNode) nodes;
+    Map gates; // a kind and operands -> the gate's literal
+    Literals inputs, outputs;
+    Strings input_names, output_names;
+    ARRAY(Register) registers;
+    ARRAY(Net) nets;
+} Logic;
+
+// Truth tables have a bit for each value of a + 2 * b.
+enum {
+    TABLE_A = 0xa,
+    TABLE_B = 0xc,
+    TABLE_ALL = 0xf,
+    TABLE_AND = TABLE_A & TABLE_B,
+    TABLE_OR = TABLE_A | TABLE_B,
+    TABLE_XOR = TABLE_A ^ TABLE_B,
+    TABLE_AND_NOT = TABLE_A & ~TABLE_B,
+};
+
+Logic logic_create(void);
+// Accepts one that is zeroed.
+void logic_free(Logic *logic);
+
+Literal logic_add_input(Logic *logic, const char *name);
+void logic_add_output(Logic *logic, const char *name, Literal value);
+// It keeps its value until logic_set_next is called.
+Literal logic_add_register(Logic *logic, bool initial);
+void logic_set_next(const Logic *logic, Literal register_value, Literal next);
+
+Literal logic_and(Logic *logic, Literal a, Literal b);
+Literal logic_xor(Logic *logic, Literal a, Literal b);
+Literal logic_choose(Logic *logic, Literal select, Literal if_true, Literal if_false);
+// Any function of two literals, which takes at most one gate.
+Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b);
+
+static inline Literal literal_not(Literal literal)
+{
+    return literal ^ 1;
+}
+
+static inline uint32_t literal_node(Literal literal)
+{
+    return literal >> 1;
+}
+
+static inline bool literal_is_inverted(Literal literal)
+{
+    return literal & 1;
+}
+
+// `images` has a literal of another graph for each node of this literal's own.
+static inline Literal literal_image(const Literal *images, Literal literal)
+{
+    return images[literal_node(literal)] ^ literal_is_inverted(literal);
+}
+
+static inline Literal logic_or(Logic *logic, Literal a, Literal b)
+{
+    return literal_not(logic_and(logic, literal_not(a), literal_not(b)));
+}
+
+static inline bool node_is_gate(const LogicNode *node)
+{
+    return node->kind >= LOGIC_AND;
+}
+
+static inline size_t logic_gate_count(const Logic *logic)
+{
+    return logic->nodes.count - 1 - logic->inputs.count - logic->registers.count;
+}
+
+static inline bool table_row(uint32_t table, bool a, bool b)
+{
+    return table >> (a + 2 * b) & 1;
+}

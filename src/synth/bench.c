@@ -1,0 +1,34 @@
+#include "synth/bench.h"
+#include "base/parse.h"
+
+SimOptions bench_options(Pool *pool)
+{
+    return (SimOptions){.run = {.choice = {.named = &engine_graph, .no_skip = true},
+                                .engine_options = {.pool = pool},
+                                .cycle_patience = PARSE_MOST_COUNT},
+                        .probes_ports = true};
+}
+
+bool bench_open(Bench *bench, const Circuit *circuit, Error *error)
+{
+    *bench = (Bench){pool_create(1)};
+    const SimOptions options = bench_options(bench->pool);
+    Circuit *copy = circuit_copy(circuit, error);
+    bench->sim = copy ? sim_create(copy, &options, error) : NULL;
+    return bench->sim && sim_watch_all(bench->sim, error);
+}
+
+void bench_close(Bench *bench)
+{
+    sim_destroy(bench->sim);
+    pool_destroy(bench->pool);
+}
+
+bool bench_pulse(const Bench *bench, size_t port, Error *error)
+{
+    const Vec3 at = sim_layout(bench->sim)->ports.items[port].at;
+    Cell cell;
+    if (!sim_cell(bench->sim, at, &cell, error))
+        return false;
+    return cell != CELL_CONDUCTOR || sim_pulse(bench->sim, at, error);
+}

@@ -1,0 +1,167 @@
+#include "synth/cells/netlist.h"
+
+#define NO_GATE UINT32_MAX
+
+typedef struct {
+    Netlist netlist;
+    Literal *images; // by node of the logic: its gate, as if that were a node from 1 on
+    Map gates;       // a kind and inputs -> the gate, plus one
+    uint32_t ones;   // or NO_GATE
+} Mapper;
+
+static Literal literal_of_gate(uint32_t gate)
+{
+    return 2 * (gate + 1);
+}
+
+static uint32_t gate_of_literal(Literal literal)
+{
+    return literal_node(literal) - 1;
+}
+
+uint32_t netlist_add(Netlist *netlist, Gate gate)
+{
+    ARRAY_PUSH(netlist->gates, gate);
+    return (uint32_t)netlist->gates.count - 1;
+}
+
+static uint32_t add_gate(Mapper *mapper, GateKind kind, uint32_t a, uint32_t b)
+{
+    const uint64_t key = (uint64_t)kind << 56 | (uint64_t)a << 28 | b;
+    if (!map_get(&mapper->gates, key)) {
+        map_put(&mapper->gates, key, netlist_add(&mapper->netlist, (Gate){kind, {a, b}}) + 1);
+        mapper->netlist.logic_gates++;
+    }
+    return (uint32_t)map_get(&mapper->gates, key) - 1;
+}
+
+// A node's truth table, over the gates that carry its operands.
+static uint32_t table_over_gates(LogicKind kind, Literal a, Literal b)
+{
+    const uint32_t first = literal_is_inverted(a) ? ~(uint32_t)TABLE_A : TABLE_A;
+    const uint32_t second = literal_is_inverted(b) ? ~(uint32_t)TABLE_B : TABLE_B;
+    return (kind == LOGIC_AND ? first & second : first ^ second) & TABLE_ALL;
+}
+
+// Every AND or XOR is in the table, once it is inverted to give 0 for no input, if need be with its
+// operands swapped.
+static Literal map_gate(Mapper *mapper, LogicKind kind, Literal a, Literal b)
+{
+    const uint32_t table = table_over_gates(kind, a, b);
+    const bool inverts = table_row(table, false, false);
+    for (GateKind type = 0; type < GATE_KINDS; type++)
+        if (gate_types[type].table == (inverts ? table ^ TABLE_ALL : table))
+            return literal_of_gate(add_gate(mapper, type, gate_of_literal(a), gate_of_literal(b))) ^
+                   inverts;
+    return map_gate(mapper, kind, b, a);
+}
+
+static uint32_t add_buffer(Netlist *netlist, uint32_t gate)
+{
+    return netlist_add(netlist, (Gate){GATE_BUFFER, {gate}});
+}
+
+// A store waits until its register has been read. If it read a register itself, two registers that
+// swap their values would wait for each other.
+static void add_store(Netlist *netlist, uint32_t home, uint32_t value)
+{
+    if (netlist->gates.items[value].kind == GATE_REGISTER)
+        value = add_buffer(netlist, value);
+    const uint32_t store = netlist_add(netlist, (Gate){GATE_STORE, {value}, home});
+    netlist->gates.items[home].partner = store;
+}
+
+// With registers, ones are needed once a cycle, and come from a register that keeps its 1.
+static uint32_t find_ones(Mapper *mapper)
+{
+    Netlist *netlist = &mapper->netlist;
+    if (mapper->ones != NO_GATE)
+        return mapper->ones;
+    mapper->ones = netlist_add(
+        netlist, (Gate){netlist->registers ? GATE_REGISTER : GATE_CLOCK, .initial = true});
+    if (netlist->registers)
+        add_store(netlist, mapper->ones, mapper->ones);
+    return mapper->ones;
+}
+
+static uint32_t true_polarity(Mapper *mapper, Literal literal)
+{
+    const Literal image = literal_image(mapper->images, literal);
+    if (image == LITERAL_FALSE)
+        return netlist_add(&mapper->netlist, (Gate){GATE_ZERO});
+    if (image == LITERAL_TRUE)
+        return find_ones(mapper);
+    if (literal_is_inverted(image))
+        return add_gate(mapper, GATE_AND_NOT, find_ones(mapper), gate_of_literal(image));
+    return gate_of_literal(image);
+}
+
+static void add_output(Netlist *netlist, uint32_t gate)
+{
+    if (netlist->gates.items[gate].is_output || netlist->gates.items[gate].kind == GATE_REGISTER)
+        gate = add_buffer(netlist, gate);
+    netlist->gates.items[gate].is_output = true;
+    ARRAY_PUSH(netlist->outputs, gate);
+}
+
+static Literal map_node(Mapper *mapper, const Logic *logic, const LogicNode *node)
+{
+    Netlist *netlist = &mapper->netlist;
+    if (node_is_gate(node))
+        return map_gate(mapper, node->kind, literal_image(mapper->images, node->operands[0]),
+                        literal_image(mapper->images, node->operands[1]));
+    if (node->kind == LOGIC_REGISTER)
+        return literal_of_gate(
+            netlist_add(netlist, (Gate){GATE_REGISTER,
+                                        .initial = logic->registers.items[node->number].initial}));
+    ARRAY_PUSH(netlist->inputs, netlist_add(netlist, (Gate){GATE_INPUT}));
+    return literal_of_gate(*ARRAY_LAST(netlist->inputs));
+}
+
+Netlist netlist_map(const Logic *logic)
+{
+    Mapper mapper = {{.registers = logic->registers.count},
+                     memory_zeroed(logic->nodes.count, sizeof(Literal)),
+                     .ones = NO_GATE};
+    Netlist *netlist = &mapper.netlist;
+    ARRAY_RESERVE(netlist->gates, logic->nodes.count);
+    for (size_t i = 1; i < logic->nodes.count; i++)
+        mapper.images[i] = map_node(&mapper, logic, &logic->nodes.items[i]);
+    for (size_t i = 0; i < logic->registers.count; i++) {
+        const Register *stored = &logic->registers.items[i];
+        add_store(netlist, gate_of_literal(literal_image(mapper.images, stored->value)),
+                  true_polarity(&mapper, stored->next));
+    }
+    for (size_t i = 0; i < logic->outputs.count; i++)
+        add_output(netlist, true_polarity(&mapper, logic->outputs.items[i]));
+    netlist_link(netlist);
+    free(mapper.images);
+    map_free(&mapper.gates);
+    return mapper.netlist;
+}
+
+void netlist_link(Netlist *netlist)
+{
+    const size_t count = netlist->gates.count;
+    free(netlist->first_reader);
+    free(netlist->readers);
+    uint32_t *first = netlist->first_reader = memory_zeroed(count + 1, sizeof(uint32_t));
+    netlist->readers = memory_zeroed(2 * count, sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t pin = 0; pin < gate_arity(&netlist->gates.items[i]); pin++)
+            first[netlist->gates.items[i].inputs[pin]]++;
+    for (size_t i = 0; i < count; i++)
+        first[i + 1] += first[i];
+    for (size_t i = count; i--;)
+        for (uint32_t pin = 0; pin < gate_arity(&netlist->gates.items[i]); pin++)
+            netlist->readers[--first[netlist->gates.items[i].inputs[pin]]] = (uint32_t)i;
+}
+
+void netlist_free(Netlist *netlist)
+{
+    ARRAY_FREE(netlist->gates);
+    ARRAY_FREE(netlist->inputs);
+    ARRAY_FREE(netlist->outputs);
+    free(netlist->first_reader);
+    free(netlist->readers);
+}

@@ -1,0 +1,54 @@
+// Technology mapping: logic as a netlist of the gates that WireWorld has.
+//
+// No gate inverts. So each signal is carried in whichever polarity makes it 0 while all the inputs
+// and registers are, and a source of ones is needed only where an output or a register wants the
+// other polarity.
+#pragma once
+
+#include "logic/logic.h"
+#include "synth/cells/gates.h"
+
+typedef struct {
+    GateKind kind;
+    uint32_t inputs[2];
+    uint32_t partner; // a register's store, and a store's register
+    bool initial;     // of a register
+    bool is_output;
+    GridPoint ideal; // where it would best be, in cells from the middle
+} Gate;
+
+typedef struct {
+    ARRAY(Gate) gates;
+    Indices inputs, outputs;       // in the logic's order; each output is a gate of its own
+    size_t logic_gates, registers; // the first have two inputs
+
+    // Only after netlist_link: the gates that read each gate.
+    uint32_t *first_reader; // of each gate, and one past the last
+    uint32_t *readers;
+} Netlist;
+
+Netlist netlist_map(const Logic *logic);
+void netlist_free(Netlist *netlist);
+uint32_t netlist_add(Netlist *netlist, Gate gate);
+// Call it again after a change.
+void netlist_link(Netlist *netlist);
+
+static inline uint32_t gate_arity(const Gate *gate)
+{
+    return gate_types[gate->kind].arity;
+}
+
+static inline bool gate_is_source(const Gate *gate)
+{
+    return gate_types[gate->kind].is_source;
+}
+
+static inline uint32_t netlist_fanout(const Netlist *netlist, uint32_t gate)
+{
+    return netlist->first_reader[gate + 1] - netlist->first_reader[gate];
+}
+
+static inline const uint32_t *netlist_readers(const Netlist *netlist, uint32_t gate)
+{
+    return netlist->readers + netlist->first_reader[gate];
+}

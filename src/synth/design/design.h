@@ -1,0 +1,68 @@
+// A .wwd file as it was written: which parts there are, and what connects.
+#pragma once
+
+#include "circuit/transform.h"
+#include "formats/load_options.h"
+
+enum {
+    DESIGN_MOST_BYTES = 1 << 20,
+    DESIGN_MOST_PARTS = 2000,
+    DESIGN_MOST_LINKS = 8000,
+    DESIGN_MOST_DELAY = 100000,    // also of a part's latency and cycle
+    DESIGN_LEAST_DELAY = 2,        // with less, the two ports would touch
+    DESIGN_MOST_PADDING = 4000000, // cells of wire that only waste time
+    DESIGN_MOST_NESTING = 16,
+    DESIGN_MOST_NESTED_PARTS = 20000,
+};
+
+typedef struct {
+    uint64_t line;
+    char *name;
+    char *path;  // NULL for a part of the built-in library
+    char *label; // the source as it was written
+    char *key;   // the same for parts that are loaded alike
+    LoadOptions *loading;
+
+    bool fixed, cropped, quiet;
+    Vec3 at;
+    Box crop;
+    Orientation orientation;
+    int32_t latency; // or 0
+} PartLine;
+
+typedef enum {
+    LINE_INPUT,
+    LINE_LINK,
+    LINE_OUTPUT,
+} LinkKind;
+
+// An input's name is its `from`, and an output's name is its one `to`.
+typedef struct {
+    uint64_t line;
+    LinkKind kind;
+    char *from;
+    Strings to;
+    int32_t delay; // or 0
+} LinkLine;
+
+typedef struct {
+    const char *path;
+    ARRAY(PartLine) parts;
+    ARRAY(LinkLine) links;
+    uint64_t within_line; // 0 if there is none
+    Box within;
+} Design;
+
+bool design_sniff(Span text);
+// Errors start with "file:line:". It goes on past them, so that the design lists all the parts that
+// can be made out. Free `design` whatever the result.
+bool design_parse(const char *path, Span text, Design *design, Error *error);
+void design_free(Design *design);
+// The first line with an `at` or a `within`, or 0.
+uint64_t design_first_coordinate(const Design *design);
+
+// Puts the file's name and a line before the error.
+void design_locate(const Design *design, uint64_t line, Error *error);
+#define design_blame(design, line, error) (design_locate(design, line, error), false)
+#define design_fail(design, line, error, ...)                                                      \
+    (error_set(error, ERROR_INPUT, __VA_ARGS__), design_blame(design, line, error))

@@ -1,0 +1,120 @@
+// A design with its parts loaded and every name resolved. The later steps fill in the rest:
+//
+//   characterize  how each part behaves at its pins
+//   balance       when each component's inputs arrive, and so how long each link is
+//   place         where each component is
+//   route         the cells of each link
+#pragma once
+
+#include "synth/design/design.h"
+
+// The design's own inputs and outputs are terminals: components of one cell.
+typedef enum {
+    COMPONENT_PART,
+    COMPONENT_INPUT,
+    COMPONENT_OUTPUT,
+} ComponentKind;
+
+typedef struct {
+    ComponentKind kind;
+    uint64_t line;
+    const PartLine *part; // NULL for a terminal
+    Circuit *circuit;     // cropped and turned
+    uint32_t first_pin;   // it has one for each port
+    Indices links;        // that start or end at it
+
+    int64_t spacing, cycle;  // 0: unknown, and no clock
+    int64_t closest_firings; // at one of its outputs, as far as was seen; 0 if none fired twice
+    int64_t time;            // when its inputs arrive, if the design's are pulsed at 0
+    Vec3 at;
+} Component;
+
+typedef struct {
+    uint32_t component;
+    const Port *port;
+    PortDirection role; // how the links use it, if any does
+    int64_t lag;        // an output fires so long after its component's time
+    int64_t echo;       // an input may fire again until so long after a pulse; or 0
+    Vec3 facing;        // the way in which wire would best leave it
+} Pin;
+
+typedef struct {
+    uint32_t from, to; // pins
+    uint64_t line;
+    int64_t stated_delay; // or 0
+    int64_t least_delay;  // as far as is known yet
+    bool closes_loop;
+} Link;
+
+typedef struct {
+    const Design *design;
+    ARRAY(Component) components;
+    ARRAY(Pin) pins;
+    Names pin_names; // in the pins' order
+    ARRAY(Link) links;
+    ARRAY(Bus) buses; // of terminals, where the part's is recorded
+    Indices order; // of components: each after those that feed it, but for links that close loops
+    Strings *warnings;
+} Schematic;
+
+// Returns the circuit of a part line, before it is cropped or turned; or NULL.
+typedef Circuit *PartLoader(void *context, const PartLine *part, Error *error);
+
+// Free `schematic` whatever the result.
+bool schematic_create(Schematic *schematic, const Design *design, PartLoader *load, void *context,
+                      Strings *warnings, Error *error);
+void schematic_free(Schematic *schematic);
+// Around all the components.
+Box schematic_bounds(const Schematic *schematic);
+void schematic_warn(const Schematic *schematic, uint64_t line, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+// For printf: "%s -> %s".
+#define LINK_NAMES(schematic, link)                                                                \
+    pin_name(schematic, (link)->from), pin_name(schematic, (link)->to)
+
+static inline const char *pin_name(const Schematic *schematic, uint32_t pin)
+{
+    return schematic->pin_names.list.items[pin];
+}
+
+static inline Component *pin_component(const Schematic *schematic, uint32_t pin)
+{
+    return &schematic->components.items[schematic->pins.items[pin].component];
+}
+
+static inline Vec3 pin_position(const Schematic *schematic, uint32_t pin)
+{
+    return vec3_add(pin_component(schematic, pin)->at, schematic->pins.items[pin].port->at);
+}
+
+static inline int64_t pin_time(const Schematic *schematic, uint32_t pin)
+{
+    return pin_component(schematic, pin)->time + schematic->pins.items[pin].lag;
+}
+
+static inline int64_t link_delay(const Schematic *schematic, const Link *link)
+{
+    if (link->stated_delay)
+        return link->stated_delay;
+    return pin_time(schematic, link->to) - pin_time(schematic, link->from);
+}
+
+// How much later than the part's other inputs this one comes, by the design's wish.
+static inline int64_t link_skew(const Schematic *schematic, const Link *link)
+{
+    if (link->closes_loop)
+        return 0;
+    return pin_time(schematic, link->from) + link_delay(schematic, link) -
+           pin_time(schematic, link->to);
+}
+
+static inline bool component_is_fixed(const Component *component)
+{
+    return component->part && component->part->fixed;
+}
+
+static inline Box component_box(const Component *component)
+{
+    return box_move(box_of_size(component->circuit->size), component->at);
+}

@@ -1,0 +1,22 @@
+// Gives each gate a track, and wires it to the tracks of its inputs, in the schedule's order.
+#pragma once
+
+#include "synth/place/schedule.h"
+#include "synth/product.h"
+#include "synth/route/grid.h"
+
+typedef struct {
+    GridPoint at;
+    int32_t first, last; // planes; one that is never closed has INT32_MAX as its last
+} Track;
+
+typedef struct {
+    RoutingGrid grid;
+    Track *tracks;        // of each gate
+    ARRAY(int32_t) folds; // planes between which and the next only tracks run
+} Layout;
+
+// It makes room for `legs` - 1 folds. Free `layout` whatever the result.
+bool layout_create(Layout *layout, const Netlist *netlist, const Schedule *schedule, int32_t legs,
+                   const Product *product, Error *error);
+void layout_free(Layout *layout);

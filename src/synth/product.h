@@ -1,0 +1,32 @@
+// What building a design or a netlist gives.
+#pragma once
+
+#include "synth/check.h"
+
+#define BUG_IN_WWSIM "; this is a fault in wwsim, so please report it"
+
+typedef struct {
+    // The caller sets these.
+    bool needs_check; // a design may leave it out otherwise
+    void (*on_progress)(void *context, size_t done, size_t total); // may be NULL
+    void *context;
+
+    Circuit *circuit;
+    Logic logic; // that it was built from; a design has none
+    Check check;
+    uint64_t gates, registers; // a design's parts count as gates
+    Strings warnings;
+    Strings files_read; // those that only reading the sources could show, such as includes
+    bool is_compared;   // with Icarus Verilog's run of the source
+    char *not_compared; // why not, or NULL if it was not tried
+} Product;
+
+static inline void product_free(Product *product)
+{
+    circuit_destroy(product->circuit);
+    logic_free(&product->logic);
+    check_free(&product->check);
+    strings_free(&product->warnings);
+    strings_free(&product->files_read);
+    free(product->not_compared);
+}

@@ -1,0 +1,26 @@
+// Test vectors: rows of inputs with which to check a built circuit, and the outputs that they
+// should give.
+#pragma once
+
+#include "logic/logic.h"
+
+// A row has a bit for each port of the circuit's interface, which comes first among its ports:
+// the inputs, and then the outputs.
+typedef struct {
+    size_t inputs, outputs, count;
+    bool *bits;
+} Vectors;
+
+// Fills rows whose `inputs` and `outputs` are set: with every combination of the inputs if there
+// are at most `most`, and otherwise with that many seeded random ones. A circuit with a memory
+// needs them `shuffled`: always random, and always `most`.
+bool vectors_create(Vectors *vectors, size_t most, bool shuffled, Error *error);
+// The same, with the outputs that the logic gives if each row is a clock cycle.
+bool vectors_of_logic(const Logic *logic, size_t most, bool shuffled, Vectors *vectors,
+                      Error *error);
+void vectors_free(Vectors *vectors);
+
+static inline bool *vectors_at(const Vectors *vectors, size_t row)
+{
+    return vectors->bits + row * (vectors->inputs + vectors->outputs);
+}

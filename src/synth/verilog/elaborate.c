@@ -1,0 +1,192 @@
+#include "synth/verilog/elaborate.h"
+
+#include "synth/verilog/preamble.h"
+#include "synth/verilog/yosys.h"
+
+#include <inttypes.h>
+
+#define ROOT "wwsim_root"
+
+enum {
+    // Past these, synthesis would take minutes to make more gates than can be laid out.
+    MOST_WRITABLE_BITS = 16384,
+    MOST_PRODUCT_TERMS = 50000,
+};
+
+// The top is named by its instance in a module of our own, which also sets its parameters.
+static const char script[] =
+    "hierarchy -check -top " ROOT "; setattr -mod -set top 1 " ROOT "/top %M; delete " ROOT "; "
+    "setattr -mod -unset keep_hierarchy -unset keep; setattr -unset keep_hierarchy -unset keep; "
+    "proc -noopt; opt_expr -keepdc t:$meminit*; insbuf; flatten -wb; insbuf; "
+    "delete t:$print t:$check t:$assert t:$assume t:$cover t:$live t:$fair t:$scopeinfo";
+
+static bool run_with_root(YosysRun run, const char *text, const char *top,
+                          const Strings *parameters, Error *error)
+{
+    TextStream stream;
+    fputs("`file_push \"--param\"\nmodule " ROOT "; ", text_stream_open(&stream));
+    preamble_write_instance(stream.stream, top, parameters);
+    fputs("(); endmodule\n", stream.stream);
+    char *root_text = text_stream_close(&stream);
+    Inherited root = {0};
+    bool ran = inherited_create(&root, span_of(root_text), error);
+    char *commands = memory_format("read_verilog -nopp -defer %s; %s", root.path, script);
+    run.script = commands;
+    ran = ran && (text ? yosys_run_on_text(run, span_of(text), error) : yosys_run(&run, error));
+    inherited_close(&root);
+    free(commands);
+    free(root_text);
+    return ran;
+}
+
+static bool is_at_one_of(const json_t *cell, const Names *places)
+{
+    bool found = false;
+    for (Span rest = span_of(module_attribute(cell, "src")); rest.size && !found;) {
+        char *place = span_copy(span_take_until(&rest, "|"));
+        found = names_find(places, place) != NAME_MISSING;
+        free(place);
+    }
+    return found;
+}
+
+// Yosys lets every assignment to a memory override a $readmem, even one that comes before it. So
+// all that is not such an assignment gains the highest bit of priority that an int has.
+static void order_initial_values(const json_t *module, const Names *early_assignments)
+{
+    const char *name;
+    json_t *cell;
+    json_object_foreach (json_object_get(module, "cells"), name, cell) {
+        json_t *parameters = json_object_get(cell, "parameters");
+        const char *priority = module_text(parameters, "PRIORITY");
+        if (strlen(priority) != 32 || is_at_one_of(cell, early_assignments))
+            continue;
+        char *raised = memory_format("01%s", priority + 2);
+        json_object_set_new(parameters, "PRIORITY", json_string(raised));
+        free(raised);
+    }
+}
+
+static void mark_clocks(const FlatModule *flat)
+{
+    Map clocks = {0};
+    const char *name;
+    json_t *item;
+    json_object_foreach (json_object_get(flat->module, "cells"), name, item) {
+        const json_t *clock = flat_source(flat, json_array_get(module_pin(item, "CLK"), 0));
+        if (json_is_integer(clock))
+            map_put(&clocks, (uint64_t)json_integer_value(clock), 1);
+    }
+    json_object_foreach (json_object_get(flat->module, "netnames"), name, item) {
+        const json_t *first = json_array_get(json_object_get(item, "bits"), 0);
+        if (map_get(&clocks, (uint64_t)json_integer_value(first)))
+            json_object_set_new(json_object_get(item, "attributes"), MODULE_CLOCK_MARK,
+                                json_string("1"));
+    }
+    map_free(&clocks);
+}
+
+static uint64_t count_variable_bits(const FlatModule *flat, const json_t *cell, const char *pin)
+{
+    const json_t *bits = module_pin(cell, pin);
+    uint64_t count = 0;
+    for (size_t i = 0; i < json_array_size(bits); i++)
+        count += json_is_integer(flat_source(flat, json_array_get(bits, i)));
+    return count;
+}
+
+static bool check_memory(const FlatModule *flat, const json_t *write, Error *error)
+{
+    const char *name = module_text(json_object_get(write, "parameters"), "MEMID");
+    name += *name == '\\';
+    const json_t *memory = json_object_get(json_object_get(flat->module, "memories"), name);
+    const uint64_t addressed = UINT64_C(1) << MIN(count_variable_bits(flat, write, "ADDR"), 32);
+    const uint64_t bits = MIN(addressed, (uint64_t)module_number(memory, "size")) *
+                          (uint64_t)module_number(memory, "width");
+    if (bits > MOST_WRITABLE_BITS)
+        return fail_input(error,
+                          "%sthe memory '%s' has %" PRIu64
+                          " bits, which is over the limit of %d for one that is written",
+                          module_locate(memory).text, name, bits, MOST_WRITABLE_BITS);
+    return true;
+}
+
+static bool check_product(const FlatModule *flat, const json_t *cell, Error *error)
+{
+    const uint64_t most = json_array_size(module_pin(cell, "Y"));
+    const uint64_t a = count_variable_bits(flat, cell, "A"),
+                   b = count_variable_bits(flat, cell, "B");
+    if (MIN(a, most) * MIN(b, most) > MOST_PRODUCT_TERMS)
+        return fail_input(error,
+                          "%smultiplying or dividing %" PRIu64 " bits by %" PRIu64
+                          " is over the limit of %d for the product of the widths",
+                          module_locate(cell).text, a, b, MOST_PRODUCT_TERMS);
+    return true;
+}
+
+static bool check_size(const FlatModule *flat, Error *error)
+{
+    const char *name;
+    json_t *cell;
+    json_object_foreach (json_object_get(flat->module, "cells"), name, cell) {
+        if (module_cell_is(cell, "$memwr_v2") && !check_memory(flat, cell, error))
+            return false;
+        const bool multiplies = module_cell_is(cell, "$mul") || module_cell_is(cell, "$div") ||
+                                module_cell_is(cell, "$mod");
+        if (multiplies && !check_product(flat, cell, error))
+            return false;
+    }
+    return true;
+}
+
+static bool examine(Elaborated *result, bool is_netlist, Error *error)
+{
+    result->module = module_top(result->design, error);
+    if (!result->module)
+        return false;
+    FlatModule flat = flat_create(result->module);
+    mark_clocks(&flat);
+    const bool is_sound =
+        check_size(&flat, error) && hazards_expose(&flat, is_netlist, &result->hazards, error);
+    flat_free(&flat);
+    return is_sound;
+}
+
+bool elaborate_verilog(const VerilogSources *sources, const Preprocessed *design,
+                       const Review *review, Elaborated *result, Product *product, Error *error)
+{
+    *result = (Elaborated){0};
+    Strings memory_files = {0};
+    const YosysRun run = {preprocessed_reader(design), .limits = yosys_limits(sources),
+                          .files_read = &memory_files, .warnings = &product->warnings,
+                          .design = &result->design};
+    bool done = run_with_root(run, design->text, review->top, &design->parameters, error);
+    if (!done && span_starts(span_of(error->message), "Yosys is over"))
+        error_prefix(error,
+                     "%s: a loop or a recursion may have no end: ", sources->files->items[0]);
+    for (size_t i = 0; i < memory_files.count && done; i++)
+        done = memory_file_check(memory_files.items[i], error);
+    strings_append(&product->files_read, &memory_files);
+    strings_free(&memory_files);
+    if (!done || !examine(result, false, error))
+        return false;
+    order_initial_values(result->module, &review->early_assignments);
+    return true;
+}
+
+bool elaborate_netlist(const VerilogSources *sources, const char *top, Elaborated *result,
+                       Product *product, Error *error)
+{
+    *result = (Elaborated){0};
+    const YosysRun run = {"json", sources->files, .warnings = &product->warnings,
+                          .design = &result->design};
+    return preamble_check(top, &sources->parameters, error) &&
+           run_with_root(run, NULL, top, &sources->parameters, error) &&
+           examine(result, true, error);
+}
+
+void elaborated_free(Elaborated *elaborated)
+{
+    json_decref(elaborated->design);
+    ARRAY_FREE(elaborated->hazards.list);
+}

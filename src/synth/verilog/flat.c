@@ -1,0 +1,97 @@
+#include "synth/verilog/flat.h"
+
+static void make_room(FlatModule *flat, const json_t *bit)
+{
+    while (json_is_integer(bit) && flat->drivers.count <= (size_t)json_integer_value(bit))
+        ARRAY_PUSH(flat->drivers, (Drivers){0});
+}
+
+static void add_bits(FlatModule *flat, json_t *cell, json_t *bits, bool drives)
+{
+    size_t position;
+    json_t *bit;
+    json_array_foreach (bits, position, bit) {
+        make_room(flat, bit);
+        if (drives && json_is_integer(bit))
+            ARRAY_PUSH(flat->drivers.items[json_integer_value(bit)],
+                       (Driver){cell, bits, position});
+    }
+}
+
+static void add_cell(FlatModule *flat, json_t *cell)
+{
+    const char *pin;
+    json_t *bits;
+    json_object_foreach (json_object_get(cell, "connections"), pin, bits)
+        add_bits(flat, cell, bits, !module_pin_is_input(cell, pin));
+}
+
+FlatModule flat_create(json_t *module)
+{
+    FlatModule flat = {module};
+    const char *name;
+    json_t *item;
+    json_object_foreach (json_object_get(module, "netnames"), name, item)
+        add_bits(&flat, NULL, json_object_get(item, "bits"), false);
+    json_object_foreach (json_object_get(module, "ports"), name, item)
+        add_bits(&flat, NULL, json_object_get(item, "bits"), !module_port_is(item, "output"));
+    json_object_foreach (json_object_get(module, "cells"), name, item)
+        add_cell(&flat, item);
+    return flat;
+}
+
+void flat_free(FlatModule *flat)
+{
+    for (size_t i = 0; i < flat->drivers.count; i++)
+        ARRAY_FREE(flat->drivers.items[i]);
+    ARRAY_FREE(flat->drivers);
+}
+
+json_t *flat_add_bit(FlatModule *flat)
+{
+    ARRAY_PUSH(flat->drivers, (Drivers){0});
+    return json_integer((json_int_t)flat->drivers.count - 1);
+}
+
+void flat_add_buffer(FlatModule *flat, json_t *source, json_t *bit)
+{
+    json_t *cell =
+        json_pack("{s:s, s:{s:s, s:s}, s:{s:[o], s:[O]}}", "type", "$_BUF_", "port_directions", "A",
+                  "input", "Y", "output", "connections", "A", source, "Y", bit);
+    char *name = memory_format("$wwsim$%" JSON_INTEGER_FORMAT, json_integer_value(bit));
+    json_object_set_new(json_object_get(flat->module, "cells"), name, cell);
+    free(name);
+    add_cell(flat, cell);
+}
+
+size_t flat_count_drivers(const FlatModule *flat, const json_t *bit)
+{
+    return json_is_integer(bit) ? flat->drivers.items[json_integer_value(bit)].count : 0;
+}
+
+static const json_t *buffered_bit(const Driver *driver)
+{
+    return module_cell_is(driver->cell, "$_BUF_") ? json_array_get(module_pin(driver->cell, "A"), 0)
+                                                  : NULL;
+}
+
+const json_t *flat_source(const FlatModule *flat, const json_t *bit)
+{
+    // Buffers may form a circle, whose length Brent's method finds without marking anything.
+    const json_t *landmark = bit;
+    for (size_t steps = 1; flat_count_drivers(flat, bit) == 1; steps++) {
+        const json_t *earlier = buffered_bit(flat->drivers.items[json_integer_value(bit)].items);
+        if (!earlier || json_equal(earlier, landmark))
+            break;
+        bit = earlier;
+        if (!(steps & (steps - 1)))
+            landmark = bit;
+    }
+    return bit;
+}
+
+const json_t *flat_source_of_driver(const FlatModule *flat, const Driver *driver)
+{
+    const json_t *bit = buffered_bit(driver);
+    return bit ? flat_source(flat, bit) : NULL;
+}

@@ -1,0 +1,228 @@
+#include "synth/verilog/hazards.h"
+
+#define HAZARD_PORT "wwsim$hazards"
+
+enum {
+    MOST_BITS_SEARCHED = 100 // for a name
+};
+
+static const char *const complaints[] = {
+    [HAZARD_UNDRIVEN] = MODULE_UNDRIVEN,
+    [HAZARD_CONFLICT] = "%s has several drivers; give it its value in one place",
+    [HAZARD_TRISTATE] = MODULE_TRISTATE,
+    [HAZARD_COMPARISON] = ("%s comes from a comparison with x or z, which no wire can hold; for "
+                           "wildcards use casez, and otherwise remove it"),
+};
+
+static bool floats(const FlatModule *flat, const json_t *source)
+{
+    return module_bit_is(source, 'z') ||
+           (json_is_integer(source) && !flat_count_drivers(flat, source));
+}
+
+// A register that has a first value and is never assigned keeps that value.
+static void drive_constant_registers(FlatModule *flat)
+{
+    const char *name;
+    json_t *wire, *bit;
+    json_object_foreach (json_object_get(flat->module, "netnames"), name, wire) {
+        const char *digits = module_attribute(wire, "init");
+        const size_t length = strlen(digits);
+        size_t position;
+        json_array_foreach (json_object_get(wire, "bits"), position, bit)
+            if (position < length && strchr("01", digits[length - 1 - position]) &&
+                json_is_integer(bit) && !flat_count_drivers(flat, bit))
+                flat_add_buffer(flat, json_stringn(&digits[length - 1 - position], 1), bit);
+    }
+}
+
+static void disconnect(FlatModule *flat, Driver driver)
+{
+    json_t *bit = flat_add_bit(flat);
+    json_array_set_new(driver.bits, driver.position, bit);
+    ARRAY_PUSH(*ARRAY_LAST(flat->drivers), driver);
+}
+
+// Of the drivers of one bit, the only one that counts; or NULL. One that floats does not count, nor
+// does a repetition.
+static const Driver *find_sole_driver(const FlatModule *flat, const Drivers *drivers)
+{
+    const Driver *sole = NULL;
+    for (size_t i = 0; i < drivers->count; i++) {
+        const json_t *source = flat_source_of_driver(flat, &drivers->items[i]);
+        if (floats(flat, source) || (sole && json_equal(source, flat_source_of_driver(flat, sole))))
+            continue;
+        if (sole)
+            return NULL;
+        sole = &drivers->items[i];
+    }
+    return sole ? sole : drivers->items;
+}
+
+static bool settle_drivers(FlatModule *flat, json_int_t bit, Hazards *hazards, Error *error)
+{
+    Drivers drivers = flat->drivers.items[bit];
+    const Driver *sole = find_sole_driver(flat, &drivers);
+    if (!drivers.items[0].cell && sole != drivers.items)
+        return module_refuse(flat->module, NULL, bit,
+                             "%s is an input or inout port, and is also driven inside; use an "
+                             "input and an output",
+                             error);
+    flat->drivers.items[bit] = (Drivers){0};
+    for (size_t i = 0; i < drivers.count; i++) {
+        if (&drivers.items[i] == sole)
+            ARRAY_PUSH(flat->drivers.items[bit], *sole);
+        else
+            disconnect(flat, drivers.items[i]);
+    }
+    if (!sole)
+        ARRAY_PUSH(hazards->list, (Hazard){HAZARD_CONFLICT, bit});
+    ARRAY_FREE(drivers);
+    return true;
+}
+
+static void replace_bit(FlatModule *flat, json_t *bits, size_t position, Hazard hazard,
+                        Hazards *hazards)
+{
+    json_t *bit = flat_add_bit(flat);
+    hazard.bit = json_integer_value(bit);
+    json_array_set_new(bits, position, bit);
+    ARRAY_PUSH(hazards->list, hazard);
+}
+
+static bool is_comparison(const json_t *cell)
+{
+    return module_cell_is(cell, "$eq") || module_cell_is(cell, "$eqx") ||
+           module_cell_is(cell, "$ne") || module_cell_is(cell, "$nex");
+}
+
+static void expose_constants(FlatModule *flat, json_t *cell, Hazards *hazards)
+{
+    const bool compares = is_comparison(cell);
+    const char *pin;
+    json_t *bits, *bit;
+    json_object_foreach (json_object_get(cell, "connections"), pin, bits) {
+        size_t position;
+        json_array_foreach (bits, position, bit) {
+            const json_t *source = compares ? flat_source(flat, bit) : bit;
+            if (module_bit_is(source, 'z') || (compares && module_bit_is(source, 'x')))
+                replace_bit(flat, bits, position,
+                            (Hazard){compares ? HAZARD_COMPARISON : HAZARD_TRISTATE, .cell = cell},
+                            hazards);
+        }
+    }
+}
+
+static void expose_unknown_outputs(FlatModule *flat, Hazards *hazards)
+{
+    const char *name;
+    json_t *port, *bit;
+    json_object_foreach (json_object_get(flat->module, "ports"), name, port) {
+        size_t position;
+        json_array_foreach (json_object_get(port, "bits"), position, bit) {
+            if (flat_count_drivers(flat, bit) != 1 || !module_bit_is(flat_source(flat, bit), 'x'))
+                continue;
+            Drivers *drivers = &flat->drivers.items[json_integer_value(bit)];
+            ARRAY_PUSH(hazards->list, (Hazard){HAZARD_UNDRIVEN, json_integer_value(bit)});
+            disconnect(flat, drivers->items[--drivers->count]);
+        }
+    }
+}
+
+bool hazards_expose(FlatModule *flat, bool is_netlist, Hazards *hazards, Error *error)
+{
+    *hazards = (Hazards){flat->module};
+    drive_constant_registers(flat);
+    const json_int_t count = (json_int_t)flat->drivers.count;
+    for (json_int_t bit = MODULE_FIRST_BIT; bit < count; bit++) {
+        if (!flat->drivers.items[bit].count)
+            ARRAY_PUSH(hazards->list, (Hazard){HAZARD_UNDRIVEN, bit});
+        if (flat->drivers.items[bit].count > 1 && !settle_drivers(flat, bit, hazards, error))
+            return false;
+    }
+    if (is_netlist)
+        expose_unknown_outputs(flat, hazards);
+    const char *name;
+    json_t *cell, *bits = json_array();
+    json_object_foreach (json_object_get(flat->module, "cells"), name, cell)
+        if (!span_starts(span_of(module_text(cell, "type")), "$meminit"))
+            expose_constants(flat, cell, hazards);
+    for (size_t i = 0; i < hazards->list.count; i++)
+        json_array_append_new(bits, json_integer(hazards->list.items[i].bit));
+    if (hazards->list.count)
+        json_object_set_new(json_object_get(flat->module, "ports"), HAZARD_PORT,
+                            json_pack("{s:s, s:O}", "direction", "input", "bits", bits));
+    json_decref(bits);
+    return true;
+}
+
+// A bit that the cell makes from `bit`, or -1 if it does not read that.
+static json_int_t find_result(const json_t *cell, json_int_t bit)
+{
+    const json_t *results = module_pin(cell, module_pin(cell, "Y") ? "Y" : "Q");
+    const char *pin;
+    json_t *bits, *entry;
+    json_object_foreach (json_object_get(cell, "connections"), pin, bits) {
+        size_t position;
+        json_array_foreach (bits, position, entry)
+            if (json_array_size(results) && bits != results && json_integer_value(entry) == bit)
+                return json_integer_value(
+                    json_array_get(results, position % json_array_size(results)));
+    }
+    return -1;
+}
+
+// The nearest bit that the user has named, among `bit` and those that are made from it.
+static json_int_t find_named_bit(const json_t *module, json_int_t bit)
+{
+    json_int_t queue[MOST_BITS_SEARCHED] = {bit};
+    size_t count = 1;
+    for (size_t next = 0; next < count; next++) {
+        if (*module_name_bit(module, queue[next]).text)
+            return queue[next];
+        const char *name;
+        json_t *cell;
+        json_object_foreach (json_object_get(module, "cells"), name, cell) {
+            const json_int_t result = find_result(cell, queue[next]);
+            if (result >= 0 && count < MOST_BITS_SEARCHED)
+                queue[count++] = result;
+        }
+    }
+    return bit;
+}
+
+static void note_used(Map *used, const json_t *bits)
+{
+    for (size_t i = 0; i < json_array_size(bits); i++)
+        map_put(used, (uint64_t)json_integer_value(json_array_get(bits, i)), 1);
+}
+
+static Map list_used_bits(const json_t *module)
+{
+    Map used = {0};
+    const char *name, *pin;
+    json_t *item, *bits;
+    json_object_foreach (json_object_get(module, "ports"), name, item)
+        if (module_port_is(item, "output"))
+            note_used(&used, json_object_get(item, "bits"));
+    json_object_foreach (json_object_get(module, "cells"), name, item)
+        json_object_foreach (json_object_get(item, "connections"), pin, bits)
+            note_used(&used, bits);
+    return used;
+}
+
+bool hazards_check(const Hazards *hazards, json_t *synthesised, Error *error)
+{
+    json_t *ports = json_object_get(synthesised, "ports");
+    const json_t *bits = json_object_get(json_object_get(ports, HAZARD_PORT), "bits");
+    Map used = list_used_bits(synthesised);
+    const Hazard *harmful = NULL;
+    for (size_t i = 0; i < hazards->list.count && !harmful; i++)
+        if (map_get(&used, (uint64_t)json_integer_value(json_array_get(bits, i))))
+            harmful = &hazards->list.items[i];
+    map_free(&used);
+    json_object_del(ports, HAZARD_PORT);
+    return !harmful || module_refuse(hazards->module, harmful->cell,
+                                     find_named_bit(hazards->module, harmful->bit),
+                                     complaints[harmful->kind], error);
+}

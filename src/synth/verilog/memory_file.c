@@ -1,0 +1,206 @@
+#include "synth/verilog/memory_file.h"
+
+#include "base/parse.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+typedef struct {
+    uint64_t address;
+    Span digits;
+} Word;
+
+typedef struct {
+    ARRAY(Word) words;
+    size_t unaddressed; // how many come before the first @
+    bool has_address;
+    uint64_t address;      // of the next word
+    bool is_in_comment;    // between /* and */
+    uint64_t misread_line; // the first that Yosys might misread, or 0
+} Scan;
+
+static Span take_number(Span *rest)
+{
+    size_t size = 1;
+    while (size < rest->size && !isspace((unsigned char)rest->at[size]) && rest->at[size] != '/')
+        size++;
+    const Span word = {rest->at, size};
+    *rest = span_from(*rest, size);
+    return word;
+}
+
+// Yosys stops at the memory's last word, and so may miss what follows an address that goes back.
+static bool scan_word(Scan *scan, Span word, bool *is_misread, Error *error)
+{
+    uint64_t address;
+    if (span_starts(word, "@") && parse_digits(span_from(word, 1), 16, &address)) {
+        if (address < scan->unaddressed)
+            return fail_input(error,
+                              "'%.*s' may go back over the first words; give those an "
+                              "@address too",
+                              SHOW(word));
+        *is_misread |= address < scan->address;
+        scan->has_address = true;
+        scan->address = address;
+        return true;
+    }
+    if (!span_only(word, "0123456789abcdefABCDEFxXzZ_") || span_only(word, "_")) {
+        error_set(error, ERROR_INPUT, "'%.*s' is not a number, an @address or a comment",
+                  SHOW(word));
+        text_blame_odd_blank(word, error);
+        return false;
+    }
+    scan->unaddressed += !scan->has_address;
+    return ARRAY_TRY_PUSH(scan->words, error, (Word){scan->address++, word});
+}
+
+static bool scan_line(Scan *scan, Span rest, uint64_t line, Error *error)
+{
+    bool is_misread = false;
+    while ((rest = span_trim(rest)).size) {
+        if (scan->is_in_comment) {
+            scan->is_in_comment = !span_contains(rest, "*/");
+            span_take_until(&rest, "*/");
+        } else if (span_take_prefix(&rest, "/*")) {
+            scan->is_in_comment = true;
+        } else if (span_starts(rest, "//")) {
+            is_misread |= span_contains(rest, "/*");
+            rest.size = 0;
+        } else {
+            if (!scan_word(scan, take_number(&rest), &is_misread, error))
+                return false;
+            is_misread |= span_starts(rest, "/");
+        }
+    }
+    if (is_misread && !scan->misread_line)
+        scan->misread_line = line;
+    return true;
+}
+
+static bool has_lone_return(Span text)
+{
+    for (size_t i = 0; i + 1 < text.size; i++)
+        if (text.at[i] == '\r' && text.at[i + 1] != '\n')
+            return true;
+    return false;
+}
+
+static bool scan_text(Scan *scan, const char *path, Span text, Error *error)
+{
+    Lines lines = lines_of(text);
+    scan->misread_line = lines.rest.size != text.size || has_lone_return(text);
+    while (lines_next(&lines))
+        if (!scan_line(scan, lines.line, lines.number, error))
+            return fail_within(error, "%s:%" PRIu64 ": ", path, lines.number);
+    return true;
+}
+
+// Of two words at one address, the later in the file comes last, and so counts.
+static int compare_words(const void *left, const void *right)
+{
+    const Word *a = left, *b = right;
+    return a->address != b->address
+               ? compare_numbers(a->address, b->address)
+               : compare_numbers((uintptr_t)a->digits.at, (uintptr_t)b->digits.at);
+}
+
+static void write_words(Scan *scan, FILE *stream)
+{
+    ARRAY_SORT(scan->words, compare_words);
+    const Word *words = scan->words.items;
+    for (size_t i = 0; i < scan->words.count; i++) {
+        if (i + 1 < scan->words.count && words[i + 1].address == words[i].address)
+            continue;
+        if (i >= scan->unaddressed)
+            fprintf(stream, "@%" PRIx64 " ", words[i].address);
+        fprintf(stream, "%.*s\n", (int)words[i].digits.size, words[i].digits.at);
+    }
+}
+
+// `clean` receives the words in the order of their addresses, unless it is NULL.
+static bool scan_file(Scan *scan, const char *path, FILE *clean, Error *error)
+{
+    Bytes text = {0};
+    const bool scanned =
+        file_read_text(path, &text, error) && scan_text(scan, path, bytes_span(&text), error);
+    if (scanned && clean)
+        write_words(scan, clean);
+    ARRAY_FREE(scan->words);
+    ARRAY_FREE(text);
+    return scanned;
+}
+
+bool memory_file_check(const char *path, Error *error)
+{
+    if (path_is_special(path))
+        return fail_input(error, "%s is a pipe or a device, and $readmem needs a file", path);
+    Scan scan = {0};
+    if (!scan_file(&scan, path, NULL, error))
+        return false;
+    if (scan.misread_line)
+        return fail_input(error,
+                          "%s:%" PRIu64 ": Yosys might misread this line; give $readmem the "
+                          "file's name as one string, and wwsim will clean it",
+                          path, scan.misread_line);
+    return true;
+}
+
+static bool is_plain_file(const char *path)
+{
+    return file_stamp(path) && !path_is_folder(path);
+}
+
+// A simulator looks in the current folder, and Yosys beside the source too.
+static char *find(const MemoryFiles *files, const char *name, const char *source)
+{
+    char *path = is_plain_file(name) ? span_copy(span_of(name)) : path_beside(source, name);
+    for (size_t i = 0; i < files->include_folders->count && !is_plain_file(path); i++) {
+        free(path);
+        path = path_join(files->include_folders->items[i], name);
+    }
+    if (is_plain_file(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+// Any string may name a file by chance. So one that holds anything but numbers is left alone here,
+// and refused later if Yosys reads it.
+static bool add_copy(MemoryFiles *files, const char *path, bool is_elsewhere, Error *error)
+{
+    TextStream stream;
+    Scan scan = {0};
+    const bool is_needed = scan_file(&scan, path, text_stream_open(&stream), &(Error){0}) &&
+                           (is_elsewhere || scan.misread_line);
+    char *words = text_stream_close(&stream);
+    bool added = true;
+    if (is_needed) {
+        ARRAY_PUSH(files->copies, (Inherited){0});
+        added = names_add(&files->paths, path, error) &&
+                inherited_create(ARRAY_LAST(files->copies), span_of(words), error);
+    }
+    free(words);
+    return added;
+}
+
+bool memory_files_copy(MemoryFiles *files, Span name, const char *source, char **copy, Error *error)
+{
+    *copy = NULL;
+    char *written = span_copy(name), *path = find(files, written, source);
+    const bool is_new = path && names_find(&files->paths, path) == NAME_MISSING;
+    const bool copied = !is_new || add_copy(files, path, strcmp(path, written) != 0, error);
+    const size_t number = path && copied ? names_find(&files->paths, path) : NAME_MISSING;
+    if (number < files->copies.count)
+        *copy = span_copy(span_of(files->copies.items[number].path));
+    free(written);
+    free(path);
+    return copied;
+}
+
+void memory_files_free(MemoryFiles *files)
+{
+    for (size_t i = 0; i < files->copies.count; i++)
+        inherited_close(&files->copies.items[i]);
+    ARRAY_FREE(files->copies);
+    names_free(&files->paths);
+}

@@ -1,0 +1,18 @@
+// Looks in a design's syntax for what synthesis would take otherwise than a simulator, and would
+// leave no trace of.
+#pragma once
+
+#include "base/names.h"
+#include "synth/verilog/preprocess.h"
+#include "synth/verilog/syntax.h"
+
+typedef struct {
+    char *top;
+    // The places of the assignments to a memory that come before a $readmem into it.
+    Names early_assignments;
+} Review;
+
+// Free `review` whatever the result.
+bool review_design(const VerilogSources *sources, const Preprocessed *design, Review *review,
+                   Strings *warnings, Error *error);
+void review_free(Review *review);

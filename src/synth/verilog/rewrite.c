@@ -1,0 +1,187 @@
+#include "synth/verilog/rewrite.h"
+
+#include "synth/verilog/tokens.h"
+
+typedef struct {
+    Token token;
+    char *replacement; // or NULL
+} Piece;
+
+typedef struct {
+    RewriteOptions options;
+    ARRAY(Piece) pieces;
+    Strings files;            // the one being read, after those that include it
+    Span previous, before_it; // the last two tokens that are code
+    Piece *last_number;
+    Piece *always; // the keyword that began the latest block
+    bool is_in_attribute, is_translated_off;
+    bool is_constant; // the statement gives a value to a parameter or a net
+    Error *error;
+} Rewriter;
+
+static void replace(Piece *piece, char *replacement)
+{
+    free(piece->replacement);
+    piece->replacement = replacement;
+}
+
+static void blank(Piece *piece)
+{
+    char *text = span_copy(piece->token.text);
+    for (char *c = text; *c; c++)
+        *c = *c == '\n' ? '\n' : ' ';
+    replace(piece, text);
+}
+
+// With `full_case` or `unique` an author promises that some arm of a case always matches. Yosys
+// then forgets any value that was assigned before the case, which a simulator keeps. So the promise
+// is withdrawn, and all that is kept of it is that the block needs no latch.
+static void keep_free_of_latches(Rewriter *rewriter)
+{
+    Piece *always = rewriter->always;
+    if (always && !span_is(always->token.text, "always_latch"))
+        replace(always, memory_format("(* nolatches *) %.*s", SHOW(always->token.text)));
+}
+
+static void rewrite_comment(Rewriter *rewriter, Piece *piece)
+{
+    Span rest = span_from(piece->token.text, 2);
+    const Span tool = span_take_word(&rest);
+    if (!span_is(tool, "synopsys") && !span_is(tool, "synthesis"))
+        return;
+    rest = span_trim(rest);
+    if (span_starts(rest, "translate_o"))
+        rewriter->is_translated_off = span_starts(rest, "translate_off");
+    if (span_contains(rest, "full_case") && !rewriter->is_translated_off)
+        keep_free_of_latches(rewriter);
+    blank(piece);
+}
+
+static bool is_among(Span word, const char *words)
+{
+    for (Span rest = span_of(words); rest.size;)
+        if (span_equals(span_take_word(&rest), word))
+            return true;
+    return false;
+}
+
+static void rewrite_word(Rewriter *rewriter, Piece *piece)
+{
+    const Span word = piece->token.text;
+    const bool is_new = rewriter->options.is_system_verilog;
+    if (span_is(word, "always") || (is_new && is_among(word, "always_comb always_ff always_latch")))
+        rewriter->always = piece;
+    if (is_among(word, "function task initial endmodule"))
+        rewriter->always = NULL;
+    rewriter->is_constant |= is_among(word, "parameter localparam defparam wire assign");
+    if (is_new && is_among(word, "unique unique0 priority")) {
+        blank(piece);
+        if (!span_is(word, "unique0"))
+            keep_free_of_latches(rewriter);
+    }
+    if (rewriter->is_in_attribute && is_among(word, "full_case parallel_case")) {
+        replace(piece, memory_format("ignored_%.*s", SHOW(word)));
+        if (span_is(word, "full_case"))
+            keep_free_of_latches(rewriter);
+    }
+}
+
+// An x that is assigned means "don't care". It becomes 0 here, so that Yosys and Icarus Verilog
+// make the same choice.
+static void rewrite_assigned_number(Piece *piece)
+{
+    Span digits = piece->token.text;
+    span_take_until(&digits, "'");
+    if (!span_only(digits, "sSbBoOhHxX_") || span_only(digits, "sSbBoOhH_"))
+        return;
+    char *text = span_copy(piece->token.text);
+    for (char *c = text; (c = strpbrk(c, "xX"));)
+        *c = '0';
+    replace(piece, text);
+}
+
+static void rewrite_symbol(Rewriter *rewriter, Span symbol)
+{
+    if (span_is(rewriter->previous, "(") && span_is(symbol, "*"))
+        rewriter->is_in_attribute = true;
+    if (span_is(rewriter->previous, "*") && span_is(symbol, ")"))
+        rewriter->is_in_attribute = false;
+    if (!span_is(symbol, ";"))
+        return;
+    const bool is_assigned = span_is(rewriter->before_it, ":") ||
+                             (!rewriter->is_constant && is_among(rewriter->before_it, "= <="));
+    if (is_assigned && rewriter->last_number)
+        rewrite_assigned_number(rewriter->last_number);
+    rewriter->is_constant = false;
+}
+
+static bool rewrite_string(Rewriter *rewriter, Piece *piece)
+{
+    if (!rewriter->options.memory_files || !rewriter->files.count)
+        return true;
+    char *copy;
+    if (!memory_files_copy(rewriter->options.memory_files, token_unquote(piece->token),
+                           *ARRAY_LAST(rewriter->files), &copy, rewriter->error))
+        return false;
+    if (copy)
+        replace(piece, memory_format("\"%s\"", copy));
+    free(copy);
+    return true;
+}
+
+static bool rewrite_code(Rewriter *rewriter, Piece *piece)
+{
+    const Token token = piece->token;
+    if (token.kind == TOKEN_WORD)
+        rewrite_word(rewriter, piece);
+    if (token.kind == TOKEN_SYMBOL)
+        rewrite_symbol(rewriter, token.text);
+    rewriter->last_number = token.kind == TOKEN_NUMBER ? piece : NULL;
+    rewriter->before_it = rewriter->previous;
+    rewriter->previous = token.text;
+    return token.kind != TOKEN_STRING || rewrite_string(rewriter, piece);
+}
+
+static bool rewrite_piece(Rewriter *rewriter, Piece *piece)
+{
+    switch (piece->token.kind) {
+    case TOKEN_BLANK:
+        return true;
+    case TOKEN_COMMENT:
+        rewrite_comment(rewriter, piece);
+        return true;
+    case TOKEN_FILE_PUSH:
+        ARRAY_PUSH(rewriter->files, span_copy(token_unquote(piece->token)));
+        return true;
+    case TOKEN_FILE_POP:
+        if (rewriter->files.count)
+            free(rewriter->files.items[--rewriter->files.count]);
+        rewriter->is_translated_off &= rewriter->files.count > 0;
+        return true;
+    default:
+        if (rewriter->is_translated_off)
+            blank(piece);
+        return rewriter->is_translated_off || rewrite_code(rewriter, piece);
+    }
+}
+
+bool rewrite_verilog(Span text, RewriteOptions options, FILE *output, Error *error)
+{
+    Rewriter rewriter = {options, .error = error};
+    bool rewritten = true;
+    while (text.size && rewritten) {
+        const Token token = token_take(&text);
+        rewritten = ARRAY_TRY_PUSH(rewriter.pieces, error, (Piece){token});
+    }
+    for (size_t i = 0; i < rewriter.pieces.count && rewritten; i++)
+        rewritten = rewrite_piece(&rewriter, &rewriter.pieces.items[i]);
+    for (size_t i = 0; i < rewriter.pieces.count; i++) {
+        const Piece *piece = &rewriter.pieces.items[i];
+        const Span result = piece->replacement ? span_of(piece->replacement) : piece->token.text;
+        fwrite(result.at, 1, result.size, output);
+        free(piece->replacement);
+    }
+    ARRAY_FREE(rewriter.pieces);
+    strings_free(&rewriter.files);
+    return rewritten;
+}

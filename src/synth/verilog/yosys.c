@@ -1,0 +1,217 @@
+#include "synth/verilog/yosys.h"
+
+#include "synth/verilog/module.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+enum {
+    MOST_WARNINGS = 10,
+    LEAST_SECONDS = 10,
+    BYTES_PER_SECOND = 50 * 1000,
+    MOST_GIBIBYTES = 4,
+};
+
+// These warnings tell the user nothing, or wwsim looks into the matter itself.
+static const char silenced[] =
+    "found logic loop|Replacing memory|support for tri-state|did not match any|"
+    "Latch inferred|Ignoring call to system|outside initial block is unsupported";
+
+typedef struct {
+    const YosysRun *run;
+    Strings arguments;
+    Inherited script, log, dependencies, design;
+    ProcessResult process;
+    Error *error;
+} Invocation;
+
+// Yosys expands patterns in a file's name, and gives a meaning to some beginnings.
+static void add_file(Invocation *invocation, const char *path)
+{
+    // Some versions split an argument at its commas. This pattern matches a comma and has none.
+    static const char comma[] = "[!\1-+--\377]";
+    char *escaped = memory_zeroed(sizeof comma * strlen(path) + 1, 1), *end = escaped;
+    for (const char *c = path; *c; c++) {
+        if (strchr("*?[]\\", *c))
+            *end++ = '\\';
+        if (*c == ',')
+            end = stpcpy(end, comma);
+        else
+            *end++ = *c;
+    }
+    strings_add(&invocation->arguments, "%s%s", *path == '/' ? "" : "./", escaped);
+    free(escaped);
+}
+
+static void add_option(Invocation *invocation, const char *option, const char *value)
+{
+    strings_add(&invocation->arguments, "%s", option);
+    strings_add(&invocation->arguments, "%s", value);
+}
+
+static bool add_file_option(Invocation *invocation, const char *option, Inherited *file,
+                            const char *content)
+{
+    if (!inherited_create(file, span_of(content), invocation->error))
+        return false;
+    add_option(invocation, option, file->path);
+    return true;
+}
+
+// The script has commas too, so it is passed as a file.
+static bool add_script(Invocation *invocation)
+{
+    const YosysRun *run = invocation->run;
+    if (run->design && !inherited_create(&invocation->design, span_of(""), invocation->error))
+        return false;
+    char *text = memory_format("%s\n%s%s\n", run->script ? run->script : "",
+                               run->design ? "write_json " : "", invocation->design.path);
+    const bool added = add_file_option(invocation, "-s", &invocation->script, text);
+    free(text);
+    return added;
+}
+
+static bool prepare(Invocation *invocation)
+{
+    const YosysRun *run = invocation->run;
+    add_option(invocation, "yosys", "-q");
+    add_option(invocation, "-w", silenced);
+    add_option(invocation, "-f", run->reader);
+    for (size_t i = 0; i < run->files->count; i++)
+        add_file(invocation, run->files->items[i]);
+    return add_script(invocation) &&
+           (!run->log || add_file_option(invocation, "-l", &invocation->log, "")) &&
+           (!run->files_read || add_file_option(invocation, "-E", &invocation->dependencies, ""));
+}
+
+// Drops Yosys's word for the severity, which may follow a place.
+static char *reword(Span line, const char *severity)
+{
+    span_take_prefix(&line, "./");
+    const Span place = span_take_until(&line, severity);
+    return memory_format("%.*s%.*s", (int)place.size, place.at, (int)line.size, line.at);
+}
+
+static bool explain_failure(const Invocation *invocation)
+{
+    const ProcessResult *process = &invocation->process;
+    const ProcessLimits limits = invocation->run->limits;
+    const Span printed = bytes_span(&process->printed);
+    for (Lines lines = lines_of(printed); lines_next(&lines);) {
+        if (!span_contains(lines.line, "ERROR: "))
+            continue;
+        char *message = reword(lines.line, "ERROR: ");
+        error_set(invocation->error, ERROR_INPUT, "%s", message);
+        free(message);
+        return false;
+    }
+    if (process->timed_out && limits.seconds)
+        return fail_input(invocation->error,
+                          "Yosys is over the limit of %" PRIu64 " seconds, which --seconds raises",
+                          limits.seconds);
+    if (limits.bytes && span_contains(printed, "bad_alloc"))
+        return fail_input(invocation->error, "Yosys is over the limit of %" PRIu64 " GiB of memory",
+                          limits.bytes >> 30);
+    if (process->signal)
+        return fail_system(invocation->error, "Yosys was killed: %s", strsignal(process->signal));
+    return fail_system(invocation->error, "Yosys failed: %.*s", SHOW(span_trim(printed)));
+}
+
+static void pass_on_warnings(const Invocation *invocation, Strings *warnings)
+{
+    size_t count = 0;
+    for (Lines lines = lines_of(bytes_span(&invocation->process.printed)); lines_next(&lines);)
+        if (span_contains(lines.line, "Warning: ") && count++ < MOST_WARNINGS)
+            ARRAY_PUSH(*warnings, reword(lines.line, "Warning: "));
+    if (count > MOST_WARNINGS)
+        strings_add(warnings, "Yosys has %zu more warnings", count - MOST_WARNINGS);
+}
+
+// The list is a rule for make, in which a backslash precedes a space that is part of a name.
+static bool list_files_read(const Invocation *invocation, Strings *files)
+{
+    Bytes text = {0};
+    if (!file_read(invocation->dependencies.path, &text, invocation->error))
+        return false;
+    Span all = bytes_span(&text), rest = span_take_until(&all, "\n");
+    span_take_until(&rest, ": ");
+    while (rest.size) {
+        TextStream name;
+        FILE *stream = text_stream_open(&name);
+        while (rest.size && !span_take_prefix(&rest, " ")) {
+            rest = span_from(rest, span_starts(rest, "\\ "));
+            fputc(*rest.at, stream);
+            rest = span_from(rest, 1);
+        }
+        char *path = text_stream_close(&name);
+        if (!span_starts(span_of(path), INHERITED_FOLDER))
+            strings_add(files, "%s", path);
+        free(path);
+    }
+    ARRAY_FREE(text);
+    return true;
+}
+
+static bool read_design(const Invocation *invocation, json_t **design)
+{
+    Bytes text = {0};
+    *design = file_read(invocation->design.path, &text, invocation->error)
+                  ? module_parse_json("Yosys's netlist", bytes_span(&text), invocation->error)
+                  : NULL;
+    ARRAY_FREE(text);
+    return *design;
+}
+
+static bool invoke(Invocation *invocation)
+{
+    const YosysRun *run = invocation->run;
+    if (!process_run(&invocation->arguments, run->limits, &invocation->process,
+                     invocation->error)) {
+        if (invocation->process.missing)
+            error_set(invocation->error, ERROR_SYSTEM,
+                      "building Verilog needs Yosys, which is not installed; on Debian or Ubuntu: "
+                      "sudo apt-get install yosys iverilog");
+        return false;
+    }
+    if (!invocation->process.succeeded)
+        return explain_failure(invocation);
+    if (run->warnings)
+        pass_on_warnings(invocation, run->warnings);
+    return (!run->log || file_read(invocation->log.path, run->log, invocation->error)) &&
+           (!run->files_read || list_files_read(invocation, run->files_read)) &&
+           (!run->design || read_design(invocation, run->design));
+}
+
+bool yosys_run(const YosysRun *run, Error *error)
+{
+    Invocation invocation = {run, .error = error};
+    const bool ran = prepare(&invocation) && invoke(&invocation);
+    inherited_close(&invocation.script);
+    inherited_close(&invocation.log);
+    inherited_close(&invocation.dependencies);
+    inherited_close(&invocation.design);
+    strings_free(&invocation.arguments);
+    ARRAY_FREE(invocation.process.printed);
+    return ran;
+}
+
+bool yosys_run_on_text(YosysRun run, Span text, Error *error)
+{
+    Inherited file = {0};
+    run.files = &(Strings){(char *[]){file.path}, 1};
+    const bool ran = inherited_create(&file, text, error) && yosys_run(&run, error);
+    inherited_close(&file);
+    return ran;
+}
+
+ProcessLimits yosys_limits(const VerilogSources *sources)
+{
+    uint64_t bytes = 0;
+    struct stat status;
+    for (size_t i = 0; i < sources->files->count; i++)
+        if (stat(sources->files->items[i], &status) == 0)
+            bytes += (uint64_t)status.st_size;
+    return (ProcessLimits){sources->seconds ? (uint64_t)sources->seconds
+                                            : LEAST_SECONDS + bytes / BYTES_PER_SECOND,
+                           (uint64_t)MOST_GIBIBYTES << 30};
+}

@@ -1,0 +1,65 @@
+// The logic graph, and what works on it.
+#include "testing.h"
+
+#include "logic/simulate.h"
+#include "random_logic.h"
+
+TEST(any_function_of_two_literals_takes_at_most_one_gate)
+{
+    for (uint32_t code = 0; code < 16 * 6 * 6; code++) {
+        const uint32_t table = code % 16, a = code / 16 % 6, b = code / 96;
+        Logic logic = logic_create();
+        logic_add_input(&logic, "p");
+        logic_add_input(&logic, "q");
+        logic_add_output(&logic, "y", logic_function(&logic, table, a, b));
+        assert_int_equal(logic_function(&logic, table, a, b), logic.outputs.items[0]);
+        assert_in_range(logic_gate_count(&logic), 0, a / 2 + b / 2 == 3);
+        for (uint32_t inputs = 0; inputs < 4; inputs++) {
+            const uint32_t first = (inputs << 1 >> a / 2 ^ a) & 1,
+                           second = (inputs << 1 >> b / 2 ^ b) & 1;
+            assert_int_equal(plain_cycle(&logic, inputs, &(uint64_t){0}),
+                             table >> (first + 2 * second) & 1);
+        }
+        logic_free(&logic);
+    }
+}
+
+TEST(each_bit_of_a_parallel_run_is_a_run_of_its_own)
+{
+    random_seed(1);
+    for (int32_t i = 0; i < 50; i++) {
+        Logic logic = random_logic(4, i % 6, 30, 3);
+        LogicRun run = logic_run_create(&logic);
+        uint64_t states[64];
+        for (size_t lane = 0; lane < 64; lane++)
+            states[lane] = plain_first_state(&logic);
+        for (int32_t cycle = 0; cycle < 10; cycle++) {
+            uint64_t inputs[4] = {0}, outputs[3] = {0};
+            for (size_t lane = 0; lane < 64; lane++) {
+                const uint64_t row = (uint64_t)random_below(16),
+                               answer = plain_cycle(&logic, row, &states[lane]);
+                for (size_t k = 0; k < 4; k++)
+                    inputs[k] |= (row >> k & 1) << lane;
+                for (size_t k = 0; k < 3; k++)
+                    outputs[k] |= (answer >> k & 1) << lane;
+            }
+            for (size_t k = 0; k < 4; k++)
+                logic_run_set(&run, k, inputs[k]);
+            logic_run_evaluate(&run);
+            for (size_t k = 0; k < 3; k++)
+                assert_int_equal(logic_run_value(&run, logic.outputs.items[k]), outputs[k]);
+            logic_run_clock(&run);
+        }
+        logic_run_free(&run);
+        logic_free(&logic);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_function_of_two_literals_takes_at_most_one_gate),
+        cmocka_unit_test(each_bit_of_a_parallel_run_is_a_run_of_its_own),
+    };
+    return cmocka_run_group_tests_name("logic", tests, NULL, NULL) != 0;
+}

@@ -6,7 +6,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 # A folder, with its sub-folders, may include itself and those of earlier levels.
-levels='base os,logic circuit image formats,gl engines sim synth verify,render viewer api cli'
+levels='base os,logic circuit image formats,gl,extract engines sim synth verify,render viewer api cli'
 
 grep -rE '^#include "[a-z]+/' src | grep -v '"glsl/' | awk -F / -v levels="$levels" '
     BEGIN {

@@ -1,5 +1,7 @@
 #include "logic/logic.h"
 
+#include "logic/reduce.h"
+
 static Literal add_node(Logic *logic, LogicNode node)
 {
     ARRAY_PUSH(logic->nodes, node);
@@ -58,16 +60,28 @@ void logic_set_next(const Logic *logic, Literal register_value, Literal next)
 }
 
 // The order of the operands in the key tells the two kinds apart.
-static Literal find_gate(Logic *logic, LogicKind kind, Literal low, Literal high)
+static uint64_t key_of(LogicNode gate)
 {
-    const uint64_t key =
-        kind == LOGIC_AND ? (uint64_t)low << 32 | high : (uint64_t)high << 32 | low;
-    Literal gate = (Literal)map_get(&logic->gates, key);
-    if (!gate) {
-        gate = add_node(logic, (LogicNode){kind, {{low, high}}});
-        map_put(&logic->gates, key, gate);
+    const bool is_and = gate.kind == LOGIC_AND;
+    return (uint64_t)gate.operands[!is_and] << 32 | gate.operands[is_and];
+}
+
+static Literal find_gate(Logic *logic, LogicNode gate, bool reduces)
+{
+    const uint64_t known = map_get(&logic->gates, key_of(gate));
+    if (known)
+        return (Literal)known - 1;
+    Literal literal;
+    if (reduces) {
+        const Reduction simpler = reduce_gate(logic->nodes.items, gate);
+        literal = simpler.literal;
+        if (node_is_gate(&simpler.gate))
+            literal ^= find_gate(logic, simpler.gate, false);
+    } else {
+        literal = add_node(logic, gate);
     }
-    return gate;
+    map_put(&logic->gates, key_of(gate), literal + 1);
+    return literal;
 }
 
 Literal logic_and(Logic *logic, Literal a, Literal b)
@@ -77,7 +91,7 @@ Literal logic_and(Logic *logic, Literal a, Literal b)
         return LITERAL_FALSE;
     if (low == LITERAL_TRUE || low == high)
         return high;
-    return find_gate(logic, LOGIC_AND, low, high);
+    return find_gate(logic, (LogicNode){LOGIC_AND, {{low, high}}}, logic->reduces);
 }
 
 Literal logic_xor(Logic *logic, Literal a, Literal b)
@@ -85,7 +99,8 @@ Literal logic_xor(Logic *logic, Literal a, Literal b)
     const Literal low = MIN(a, b) & ~1U, high = MAX(a, b) & ~1U;
     if (low == LITERAL_FALSE || low == high)
         return a ^ b;
-    return find_gate(logic, LOGIC_XOR, low, high) ^ literal_is_inverted(a ^ b);
+    return find_gate(logic, (LogicNode){LOGIC_XOR, {{low, high}}}, logic->reduces) ^
+           literal_is_inverted(a ^ b);
 }
 
 Literal logic_choose(Logic *logic, Literal select, Literal if_true, Literal if_false)
@@ -108,4 +123,55 @@ Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b)
     return logic_xor(logic, table_row(table, true, false) != base ? a : LITERAL_FALSE,
                      table_row(table, false, true) != base ? b : LITERAL_FALSE) ^
            base;
+}
+
+Literal logic_copy_gate(Logic *logic, const LogicNode *gate, const Literal *images)
+{
+    const Literal a = literal_image(images, gate->operands[0]),
+                  b = literal_image(images, gate->operands[1]);
+    return gate->kind == LOGIC_AND ? logic_and(logic, a, b) : logic_xor(logic, a, b);
+}
+
+Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inputs)
+{
+    Literal *images = memory_zeroed(other->nodes.count, sizeof *images);
+    const Register *registers = other->registers.items;
+    for (size_t i = 1; i < other->nodes.count; i++) {
+        const LogicNode *node = &other->nodes.items[i];
+        if (node->kind == LOGIC_INPUT)
+            images[i] = inputs[node->number];
+        else if (node->kind == LOGIC_REGISTER)
+            images[i] = logic_add_register(logic, registers[node->number].initial);
+        else
+            images[i] = logic_copy_gate(logic, node, images);
+    }
+    for (size_t i = 0; i < other->registers.count; i++)
+        logic_set_next(logic, literal_image(images, registers[i].value),
+                       literal_image(images, registers[i].next));
+    Literals outputs = {0};
+    for (size_t i = 0; i < other->outputs.count; i++)
+        ARRAY_PUSH(outputs, literal_image(images, other->outputs.items[i]));
+    free(images);
+    return outputs;
+}
+
+bool *logic_cone(const Logic *logic, const Literal *roots, size_t count)
+{
+    bool *in_cone = memory_zeroed(logic->nodes.count, sizeof *in_cone);
+    Literals stack = {0};
+    for (size_t i = 0; i < count; i++)
+        ARRAY_PUSH(stack, roots[i]);
+    while (stack.count) {
+        const uint32_t number = literal_node(stack.items[--stack.count]);
+        const LogicNode *node = &logic->nodes.items[number];
+        if (in_cone[number])
+            continue;
+        in_cone[number] = true;
+        if (node->kind == LOGIC_REGISTER)
+            ARRAY_PUSH(stack, logic->registers.items[node->number].next);
+        for (size_t side = 0; side < 2 && node_is_gate(node); side++)
+            ARRAY_PUSH(stack, node->operands[side]);
+    }
+    ARRAY_FREE(stack);
+    return in_cone;
 }

@@ -50,7 +50,8 @@ typedef struct {
 
 typedef struct {
     ARRAY(LogicNode) nodes;
-    Map gates; // a kind and operands -> the gate's literal
+    Map gates;    // a kind and operands -> the literal that they give, plus one
+    bool reduces; // each new gate is first restated as simply as it can be; see reduce.h
     Literals inputs, outputs;
     Strings input_names, output_names;
     ARRAY(Register) registers;
@@ -84,6 +85,14 @@ Literal logic_choose(Logic *logic, Literal select, Literal if_true, Literal if_f
 // Any function of two literals, which takes at most one gate.
 Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b);
 
+// Copies a gate of another graph. `images` has a literal of this one for each node of the other.
+Literal logic_copy_gate(Logic *logic, const LogicNode *gate, const Literal *images);
+// Adds a copy of `other`, with registers of its own, and with these literals for its inputs.
+// Returns the literals of its outputs.
+Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inputs);
+// Whether each node can affect one of these literals, now or through registers. To be freed.
+bool *logic_cone(const Logic *logic, const Literal *roots, size_t count) NEVER_NULL;
+
 static inline Literal literal_not(Literal literal)
 {
     return literal ^ 1;
@@ -99,7 +108,6 @@ static inline bool literal_is_inverted(Literal literal)
     return literal & 1;
 }
 
-// `images` has a literal of another graph for each node of this literal's own.
 static inline Literal literal_image(const Literal *images, Literal literal)
 {
     return images[literal_node(literal)] ^ literal_is_inverted(literal);

@@ -16,7 +16,7 @@ enum {
 };
 
 // With n legs in a square, the length falls as 1/n and the width grows as the root of n.
-static int32_t choose_legs(const Netlist *netlist, const Schedule *schedule)
+static int32_t choose_legs(const Netlist *netlist, const GateSchedule *schedule)
 {
     if (netlist->registers)
         return 2;
@@ -28,7 +28,7 @@ static int32_t choose_legs(const Netlist *netlist, const Schedule *schedule)
     return legs;
 }
 
-static bool check_size(const Schedule *schedule, Error *error)
+static bool check_size(const GateSchedule *schedule, Error *error)
 {
     uint64_t cells = 0;
     for (size_t i = 1; i < schedule->list.count; i++) {
@@ -51,9 +51,9 @@ static bool prepare_check(const Logic *logic, Check *check, Error *error)
 }
 
 // Times depend on places and places on times, so the schedule is drawn up twice.
-static Schedule plan(Netlist *netlist)
+static GateSchedule plan(Netlist *netlist)
 {
-    Schedule rough = schedule_create(netlist);
+    GateSchedule rough = schedule_create(netlist);
     floorplan_choose(netlist, &rough);
     ARRAY_FREE(rough.list);
     fanout_add_buffers(netlist);
@@ -65,7 +65,7 @@ bool compile_logic(const Logic *logic, Product *product, Error *error)
     if (logic->inputs.count + logic->outputs.count > LIMIT_PORTS)
         return fail_input(error, "over the limit of %d ports", LIMIT_PORTS);
     Netlist netlist = netlist_map(logic);
-    Schedule schedule = plan(&netlist);
+    GateSchedule schedule = plan(&netlist);
     Layout layout = {0};
     if (check_size(&schedule, error) &&
         layout_create(&layout, &netlist, &schedule, choose_legs(&netlist, &schedule), product,

@@ -120,7 +120,7 @@ TEST(a_schedule_has_each_gate_once_after_its_inputs_and_each_store_after_its_rea
     for (int32_t i = 0; i < 100; i++) {
         Logic logic = random_logic(3, i % 5, 25, 2);
         Netlist netlist = netlist_map(&logic);
-        Schedule schedule = schedule_create(&netlist);
+        GateSchedule schedule = schedule_create(&netlist);
         bool done[100] = {0};
         assert_int_equal(schedule.list.count, netlist.gates.count);
         for (size_t k = 0; k < schedule.list.count; k++) {
@@ -150,7 +150,7 @@ TEST(buffers_share_out_a_wide_fanout_and_change_no_value)
         logic_add_output(&logic, "y", last);
     }
     Netlist netlist = netlist_map(&logic);
-    Schedule schedule = schedule_create(&netlist);
+    GateSchedule schedule = schedule_create(&netlist);
     floorplan_choose(&netlist, &schedule);
     assert_int_equal(netlist_fanout(&netlist, 0), 60);
     fanout_add_buffers(&netlist);

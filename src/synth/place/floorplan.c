@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const Netlist *netlist;
-    const Schedule *schedule;
+    const GateSchedule *schedule;
     int32_t (*places)[2];
     Moment moments[MOMENTS];
     uint64_t *keys;
@@ -171,7 +171,7 @@ static void list_moments(Planner *planner)
     free(born);
 }
 
-void floorplan_choose(Netlist *netlist, const Schedule *schedule)
+void floorplan_choose(Netlist *netlist, const GateSchedule *schedule)
 {
     const size_t count = netlist->gates.count;
     Planner planner = {netlist, schedule, memory_zeroed(count, sizeof *planner.places),

@@ -7,6 +7,6 @@
 #include "synth/place/schedule.h"
 
 // Sets the gates' ideal points.
-void floorplan_choose(Netlist *netlist, const Schedule *schedule);
+void floorplan_choose(Netlist *netlist, const GateSchedule *schedule);
 // How many tracks wide a square must be to hold so many signals, with room to route.
 int32_t floorplan_side(uint32_t tracks);

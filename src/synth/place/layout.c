@@ -202,7 +202,7 @@ static void fold(Placer *placer)
     placer->floor = plane + 3;
 }
 
-static bool place_all(Placer *placer, const Schedule *schedule, int32_t legs,
+static bool place_all(Placer *placer, const GateSchedule *schedule, int32_t legs,
                       const Product *product)
 {
     const Layout *layout = placer->layout;
@@ -224,8 +224,8 @@ static bool place_all(Placer *placer, const Schedule *schedule, int32_t legs,
     return true;
 }
 
-bool layout_create(Layout *layout, const Netlist *netlist, const Schedule *schedule, int32_t legs,
-                   const Product *product, Error *error)
+bool layout_create(Layout *layout, const Netlist *netlist, const GateSchedule *schedule,
+                   int32_t legs, const Product *product, Error *error)
 {
     const size_t count = netlist->gates.count;
     *layout = (Layout){.tracks = memory_zeroed(count, sizeof(Track))};

@@ -17,6 +17,6 @@ typedef struct {
 } Layout;
 
 // It makes room for `legs` - 1 folds. Free `layout` whatever the result.
-bool layout_create(Layout *layout, const Netlist *netlist, const Schedule *schedule, int32_t legs,
-                   const Product *product, Error *error);
+bool layout_create(Layout *layout, const Netlist *netlist, const GateSchedule *schedule,
+                   int32_t legs, const Product *product, Error *error);
 void layout_free(Layout *layout);

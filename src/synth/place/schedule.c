@@ -19,7 +19,7 @@ typedef struct {
     Heap due;
     int32_t now;
     uint32_t tracks;
-    Schedule schedule;
+    GateSchedule schedule;
 } Scheduler;
 
 static int32_t edge_planes(const Netlist *netlist, uint32_t from, uint32_t to)
@@ -126,7 +126,7 @@ static void appoint(Scheduler *scheduler, uint32_t number)
     const Gate *gate = &netlist->gates.items[number];
     scheduler->statuses[number].done = true;
     scheduler->tracks += gate->kind != GATE_STORE;
-    Schedule *schedule = &scheduler->schedule;
+    GateSchedule *schedule = &scheduler->schedule;
     schedule->most_tracks = MAX(schedule->most_tracks, scheduler->tracks);
     for (uint32_t pin = 0; pin < gate_arity(gate); pin++)
         note_reading(scheduler, gate->inputs[pin]);
@@ -136,7 +136,7 @@ static void appoint(Scheduler *scheduler, uint32_t number)
     ARRAY_PUSH(schedule->list, (ScheduledGate){number, scheduler->now, scheduler->tracks});
 }
 
-Schedule schedule_create(const Netlist *netlist)
+GateSchedule schedule_create(const Netlist *netlist)
 {
     Scheduler scheduler = {netlist, memory_zeroed(netlist->gates.count, sizeof(Status))};
     reset_statuses(&scheduler);

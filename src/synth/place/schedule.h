@@ -15,6 +15,6 @@ typedef struct {
     ARRAY(ScheduledGate) list; // the sources first
     uint32_t most_tracks;
     int32_t length; // the last time
-} Schedule;
+} GateSchedule;
 
-Schedule schedule_create(const Netlist *netlist);
+GateSchedule schedule_create(const Netlist *netlist);

@@ -1,0 +1,335 @@
+#include "extract/frames.h"
+
+#include "base/random.h"
+#include "os/clock.h"
+
+enum {
+    SHORT_LEAD_IN = 24, // generations, which span any gate
+    LONG_LEAD_IN = 200,
+    QUIET_FRAMES = 32,        // with no new event, after which the concrete run ends
+    MOST_SEED_WORK = 1000000, // events
+    SPARE_EVENTS = 256,
+    MOST_NODES = 20 * 1000 * 1000,
+};
+
+typedef enum {
+    OUTCOME_FOUND,
+    OUTCOME_TWO_WAY,   // some chains must be pinned
+    OUTCOME_OVERGROWN, // the live events are far more than the concrete run had
+    OUTCOME_FAILED,
+} Outcome;
+
+typedef struct {
+    int64_t lead_in;
+    bool is_bounded, guards;
+} Strategy;
+
+typedef struct {
+    const FrameOptions *options;
+    Frames *frames;
+    int64_t suppresses_until;
+    bool guards;
+    bool has_changed; // an event has been found, or is no longer constant
+    Error *error;
+} Extractor;
+
+static uint64_t event_key(uint32_t node, uint64_t phase)
+{
+    return phase << 32 | node;
+}
+
+static LiveEvent *find_event(const Frames *frames, uint32_t node, uint64_t phase)
+{
+    const uint64_t number = map_get(&frames->event_numbers, event_key(node, phase));
+    return number ? &frames->events.items[number - 1] : NULL;
+}
+
+static LiveEvent *add_event(Extractor *extractor, uint32_t node, uint64_t phase)
+{
+    Frames *frames = extractor->frames;
+    ARRAY_PUSH(frames->events, (LiveEvent){node, (uint32_t)phase, .is_guarded = extractor->guards});
+    map_put(&frames->event_numbers, event_key(node, phase), frames->events.count);
+    extractor->has_changed = true;
+    return ARRAY_LAST(frames->events);
+}
+
+static Literal filter_event(void *context, Event event, int64_t time)
+{
+    Extractor *extractor = context;
+    Frames *frames = extractor->frames;
+    const uint64_t phase = (uint64_t)time % frames->period;
+    const bool is_junction = event.node < frames->symbolic.network.junctions;
+    const bool in_first_frame = (uint64_t)time - is_junction < frames->period;
+    LiveEvent *live = find_event(frames, event.node, phase);
+    if (!live && time >= extractor->suppresses_until)
+        live = add_event(extractor, event.node, phase);
+    if (live && !live->is_guarded) {
+        if (in_first_frame)
+            live->value = event.literal;
+        return event.literal;
+    }
+    if (in_first_frame)
+        ARRAY_PUSH(*(live ? &frames->guards : &frames->assumptions), event.literal);
+    return LITERAL_FALSE;
+}
+
+// The events of the circuit's own electrons come first, and only those can be constant.
+static void check_constants(Extractor *extractor)
+{
+    const Frames *frames = extractor->frames;
+    for (size_t i = 0; i < frames->events.count && frames->events.items[i].first_slot == i + 1;
+         i++) {
+        LiveEvent *event = &frames->events.items[i];
+        if (!event->is_constant)
+            continue;
+        const JunctionState *junction = &frames->symbolic.junctions[event->node];
+        event->is_constant = (event->phase ? junction->tail : junction->head) == LITERAL_TRUE;
+        extractor->has_changed |= !event->is_constant;
+    }
+}
+
+// With `random` the inputs are constants. Otherwise they are the logic's in the first frame, and
+// new variables after that.
+static void pulse_inputs(Extractor *extractor, Random *random)
+{
+    Frames *frames = extractor->frames;
+    Symbolic *symbolic = &frames->symbolic;
+    const size_t inputs = extractor->options->inputs;
+    const size_t first = (size_t)symbolic->now / frames->period * inputs;
+    Literal blocked = LITERAL_FALSE;
+    for (size_t i = 0; i < inputs; i++) {
+        while (!random && frames->logic.inputs.count <= first + i)
+            logic_add_input(&frames->logic, "");
+        const Literal pulse =
+            random ? random_next(random) & 1 : frames->logic.inputs.items[first + i];
+        blocked = logic_or(&frames->logic, blocked, symbolic_pulse(symbolic, i, pulse));
+    }
+    if (symbolic->now)
+        return;
+    frames->blocked = blocked;
+    frames->first_heads.count = 0;
+    for (size_t i = 0; i < extractor->options->cells.count; i++)
+        ARRAY_PUSH(frames->first_heads, symbolic_head(symbolic, i));
+}
+
+static bool is_within_limits(const Extractor *extractor)
+{
+    if (extractor->frames->logic.nodes.count + extractor->frames->events.count > MOST_NODES)
+        return fail_system(extractor->error, "its logic is over the limit of %d nodes", MOST_NODES);
+    if (clock_seconds() > extractor->options->deadline)
+        return fail_system(extractor->error, "the time ran out while its logic was being read");
+    return true;
+}
+
+static bool run_until(Extractor *extractor, int64_t end, Random *random)
+{
+    Symbolic *symbolic = &extractor->frames->symbolic;
+    const int64_t period = (int64_t)extractor->frames->period;
+    while (symbolic->now < end) {
+        if (symbolic->now % period == 0)
+            pulse_inputs(extractor, random);
+        symbolic_step(symbolic);
+        if (symbolic->now % period == 0 && symbolic->now >= extractor->suppresses_until)
+            check_constants(extractor);
+        if (symbolic->now % 16 == 0 && !is_within_limits(extractor))
+            return false;
+    }
+    return true;
+}
+
+static void add_slot(Frames *frames, uint32_t number, int64_t time, bool initial)
+{
+    LiveEvent *event = &frames->events.items[number];
+    ARRAY_PUSH(frames->slots,
+               (Slot){number, (int32_t)time, logic_add_register(&frames->logic, initial)});
+    if (!event->first_slot)
+        event->first_slot = (uint32_t)frames->slots.count;
+}
+
+// An event in a long chain is under way for several frames. Its slots go from the newest back.
+static void add_slots(Frames *frames, uint32_t number)
+{
+    const LiveEvent *event = &frames->events.items[number];
+    const Network *network = &frames->symbolic.network;
+    const int64_t period = (int64_t)frames->period;
+    if (event->node < network->junctions) {
+        if (event->phase == 0 || event->phase == period - 1)
+            add_slot(frames, number, event->phase ? -1 : 0, event->is_constant);
+        return;
+    }
+    const int64_t length = network->chains.items[(event->node - network->junctions) / 2].length;
+    for (int64_t time = event->phase - period; time >= -length - 1; time -= period)
+        add_slot(frames, number, time, false);
+}
+
+static void add_own_electrons(Extractor *extractor)
+{
+    Frames *frames = extractor->frames;
+    const Symbolic *symbolic = &frames->symbolic;
+    for (size_t i = 0; i < symbolic->heads.count + symbolic->tails.count; i++) {
+        const bool is_head = i < symbolic->heads.count;
+        const uint32_t node =
+            is_head ? symbolic->heads.items[i] : symbolic->tails.items[i - symbolic->heads.count];
+        add_event(extractor, node, is_head ? 0 : frames->period - 1)->is_constant = true;
+        add_slots(frames, (uint32_t)i);
+    }
+}
+
+// It is over when nothing new has happened for longer than an electron can hide in a chain.
+static bool run_concretely(Extractor *extractor, uint64_t most_work)
+{
+    Symbolic *symbolic = &extractor->frames->symbolic;
+    const int64_t period = (int64_t)extractor->frames->period;
+    const int64_t patience = MAX(QUIET_FRAMES * period, SYMBOLIC_LONGEST_CHAIN);
+    Random random = {0};
+    for (int64_t last_change = 0;
+         symbolic->now - last_change < patience && symbolic->work < most_work;) {
+        extractor->has_changed = false;
+        if (!run_until(extractor, symbolic->now + period, &random))
+            return false;
+        last_change = extractor->has_changed ? symbolic->now : last_change;
+    }
+    return true;
+}
+
+static Literal slot_value(const Frames *frames, const Slot *slot)
+{
+    return frames->events.items[slot->event].is_constant ? LITERAL_TRUE : slot->value;
+}
+
+static bool run_inductive_step(Extractor *extractor, int64_t lead_in)
+{
+    Frames *frames = extractor->frames;
+    for (uint32_t i = 0; i < frames->events.count; i++) {
+        frames->events.items[i].value = LITERAL_FALSE;
+        if (!frames->events.items[i].first_slot && !frames->events.items[i].is_guarded)
+            add_slots(frames, i);
+    }
+    frames->guards.count = frames->assumptions.count = 0;
+    symbolic_clear(&frames->symbolic);
+    for (const Slot *slot = frames->slots.items; slot < frames->slots.items + frames->slots.count;
+         slot++)
+        symbolic_put(&frames->symbolic,
+                     (Event){frames->events.items[slot->event].node, slot_value(frames, slot)},
+                     slot->time);
+    extractor->has_changed = false;
+    extractor->suppresses_until = lead_in;
+    // More than one short frame finds more events in a round.
+    return run_until(extractor, lead_in + MAX((int64_t)frames->period, SHORT_LEAD_IN), NULL);
+}
+
+static void connect_registers(Frames *frames)
+{
+    for (size_t i = 0; i < frames->slots.count; i++) {
+        Slot *slot = &frames->slots.items[i];
+        const LiveEvent *event = &frames->events.items[slot->event];
+        const Literal next = event->first_slot == i + 1 ? event->value : slot[-1].value;
+        logic_set_next(&frames->logic, slot->value, event->is_constant ? LITERAL_TRUE : next);
+        slot->value = slot_value(frames, slot);
+    }
+}
+
+static Outcome find_live_events(Extractor *extractor, Strategy strategy)
+{
+    Frames *frames = extractor->frames;
+    Symbolic *symbolic = &frames->symbolic;
+    symbolic_load(symbolic);
+    add_own_electrons(extractor);
+    if (!run_concretely(extractor, strategy.guards ? 8 * MOST_SEED_WORK : MOST_SEED_WORK))
+        return OUTCOME_FAILED;
+    const size_t nodes = symbolic->network.junctions + symbolic->network.chains.count;
+    const size_t most_events = frames->events.count * 3 / 2 + 2 * nodes + SPARE_EVENTS;
+
+    // The base of the induction is the lead-in, from the circuit as it is.
+    symbolic_load(symbolic);
+    if (!symbolic->two_way.count && !run_until(extractor, strategy.lead_in, NULL))
+        return OUTCOME_FAILED;
+    extractor->guards = strategy.guards;
+    for (extractor->has_changed = true; !symbolic->two_way.count;) {
+        if (!extractor->has_changed) {
+            connect_registers(frames);
+            return OUTCOME_FOUND;
+        }
+        if (strategy.is_bounded && frames->events.count > most_events)
+            return OUTCOME_OVERGROWN;
+        if (!run_inductive_step(extractor, strategy.lead_in))
+            return OUTCOME_FAILED;
+    }
+    return OUTCOME_TWO_WAY;
+}
+
+static Outcome attempt(const Circuit *circuit, const FrameOptions *options, Strategy strategy,
+                       Cells *pinned, Frames **found, Error *error)
+{
+    Frames *frames = NEW(Frames);
+    frames->period = options->period;
+    frames->logic = logic_create();
+    frames->logic.reduces = true;
+    for (size_t i = 0; i < options->inputs; i++)
+        logic_add_input(&frames->logic, "");
+
+    Extractor extractor = {options, frames, .error = error};
+    Outcome outcome = OUTCOME_FAILED;
+    if (symbolic_create(&frames->symbolic, circuit, pinned, &frames->logic, error)) {
+        frames->symbolic.filter = filter_event;
+        frames->symbolic.filter_context = &extractor;
+        outcome = find_live_events(&extractor, strategy);
+        frames->symbolic.filter = NULL;
+    }
+    if (outcome == OUTCOME_TWO_WAY && !symbolic_list_two_way(&frames->symbolic, pinned, error))
+        outcome = OUTCOME_FAILED;
+    if (outcome == OUTCOME_FOUND)
+        *found = frames;
+    else
+        frames_destroy(frames);
+    return outcome;
+}
+
+Frames *frames_extract(const Circuit *circuit, const FrameOptions *options, Error *error)
+{
+    if (options->period < FRAME_LEAST_PERIOD || options->period > FRAME_MOST_PERIOD) {
+        error_set(error, ERROR_SYSTEM, "its inputs must come from %d to %d generations apart",
+                  FRAME_LEAST_PERIOD, FRAME_MOST_PERIOD);
+        return NULL;
+    }
+    const Strategy strategies[] = {{SHORT_LEAD_IN, .is_bounded = true},
+                                   {LONG_LEAD_IN, .is_bounded = true},
+                                   {SHORT_LEAD_IN, .guards = !options->needs_no_guards}};
+    Frames *frames = NULL;
+    Cells pinned = {0};
+    Outcome outcome =
+        ARRAY_TRY_COPY(pinned, options->cells, error) ? OUTCOME_OVERGROWN : OUTCOME_FAILED;
+    for (const Strategy *strategy = strategies; outcome == OUTCOME_OVERGROWN; strategy++) {
+        // What one strategy has wrongly found would mislead the next.
+        pinned.count = options->cells.count;
+        do
+            outcome = attempt(circuit, options, *strategy, &pinned, &frames, error);
+        while (outcome == OUTCOME_TWO_WAY);
+    }
+    ARRAY_FREE(pinned);
+    return frames;
+}
+
+void frames_destroy(Frames *frames)
+{
+    if (!frames)
+        return;
+    logic_free(&frames->logic);
+    symbolic_free(&frames->symbolic);
+    ARRAY_FREE(frames->events);
+    map_free(&frames->event_numbers);
+    ARRAY_FREE(frames->slots);
+    ARRAY_FREE(frames->first_heads);
+    ARRAY_FREE(frames->guards);
+    ARRAY_FREE(frames->assumptions);
+    free(frames);
+}
+
+Literal frames_head(const Frames *frames, size_t cell, uint64_t phase)
+{
+    if (phase == 0)
+        return frames->first_heads.items[cell];
+    const LiveEvent *event =
+        find_event(frames, frames->symbolic.network.pinned_junctions[cell], phase);
+    return event ? event->value : LITERAL_FALSE;
+}

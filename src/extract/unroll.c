@@ -1,0 +1,84 @@
+#include "extract/unroll.h"
+
+#define UNKNOWN UINT32_MAX
+
+typedef struct {
+    uint32_t node, frame;
+} Instance;
+
+typedef ARRAY(Instance) Instances;
+
+static uint64_t key_of(Instance instance)
+{
+    return (uint64_t)instance.frame << 32 | instance.node;
+}
+
+// If the image is not known yet, this puts its node on the stack.
+static Literal require(const Unroller *unroller, Literal literal, uint32_t frame, Instances *stack)
+{
+    const Instance instance = {literal_node(literal), frame};
+    const uint64_t known = instance.node ? map_get(&unroller->images, key_of(instance)) : 1;
+    if (known)
+        return (Literal)(known - 1) ^ literal_is_inverted(literal);
+    ARRAY_PUSH(*stack, instance);
+    return UNKNOWN;
+}
+
+static Literal image_of_input(const Unroller *unroller, uint32_t number, uint32_t frame)
+{
+    Extracted *result = unroller->result;
+    if (!frame)
+        return result->logic.inputs.items[number];
+    ARRAY_PUSH(result->later, (LaterInput){frame, number});
+    return logic_add_input(&result->logic, "");
+}
+
+static Literal try_image(Unroller *unroller, Instance instance, Instances *stack)
+{
+    Logic *logic = &unroller->result->logic;
+    const LogicNode *node = &unroller->frames->nodes.items[instance.node];
+    if (node->kind == LOGIC_INPUT)
+        return image_of_input(unroller, node->number, instance.frame);
+    if (node->kind == LOGIC_REGISTER) {
+        const Register *stored = &unroller->frames->registers.items[node->number];
+        if (instance.frame)
+            return require(unroller, stored->next, instance.frame - 1, stack);
+        ARRAY_PUSH(unroller->registers, node->number);
+        return logic_add_register(logic, stored->initial);
+    }
+    const Literal a = require(unroller, node->operands[0], instance.frame, stack);
+    const Literal b =
+        a == UNKNOWN ? UNKNOWN : require(unroller, node->operands[1], instance.frame, stack);
+    if (b == UNKNOWN)
+        return UNKNOWN;
+    return node->kind == LOGIC_AND ? logic_and(logic, a, b) : logic_xor(logic, a, b);
+}
+
+// The search has a stack of its own, since a pipeline may be very long.
+Literal unroll(Unroller *unroller, Literal literal, uint64_t frame)
+{
+    Instances stack = {0};
+    require(unroller, literal, (uint32_t)frame, &stack);
+    while (stack.count) {
+        const Instance instance = *ARRAY_LAST(stack);
+        const Literal image = try_image(unroller, instance, &stack);
+        if (image == UNKNOWN)
+            continue;
+        map_put(&unroller->images, key_of(instance), (uint64_t)image + 1);
+        stack.count--;
+    }
+    const Literal image = require(unroller, literal, (uint32_t)frame, &stack);
+    ARRAY_FREE(stack);
+    return image;
+}
+
+void unroll_finish(Unroller *unroller)
+{
+    for (size_t i = 0; i < unroller->registers.count; i++) {
+        const Literal next = unroll(
+            unroller, unroller->frames->registers.items[unroller->registers.items[i]].next, 0);
+        unroller->result->logic.registers.items[i].next = next;
+    }
+    map_free(&unroller->images);
+    ARRAY_FREE(unroller->registers);
+}

@@ -1,0 +1,109 @@
+// Equal registers are found by partition refinement, as van Eijk does. At first all are assumed to
+// keep their first values. A class is then split wherever its members' next values differ, given
+// the classes so far. What is left when nothing splits is true by induction.
+#include "logic/sweep.h"
+
+enum {
+    MOST_WORK = 20 * 1000 * 1000 // nodes, in all rounds
+};
+
+// Two registers of a class differ only as their first values do. Class 0 never changes.
+typedef struct {
+    const Logic *logic;
+    const bool *is_needed; // by node
+    uint32_t *class_of;    // by register
+    Literal *images;       // by node, in the latest copy
+} Sweeper;
+
+// The copy has one register for each class, with no next value yet.
+static Logic copy_by_classes(const Sweeper *sweeper, bool reduces)
+{
+    const Logic *logic = sweeper->logic;
+    Logic copy = logic_create();
+    copy.reduces = reduces;
+    for (size_t i = 0; i < logic->inputs.count; i++)
+        sweeper->images[literal_node(logic->inputs.items[i])] =
+            logic_add_input(&copy, logic->input_names.items[i]);
+
+    // By class: whether its registers differ from their first values.
+    Literal *changes = memory_zeroed(logic->registers.count + 1, sizeof *changes);
+    for (size_t i = 0; i < logic->registers.count; i++) {
+        const Register *stored = &logic->registers.items[i];
+        const uint32_t class = sweeper->class_of[i];
+        if (class && !changes[class])
+            changes[class] = logic_add_register(&copy, stored->initial) ^ stored->initial;
+        sweeper->images[literal_node(stored->value)] = changes[class] ^ stored->initial;
+    }
+    free(changes);
+    for (size_t i = 0; i < logic->nodes.count; i++)
+        if (sweeper->is_needed[i] && node_is_gate(&logic->nodes.items[i]))
+            sweeper->images[i] = logic_copy_gate(&copy, &logic->nodes.items[i], sweeper->images);
+    return copy;
+}
+
+// Returns how many classes there are now, beside class 0.
+static size_t split_classes(const Sweeper *sweeper)
+{
+    Logic copy = copy_by_classes(sweeper, false);
+    Map classes = {0}; // an old class and a next value -> the new class
+    for (size_t i = 0; i < sweeper->logic->registers.count; i++) {
+        const Register *stored = &sweeper->logic->registers.items[i];
+        const Literal change = literal_image(sweeper->images, stored->next) ^ stored->initial;
+        const uint64_t key = (uint64_t)sweeper->class_of[i] << 32 | change;
+        if (!key || !sweeper->is_needed[literal_node(stored->value)])
+            continue;
+        if (!map_get(&classes, key))
+            map_put(&classes, key, classes.count + 1);
+        sweeper->class_of[i] = (uint32_t)map_get(&classes, key);
+    }
+    const size_t count = classes.count;
+    map_free(&classes);
+    logic_free(&copy);
+    return count;
+}
+
+static bool refine(const Sweeper *sweeper)
+{
+    for (size_t known = 0, work = 0; work < MOST_WORK; work += sweeper->logic->nodes.count) {
+        const size_t count = split_classes(sweeper);
+        if (count == known)
+            return true;
+        known = count;
+    }
+    return false;
+}
+
+static void rebuild(Logic *logic, bool merges)
+{
+    bool *is_needed = logic_cone(logic, logic->outputs.items, logic->outputs.count);
+    const Register *registers = logic->registers.items;
+    const Sweeper sweeper = {logic, is_needed,
+                             memory_zeroed(logic->registers.count + 1, sizeof(uint32_t)),
+                             memory_zeroed(logic->nodes.count, sizeof(Literal))};
+    if (!merges || !refine(&sweeper))
+        for (uint32_t i = 0; i < logic->registers.count; i++)
+            sweeper.class_of[i] = is_needed[literal_node(registers[i].value)] ? i + 1 : 0;
+
+    Logic copy = copy_by_classes(&sweeper, merges);
+    for (size_t i = 0; i < logic->registers.count; i++) {
+        const Literal value = literal_image(sweeper.images, registers[i].value);
+        if (sweeper.class_of[i] && !literal_is_inverted(value))
+            logic_set_next(&copy, value, literal_image(sweeper.images, registers[i].next));
+    }
+    for (size_t i = 0; i < logic->outputs.count; i++)
+        logic_add_output(&copy, logic->output_names.items[i],
+                         literal_image(sweeper.images, logic->outputs.items[i]));
+    free(is_needed);
+    free(sweeper.class_of);
+    free(sweeper.images);
+    logic_free(logic);
+    *logic = copy;
+}
+
+// Refinement is quicker on what is needed alone, and it leaves more that is not.
+void logic_sweep(Logic *logic)
+{
+    rebuild(logic, false);
+    rebuild(logic, true);
+    rebuild(logic, false);
+}

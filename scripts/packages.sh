@@ -23,6 +23,7 @@ build libpopt-dev module popt
 build libutf8proc-dev module libutf8proc
 build libmxml-dev dpkg
 build libgif-dev dpkg
+wanted berkeley-abc program berkeley-abc
 gl libegl1 library libEGL.so.1
 gl libopengl0 library libOpenGL.so.0
 gl libgl1 library libGL.so.1
@@ -46,6 +47,7 @@ test strace program strace
 test procps program ps
 test yosys program yosys
 test iverilog program iverilog
+test berkeley-abc program berkeley-abc
 bench golly program bgolly
 bench python3 program python3
 bench python3-numpy dpkg
@@ -84,6 +86,8 @@ is_present() {
 
 action=$1
 shift
+# Hard proofs need a solver, so it comes with the build tools, though the build does without it.
+case "$action $* " in install*' build '*) set -- "$@" wanted ;; esac
 missing=$(table | while read -r set package kind name; do
     case " $* " in
     *" $set "*) is_present "$package" "$kind" "$name" || echo " $package" ;;

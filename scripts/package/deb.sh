@@ -23,7 +23,7 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-wwsim} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk $root/usr | cut -f1)
 Depends: ${linked#*=}, libegl1, libopengl0, libgles2, libgl1-mesa-dri
-Recommends: yosys, iverilog, python3-numpy
+Recommends: yosys, iverilog, berkeley-abc, python3-numpy
 Section: science
 Priority: optional
 Description: 3D WireWorld simulator and circuit tester

@@ -51,3 +51,8 @@ bool option_bytes(const char *text, void *field, Error *error)
 {
     return parse_bytes(span_of(text), field, error);
 }
+
+bool option_seconds(const char *text, void *field, Error *error)
+{
+    return parse_count_within(span_of(text), 1, INT32_MAX, field, error);
+}

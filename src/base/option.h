@@ -35,8 +35,9 @@ typedef struct {
     Range range;
 } OptionalRange;
 
-OptionParser option_flag;  // bool
-OptionParser option_text;  // char *, owned
-OptionParser option_texts; // Strings
-OptionParser option_count; // OptionalCount
-OptionParser option_bytes; // uint64_t
+OptionParser option_flag;    // bool
+OptionParser option_text;    // char *, owned
+OptionParser option_texts;   // Strings
+OptionParser option_count;   // OptionalCount
+OptionParser option_bytes;   // uint64_t
+OptionParser option_seconds; // int32_t, from 1

@@ -6,9 +6,9 @@
 
 typedef enum {
     EXIT_DONE = 0,
-    EXIT_MISMATCH = 1, // a test failed, or diff found a difference
+    EXIT_MISMATCH = 1, // a test failed, or a difference was found
     EXIT_BAD_INPUT = 2,
-    EXIT_SYSTEM = 3,
+    EXIT_SYSTEM = 3,   // also a proof that is not decided
     EXIT_SIGNAL = 128, // plus the signal's number
 } ExitCode;
 

@@ -19,6 +19,8 @@ typedef struct {
     Strings files_read; // those that only reading the sources could show, such as includes
     bool is_compared;   // with Icarus Verilog's run of the source
     char *not_compared; // why not, or NULL if it was not tried
+    bool is_proved;     // equal to its logic
+    char *not_proved;   // likewise
 } Product;
 
 static inline void product_free(Product *product)
@@ -29,4 +31,5 @@ static inline void product_free(Product *product)
     strings_free(&product->warnings);
     strings_free(&product->files_read);
     free(product->not_compared);
+    free(product->not_proved);
 }

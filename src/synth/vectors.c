@@ -28,12 +28,8 @@ bool vectors_create(Vectors *vectors, size_t most, bool shuffled, Error *error)
     return vectors->bits != NULL;
 }
 
-bool vectors_of_logic(const Logic *logic, size_t most, bool shuffled, Vectors *vectors,
-                      Error *error)
+void vectors_answer(const Vectors *vectors, const Logic *logic)
 {
-    *vectors = (Vectors){logic->inputs.count, logic->outputs.count};
-    if (!vectors_create(vectors, most, shuffled, error))
-        return false;
     LogicRun run = logic_run_create(logic);
     for (size_t row = 0; row < vectors->count; row++) {
         bool *bits = vectors_at(vectors, row);
@@ -45,7 +41,21 @@ bool vectors_of_logic(const Logic *logic, size_t most, bool shuffled, Vectors *v
         logic_run_clock(&run);
     }
     logic_run_free(&run);
+}
+
+bool vectors_of_logic(const Logic *logic, size_t most, bool shuffled, Vectors *vectors,
+                      Error *error)
+{
+    *vectors = (Vectors){logic->inputs.count, logic->outputs.count};
+    if (!vectors_create(vectors, most, shuffled, error))
+        return false;
+    vectors_answer(vectors, logic);
     return true;
+}
+
+Vectors vectors_blank(size_t inputs, size_t outputs, size_t count)
+{
+    return (Vectors){inputs, outputs, count, memory_zeroed(count + 1, inputs + outputs + 1)};
 }
 
 void vectors_free(Vectors *vectors)

@@ -4,8 +4,7 @@
 
 #include "logic/logic.h"
 
-// A row has a bit for each port of the circuit's interface, which comes first among its ports:
-// the inputs, and then the outputs.
+// A row has a bit for each input, and then for each output.
 typedef struct {
     size_t inputs, outputs, count;
     bool *bits;
@@ -15,9 +14,13 @@ typedef struct {
 // are at most `most`, and otherwise with that many seeded random ones. A circuit with a memory
 // needs them `shuffled`: always random, and always `most`.
 bool vectors_create(Vectors *vectors, size_t most, bool shuffled, Error *error);
-// The same, with the outputs that the logic gives if each row is a clock cycle.
+// Sets the outputs to those that the logic gives, if each row is a clock cycle.
+void vectors_answer(const Vectors *vectors, const Logic *logic);
+// Both of those.
 bool vectors_of_logic(const Logic *logic, size_t most, bool shuffled, Vectors *vectors,
                       Error *error);
+// So many rows of zeroes.
+Vectors vectors_blank(size_t inputs, size_t outputs, size_t count);
 void vectors_free(Vectors *vectors);
 
 static inline bool *vectors_at(const Vectors *vectors, size_t row)

@@ -3,8 +3,9 @@
 
 #include "cli/command.h"
 
-extern const Command command_run, command_build, command_test, command_faults, command_trace,
-    command_timing, command_diff, command_info, command_render, command_view, command_engines;
+extern const Command command_run, command_build, command_test, command_prove, command_extract,
+    command_faults, command_trace, command_timing, command_diff, command_info, command_render,
+    command_view, command_engines;
 // Ended by NULL.
 extern const Command *const commands[];
 

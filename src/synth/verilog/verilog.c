@@ -70,12 +70,19 @@ static bool record_buses(const TopModule *top, Circuit *circuit, Error *error)
     return true;
 }
 
+bool verilog_read(const VerilogSources *sources, TopModule *top, Product *product, Error *error)
+{
+    *top = (TopModule){0};
+    return (source_kind(sources->files->items[0]) == SOURCE_NETLIST ? read_netlist : read_verilog)(
+        sources, top, product, error);
+}
+
 bool verilog_build(const VerilogSources *sources, Product *product, Error *error)
 {
-    TopModule top = {0};
-    const bool built =
-        (sources->is_json ? read_netlist : read_verilog)(sources, &top, product, error) &&
-        compile_logic(&top.logic, product, error) && record_buses(&top, product->circuit, error);
+    TopModule top;
+    const bool built = verilog_read(sources, &top, product, error) &&
+                       compile_logic(&top.logic, product, error) &&
+                       record_buses(&top, product->circuit, error);
     product->logic = top.logic;
     top.logic = (Logic){0};
     top_module_free(&top);

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "synth/product.h"
+#include "synth/verilog/import.h"
 #include "synth/verilog/sources.h"
 
+// Only as far as logic. The product gets no circuit. Free both whatever the result.
+bool verilog_read(const VerilogSources *sources, TopModule *top, Product *product, Error *error);
 // Free `product` whatever the result.
 bool verilog_build(const VerilogSources *sources, Product *product, Error *error);

@@ -135,7 +135,7 @@ static bool observe(void *subject, const Step *step)
     if (step->kind == EXPECT_CELL)
         return catch_lanes(batch, lanes_not(fault_sim_in_state(&batch->sim, node_of(batch, port),
                                                                (Cell)step->number)));
-    if (batch->fault_test->ports_only)
+    if (batch->fault_test->ports_only || step->kind == EXPECT_EQUIVALENT)
         return true;
     Lanes failing;
     return state_check(&batch->sim, step, &failing, batch->error) && catch_lanes(batch, failing);

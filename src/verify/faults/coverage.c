@@ -92,7 +92,7 @@ static bool is_candidate(const Campaign *campaign, uint32_t fault)
     return !campaign->fault_test.ports_only || campaign->leaders[fault] == fault;
 }
 
-static bool play_on_missed(Campaign *campaign, Error *error)
+static bool play_on_missed(Campaign *campaign, bool alone, Error *error)
 {
     const Coverage *coverage = campaign->coverage;
     uint64_t skipped = 0;
@@ -102,7 +102,7 @@ static bool play_on_missed(Campaign *campaign, Error *error)
         skipped += is_candidate(campaign, fault) && coverage->caught[fault];
     }
     campaign->total -= skipped;
-    campaign->runs_alone = alone_suits(campaign->fault_test.test);
+    campaign->runs_alone = alone;
     while (campaign->queue.count && !campaign->error.kind) {
         pool_run(campaign->options->pool, howmany(campaign->queue.count, faults_a_task(campaign)),
                  run_task, campaign);
@@ -130,6 +130,14 @@ static bool is_due(const Campaign *campaign, const Test *test, bool ports_only)
     return ports_only ? has_first_pass : !has_first_pass || reads_cells(test);
 }
 
+// A batch plays only the sample of a proof. What it misses is proved one fault at a time, in a pass
+// in which that gives the verdict of the whole test.
+static bool needs_proofs(const Campaign *campaign, const Test *test)
+{
+    return test_needs_proof(test) && !alone_suits(test) &&
+           !(campaign->fault_test.ports_only && reads_cells(test));
+}
+
 static bool run_pass(Campaign *campaign, bool ports_only, Error *error)
 {
     const Coverage *coverage = campaign->coverage;
@@ -137,14 +145,20 @@ static bool run_pass(Campaign *campaign, bool ports_only, Error *error)
     uint64_t candidates = 0;
     for (uint32_t fault = 0; fault < coverage->fault_list.sites.count; fault++)
         candidates += is_candidate(campaign, fault);
-    for (size_t i = 0; i < coverage->tests.count; i++)
-        campaign->total += candidates * is_due(campaign, coverage->tests.items[i].test, ports_only);
-
     for (size_t i = 0; i < coverage->tests.count; i++) {
-        campaign->fault_test.circuit = coverage->tests.items[i].circuit;
-        campaign->fault_test.test = coverage->tests.items[i].test;
-        if (is_due(campaign, campaign->fault_test.test, ports_only) &&
-            !play_on_missed(campaign, error))
+        const Test *test = coverage->tests.items[i].test;
+        campaign->total +=
+            candidates * is_due(campaign, test, ports_only) * (1U + needs_proofs(campaign, test));
+    }
+
+    for (size_t i = 0; i < 2 * coverage->tests.count; i++) {
+        const FaultTest *next = &coverage->tests.items[i % coverage->tests.count];
+        const bool proves = i >= coverage->tests.count;
+        campaign->fault_test.circuit = next->circuit;
+        campaign->fault_test.test = next->test;
+        if (is_due(campaign, next->test, ports_only) &&
+            (!proves || needs_proofs(campaign, next->test)) &&
+            !play_on_missed(campaign, proves || alone_suits(next->test), error))
             return false;
     }
     return true;

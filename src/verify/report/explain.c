@@ -180,13 +180,16 @@ void explain_finding(void *context, const Finding *finding)
         explain_state(stream, finding);
         break;
     case FOUND_WRONG_ROW:
-        explain_wrong_row(stream, &explanation->test->table, finding);
+        explain_wrong_row(stream, finding->table, finding);
         break;
     case FOUND_STRAY_FIRING:
-        explain_stray_firing(stream, &explanation->test->table, finding);
+        explain_stray_firing(stream, finding->table, finding);
         break;
     case FOUND_LEFTOVER:
-        explain_leftover(stream, &explanation->test->table, finding);
+        explain_leftover(stream, finding->table, finding);
+        break;
+    case FOUND_NOT_PROVED:
+        fputs(finding->text, stream);
         break;
     case FOUND_DISAGREEMENT:
         fprintf(stream, "the engines %s and %s disagree by generation %" PRIu64 "\n",
@@ -218,7 +221,9 @@ void explain_outcome(const Explanation *explanation, const Trial *trial)
                           explanation->strays_found > MOST_STRAYS_REPORTED;
     if (has_more && !explanation->in_full)
         fputs("and more, which --artifacts lists\n", explanation->stream);
-    if (trial->wrong_rows) {
+    if (trial->test == &trial->disproof && trial->failed) {
+        fputs("a proof of that line found these inputs\n", explanation->stream);
+    } else if (trial->wrong_rows) {
         const Table *table = &trial->test->table;
         fprintf(explanation->stream, "%zu of %zu rows are wrong\n", trial->wrong_rows, table->rows);
         explain_cycle(explanation->stream, table,

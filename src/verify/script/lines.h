@@ -4,7 +4,7 @@
 #include "verify/script/script.h"
 
 typedef struct {
-    const Script *script;
+    Script *script;
     Fixture *fixture;
     Test *test;
     uint64_t number;

@@ -50,6 +50,10 @@ static bool enter_row(Player *player, const Series *series, size_t row)
     *player->line = table_line(table, row);
     if (!run(player, series_entry(table, series, row)))
         return false;
+    const size_t line = table_find_line(table, row);
+    if (table->lines.items[line].needs_proof && table->lines.items[line].first_row == row &&
+        player->class->prove_line && !player->class->prove_line(player->subject, line))
+        return false;
     for (size_t i = 0; i < table->inputs; i++)
         if (!pulse(player, &table->columns.items[i], table_value(table, row, i).number))
             return false;
@@ -140,6 +144,17 @@ bool test_visit_reads(const Test *test, ReadVisitor *visit, void *context)
         if (!visit(context, table->pins.items[i].port, since))
             return false;
     return true;
+}
+
+bool test_needs_proof(const Test *test)
+{
+    for (size_t i = 0; i < test->steps.count; i++)
+        if (test->steps.items[i].kind == EXPECT_EQUIVALENT)
+            return true;
+    for (size_t i = 0; i < test->table.lines.count; i++)
+        if (test->table.lines.items[i].needs_proof)
+            return true;
+    return false;
 }
 
 uint64_t test_length(const Test *test)

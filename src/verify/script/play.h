@@ -19,6 +19,8 @@ typedef struct {
     bool (*observe)(void *subject, const Step *expectation);
     // A table's rows are about to enter, from this generation on. May be NULL.
     bool (*begin_rows)(void *subject, uint64_t start);
+    // The first row of a line that needs proof is about to enter. May be NULL.
+    bool (*prove_line)(void *subject, size_t line);
     // The run has passed the row's windows.
     bool (*observe_row)(void *subject, const Series *series, size_t row);
     // Each series starts from the state that was marked. So does the run with no rows, which a
@@ -36,5 +38,7 @@ bool play_test(const Test *test, const SubjectClass *class, void *subject, uint6
 typedef bool ReadVisitor(void *context, size_t port, uint64_t since);
 // Visits the ports whose firings the test reads, each with the first generation that matters.
 bool test_visit_reads(const Test *test, ReadVisitor *visit, void *context);
+// Whether it says more than playing it can show.
+bool test_needs_proof(const Test *test);
 // How many generations playing it takes at most. Saturates.
 uint64_t test_length(const Test *test);

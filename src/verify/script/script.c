@@ -307,6 +307,9 @@ static void test_free(Test *test)
     for (size_t i = 0; i < test->steps.count; i++) {
         ARRAY_FREE(test->steps.items[i].generations);
         free(test->steps.items[i].path);
+        if (test->steps.items[i].specification)
+            specification_free(test->steps.items[i].specification);
+        free(test->steps.items[i].specification);
     }
     ARRAY_FREE(test->steps);
     table_free(&test->table);

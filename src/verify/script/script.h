@@ -2,6 +2,7 @@
 #pragma once
 
 #include "circuit/edit.h"
+#include "verify/proof/specification.h"
 #include "verify/script/table.h"
 
 typedef enum {
@@ -14,6 +15,7 @@ typedef enum {
     EXPECT_FIRINGS,
     EXPECT_FIRES_EVERY,
     EXPECT_CELL,
+    EXPECT_EQUIVALENT,
     EXPECT_HEADS,
     EXPECT_PERIOD,
     EXPECT_STATE,
@@ -32,6 +34,7 @@ typedef struct {
     bool has_box;                // of a state
     ARRAY(uint64_t) generations; // ascending
     char *path;
+    Specification *specification;
 } Step;
 
 static inline bool step_reads_firings(const Step *step)

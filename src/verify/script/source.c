@@ -57,11 +57,12 @@ void sources_free(ScriptSources *sources)
 static bool visit_line(const ScriptSource *source, const Strings *words, NamedFileVisitor *visit,
                        void *context, Error *error)
 {
-    const bool circuit = words->count > 1 && strcmp(words->items[0], "circuit") == 0;
-    const bool golden = words->count > 2 && strcmp(words->items[0], "expect") == 0 &&
-                        strcmp(words->items[1], "state") == 0;
+    const bool expects = words->count > 2 && strcmp(words->items[0], "expect") == 0;
+    const bool golden = expects && strcmp(words->items[1], "state") == 0;
+    const bool circuit = (words->count > 1 && strcmp(words->items[0], "circuit") == 0) ||
+                         (expects && strcmp(words->items[1], "equivalent") == 0);
     // Any later word might be the file, and protecting too much does no harm.
-    for (size_t i = circuit ? 1 : 2; i < words->count && (circuit || golden); i++) {
+    for (size_t i = expects ? 2 : 1; i < words->count && (circuit || golden); i++) {
         char *path = path_beside(source->path, words->items[i]);
         const bool visited = visit(context, circuit ? NAMED_CIRCUIT : NAMED_GOLDEN, path, error);
         free(path);

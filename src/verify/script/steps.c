@@ -3,6 +3,7 @@
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
 #include "circuit/ports.h"
+#include "os/command_line.h"
 #include "os/files.h"
 
 #include <inttypes.h>
@@ -239,12 +240,41 @@ static bool expect_state(const Line *line, Step *step)
     return true;
 }
 
+static void find_beside(const Script *script, Strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        char *path = path_beside(script->path, paths->items[i]);
+        free(paths->items[i]);
+        paths->items[i] = path;
+    }
+}
+
+static bool expect_equivalent(const Line *line, Step *step)
+{
+    static const OptionGroup groups[] = {{"Verilog", source_options, 0}, {0}};
+    CommandLine words = {0};
+    VerilogSources sources = {&words.operands};
+    bool valid = command_line_parse(groups, (const char *const *)line->words + 2, line->count - 2,
+                                    &sources, &words, line->error);
+    if (valid && !words.operands.count)
+        valid = fail_input(line->error, "write 'expect equivalent FILE... [OPTION...]'");
+    if (valid) {
+        find_beside(line->script, &words.operands);
+        find_beside(line->script, &sources.include_folders);
+        step->specification = NEW(Specification);
+        valid = specification_load(step->specification, &sources, line->error);
+        strings_append(&line->script->warnings, &step->specification->warnings);
+    }
+    options_release(groups, &sources);
+    command_line_free(&words);
+    return valid;
+}
+
 bool line_expect(const Line *line)
 {
     if (line->count < 3)
-        return fail_input(
-            line->error,
-            "write 'expect PORT fires|silent|is ...' or 'expect heads|period|state ...'");
+        return fail_input(line->error, "write 'expect PORT fires|silent|is ...' or 'expect "
+                                       "heads|period|state|equivalent ...'");
     // The verb decides first, so that a port may be called "state".
     if (word_is(line, 2, "fires") || word_is(line, 2, "silent") || word_is(line, 2, "is")) {
         Step *step = add_step(line, word_is(line, 2, "is") ? EXPECT_CELL : EXPECT_FIRINGS);
@@ -261,9 +291,11 @@ bool line_expect(const Line *line)
     }
     if (word_is(line, 1, "state"))
         return expect_state(line, add_step(line, EXPECT_STATE));
+    if (word_is(line, 1, "equivalent"))
+        return expect_equivalent(line, add_step(line, EXPECT_EQUIVALENT));
     if (ports_find(line->fixture->circuit, line->words[1]))
         return line_fail_unknown(line, line->words[2],
                                  (const char *const[]){"fires", "silent", "is", NULL});
     return line_fail_unknown(line, line->words[1],
-                             (const char *const[]){"heads", "period", "state", NULL});
+                             (const char *const[]){"heads", "period", "state", "equivalent", NULL});
 }

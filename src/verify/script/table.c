@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+#include <inttypes.h>
+
 void table_free(Table *table)
 {
     ARRAY_FREE(table->own_latencies);
@@ -12,7 +14,7 @@ void table_free(Table *table)
     ARRAY_FREE(table->terms);
 }
 
-static size_t find_line(const Table *table, size_t row)
+size_t table_find_line(const Table *table, size_t row)
 {
     size_t low = 0, high = table->lines.count;
     while (high - low > 1) {
@@ -27,7 +29,7 @@ static size_t find_line(const Table *table, size_t row)
 
 uint64_t table_line(const Table *table, size_t row)
 {
-    return table->lines.items[find_line(table, row)].number;
+    return table->lines.items[table_find_line(table, row)].number;
 }
 
 typedef struct {
@@ -54,7 +56,7 @@ static uint64_t input_of(const void *context, size_t column)
 
 Value table_value(const Table *table, size_t row, size_t column)
 {
-    const size_t line = find_line(table, row);
+    const size_t line = table_find_line(table, row);
     const Row found = {table, table->entries.items + line * table->columns.count, row,
                        row - table->lines.items[line].first_row};
     if (column < table->inputs)
@@ -66,6 +68,29 @@ Value table_value(const Table *table, size_t row, size_t column)
     const uint64_t value = formula_evaluate(table->terms.items, entry.number, &evaluation);
     return (Value){cut_to_width(&found, column, value), evaluation.unchecked,
                    evaluation.divides_by_zero};
+}
+
+static bool fail_for_division(const Table *table, size_t row, size_t column, Error *error)
+{
+    error_set(error, ERROR_INPUT, "the expression for '%s' divides by zero in the row",
+              table->columns.items[column].name);
+    for (size_t i = 0; i < table->inputs; i++) {
+        char *input = memory_format(" %s=%" PRIu64, table->columns.items[i].name,
+                                    table_value(table, row, i).number);
+        error_append(error, input);
+        free(input);
+    }
+    error_append(error, "; write 'b ? a / b : x' to leave such rows unchecked");
+    return false;
+}
+
+bool table_check_divisions(const Table *table, size_t first_row, Error *error)
+{
+    for (size_t row = first_row; row < table->rows; row++)
+        for (size_t column = table->inputs; column < table->columns.count; column++)
+            if (table_value(table, row, column).divides_by_zero)
+                return fail_for_division(table, row, column, error);
+    return true;
 }
 
 Series table_series(const Table *table, size_t row, uint64_t start)

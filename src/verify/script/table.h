@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     uint64_t number; // of the line in its file
     size_t first_row;
+    bool needs_proof; // its rows are only a random sample of those that it stands for
 } RowLine;
 
 // One bit of a column.
@@ -61,6 +62,8 @@ typedef struct {
 
 void table_free(Table *table);
 
+// The place in `lines` of the one that a row belongs to, and its number in the file.
+size_t table_find_line(const Table *table, size_t row);
 uint64_t table_line(const Table *table, size_t row);
 
 typedef struct {
@@ -69,6 +72,9 @@ typedef struct {
 } Value;
 
 Value table_value(const Table *table, size_t row, size_t column);
+
+// Fails, naming the row, if a formula divides by zero in one from `first_row` on.
+bool table_check_divisions(const Table *table, size_t first_row, Error *error);
 
 // Rows that enter one run: all of a table's, or with no `every` one at a time.
 typedef struct {

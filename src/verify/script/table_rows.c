@@ -8,6 +8,7 @@
 enum {
     MOST_FREE_BITS = 20,
     MOST_GENERATED_ROWS = 1 << MOST_FREE_BITS,
+    SAMPLE_ROWS = 256, // of a line that is proved
 };
 
 // `owners` has, for each port, the column of the input that it belongs to, plus one.
@@ -59,7 +60,7 @@ static bool add_rows(const Line *line, uint64_t rows)
 {
     Table *table = &line->test->table;
     if (rows > 1 && rows > MOST_GENERATED_ROWS - table->generated_rows)
-        return fail_input(line->error, "'for' and 'x' may stand for at most %d rows in a table",
+        return fail_input(line->error, "'for N random' may stand for at most %d rows in a table",
                           MOST_GENERATED_ROWS);
     if (!ARRAY_TRY_PUSH(table->lines, line->error, (RowLine){line->number, table->rows}))
         return false;
@@ -68,10 +69,11 @@ static bool add_rows(const Line *line, uint64_t rows)
     return true;
 }
 
-// The inputs that take any value count together as one number, the last of them fastest.
+// The inputs that take any value count together as one number, the last of them fastest. If
+// that makes too many rows, the line is proved instead.
 static bool add_every_combination(const Line *line)
 {
-    const Table *table = &line->test->table;
+    Table *table = &line->test->table;
     Entry *entries = table->entries.items + table->lines.count * table->columns.count;
     uint64_t bits = 0;
     for (size_t i = table->inputs; i--;) {
@@ -80,12 +82,15 @@ static bool add_every_combination(const Line *line)
             bits += table->columns.items[i].width;
         }
     }
-    if (bits > MOST_FREE_BITS)
-        return fail_input(line->error,
-                          "all values of %" PRIu64 " input bits are over the limit of %d bits; "
-                          "write 'for N random EXPR'",
-                          bits, MOST_FREE_BITS);
-    return add_rows(line, UINT64_C(1) << bits);
+    if (!bits || (bits <= MOST_FREE_BITS &&
+                  UINT64_C(1) << bits <= MOST_GENERATED_ROWS - table->generated_rows))
+        return add_rows(line, UINT64_C(1) << bits);
+    for (size_t i = 0; i < table->inputs; i++)
+        if (entries[i].kind == ENTRY_ANY)
+            entries[i].kind = ENTRY_RANDOM;
+    table->rows += SAMPLE_ROWS;
+    return ARRAY_TRY_PUSH(table->lines, line->error,
+                          (RowLine){line->number, table->rows - SAMPLE_ROWS, true});
 }
 
 static bool parse_row(const Line *line, const Strings *words, size_t inputs)
@@ -170,21 +175,6 @@ static bool add_formulas(const Line *line, Span rest)
                       outputs, text_plural(outputs), count, text_plural(count));
 }
 
-static bool fail_for_division(const Line *line, size_t row, size_t column)
-{
-    const Table *table = &line->test->table;
-    error_set(line->error, ERROR_INPUT, "the expression for '%s' divides by zero in the row",
-              table->columns.items[column].name);
-    for (size_t i = 0; i < table->inputs; i++) {
-        char *input = memory_format(" %s=%" PRIu64, table->columns.items[i].name,
-                                    table_value(table, row, i).number);
-        error_append(line->error, input);
-        free(input);
-    }
-    error_append(line->error, "; write 'b ? a / b : x' to leave such rows unchecked");
-    return false;
-}
-
 static bool check_divisions(const Line *line, size_t first_term)
 {
     const Table *table = &line->test->table;
@@ -192,11 +182,8 @@ static bool check_divisions(const Line *line, size_t first_term)
     for (const Term *term = table->terms.items + first_term; term <= ARRAY_LAST(table->terms);
          term++)
         divides |= term->kind == TERM_DIVIDE || term->kind == TERM_REMAINDER;
-    for (size_t row = ARRAY_LAST(table->lines)->first_row; divides && row < table->rows; row++)
-        for (size_t column = table->inputs; column < table->columns.count; column++)
-            if (table_value(table, row, column).divides_by_zero)
-                return fail_for_division(line, row, column);
-    return true;
+    return !divides ||
+           table_check_divisions(table, ARRAY_LAST(table->lines)->first_row, line->error);
 }
 
 // `*rows` stays 0 for `for all`.
@@ -239,5 +226,13 @@ bool table_checks_something(const Table *table)
         for (size_t column = table->inputs; column < table->columns.count; column++)
             if (!table_value(table, row, column).unchecked)
                 return true;
+    // A formula may check only rows that are too rare to be in a sample.
+    for (size_t line = 0; line < table->lines.count; line++) {
+        const Entry *entries = table->entries.items + line * table->columns.count;
+        for (size_t column = table->inputs; column < table->columns.count; column++)
+            if (table->lines.items[line].needs_proof && entries[column].kind == ENTRY_FORMULA &&
+                table->terms.items[entries[column].number].kind != TERM_UNCHECKED)
+                return true;
+    }
     return false;
 }

@@ -1,5 +1,6 @@
 #include "verify/trial/expect.h"
 
+#include "verify/proof/prove.h"
 #include "verify/script/claims.h"
 #include "verify/trial/lookahead.h"
 
@@ -78,6 +79,30 @@ bool expect_judge(Sim *sim, const SimOptions *options, const Step *step, Finding
     if (period != step->number)
         find(finding, FOUND_WRONG_PERIOD, period);
     return true;
+}
+
+bool expect_judge_equivalence(Sim *sim, const Test *test, Finding *finding, Error *error)
+{
+    const Specification *specification = finding->step->specification;
+    if (!sim_cells(sim, error))
+        return false;
+    // The phase of a clock goes by the generation of the circuit's file.
+    Circuit present = *sim_layout(sim);
+    present.generation += test->saved_generation;
+    Proof proof;
+    bool judged = prove(&present, specification, PROOF_SECONDS, &proof, error);
+    if (judged && proof.verdict != VERDICT_EQUAL) {
+        TextStream text;
+        fprintf(text_stream_open(&text), "expected equivalent to %s\n", specification->name);
+        if (proof.verdict == VERDICT_DIFFERS)
+            judged = proof_explain(&proof, path_name(specification->name), text.stream, error);
+        else
+            fprintf(text.stream, "  not decided: %s\n", proof.reason.message);
+        finding->kind = FOUND_NOT_PROVED;
+        finding->text = text_stream_close(&text);
+    }
+    proof_free(&proof);
+    return judged;
 }
 
 bool expect_read_pin(const Sim *sim, const Pin *pin, uint64_t entered)

@@ -8,6 +8,9 @@
 bool expect_judge(Sim *sim, const SimOptions *options, const Step *step, Finding *finding,
                   Error *error);
 
+// The same for the finding's step, which is an `expect equivalent`.
+bool expect_judge_equivalence(Sim *sim, const Test *test, Finding *finding, Error *error);
+
 typedef struct {
     const Signal *signal;
     uint64_t expected, actual;

@@ -20,6 +20,7 @@ typedef enum {
     FOUND_WRONG_ROW,
     FOUND_STRAY_FIRING, // `count` of `pin`, the first at `actual`
     FOUND_LEFTOVER,     // `count` heads
+    FOUND_NOT_PROVED,   // `text` says why
     FOUND_DISAGREEMENT, // between `engine` and `first_engine`
 } FindingKind;
 
@@ -33,6 +34,7 @@ typedef struct {
     uint64_t actual;
     size_t port;
 
+    const Table *table;
     const Series *series;
     size_t row, pin;
     uint64_t count;
@@ -40,4 +42,5 @@ typedef struct {
     const Loaded *golden;
     Diff diff;
     char *not_updated; // why --update left the golden file alone, or NULL; owned
+    char *text;        // owned too
 } Finding;

@@ -25,6 +25,7 @@ static bool keep_state(Trial *trial, size_t index)
 static bool report(Trial *trial, size_t index, Finding *finding)
 {
     finding->line = trial->line;
+    finding->table = &trial->test->table;
     finding->sim = sim_of(trial, index);
     if (trial->sim_count > 1) {
         finding->engine = trial->sims[index].options.run.choice.named->name;
@@ -107,6 +108,8 @@ static bool judge(Trial *trial, size_t index, Loaded *golden, Finding *finding)
 {
     Sim *sim = sim_of(trial, index);
     const Step *step = finding->step;
+    if (step->kind == EXPECT_EQUIVALENT)
+        return index || expect_judge_equivalence(sim, trial->test, finding, &trial->error);
     if (step->kind != EXPECT_STATE)
         return expect_judge(sim, &trial->sims[index].options, step, finding, &trial->error);
     // The other engines must match what the first one wrote.
@@ -135,6 +138,7 @@ static bool observe(void *subject, const Step *step)
         }
     }
     free(finding.not_updated);
+    free(finding.text);
     return goes_on;
 }
 
@@ -143,6 +147,33 @@ static bool begin_rows(void *subject, uint64_t start)
     Trial *trial = subject;
     return table_check_phase(trial->test, &sim_layout(sim_of(trial, 0))->timing, start,
                              &trial->error);
+}
+
+static bool report_undecided(Trial *trial, const char *reason)
+{
+    Finding finding = {FOUND_NOT_PROVED,
+                       .text = memory_format("not decided for all rows: %s\n", reason)};
+    const bool goes_on = report(trial, 0, &finding);
+    free(finding.text);
+    return goes_on;
+}
+
+// A counterexample ends this playing. A strict table must leave the circuit as it found it, so each
+// of its lines is proved from there.
+static bool prove_line(void *subject, size_t line)
+{
+    Trial *trial = subject;
+    const Table *table = &trial->test->table;
+    if (trial->failed)
+        return true;
+    const Circuit *circuit =
+        table->strict ? trial->marked : sim_cells(sim_of(trial, 0), &trial->error);
+    if (!circuit)
+        return false;
+    trial->line_proof = line_prove(table, line, circuit, table->every && !table->strict);
+    if (trial->line_proof.verdict == VERDICT_UNDECIDED)
+        return report_undecided(trial, trial->line_proof.reason.message);
+    return trial->line_proof.verdict == VERDICT_EQUAL;
 }
 
 // In a table the first engine is judged. The others are held to it by check_agreement.
@@ -291,7 +322,7 @@ static bool begin(Trial *trial, const Circuit *circuit)
     return true;
 }
 
-void trial_run(Trial *trial, const Circuit *circuit)
+static void play(Trial *trial, const Circuit *circuit)
 {
     static const SubjectClass class = {
         .pulse = pulse,
@@ -300,6 +331,7 @@ void trial_run(Trial *trial, const Circuit *circuit)
         .edit = edit,
         .observe = observe,
         .begin_rows = begin_rows,
+        .prove_line = prove_line,
         .observe_row = observe_row,
         .mark = mark,
         .rewind = rewind_to_mark,
@@ -311,12 +343,37 @@ void trial_run(Trial *trial, const Circuit *circuit)
         check_agreement(trial);
 }
 
-void trial_free(Trial *trial)
+static void forget_mark(Trial *trial)
 {
-    circuit_destroy(trial->evidence.state);
-    loaded_free(&trial->evidence.golden);
     for (size_t i = 0; i < trial->idle_traces.count; i++)
         trace_free(&trial->idle_traces.items[i]);
     ARRAY_FREE(trial->idle_traces);
     circuit_destroy(trial->marked);
+    trial->marked = NULL;
+}
+
+// The rows that a proof has found are played like any others, and must fail as any would.
+void trial_run(Trial *trial, const Circuit *circuit)
+{
+    play(trial, circuit);
+    if (trial->line_proof.verdict != VERDICT_DIFFERS)
+        return;
+    trial->disproof = *trial->test;
+    trial->disproof.table = trial->line_proof.counterexample;
+    trial->test = &trial->disproof;
+    if (!table_check_divisions(&trial->test->table, 0, &trial->error))
+        return;
+    forget_mark(trial);
+    play(trial, circuit);
+    if (!trial->failed && !trial->error.kind)
+        report_undecided(
+            trial, "the cells do not bear out a difference in the logic that was read from them");
+}
+
+void trial_free(Trial *trial)
+{
+    circuit_destroy(trial->evidence.state);
+    loaded_free(&trial->evidence.golden);
+    line_proof_free(&trial->line_proof);
+    forget_mark(trial);
 }

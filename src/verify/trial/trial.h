@@ -3,6 +3,7 @@
 #pragma once
 
 #include "verify/trial/golden.h"
+#include "verify/trial/line_proof.h"
 
 enum {
     TRIAL_CONTEXT = 60 // generations before those that a test reads, which a report may draw
@@ -23,7 +24,7 @@ typedef struct {
 } Evidence;
 
 typedef struct {
-    const Test *test;
+    const Test *test; // `disproof` takes its place, if there is one
     const TrialSim *sims;
     size_t sim_count;
     const GoldenUpdate *update; // or NULL
@@ -41,6 +42,9 @@ typedef struct {
     Evidence evidence;
     uint64_t line;
     Error error; // has a fault if the test or the machine, and not the circuit, went wrong
+
+    LineProof line_proof;
+    Test disproof; // the test, with the rows that a proof has found
 
     Circuit *marked;
     bool began_quiet;         // what was marked has no head

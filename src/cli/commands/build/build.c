@@ -5,41 +5,9 @@
 #include "os/clock.h"
 #include "synth/open.h"
 #include "synth/verilog/verilog.h"
+#include "verify/proof/built.h"
 
 #include <inttypes.h>
-
-typedef enum {
-    SOURCE_DESIGN,
-    SOURCE_VERILOG,
-    SOURCE_NETLIST,
-} SourceKind;
-
-static SourceKind kind_of(const char *path)
-{
-    if (path_ends_with(path, ".v") || path_ends_with(path, ".sv"))
-        return SOURCE_VERILOG;
-    return path_ends_with(path, ".json") ? SOURCE_NETLIST : SOURCE_DESIGN;
-}
-
-static bool check_sources(const BuildArguments *arguments, const Strings *sources, Error *error)
-{
-    for (size_t i = 0; i < sources->count && sources->count > 1; i++)
-        if (kind_of(sources->items[i]) != SOURCE_VERILOG)
-            return fail_input(error,
-                              "%s is not a .v or .sv file; build takes Verilog files, or one "
-                              "design, or one .json netlist",
-                              sources->items[i]);
-    const VerilogSources *verilog = &arguments->verilog;
-    const SourceKind kind = kind_of(sources->items[0]);
-    if (kind != SOURCE_VERILOG &&
-        (verilog->parameters.count || verilog->defines.count || verilog->include_folders.count))
-        return fail_input(error, "--param, -D and -I are only for Verilog");
-    if (kind != SOURCE_VERILOG && (verilog->seconds || verilog->no_icarus))
-        return fail_input(error, "--seconds and --no-icarus are only for Verilog");
-    if (kind == SOURCE_DESIGN && verilog->top)
-        return fail_input(error, "--top is only for Verilog or a netlist");
-    return true;
-}
 
 static void show_progress(void *context, size_t done, size_t total)
 {
@@ -58,12 +26,10 @@ static void show_activity(const BuildArguments *arguments, const char *activity)
 static bool make_product(const BuildArguments *arguments, const Strings *sources, Product *product,
                          Error *error)
 {
-    const SourceKind kind = kind_of(sources->items[0]);
-    if (kind == SOURCE_DESIGN)
+    if (source_kind(sources->items[0]) == SOURCE_DESIGN)
         return open_design(sources->items[0], product, error);
     VerilogSources verilog = arguments->verilog;
     verilog.files = sources;
-    verilog.is_json = kind == SOURCE_NETLIST;
     show_activity(arguments, "synthesising");
     return verilog_build(&verilog, product, error);
 }
@@ -75,15 +41,23 @@ static const char *basis_of_check(SourceKind kind)
 
 static void print_checks(SourceKind kind, const Product *product)
 {
-    fprintf(stderr, "checked against its %s", basis_of_check(kind));
+    const bool is_proved = product->is_proved;
+    fprintf(stderr, is_proved ? "proved equal to its %s" : "checked against its %s",
+            basis_of_check(kind));
     if (product->is_compared)
-        fputs(", and against Icarus Verilog's run of the source", stderr);
+        fputs(is_proved ? ", which was checked against Icarus Verilog's run of the source"
+                        : ", and against Icarus Verilog's run of the source",
+              stderr);
     if (product->not_compared) {
         char *reason = text_printable(span_of(product->not_compared));
-        fprintf(stderr, ", but not against Icarus Verilog, %s", reason);
+        fprintf(stderr, ", but not %sagainst Icarus Verilog, %s", is_proved ? "checked " : "",
+                reason);
         free(reason);
     }
     fputc('\n', stderr);
+    if (product->not_proved)
+        console_note("it was run on %zu rows and not proved, since %s",
+                     product->check.vectors.count, product->not_proved);
 }
 
 static void report(const BuildArguments *arguments, SourceKind kind, const Product *product,
@@ -100,6 +74,7 @@ static void report(const BuildArguments *arguments, SourceKind kind, const Produ
         json_object_set_new(
             json, "checks",
             json_pack("[s, s*]", basis_of_check(kind), product->is_compared ? "icarus" : NULL));
+        json_object_set_new(json, "proved", json_boolean(product->is_proved));
         json_object_set_new(json, "seconds", json_real(seconds));
         summary_print_json(json, stdout);
     } else if (!arguments->quiet) {
@@ -126,11 +101,12 @@ static bool build(BuildOutputs *outputs, const Strings *sources, Error *error)
                  build_outputs_protect(outputs, &product.files_read, error);
     console_warn_all(&product.warnings);
     show_activity(outputs->arguments, "checking");
-    built = built && check_run(&product.check, product.circuit, error);
+    built = built && product_verify(&product, clock_seconds() - start, error);
     console_status(NULL);
     built = built && build_outputs_write(outputs, &product, error);
     if (built)
-        report(outputs->arguments, kind_of(sources->items[0]), &product, clock_seconds() - start);
+        report(outputs->arguments, source_kind(sources->items[0]), &product,
+               clock_seconds() - start);
     product_free(&product);
     return built;
 }
@@ -138,19 +114,15 @@ static bool build(BuildOutputs *outputs, const Strings *sources, Error *error)
 static ExitCode execute(void *context, const CommandLine *line)
 {
     const Strings *sources = &line->operands;
-    const char *design = kind_of(sources->items[0]) == SOURCE_DESIGN ? sources->items[0] : NULL;
+    const char *design = source_kind(sources->items[0]) == SOURCE_DESIGN ? sources->items[0] : NULL;
     BuildOutputs outputs = {0};
     Error error;
-    const bool done = check_sources(context, sources, &error) &&
-                      build_outputs_plan(&outputs, context, sources, design, &error) &&
-                      build(&outputs, sources, &error);
+    const bool done =
+        verilog_check_sources(&((BuildArguments *)context)->verilog, sources, "build", &error) &&
+        build_outputs_plan(&outputs, context, sources, design, &error) &&
+        build(&outputs, sources, &error);
     build_outputs_free(&outputs);
     return done ? EXIT_DONE : console_fail(&error);
-}
-
-static bool parse_seconds(const char *text, void *field, Error *error)
-{
-    return parse_count_within(span_of(text), 1, INT32_MAX, field, error);
 }
 
 #define FIELD(name) offsetof(BuildArguments, name)
@@ -166,19 +138,9 @@ static const Option output_options[] = {
     {0},
 };
 
-static const Option verilog_options[] = {
-    {"top", 0, "NAME", "the top module (default: the only one that no other uses)", option_text,
-     FIELD(verilog.top)},
-    {"param", 0, "NAME=VALUE", "set a parameter of the top module; repeatable", option_texts,
-     FIELD(verilog.parameters)},
-    {"define", 'D', "NAME=VALUE", "define a macro, as 1 if there is no value; repeatable",
-     option_texts, FIELD(verilog.defines)},
-    {"include", 'I', "DIR", "look for included files here too; repeatable", option_texts,
-     FIELD(verilog.include_folders)},
+static const Option build_options[] = {
     {"seconds", 0, "N", "how long Yosys may take to elaborate (default 10, more for long files)",
-     parse_seconds, FIELD(verilog.seconds)},
-    {"no-icarus", 0, NULL, "do not compare with Icarus Verilog's run of the source", option_flag,
-     FIELD(verilog.no_icarus)},
+     option_seconds, FIELD(verilog.seconds)},
     {0},
 };
 
@@ -188,8 +150,10 @@ const Command command_build = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "Make a circuit from a design or from Verilog, and check it",
-    .groups =
-        (const OptionGroup[]){{"Output", output_options, 0}, {"Verilog", verilog_options, 0}, {0}},
+    .groups = (const OptionGroup[]){{"Output", output_options, 0},
+                                    {"Verilog", source_options, FIELD(verilog)},
+                                    {"Limits", build_options, 0},
+                                    {0}},
     .examples =
         (const Example[]){
             {"wwsim build multiplexer.wwd -o mux.vox", "Place a design's parts, and wire them."},

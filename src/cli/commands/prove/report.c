@@ -1,0 +1,153 @@
+#include "cli/commands/prove/report.h"
+
+#include "cli/console.h"
+#include "cli/summary.h"
+#include "formats/load_options.h"
+#include "os/output.h"
+#include "synth/columns.h"
+
+#include <inttypes.h>
+
+static bool make_columns(const Proof *proof, Columns *columns, Error *error)
+{
+    return columns_create(columns, proof->circuit, &proof->protocol.ports, proof->protocol.inputs,
+                          error);
+}
+
+bool prove_report(const Proof *proof, const CommandLine *line, FILE *stream, Error *error)
+{
+    const char *circuit = line->operands.items[0], *specification = line->operands.items[1];
+    if (proof->verdict == VERDICT_EQUAL) {
+        console_print(
+            stream,
+            "%s equals %s for all inputs, %" PRIu64 " generations apart, at latency %" PRIu64 "\n",
+            circuit, specification, proof->protocol.period, protocol_latency(&proof->protocol));
+        return true;
+    }
+    if (proof->verdict == VERDICT_UNDECIDED) {
+        console_print(stream, "%s: not decided: %s\n", circuit, proof->reason.message);
+        return true;
+    }
+    TextStream text;
+    const bool explained = proof_explain(proof, specification, text_stream_open(&text), error);
+    char *lines = text_stream_close(&text);
+    console_print(stream, "%s differs from %s\n%s", circuit, specification, lines);
+    free(lines);
+    return explained;
+}
+
+static void print_json_text(const char *text)
+{
+    json_t *json = summary_json_text(text);
+    json_dumpf(json, stdout, JSON_ENCODE_ANY);
+    json_decref(json);
+}
+
+// A bus of 64 bits may not fit Jansson's numbers, which are signed.
+static bool print_json_inputs(const Proof *proof, Error *error)
+{
+    Columns columns;
+    const bool listed = make_columns(proof, &columns, error);
+    fputs(", \"inputs\": [", stdout);
+    for (size_t row = 0; row < proof->expected.count; row++) {
+        fputs(row ? ", {" : "{", stdout);
+        for (size_t i = 0; i < columns.inputs; i++) {
+            fputs(i ? ", " : "", stdout);
+            print_json_text(columns.list.items[i].name);
+            printf(": %" PRIu64, columns_value(&columns, i, vectors_at(&proof->expected, row)));
+        }
+        fputc('}', stdout);
+    }
+    fputc(']', stdout);
+    columns_free(&columns);
+    return listed;
+}
+
+bool prove_report_json(const Proof *proof, Error *error)
+{
+    static const char *const verdicts[] = {[VERDICT_UNDECIDED] = "undecided",
+                                           [VERDICT_EQUAL] = "equal",
+                                           [VERDICT_DIFFERS] = "differs"};
+    printf("{\"verdict\": \"%s\"", verdicts[proof->verdict]);
+    const bool printed = proof->verdict != VERDICT_DIFFERS || print_json_inputs(proof, error);
+    if (proof->verdict == VERDICT_UNDECIDED) {
+        fputs(", \"reason\": ", stdout);
+        print_json_text(proof->reason.message);
+    }
+    fputs("}\n", stdout);
+    return printed;
+}
+
+static void write_circuit_line(const Proof *proof, const CommandLine *line, const char *path,
+                               FILE *stream)
+{
+    char *relative =
+        path_relative(output_is_in_place(path) ? "here" : path, line->operands.items[0]);
+    fprintf(stream, "circuit %s", *relative == '-' ? "./" : "");
+    text_write_word(stream, relative);
+    free(relative);
+    bool has_new_ports = false;
+    for (const GivenOption *given = line->options.items;
+         given < line->options.items + line->options.count; given++) {
+        const char *name = given->option->name;
+        has_new_ports |= strcmp(name, "input") == 0 || strcmp(name, "output-port") == 0;
+        for (const Option *option = load_option_table; option->name; option++) {
+            if (option != given->option)
+                continue;
+            fprintf(stream, given->text ? " --%s " : " --%s", name);
+            if (given->text)
+                text_write_word(stream, given->text);
+        }
+        if (strcmp(name, "cycle") == 0)
+            fprintf(stream, " --timing cycle=%" PRIu64, proof->protocol.period);
+    }
+    fputc('\n', stream);
+    for (size_t i = 0; i < proof->protocol.ports.count && has_new_ports; i++) {
+        const Port *port = &proof->circuit->ports.items[proof->protocol.ports.items[i]];
+        fputs("port ", stream);
+        text_write_word(stream, port->name);
+        fprintf(stream, " %d,%d,%d\n", XYZ(port->at));
+    }
+}
+
+static void write_latencies(const Proof *proof, FILE *stream)
+{
+    const Protocol *protocol = &proof->protocol;
+    const Range *windows = protocol->windows.items;
+    for (size_t i = 0; i < protocol->windows.count; i++) {
+        if (i && windows[i].first == windows->first && windows[i].last == windows->last)
+            continue;
+        const char *name =
+            proof->circuit->ports.items[protocol->ports.items[protocol->inputs + i]].name;
+        char *word = memory_format(
+            windows[i].first == windows[i].last ? "%s%s%" PRIu64 : "%s%s%" PRIu64 "..%" PRIu64,
+            i ? name : "", i ? "=" : "", windows[i].first, windows[i].last);
+        fputs(i ? " " : "  latency ", stream);
+        text_write_word(stream, word);
+        free(word);
+    }
+    fputc('\n', stream);
+}
+
+bool prove_write_test(const Proof *proof, const CommandLine *line, uint64_t saved, const char *path,
+                      Error *error)
+{
+    TextStream text;
+    FILE *stream = text_stream_open(&text);
+    fputs(PROVE_TEST_MARK "\n", stream);
+    write_circuit_line(proof, line, path, stream);
+    fputs("\ntable it gives the specified outputs\n", stream);
+    if (proof->circuit->generation != saved)
+        fprintf(stream, "  run %" PRIu64 "\n", proof->circuit->generation - saved);
+    write_latencies(proof, stream);
+    fprintf(stream, "  every %" PRIu64 "\n", proof->protocol.period);
+    Columns columns;
+    bool written = make_columns(proof, &columns, error);
+    if (written)
+        columns_write(&columns, &proof->expected, proof->wrong_row + 1, stream);
+    columns_free(&columns);
+    char *content = text_stream_close(&text);
+    written = written && output_write_file(path, span_of(content), error);
+    free(content);
+    return written;
+}

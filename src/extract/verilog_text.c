@@ -1,0 +1,210 @@
+#include "extract/verilog_text.h"
+
+#include "circuit/bus.h"
+
+#include <ctype.h>
+
+typedef struct {
+    const Logic *logic;
+    const Circuit *circuit;
+    Names taken;     // identifiers, without any escape
+    char **spelling; // by port of the circuit, once it is declared
+    char prefix[64]; // of the inner wires
+    Strings ties;    // bits of output vectors that have no port
+    FILE *stream;
+    Error *error;
+} VerilogWriter;
+
+// Any word in small letters might be a keyword of some dialect. Those that ports often have are
+// not.
+static bool needs_escape(const char *name)
+{
+    static const char *const common[] = {"in",    "out",  "clk", "sum",   "cin",  "cout",
+                                         "carry", "data", "set", "reset", "load", "valid"};
+    const Span text = span_of(name);
+    if (!(isalpha((uint8_t)*name) || *name == '_') ||
+        !span_only(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        if (span_is(text, common[i]))
+            return false;
+    return strspn(name, "abcdefghijklmnopqrstuvwxyz") > 1 &&
+           span_only(text, "abcdefghijklmnopqrstuvwxyz_01");
+}
+
+// An identifier is ASCII with no blank, so other bytes become '_', and more follow until it is new.
+static char *choose_identifier(VerilogWriter *writer, const char *wanted)
+{
+    char *name = span_copy(span_of(wanted));
+    for (char *letter = name; *letter; letter++)
+        if (*letter <= ' ' || *letter > '~' || strchr("`\"/", *letter))
+            *letter = '_';
+    while (names_find(&writer->taken, name) != NAME_MISSING) {
+        char *longer = memory_format("%s_", name);
+        free(name);
+        name = longer;
+    }
+    names_add(&writer->taken, name, writer->error);
+    char *identifier = memory_format(needs_escape(name) ? "\\%s " : "%s", name);
+    free(name);
+    return identifier;
+}
+
+static void declare(VerilogWriter *writer, PortDirection direction, const Bus *bus,
+                    const char *identifier)
+{
+    fprintf(writer->stream, "%s\n  %sput ", writer->taken.list.count > 1 ? "," : "",
+            direction_name(direction));
+    if (bus)
+        fprintf(writer->stream, "[%d:%d] ", bus->left, bus->right);
+    fputs(identifier, writer->stream);
+}
+
+// The direction that all its ports have, if they agree.
+static PortDirection bus_direction(const Circuit *circuit, const Bus *bus)
+{
+    uint32_t seen = 0;
+    for (uint32_t place = 0; place < bus_width(bus); place++) {
+        const size_t port = bus_port(circuit, bus, place);
+        seen |= port == NAME_MISSING ? 0 : 1U << circuit->ports.items[port].direction;
+    }
+    return seen == 1 << PORT_IN ? PORT_IN : seen == 1 << PORT_OUT ? PORT_OUT : PORT_UNDIRECTED;
+}
+
+static void declare_bus(VerilogWriter *writer, const Bus *bus)
+{
+    const PortDirection direction = bus_direction(writer->circuit, bus);
+    char *identifier = choose_identifier(writer, bus->name);
+    declare(writer, direction, bus, identifier);
+    for (uint32_t place = 0; place < bus_width(bus); place++) {
+        const size_t port = bus_port(writer->circuit, bus, place);
+        if (port != NAME_MISSING && !writer->spelling[port])
+            writer->spelling[port] = memory_format("%s[%d]", identifier, bus_index(bus, place));
+        else if (direction == PORT_OUT)
+            strings_add(&writer->ties, "%s[%d]", identifier, bus_index(bus, place));
+    }
+    free(identifier);
+}
+
+// A bus stands where its first port does.
+static bool declare_ports(VerilogWriter *writer)
+{
+    const Circuit *circuit = writer->circuit;
+    Buses buses = {0};
+    Names bus_names = {0};
+    Map bus_of = {0}; // a port -> its bus, plus one
+    const bool listed = bus_list(circuit, &buses, &bus_names, writer->error);
+    for (size_t i = 0; i < buses.count; i++) {
+        const Bus *bus = &buses.items[i];
+        const bool is_vector = bus_direction(circuit, bus) &&
+                               names_find(&circuit->port_names, bus->name) == NAME_MISSING;
+        for (uint32_t place = 0; is_vector && place < bus_width(bus); place++)
+            map_put(&bus_of, bus_port(circuit, bus, place), i + 1);
+    }
+    for (size_t i = 0; i < circuit->ports.count; i++) {
+        const Port *port = &circuit->ports.items[i];
+        if (!port->direction || writer->spelling[i])
+            continue;
+        if (map_get(&bus_of, i)) {
+            declare_bus(writer, &buses.items[map_get(&bus_of, i) - 1]);
+            continue;
+        }
+        writer->spelling[i] = choose_identifier(writer, port->name);
+        declare(writer, port->direction, NULL, writer->spelling[i]);
+    }
+    ARRAY_FREE(buses);
+    names_free(&bus_names);
+    map_free(&bus_of);
+    return listed;
+}
+
+static const char *port_spelling(const VerilogWriter *writer, const char *name)
+{
+    return writer->spelling[names_find(&writer->circuit->port_names, name)];
+}
+
+static void choose_prefix(VerilogWriter *writer)
+{
+    for (uint32_t attempt = 0;; attempt++) {
+        snprintf(writer->prefix, sizeof writer->prefix, attempt ? "n%u_" : "n", attempt);
+        const size_t length = strlen(writer->prefix);
+        bool is_free = true;
+        for (size_t i = 0; i < writer->taken.list.count; i++) {
+            const char *name = writer->taken.list.items[i];
+            is_free &=
+                strncmp(name, writer->prefix, length) != 0 || !isdigit((uint8_t)name[length]);
+        }
+        if (is_free)
+            return;
+    }
+}
+
+static void write_literal(const VerilogWriter *writer, Literal literal, const char *after)
+{
+    const LogicNode *node = &writer->logic->nodes.items[literal_node(literal)];
+    const char *sign = literal_is_inverted(literal) ? "~" : "";
+    if (node->kind == LOGIC_CONSTANT)
+        fprintf(writer->stream, "1'b%u%s", literal, after);
+    else if (node->kind == LOGIC_INPUT)
+        fprintf(writer->stream, "%s%s%s", sign,
+                port_spelling(writer, writer->logic->input_names.items[node->number]), after);
+    else
+        fprintf(writer->stream, "%s%s%u%s", sign, writer->prefix, literal_node(literal), after);
+}
+
+static void write_body(const VerilogWriter *writer, const char *clock)
+{
+    const Logic *logic = writer->logic;
+    FILE *stream = writer->stream;
+    for (size_t i = 0; i < logic->nodes.count; i++) {
+        const LogicNode *node = &logic->nodes.items[i];
+        if (node->kind == LOGIC_REGISTER)
+            fprintf(stream, "  reg %s%zu = 1'b%d;\n", writer->prefix, i,
+                    logic->registers.items[node->number].initial);
+        if (!node_is_gate(node))
+            continue;
+        fprintf(stream, "  wire %s%zu = ", writer->prefix, i);
+        write_literal(writer, node->operands[0], node->kind == LOGIC_AND ? " & " : " ^ ");
+        write_literal(writer, node->operands[1], ";\n");
+    }
+    for (size_t i = 0; i < logic->registers.count; i++) {
+        fprintf(stream, "  always @(posedge %s) ", clock);
+        write_literal(writer, logic->registers.items[i].value, " <= ");
+        write_literal(writer, logic->registers.items[i].next, ";\n");
+    }
+    for (size_t i = 0; i < logic->outputs.count; i++) {
+        fprintf(stream, "  assign %s = ", port_spelling(writer, logic->output_names.items[i]));
+        write_literal(writer, logic->outputs.items[i], ";\n");
+    }
+    for (size_t i = 0; i < writer->ties.count; i++)
+        fprintf(stream, "  assign %s = 1'b0;\n", writer->ties.items[i]);
+}
+
+bool verilog_text_write(const Logic *logic, const Circuit *circuit, FILE *stream, Error *error)
+{
+    VerilogWriter writer = {logic, circuit,
+                            .spelling = memory_zeroed(circuit->ports.count + 1, sizeof(char *)),
+                            .stream = stream, error};
+    fputs(VERILOG_TEXT_MARK "\nmodule circuit(", stream);
+    char *clock = NULL;
+    if (logic->registers.count) {
+        const bool is_free = names_find(&circuit->port_names, "clk") == NAME_MISSING &&
+                             !bus_find(circuit, "clk", &(Bus){0});
+        clock = choose_identifier(&writer, is_free ? "clk" : "wwsim_clk");
+        declare(&writer, PORT_IN, NULL, clock);
+    }
+    const bool declared = declare_ports(&writer);
+    fputs("\n);\n", stream);
+    choose_prefix(&writer);
+    if (declared)
+        write_body(&writer, clock);
+    fputs("endmodule\n", stream);
+
+    for (size_t i = 0; i < circuit->ports.count; i++)
+        free(writer.spelling[i]);
+    free(writer.spelling);
+    free(clock);
+    names_free(&writer.taken);
+    strings_free(&writer.ties);
+    return declared;
+}

@@ -1,0 +1,11 @@
+// Extracted logic as one Verilog module, `circuit`. It has the circuit's ports, with buses as
+// vectors, and an input `clk` if there are registers.
+#pragma once
+
+#include "circuit/circuit.h"
+#include "logic/logic.h"
+
+#define VERILOG_TEXT_MARK "// Extracted by wwsim, which replaces this file while this line is here."
+
+// The logic's inputs and outputs are named after ports of the circuit.
+bool verilog_text_write(const Logic *logic, const Circuit *circuit, FILE *stream, Error *error);

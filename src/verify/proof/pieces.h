@@ -1,0 +1,16 @@
+// Proposes ports for a circuit that has none: the loose ends of its wire. Each separate piece of
+// wire is taken as a circuit of its own, since a file often shows several gates side by side.
+#pragma once
+
+#include "circuit/circuit.h"
+
+typedef struct {
+    Circuit *circuit; // with the piece's wire alone, where it is in the whole
+} Piece;
+
+typedef ARRAY(Piece) Pieces;
+
+// The pieces have directed ports, and stand at a good moment for inputs. Free them whatever the
+// result.
+bool pieces_propose(const Circuit *circuit, Pieces *pieces, Error *error);
+void pieces_free(Pieces *pieces);

@@ -1,0 +1,94 @@
+#include "verify/proof/solve.h"
+
+#include "base/random.h"
+#include "logic/simulate.h"
+#include "logic/sweep.h"
+#include "os/clock.h"
+#include "verify/proof/abc.h"
+#include "verify/proof/exhaust.h"
+
+#define SOLVER_START 0.1 // seconds
+
+enum {
+    QUICK_WORK = 1000 * 1000, // nodes that are evaluated before anything else is tried
+    MOST_WITNESS_BITS = 1 << 26,
+};
+
+// The 64 runs have different odds of a 1: mostly even, but also low, high, and each input's own.
+static uint64_t random_input(size_t cycle, size_t input)
+{
+    Random random = {(uint64_t)cycle << 32 | input};
+    const uint64_t even = random_next(&random),
+                   rare = random_next(&random) & random_next(&random) & even;
+    const uint64_t steady = hash_mix(input + 1);
+    return (even & 0xffffffff) | (rare & 0xff00000000) | (~rare & 0xff0000000000) |
+           (steady & 0xff000000000000) | ((steady ^ rare) & 0x3f00000000000000) | UINT64_C(1) << 63;
+}
+
+static Solution simulate(const Logic *logic, size_t most_cycles, double deadline)
+{
+    Solution solution = {0};
+    LogicRun run = logic_run_create(logic);
+    for (size_t cycle = 0; cycle < most_cycles && (cycle % 64 || clock_seconds() < deadline);
+         cycle++) {
+        for (size_t i = 0; i < logic->inputs.count; i++)
+            logic_run_set(&run, i, random_input(cycle, i));
+        logic_run_evaluate(&run);
+        const uint64_t ones = logic_run_value(&run, logic->outputs.items[0]);
+        logic_run_clock(&run);
+        if (!ones)
+            continue;
+        const size_t first = logic->registers.count ? 0 : cycle;
+        solution =
+            (Solution){VERDICT_DIFFERS, vectors_blank(logic->inputs.count, 0, cycle + 1 - first)};
+        for (size_t row = first; row <= cycle; row++)
+            for (size_t i = 0; i < logic->inputs.count; i++)
+                vectors_at(&solution.witness, row - first)[i] =
+                    random_input(row, i) >> __builtin_ctzll(ones) & 1;
+        break;
+    }
+    logic_run_free(&run);
+    return solution;
+}
+
+// The solver is quick where the two sides are alike, so it goes first, unless it is not worth
+// starting.
+static Solution solve_without_registers(const Logic *logic, double deadline)
+{
+    const double exhaustion = exhaust_seconds(logic), left = deadline - clock_seconds();
+    if (exhaustion > 2 * left)
+        return abc_solve(logic, left);
+    if (exhaustion > SOLVER_START) {
+        const Solution solution = abc_solve(logic, exhaustion / 4);
+        if (solution.verdict)
+            return solution;
+    }
+    return exhaust_solve(logic, deadline);
+}
+
+// A difference that takes many thousands of cycles to show is beyond the solver, but not beyond a
+// run.
+static Solution solve_with_registers(const Logic *logic, double deadline)
+{
+    const Solution solution = abc_solve(logic, (deadline - clock_seconds()) * 3 / 4);
+    if (solution.verdict)
+        return solution;
+    const Solution run = simulate(logic, MOST_WITNESS_BITS / (logic->inputs.count + 16), deadline);
+    return run.verdict ? run : solution;
+}
+
+Solution solve(Logic *logic, double deadline)
+{
+    logic_sweep(logic);
+    if (logic->outputs.items[0] == LITERAL_FALSE)
+        return (Solution){VERDICT_EQUAL};
+    if (logic->outputs.items[0] == LITERAL_TRUE)
+        return (Solution){VERDICT_DIFFERS, vectors_blank(logic->inputs.count, 0, 1)};
+    const size_t cycles =
+        MIN(MAX(QUICK_WORK / logic->nodes.count, 64), logic->registers.count ? 4096 : 64);
+    const Solution quick = simulate(logic, cycles, deadline);
+    if (quick.verdict)
+        return quick;
+    return (logic->registers.count ? solve_with_registers : solve_without_registers)(logic,
+                                                                                     deadline);
+}

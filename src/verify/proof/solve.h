@@ -1,0 +1,8 @@
+// Decides whether the only output of some logic can ever be 1, by whichever means is quickest:
+// structure alone, random simulation, trying every input, or ABC.
+#pragma once
+
+#include "verify/proof/solution.h"
+
+// It sweeps the logic. Free the solution's witness.
+Solution solve(Logic *logic, double deadline);

@@ -1,0 +1,132 @@
+#include "verify/trial/line_proof.h"
+
+#include "os/clock.h"
+#include "verify/proof/certain.h"
+#include "verify/proof/obligation.h"
+#include "verify/proof/prove.h"
+#include "verify/script/formula_logic.h"
+
+static Protocol protocol_of(const Table *table)
+{
+    Protocol protocol = {.inputs = table->input_pins,
+                         .period = table->every,
+                         table->strict ? TABLE_STRICT_LATENCIES * table->windows.last : 0};
+    for (size_t i = 0; i < table->pins.count; i++) {
+        ARRAY_PUSH(protocol.ports, table->pins.items[i].port);
+        if (i >= table->input_pins)
+            ARRAY_PUSH(protocol.windows, table->pins.items[i].window);
+    }
+    return protocol;
+}
+
+static void forbid_wrong_outputs(const Table *table, const Entry *entries, const Word *inputs,
+                                 const Literal *outputs, Obligation *obligation)
+{
+    Logic *logic = &obligation->logic;
+    FormulaLogic formula = {0};
+    Word expected = {{0}};
+    for (size_t i = table->input_pins; i < table->pins.count; i++) {
+        const Pin *pin = &table->pins.items[i];
+        const Entry entry = entries[pin->column];
+        if (i == table->input_pins || pin->column != pin[-1].column) {
+            formula = (FormulaLogic){logic, inputs, entry.kind == ENTRY_ANY};
+            expected = entry.kind == ENTRY_FORMULA
+                           ? formula_to_logic(table->terms.items, entry.number, &formula)
+                           : word_constant(entry.number);
+            obligation_forbid(obligation, formula.divides_by_zero);
+        }
+        const Literal differs =
+            logic_xor(logic, outputs[i - table->input_pins], expected.bits[pin->bit]);
+        obligation_forbid(obligation, logic_and(logic, differs, literal_not(formula.unchecked)));
+    }
+}
+
+// The obligation's inputs are the bits of the free columns, each from its least.
+static Solution decide(const Table *table, const Entry *entries, const Extracted *circuit,
+                       double deadline, size_t *checked)
+{
+    size_t bits = 0;
+    for (size_t column = 0; column < table->inputs; column++)
+        bits += entries[column].kind == ENTRY_RANDOM ? table->columns.items[column].width : 0;
+    Obligation obligation = obligation_create(bits);
+    Word *inputs = memory_zeroed(table->inputs + 1, sizeof *inputs);
+    for (size_t column = 0, next = 0; column < table->inputs; column++) {
+        inputs[column] =
+            word_constant(entries[column].kind == ENTRY_VALUE ? entries[column].number : 0);
+        for (uint32_t bit = 0;
+             entries[column].kind == ENTRY_RANDOM && bit < table->columns.items[column].width;
+             bit++)
+            inputs[column].bits[bit] = obligation.logic.inputs.items[next++];
+    }
+    Literals pulses = {0};
+    for (size_t i = 0; i < table->input_pins; i++)
+        ARRAY_PUSH(pulses, inputs[table->pins.items[i].column].bits[table->pins.items[i].bit]);
+    Literals outputs = obligation_add_circuit(&obligation, circuit, pulses.items);
+    forbid_wrong_outputs(table, entries, inputs, outputs.items, &obligation);
+
+    const Solution solution = obligation_solve(&obligation, deadline, checked);
+    free(inputs);
+    ARRAY_FREE(pulses);
+    ARRAY_FREE(outputs);
+    obligation_free(&obligation);
+    return solution;
+}
+
+static void add_row(Table *table, uint64_t number, const Entry *entries, const bool *bits,
+                    bool is_checked)
+{
+    ARRAY_PUSH(table->lines, (RowLine){number, table->rows++});
+    for (size_t column = 0; column < table->columns.count; column++) {
+        Entry entry = column >= table->inputs && !is_checked ? (Entry){ENTRY_ANY} : entries[column];
+        if (entry.kind == ENTRY_RANDOM) {
+            entry = (Entry){ENTRY_VALUE};
+            for (uint32_t bit = 0; bit < table->columns.items[column].width; bit++)
+                entry.number |= (uint64_t)*bits++ << bit;
+        }
+        ARRAY_PUSH(table->entries, entry);
+    }
+}
+
+// The first so many lines, of which none is to be proved.
+static Table copy_lines(const Table *table, size_t count)
+{
+    Table copy = *table;
+    memset(&copy.lines, 0, sizeof copy.lines);
+    memset(&copy.entries, 0, sizeof copy.entries);
+    copy.rows = table->lines.items[count].first_row;
+    for (size_t i = 0; i < count; i++)
+        ARRAY_PUSH(copy.lines,
+                   (RowLine){table->lines.items[i].number, table->lines.items[i].first_row});
+    for (size_t i = 0; i < count * table->columns.count; i++)
+        ARRAY_PUSH(copy.entries, table->entries.items[i]);
+    return copy;
+}
+
+LineProof line_prove(const Table *table, size_t line, const Circuit *circuit, bool keeps_earlier)
+{
+    const Entry *entries = table->entries.items + line * table->columns.count;
+    const double deadline = clock_seconds() + PROOF_SECONDS;
+    Protocol protocol = protocol_of(table);
+    Extracted extracted;
+    Solution solution = {0};
+    size_t checked = 0;
+    if (extract_certainly(circuit, &protocol, deadline, &extracted, &solution.reason))
+        solution = decide(table, entries, &extracted, deadline, &checked);
+    extracted_free(&extracted);
+    protocol_free(&protocol);
+
+    LineProof proof = {solution.verdict, solution.reason};
+    if (solution.verdict == VERDICT_DIFFERS)
+        proof.counterexample = copy_lines(table, keeps_earlier ? line : 0);
+    for (size_t row = 0; row < solution.witness.count; row++)
+        add_row(&proof.counterexample, table->lines.items[line].number, entries,
+                vectors_at(&solution.witness, row), row < checked);
+    vectors_free(&solution.witness);
+    return proof;
+}
+
+void line_proof_free(LineProof *proof)
+{
+    ARRAY_FREE(proof->counterexample.lines);
+    ARRAY_FREE(proof->counterexample.entries);
+}

@@ -1,10 +1,8 @@
 #include "extract/unroll.h"
 
-#define UNKNOWN UINT32_MAX
+#include "logic/simulate.h"
 
-typedef struct {
-    uint32_t node, frame;
-} Instance;
+#define UNKNOWN UINT32_MAX
 
 typedef ARRAY(Instance) Instances;
 
@@ -41,10 +39,10 @@ static Literal try_image(Unroller *unroller, Instance instance, Instances *stack
         return image_of_input(unroller, node->number, instance.frame);
     if (node->kind == LOGIC_REGISTER) {
         const Register *stored = &unroller->frames->registers.items[node->number];
-        if (instance.frame)
+        if (instance.frame && !(unroller->leads && unroller->leads[node->number] == instance.frame))
             return require(unroller, stored->next, instance.frame - 1, stack);
-        ARRAY_PUSH(unroller->registers, node->number);
-        return logic_add_register(logic, stored->initial);
+        ARRAY_PUSH(unroller->registers, instance);
+        return logic_add_register(logic, false);
     }
     const Literal a = require(unroller, node->operands[0], instance.frame, stack);
     const Literal b =
@@ -72,13 +70,61 @@ Literal unroll(Unroller *unroller, Literal literal, uint64_t frame)
     return image;
 }
 
+// A breadth-first search from the inputs, a frame at a time.
+uint32_t *unroll_find_leads(const Logic *frames)
+{
+    uint32_t *leads = memory_zeroed(frames->registers.count + 1, sizeof *leads);
+    bool *is_reached = memory_zeroed(frames->nodes.count, sizeof *is_reached);
+    Indices reached = {0};
+    for (uint32_t frame = 0; !frame || reached.count; frame++) {
+        while (reached.count)
+            is_reached[reached.items[--reached.count]] = true;
+        for (size_t i = 0; i < frames->nodes.count; i++) {
+            const LogicNode *node = &frames->nodes.items[i];
+            is_reached[i] |= node->kind == LOGIC_INPUT ||
+                             (node_is_gate(node) && (is_reached[literal_node(node->operands[0])] ||
+                                                     is_reached[literal_node(node->operands[1])]));
+        }
+        for (size_t i = 0; i < frames->registers.count; i++) {
+            const Register *stored = &frames->registers.items[i];
+            if (is_reached[literal_node(stored->value)] || !is_reached[literal_node(stored->next)])
+                continue;
+            leads[i] = frame;
+            ARRAY_PUSH(reached, literal_node(stored->value));
+        }
+    }
+    free(is_reached);
+    ARRAY_FREE(reached);
+    return leads;
+}
+
+static void set_first_values(const Unroller *unroller)
+{
+    LogicRun run = logic_run_create(unroller->frames);
+    for (uint32_t frame = 0, last = 0; frame <= last; frame++) {
+        for (size_t i = 0; i < unroller->registers.count; i++) {
+            const Instance instance = unroller->registers.items[i];
+            if (instance.frame == frame)
+                unroller->result->logic.registers.items[i].initial = run.values[instance.node] & 1;
+            last = MAX(last, instance.frame);
+        }
+        logic_run_evaluate(&run);
+        logic_run_clock(&run);
+    }
+    logic_run_free(&run);
+}
+
 void unroll_finish(Unroller *unroller)
 {
+    const Logic *frames = unroller->frames;
     for (size_t i = 0; i < unroller->registers.count; i++) {
-        const Literal next = unroll(
-            unroller, unroller->frames->registers.items[unroller->registers.items[i]].next, 0);
+        const Instance instance = unroller->registers.items[i];
+        const Register *stored =
+            &frames->registers.items[frames->nodes.items[instance.node].number];
+        const Literal next = unroll(unroller, stored->next, instance.frame);
         unroller->result->logic.registers.items[i].next = next;
     }
+    set_first_values(unroller);
     map_free(&unroller->images);
     ARRAY_FREE(unroller->registers);
 }

@@ -15,21 +15,39 @@ typedef struct {
     Error *error;
 } VerilogWriter;
 
-// Any word in small letters might be a keyword of some dialect. Those that ports often have are
-// not.
+// Of Verilog, SystemVerilog and Icarus.
+static const char keywords[] =
+    "accept_on alias always always_comb always_ff always_latch and assert assign assume automatic "
+    "before begin bind bins binsof bit bool break buf bufif0 bufif1 byte case casex casez cell "
+    "chandle checker class clocking cmos config const constraint context continue cover "
+    "covergroup coverpoint cross deassign default defparam design disable dist do edge else end "
+    "endcase endchecker endclass endclocking endconfig endfunction endgenerate endgroup "
+    "endinterface endmodule endpackage endprimitive endprogram endproperty endsequence endspecify "
+    "endtable endtask enum event eventually expect export extends extern final first_match for "
+    "force foreach forever fork forkjoin function generate genvar global highz0 highz1 if iff "
+    "ifnone ignore_bins illegal_bins implements implies import incdir include initial inout input "
+    "inside instance int integer interconnect interface intersect join join_any join_none large "
+    "let liblist library local localparam logic longint macromodule matches medium modport module "
+    "nand negedge nettype new nexttime nmos nor noshowcancelled not notif0 notif1 null or output "
+    "package packed parameter pmos posedge primitive priority program property protected pull0 "
+    "pull1 pulldown pullup pulsestyle_ondetect pulsestyle_onevent pure rand randc randcase "
+    "randsequence rcmos real realtime ref reg reject_on release repeat restrict return rnmos "
+    "rpmos rtran rtranif0 rtranif1 s_always s_eventually s_nexttime s_until s_until_with scalared "
+    "sequence shortint shortreal showcancelled signed small soft solve specify specparam static "
+    "string strong strong0 strong1 struct super supply0 supply1 sync_accept_on sync_reject_on "
+    "table tagged task this throughout time timeprecision timeunit tran tranif0 tranif1 tri tri0 "
+    "tri1 triand trior trireg type typedef union unique unique0 unsigned until until_with untyped "
+    "use uwire var vectored virtual void wait wait_order wand weak weak0 weak1 while wildcard "
+    "wire with within wone wor wreal xnor xor ";
+
 static bool needs_escape(const char *name)
 {
-    static const char *const common[] = {"in",    "out",  "clk", "sum",   "cin",  "cout",
-                                         "carry", "data", "set", "reset", "load", "valid"};
-    const Span text = span_of(name);
-    if (!(isalpha((uint8_t)*name) || *name == '_') ||
-        !span_only(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(common); i++)
-        if (span_is(text, common[i]))
-            return false;
-    return strspn(name, "abcdefghijklmnopqrstuvwxyz") > 1 &&
-           span_only(text, "abcdefghijklmnopqrstuvwxyz_01");
+    for (Span rest = span_of(keywords); rest.size;)
+        if (span_is(span_take_word(&rest), name))
+            return true;
+    return isdigit((uint8_t)*name) ||
+           !span_only(span_of(name),
+                      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
 }
 
 // An identifier is ASCII with no blank, so other bytes become '_', and more follow until it is new.

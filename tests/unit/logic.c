@@ -2,6 +2,7 @@
 #include "testing.h"
 
 #include "logic/simulate.h"
+#include "logic/sweep.h"
 #include "random_logic.h"
 
 TEST(any_function_of_two_literals_takes_at_most_one_gate)
@@ -55,11 +56,58 @@ TEST(each_bit_of_a_parallel_run_is_a_run_of_its_own)
     }
 }
 
+static void assert_same_behavior(const Logic *a, const Logic *b)
+{
+    uint64_t states[] = {plain_first_state(a), plain_first_state(b)};
+    for (int32_t cycle = 0; cycle < 100; cycle++) {
+        const uint64_t inputs = (uint64_t)random_below(1 << a->inputs.count);
+        assert_int_equal(plain_cycle(a, inputs, &states[0]), plain_cycle(b, inputs, &states[1]));
+    }
+}
+
+// Two copies side by side, reduced and swept, are no larger than one.
+TEST(reducing_and_sweeping_change_no_output_and_merge_what_is_equal)
+{
+    random_seed(2);
+    for (int32_t i = 0; i < 600; i++) {
+        Logic logic = random_logic(2 + i % 6, i % 7, 40, 4), twice = logic_create();
+        twice.reduces = i % 2;
+        for (size_t k = 0; k < logic.inputs.count; k++)
+            logic_add_input(&twice, "");
+        for (size_t copy = 0; copy < 2; copy++) {
+            Literals outputs = logic_instantiate(&twice, &logic, twice.inputs.items);
+            for (size_t k = 2 * copy; k < 2 * copy + 2; k++)
+                logic_add_output(&twice, "", outputs.items[k]);
+            ARRAY_FREE(outputs);
+        }
+        assert_same_behavior(&logic, &twice);
+        logic_sweep(&twice);
+        assert_same_behavior(&logic, &twice);
+        assert_true(i % 2 || twice.nodes.count <= logic.nodes.count);
+        logic_free(&logic);
+        logic_free(&twice);
+    }
+}
+
+TEST(a_roundabout_function_reduces_to_one_gate)
+{
+    Logic logic = logic_create();
+    logic.reduces = true;
+    const Literal a = logic_add_input(&logic, "a"), b = logic_add_input(&logic, "b");
+    const Literal either = logic_or(&logic, a, b), both = logic_and(&logic, a, b);
+    assert_int_equal(logic_and(&logic, either, literal_not(both)), logic_xor(&logic, a, b));
+    assert_int_equal(logic_and(&logic, literal_not(either), both), LITERAL_FALSE);
+    assert_int_equal(logic_gate_count(&logic), 3);
+    logic_free(&logic);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_function_of_two_literals_takes_at_most_one_gate),
         cmocka_unit_test(each_bit_of_a_parallel_run_is_a_run_of_its_own),
+        cmocka_unit_test(reducing_and_sweeping_change_no_output_and_merge_what_is_equal),
+        cmocka_unit_test(a_roundabout_function_reduces_to_one_gate),
     };
     return cmocka_run_group_tests_name("logic", tests, NULL, NULL) != 0;
 }

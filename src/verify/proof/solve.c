@@ -79,6 +79,9 @@ static Solution solve_with_registers(const Logic *logic, double deadline)
 
 Solution solve(Logic *logic, double deadline)
 {
+    // ABC's induction does nothing for logic with no input.
+    if (!logic->inputs.count)
+        logic_add_input(logic, "");
     logic_sweep(logic);
     if (logic->outputs.items[0] == LITERAL_FALSE)
         return (Solution){VERDICT_EQUAL};

@@ -4,5 +4,5 @@
 
 #include "verify/proof/solution.h"
 
-// It sweeps the logic. Free the solution's witness.
+// It sweeps the logic, and may add an input. Free the solution's witness.
 Solution solve(Logic *logic, double deadline);

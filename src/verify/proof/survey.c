@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
+#include "os/clock.h"
 #include "sim/miter.h"
 #include "synth/bench.h"
 
@@ -13,12 +14,15 @@ enum {
     MOST_EXHAUSTED_PORTS = 6,
     GAPS_AN_AXIS = 3,
     MOST_PHASES = 64,
+    MOST_SECONDS = 20,
+    MOST_RUNNING_CELLS = 20000, // of a circuit that runs by itself and names no port
 };
 
 // How unlikely each finding makes a choice of directions.
 enum {
-    COST_OF_LEAK = 1,   // an input fires when it was not pulsed
-    COST_OF_OUTPUT = 2, // so that a plain junction is an OR, and not a fork
+    COST_OF_LEAK = 1, // an input fires when it was not pulsed
+    COST_OF_FORK =
+        2, // there are several outputs; so that a plain junction is an OR, and not a fork
     COST_OF_SPREAD = 2, // an output answers sooner for some inputs than for others
     COST_OF_NO_USE = 5, // an input changes nothing, or an output never answers
     COST_OF_TICKING_INPUT = 20,
@@ -29,6 +33,7 @@ typedef struct {
     Miter miter;
     uint64_t horizon; // by which any answer has come
     uint64_t cycle;   // of all that was seen to go on for ever
+    double deadline;
     Error *error;
 } Survey;
 
@@ -37,7 +42,8 @@ static bool survey_open(Survey *survey, const Circuit *circuit, uint64_t cycle, 
     const uint64_t latency = circuit->timing.of[TIMING_LATENCY];
     const uint64_t longest_path =
         MAX(latency, MIN(census_wire(circuit_census(circuit)), MOST_HORIZON));
-    *survey = (Survey){pool_create(1), .horizon = 2 * longest_path + 8, MAX(cycle, 1), error};
+    *survey = (Survey){pool_create(1), .horizon = 2 * longest_path + 8, MAX(cycle, 1),
+                       clock_seconds() + MOST_SECONDS, error};
     Circuit *copy = circuit_copy(circuit, error);
     return copy && miter_create(&survey->miter, copy, cycle, bench_options(survey->pool), error);
 }
@@ -69,6 +75,10 @@ static bool run_pattern(const Survey *survey, const Protocol *protocol, size_t p
 {
     const Miter *miter = &survey->miter;
     const uint64_t end = miter->start->generation + survey->horizon;
+    if (clock_seconds() > survey->deadline)
+        return fail_input(
+            survey->error,
+            "it is too large to try out; give its ports' directions, --latency and --cycle");
     Indices pulsed = {0};
     for (size_t i = 0; i < protocol->inputs; i++)
         if (is_pulsed(protocol->inputs, pattern, i) &&
@@ -124,12 +134,11 @@ static bool measure(const Survey *survey, Protocol *protocol, uint32_t *cost)
         for (size_t i = 0; i < protocol->inputs; i++)
             leaks[i] |= miter_first_change(&survey->miter, protocol->ports.items[i]) != UINT64_MAX;
     }
-    *cost = 0;
+    *cost = protocol_outputs(protocol) > 1 ? COST_OF_FORK : 0;
     for (size_t i = 0; i < protocol->inputs; i++)
         *cost += leaks[i] * COST_OF_LEAK + cost_of_input(survey, protocol, i, answers);
     for (size_t i = 0; i < protocol->windows.count; i++) {
         const Range window = protocol->windows.items[i];
-        *cost += COST_OF_OUTPUT;
         if (window.first != window.last)
             *cost += window.first > window.last ? COST_OF_NO_USE : COST_OF_SPREAD;
     }
@@ -301,16 +310,22 @@ static bool try_all_directions(const Survey *survey, Guess *guess)
 
 static bool wait_until_settled(Circuit *circuit, uint64_t *cycle, Error *error)
 {
-    Survey survey;
-    const bool settled =
-        survey_open(&survey, circuit, 0, error) &&
-        sim_advance(survey.miter.resting, circuit->generation + survey.horizon, error) &&
-        note_cycle(&survey, survey.miter.resting) && sim_cells(survey.miter.resting, error);
-    if (settled)
-        circuit_restore_electrons(circuit, sim_layout(survey.miter.resting));
-    *cycle = survey.cycle;
+    Survey survey = {0};
+    *cycle = 0;
+    bool sound = true;
+    if (census_wire(circuit_census(circuit)) <= MOST_RUNNING_CELLS) {
+        sound = survey_open(&survey, circuit, 0, error);
+        Sim *sim = survey.miter.resting;
+        sound = sound && sim_advance(sim, circuit->generation + survey.horizon, error) &&
+                sim_find_period(sim, sim_generation(sim) + 4 * survey.horizon, cycle, error) &&
+                sim_cells(sim, error);
+        if (sound)
+            circuit_restore_electrons(circuit, sim_layout(sim));
+    }
     survey_close(&survey);
-    return settled;
+    return sound &&
+           (*cycle || fail_input(error, "it is a machine that runs by itself, whose ports cannot "
+                                        "be guessed; name them with --input and --output-port"));
 }
 
 bool survey_directions(Circuit *circuit, const Indices *ports, bool may_wait, Error *error)
@@ -318,17 +333,19 @@ bool survey_directions(Circuit *circuit, const Indices *ports, bool may_wait, Er
     Guess guess = {circuit, ports, memory_zeroed(ports->count + 1, sizeof(bool)),
                    memory_zeroed(ports->count + 1, sizeof(bool)), INT64_MAX};
     const Census census = circuit_census(circuit);
+    const double deadline = clock_seconds() + MOST_SECONDS;
     uint64_t phases = 1;
     bool sound =
         !may_wait || !(census.heads + census.tails) || wait_until_settled(circuit, &phases, error);
     for (uint64_t phase = 0; phase < MIN(phases, MOST_PHASES) && sound; phase++) {
         Survey survey;
         sound =
-            survey_open(&survey, circuit, may_wait ? 0 : circuit->timing.of[TIMING_CYCLE], error) &&
-            try_all_directions(&survey, &guess) &&
-            sim_restore(survey.miter.resting, circuit, error) &&
-            sim_advance(survey.miter.resting, circuit->generation + 1, error) &&
-            sim_cells(survey.miter.resting, error);
+            survey_open(&survey, circuit, may_wait ? 0 : circuit->timing.of[TIMING_CYCLE], error);
+        survey.deadline = deadline;
+        sound = sound && try_all_directions(&survey, &guess) &&
+                sim_restore(survey.miter.resting, circuit, error) &&
+                sim_advance(survey.miter.resting, circuit->generation + 1, error) &&
+                sim_cells(survey.miter.resting, error);
         if (sound && phase + 1 < phases)
             circuit_restore_electrons(circuit, sim_layout(survey.miter.resting));
         survey_close(&survey);

@@ -138,11 +138,9 @@ def multiplier(bits: int) -> tuple[Board, str]:
     board.ports |= {f"p{bit}": (end, 4 * bit, 0) for bit in range(2 * bits)}
     board.timing = f"latency {end} spacing {SPACING}"
 
-    top = 2**bits - 1
-    # `wwsim faults` showed that these reach wire which the random rows do not.
-    rare = [(239, 223), (126, 183), (122, 157), (115, 239), (113, 11), (223, 126), (140, 223),
-            (243, 255), (179, 237), (247, 189)]
-    rows = [f"{top} {top} -> {top * top}", "for 128 random a * b",
-            *(f"{a} {b} -> {a * b}" for a, b in rare)]
+    # The last line is proved. `wwsim faults` is quicker with rows for wire that is seldom used.
+    rare = [(255, 255), (239, 223), (126, 183), (122, 157), (115, 239), (113, 11), (223, 126),
+            (140, 223), (243, 255), (179, 237), (247, 189)]
+    rows = [*(f"{a} {b} -> {a * b}" for a, b in rare), "for all a * b"]
     return board, (bus("a", "a", bits) + bus("b", "b", bits) + bus("product", "p", 2 * bits)
                    + table("it multiplies", end, SPACING, "a b -> product", rows))

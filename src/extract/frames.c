@@ -4,11 +4,10 @@
 #include "os/clock.h"
 
 enum {
-    SHORT_LEAD_IN = 24, // generations, which span any gate
-    LONG_LEAD_IN = 200,
+    LEAD_IN = 24,             // generations, which span any gate
     QUIET_FRAMES = 32,        // with no new event, after which the concrete run ends
     MOST_SEED_WORK = 1000000, // events
-    SPARE_EVENTS = 256,
+    SPARE_EVENTS = 64,
     MOST_NODES = 20 * 1000 * 1000,
 };
 
@@ -19,9 +18,10 @@ typedef enum {
     OUTCOME_FAILED,
 } Outcome;
 
-typedef struct {
-    int64_t lead_in;
-    bool is_bounded, guards;
+typedef enum {
+    GROW_MODESTLY,
+    GROW_FREELY,
+    GUARD, // against any event that the concrete run did not have
 } Strategy;
 
 typedef struct {
@@ -29,6 +29,7 @@ typedef struct {
     Frames *frames;
     int64_t suppresses_until;
     bool guards;
+    size_t most_events;
     bool has_changed; // an event has been found, or is no longer constant
     Error *error;
 } Extractor;
@@ -88,6 +89,14 @@ static void check_constants(Extractor *extractor)
     }
 }
 
+// Even odds would hardly ever carry far, or leave a circuit alone for long.
+static Literal random_pulse(size_t frame, size_t input, Random *random)
+{
+    static const uint64_t eighths[] = {4, 4, 1, 7};
+    return random_next(random) % 8 <
+           eighths[frame < 16 ? 0 : hash_mix(frame / 8 << 16 | input) % 4];
+}
+
 // With `random` the inputs are constants. Otherwise they are the logic's in the first frame, and
 // new variables after that.
 static void pulse_inputs(Extractor *extractor, Random *random)
@@ -100,8 +109,8 @@ static void pulse_inputs(Extractor *extractor, Random *random)
     for (size_t i = 0; i < inputs; i++) {
         while (!random && frames->logic.inputs.count <= first + i)
             logic_add_input(&frames->logic, "");
-        const Literal pulse =
-            random ? random_next(random) & 1 : frames->logic.inputs.items[first + i];
+        const Literal pulse = random ? random_pulse(first / inputs, i, random)
+                                     : frames->logic.inputs.items[first + i];
         blocked = logic_or(&frames->logic, blocked, symbolic_pulse(symbolic, i, pulse));
     }
     if (symbolic->now)
@@ -125,7 +134,7 @@ static bool run_until(Extractor *extractor, int64_t end, Random *random)
 {
     Symbolic *symbolic = &extractor->frames->symbolic;
     const int64_t period = (int64_t)extractor->frames->period;
-    while (symbolic->now < end) {
+    while (symbolic->now < end && extractor->frames->events.count <= extractor->most_events) {
         if (symbolic->now % period == 0)
             pulse_inputs(extractor, random);
         symbolic_step(symbolic);
@@ -197,7 +206,7 @@ static Literal slot_value(const Frames *frames, const Slot *slot)
     return frames->events.items[slot->event].is_constant ? LITERAL_TRUE : slot->value;
 }
 
-static bool run_inductive_step(Extractor *extractor, int64_t lead_in)
+static bool run_inductive_step(Extractor *extractor)
 {
     Frames *frames = extractor->frames;
     for (uint32_t i = 0; i < frames->events.count; i++) {
@@ -213,9 +222,9 @@ static bool run_inductive_step(Extractor *extractor, int64_t lead_in)
                      (Event){frames->events.items[slot->event].node, slot_value(frames, slot)},
                      slot->time);
     extractor->has_changed = false;
-    extractor->suppresses_until = lead_in;
+    extractor->suppresses_until = LEAD_IN;
     // More than one short frame finds more events in a round.
-    return run_until(extractor, lead_in + MAX((int64_t)frames->period, SHORT_LEAD_IN), NULL);
+    return run_until(extractor, LEAD_IN + MAX((int64_t)frames->period, LEAD_IN), NULL);
 }
 
 static void connect_registers(Frames *frames)
@@ -235,27 +244,29 @@ static Outcome find_live_events(Extractor *extractor, Strategy strategy)
     Symbolic *symbolic = &frames->symbolic;
     symbolic_load(symbolic);
     add_own_electrons(extractor);
-    if (!run_concretely(extractor, strategy.guards ? 8 * MOST_SEED_WORK : MOST_SEED_WORK))
+    if (!run_concretely(extractor, strategy == GUARD ? 8 * MOST_SEED_WORK : MOST_SEED_WORK))
         return OUTCOME_FAILED;
+    // Where each gate works once in a frame, there are about as many events as nodes.
     const size_t nodes = symbolic->network.junctions + symbolic->network.chains.count;
-    const size_t most_events = frames->events.count * 3 / 2 + 2 * nodes + SPARE_EVENTS;
+    if (strategy == GROW_MODESTLY)
+        extractor->most_events = MAX(frames->events.count + nodes, 2 * nodes) + SPARE_EVENTS;
 
     // The base of the induction is the lead-in, from the circuit as it is.
     symbolic_load(symbolic);
-    if (!symbolic->two_way.count && !run_until(extractor, strategy.lead_in, NULL))
+    if (!symbolic->two_way.count && !run_until(extractor, LEAD_IN, NULL))
         return OUTCOME_FAILED;
-    extractor->guards = strategy.guards;
-    for (extractor->has_changed = true; !symbolic->two_way.count;) {
+    extractor->guards = strategy == GUARD;
+    for (extractor->has_changed = true; frames->events.count <= extractor->most_events;) {
+        if (symbolic->two_way.count)
+            return OUTCOME_TWO_WAY;
         if (!extractor->has_changed) {
             connect_registers(frames);
             return OUTCOME_FOUND;
         }
-        if (strategy.is_bounded && frames->events.count > most_events)
-            return OUTCOME_OVERGROWN;
-        if (!run_inductive_step(extractor, strategy.lead_in))
+        if (!run_inductive_step(extractor))
             return OUTCOME_FAILED;
     }
-    return OUTCOME_TWO_WAY;
+    return OUTCOME_OVERGROWN;
 }
 
 static Outcome attempt(const Circuit *circuit, const FrameOptions *options, Strategy strategy,
@@ -268,7 +279,7 @@ static Outcome attempt(const Circuit *circuit, const FrameOptions *options, Stra
     for (size_t i = 0; i < options->inputs; i++)
         logic_add_input(&frames->logic, "");
 
-    Extractor extractor = {options, frames, .error = error};
+    Extractor extractor = {options, frames, .most_events = SIZE_MAX, .error = error};
     Outcome outcome = OUTCOME_FAILED;
     if (symbolic_create(&frames->symbolic, circuit, pinned, &frames->logic, error)) {
         frames->symbolic.filter = filter_event;
@@ -292,9 +303,7 @@ Frames *frames_extract(const Circuit *circuit, const FrameOptions *options, Erro
                   FRAME_LEAST_PERIOD, FRAME_MOST_PERIOD);
         return NULL;
     }
-    const Strategy strategies[] = {{SHORT_LEAD_IN, .is_bounded = true},
-                                   {LONG_LEAD_IN, .is_bounded = true},
-                                   {SHORT_LEAD_IN, .guards = !options->needs_no_guards}};
+    const Strategy strategies[] = {options->needs_no_guards ? GROW_FREELY : GROW_MODESTLY, GUARD};
     Frames *frames = NULL;
     Cells pinned = {0};
     Outcome outcome =

@@ -23,7 +23,7 @@ fires() {
     succeeds_silently wwsim build "$PATTERNS/multiplexer.wwd" -o out/mux.vox -o mux.ww --json \
         --test tests/mux.wwtest
     is_equal "$(jq -c '[keys, .gates, .registers, .spacing, .cycle, .cells <= 121]' "$OUT")" \
-        '[["cells","checks","cycle","gates","latency","registers","seconds","size","spacing"],3,0,5,null,true]'
+        '[["cells","checks","cycle","gates","latency","proved","registers","seconds","size","spacing"],3,0,5,null,true]'
     contains tests/mux.wwtest 'circuit "../out/mux.vox"'
     contains tests/mux.wwtest '0 1 1 -> 1'
     wwsim test tests

@@ -168,7 +168,7 @@ rom() {
     refuses 2 "m.v:1: 'y' is " wwsim build m.v -o m.vox
     complains 'in Icarus Verilog but'
     exits 0 wwsim build m.v --no-icarus -o m.vox
-    is_equal "$(tail -1 "$ERR")" 'checked against its netlist'
+    is_equal "$(tail -1 "$ERR")" 'proved equal to its netlist'
 
     mkdir bin
     ln -s "$(command -v yosys)" "$(command -v wwsim)" "$(command -v berkeley-abc || command -v sh)" bin

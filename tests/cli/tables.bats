@@ -50,7 +50,6 @@ int main(void) { for (unsigned long long a = 0; a < 16; a++) for (unsigned long 
     is_invalid 'at most 1048576 rows' "${header[@]}" 'for 1e12 random in'
     is_invalid 'nested more than' "${header[@]}" "for all $(printf '(%.0s' {1..5000})"
     is_invalid "'for' must follow a header" 'table t' 'for all 1'
-    is_invalid 'over the limit of 20 bits' "circuit \"$PATTERNS/multiplier.vox\"" 'table t' 'a p -> b' 'for all 0'
 }
 
 @test "each output may have its own latency" {

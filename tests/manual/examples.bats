@@ -2,7 +2,7 @@
 # The README, docs/ and --help say what the product does.
 load ../support/cli
 
-COMMANDS='run build test faults trace timing diff info render view engines'
+COMMANDS='run build test prove extract faults trace timing diff info render view engines'
 
 setup_file() { start_display; }
 teardown_file() { stop_display; }
@@ -68,6 +68,11 @@ follow() {
     [ -s adder.png ]
 }
 
+@test "the examples of proving.md run" {
+    follow docs/proving.md
+    [ -s adder.aig ]
+}
+
 @test "the examples of debugging.md run" {
     follow docs/debugging.md
 }
@@ -89,7 +94,7 @@ follow() {
         wwsim "$command" --help | sed -n '/^Examples:/,$s/^  \(wwsim .*\)/\1/p' >"$SCRATCH/examples"
         [ -s "$SCRATCH/examples" ]
         while read -r example; do
-            [[ $example == 'wwsim diff or.ww xor.ww'* ]] && code=1 || code=0
+            [[ $example == 'wwsim '*' or.ww xor.ww'* ]] && code=1 || code=0
             exits "$code" bash -o pipefail -c "$example" </dev/null
         done <"$SCRATCH/examples"
     done
@@ -98,7 +103,7 @@ follow() {
 @test "the manual names every option, and no other" {
     for command in '' $COMMANDS; do wwsim ${command:+"$command"} --help; done |
         grep -oE -- '--[a-z][a-z-]*' | sort -u >offered
-    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,formats,testing,debugging,rendering}.md | sort -u >named
+    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,proving,formats,testing,debugging,rendering}.md | sort -u >named
     diff offered named
 }
 

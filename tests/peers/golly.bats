@@ -17,6 +17,15 @@ gather_circuits() {
     is_equal "$(find circuits -type f | wc -l)" 13
 }
 
+@test "extract says what Golly's gates compute" {
+    for gate in 'AND &' 'OR |' 'XOR ^'; do
+        exits 0 wwsim extract "$GOLLY/Patterns/WireWorld/gate-${gate% *}.mcl"
+        prints "out_3 = a_3 ${gate#* } b_3"
+    done
+    exits 0 wwsim extract $GOLLY/Patterns/WireWorld/gate-NOT.mcl
+    prints 'out_2 = !a_2'
+}
+
 @test "Golly's 13 circuits have bgolly's cells after 1, 100 and 5,000 generations" {
     gather_circuits
     for circuit in circuits/*; do

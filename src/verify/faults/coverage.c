@@ -130,12 +130,27 @@ static bool is_due(const Campaign *campaign, const Test *test, bool ports_only)
     return ports_only ? has_first_pass : !has_first_pass || reads_cells(test);
 }
 
-// A batch plays only the sample of a proof. What it misses is proved one fault at a time, in a pass
-// in which that gives the verdict of the whole test.
-static bool needs_proofs(const Campaign *campaign, const Test *test)
+// A batch plays only the samples of lines that are proved, so what it misses needs a second look. A
+// run with the engines judges the whole test, which a pass for ports alone must not do.
+static bool needs_second_look(const Campaign *campaign, const Test *test)
 {
-    return test_needs_proof(test) && !alone_suits(test) &&
-           !(campaign->fault_test.ports_only && reads_cells(test));
+    const ProofNeed need = alone_suits(test) ? PROOF_NOT_NEEDED : test_proof_need(test);
+    return need == PROOF_SAVES_ROWS ||
+           (need && !(campaign->fault_test.ports_only && reads_cells(test)));
+}
+
+// Where the rows can be played, one batch costs less than hundreds of proofs.
+static bool look_again(Campaign *campaign, const Test *test, Error *error)
+{
+    if (test_proof_need(test) == PROOF_NEEDED)
+        return play_on_missed(campaign, true, error);
+    Test whole = *test;
+    whole.table = table_play_in_full(&test->table, 0, test->table.lines.count);
+    campaign->fault_test.test = &whole;
+    const bool played = play_on_missed(campaign, false, error);
+    campaign->fault_test.test = test;
+    table_free_lines(&whole.table);
+    return played;
 }
 
 static bool run_pass(Campaign *campaign, bool ports_only, Error *error)
@@ -147,18 +162,21 @@ static bool run_pass(Campaign *campaign, bool ports_only, Error *error)
         candidates += is_candidate(campaign, fault);
     for (size_t i = 0; i < coverage->tests.count; i++) {
         const Test *test = coverage->tests.items[i].test;
-        campaign->total +=
-            candidates * is_due(campaign, test, ports_only) * (1U + needs_proofs(campaign, test));
+        campaign->total += candidates * is_due(campaign, test, ports_only) *
+                           (1U + needs_second_look(campaign, test));
     }
 
     for (size_t i = 0; i < 2 * coverage->tests.count; i++) {
         const FaultTest *next = &coverage->tests.items[i % coverage->tests.count];
-        const bool proves = i >= coverage->tests.count;
         campaign->fault_test.circuit = next->circuit;
         campaign->fault_test.test = next->test;
-        if (is_due(campaign, next->test, ports_only) &&
-            (!proves || needs_proofs(campaign, next->test)) &&
-            !play_on_missed(campaign, proves || alone_suits(next->test), error))
+        if (!is_due(campaign, next->test, ports_only))
+            continue;
+        const bool played = i < coverage->tests.count
+                                ? play_on_missed(campaign, alone_suits(next->test), error)
+                                : !needs_second_look(campaign, next->test) ||
+                                      look_again(campaign, next->test, error);
+        if (!played)
             return false;
     }
     return true;

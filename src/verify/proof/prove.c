@@ -9,7 +9,9 @@
 #define NO_PLACE UINT32_MAX
 
 enum {
-    TRIAL_ROWS = 32
+    LEAST_TRIAL_ROWS = 32,
+    MOST_TRIAL_ROWS = 1024,
+    TRIAL_CELLS = 1000 * 1000, // times rows
 };
 
 typedef struct {
@@ -227,14 +229,14 @@ static bool replay(const Prover *prover, const Vectors *witness)
     return true;
 }
 
-// Tries the wrong row alone, then with the one before, and then with all before.
+// Tries the wrong row alone, and then with more and more of those before it.
 static bool replay_shortest(const Prover *prover, const Vectors *witness)
 {
     if (!replay(prover, witness))
         return false;
     if (prover->proof->verdict != VERDICT_DIFFERS || witness->count == 1)
         return true;
-    const size_t end = prover->proof->wrong_row + 1, counts[] = {1, MIN(2, end), end};
+    const size_t end = prover->proof->wrong_row + 1, counts[] = {1, MIN(2, end), MIN(8, end), end};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         const Vectors part = {witness->inputs, witness->outputs, counts[i],
                               vectors_at(witness, end - counts[i])};
@@ -250,8 +252,12 @@ static bool replay_shortest(const Prover *prover, const Vectors *witness)
 static bool try_random_rows(const Prover *prover)
 {
     Vectors rows = {prover->proof->protocol.inputs};
+    const size_t affordable =
+        TRIAL_CELLS / (census_wire(circuit_census(prover->proof->circuit)) + 1);
     const bool tried =
-        vectors_create(&rows, TRIAL_ROWS, true, prover->error) && replay_shortest(prover, &rows);
+        vectors_create(&rows, MIN(MAX(affordable, LEAST_TRIAL_ROWS), MOST_TRIAL_ROWS), true,
+                       prover->error) &&
+        replay_shortest(prover, &rows);
     vectors_free(&rows);
     return tried;
 }

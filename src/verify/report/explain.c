@@ -221,7 +221,7 @@ void explain_outcome(const Explanation *explanation, const Trial *trial)
                           explanation->strays_found > MOST_STRAYS_REPORTED;
     if (has_more && !explanation->in_full)
         fputs("and more, which --artifacts lists\n", explanation->stream);
-    if (trial->test == &trial->disproof && trial->failed) {
+    if (trial->must_fail && trial->failed) {
         fputs("a proof of that line found these inputs\n", explanation->stream);
     } else if (trial->wrong_rows) {
         const Table *table = &trial->test->table;

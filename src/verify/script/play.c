@@ -146,15 +146,16 @@ bool test_visit_reads(const Test *test, ReadVisitor *visit, void *context)
     return true;
 }
 
-bool test_needs_proof(const Test *test)
+ProofNeed test_proof_need(const Test *test)
 {
+    ProofNeed need = PROOF_NOT_NEEDED;
     for (size_t i = 0; i < test->steps.count; i++)
         if (test->steps.items[i].kind == EXPECT_EQUIVALENT)
-            return true;
+            need = PROOF_NEEDED;
     for (size_t i = 0; i < test->table.lines.count; i++)
         if (test->table.lines.items[i].needs_proof)
-            return true;
-    return false;
+            need = MAX(need, test->table.lines.items[i].all_rows ? PROOF_SAVES_ROWS : PROOF_NEEDED);
+    return need;
 }
 
 uint64_t test_length(const Test *test)

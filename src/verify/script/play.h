@@ -38,7 +38,13 @@ bool play_test(const Test *test, const SubjectClass *class, void *subject, uint6
 typedef bool ReadVisitor(void *context, size_t port, uint64_t since);
 // Visits the ports whose firings the test reads, each with the first generation that matters.
 bool test_visit_reads(const Test *test, ReadVisitor *visit, void *context);
-// Whether it says more than playing it can show.
-bool test_needs_proof(const Test *test);
+typedef enum {
+    PROOF_NOT_NEEDED,
+    PROOF_SAVES_ROWS, // which could also be played
+    PROOF_NEEDED,
+} ProofNeed;
+
+// Whether it says more than its steps and its samples of rows show.
+ProofNeed test_proof_need(const Test *test);
 // How many generations playing it takes at most. Saturates.
 uint64_t test_length(const Test *test);

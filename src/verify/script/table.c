@@ -9,9 +9,48 @@ void table_free(Table *table)
     ARRAY_FREE(table->own_latencies);
     ARRAY_FREE(table->columns);
     ARRAY_FREE(table->pins);
+    table_free_lines(table);
+    ARRAY_FREE(table->terms);
+}
+
+void table_free_lines(Table *table)
+{
     ARRAY_FREE(table->lines);
     ARRAY_FREE(table->entries);
-    ARRAY_FREE(table->terms);
+}
+
+Table table_first_lines(const Table *table, size_t count)
+{
+    Table copy = *table;
+    memset(&copy.lines, 0, sizeof copy.lines);
+    memset(&copy.entries, 0, sizeof copy.entries);
+    copy.rows = table->lines.items[count].first_row;
+    for (size_t i = 0; i < count; i++)
+        ARRAY_PUSH(copy.lines,
+                   (RowLine){table->lines.items[i].number, table->lines.items[i].first_row});
+    for (size_t i = 0; i < count * table->columns.count; i++)
+        ARRAY_PUSH(copy.entries, table->entries.items[i]);
+    return copy;
+}
+
+Table table_play_in_full(const Table *table, size_t first, size_t end)
+{
+    Table copy = table_first_lines(table, 0);
+    for (size_t i = 0; i < table->lines.count; i++) {
+        const RowLine *line = &table->lines.items[i];
+        const bool expands = line->needs_proof && i >= first && i < end;
+        const size_t rows =
+            (i + 1 < table->lines.count ? line[1].first_row : table->rows) - line->first_row;
+        ARRAY_PUSH(copy.lines, (RowLine){line->number, copy.rows, line->needs_proof && i >= end,
+                                         line->all_rows});
+        copy.rows += expands ? line->all_rows : rows;
+        for (size_t column = 0; column < table->columns.count; column++) {
+            ARRAY_PUSH(copy.entries, table->entries.items[i * table->columns.count + column]);
+            if (expands && ARRAY_LAST(copy.entries)->kind == ENTRY_RANDOM)
+                ARRAY_LAST(copy.entries)->kind = ENTRY_ANY;
+        }
+    }
+    return copy;
 }
 
 size_t table_find_line(const Table *table, size_t row)

@@ -13,7 +13,7 @@ enum {
 typedef enum {
     ENTRY_VALUE,
     ENTRY_ANY,     // an output is not checked; an input counts, from bit `number` of the row on
-    ENTRY_RANDOM,  // an input
+    ENTRY_RANDOM,  // an input; in a sample, `number` is as for ENTRY_ANY
     ENTRY_FORMULA, // an output, whose root is the term `number`
 } EntryKind;
 
@@ -26,6 +26,7 @@ typedef struct {
     uint64_t number; // of the line in its file
     size_t first_row;
     bool needs_proof; // its rows are only a random sample of those that it stands for
+    size_t all_rows;  // how many those are, if they are few enough to play; or 0
 } RowLine;
 
 // One bit of a column.
@@ -61,6 +62,14 @@ typedef struct {
 } Table;
 
 void table_free(Table *table);
+
+// These make tables that have lines and entries of their own, and share the rest with the first.
+// So many lines, of which none needs proof.
+Table table_first_lines(const Table *table, size_t count);
+// The lines from `first` up to `end` have all their rows in place of a sample, and no earlier one
+// needs proof.
+Table table_play_in_full(const Table *table, size_t first, size_t end);
+void table_free_lines(Table *table);
 
 // The place in `lines` of the one that a row belongs to, and its number in the file.
 size_t table_find_line(const Table *table, size_t row);

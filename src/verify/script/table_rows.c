@@ -1,6 +1,7 @@
 #include "verify/script/table_rows.h"
 
 #include "circuit/ports.h"
+#include "verify/script/formula_logic.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -8,7 +9,8 @@
 enum {
     MOST_FREE_BITS = 20,
     MOST_GENERATED_ROWS = 1 << MOST_FREE_BITS,
-    SAMPLE_ROWS = 256, // of a line that is proved
+    MOST_PLAYED_BITS = 12, // past that, a proof is quicker
+    SAMPLE_ROWS = 256,     // of a line that is proved
 };
 
 // `owners` has, for each port, the column of the input that it belongs to, plus one.
@@ -82,15 +84,18 @@ static bool add_every_combination(const Line *line)
             bits += table->columns.items[i].width;
         }
     }
-    if (!bits || (bits <= MOST_FREE_BITS &&
-                  UINT64_C(1) << bits <= MOST_GENERATED_ROWS - table->generated_rows))
-        return add_rows(line, UINT64_C(1) << bits);
+    size_t rows = bits <= MOST_FREE_BITS ? (size_t)1 << bits : 0;
+    if (bits && rows > MOST_GENERATED_ROWS - table->generated_rows)
+        rows = 0;
+    if (rows && bits <= MOST_PLAYED_BITS)
+        return add_rows(line, rows);
+    table->generated_rows += rows;
     for (size_t i = 0; i < table->inputs; i++)
         if (entries[i].kind == ENTRY_ANY)
             entries[i].kind = ENTRY_RANDOM;
     table->rows += SAMPLE_ROWS;
     return ARRAY_TRY_PUSH(table->lines, line->error,
-                          (RowLine){line->number, table->rows - SAMPLE_ROWS, true});
+                          (RowLine){line->number, table->rows - SAMPLE_ROWS, true, rows});
 }
 
 static bool parse_row(const Line *line, const Strings *words, size_t inputs)
@@ -220,19 +225,35 @@ bool line_for(const Line *line)
     return added && check_divisions(line, first_term);
 }
 
+// A formula may check only rows that are too rare to be in a sample.
+static bool formulas_may_check(const Table *table, size_t line)
+{
+    const Entry *entries = table->entries.items + line * table->columns.count;
+    Logic logic = logic_create();
+    Word *inputs = memory_zeroed(table->inputs + 1, sizeof *inputs);
+    for (size_t column = 0; column < table->inputs; column++)
+        for (uint32_t bit = 0; bit < table->columns.items[column].width; bit++)
+            inputs[column].bits[bit] = logic_add_input(&logic, "");
+    bool may_check = false;
+    for (size_t column = table->inputs;
+         column < table->columns.count && entries[column].kind == ENTRY_FORMULA; column++) {
+        FormulaLogic formula = {&logic, inputs};
+        formula_to_logic(table->terms.items, entries[column].number, &formula);
+        may_check |= formula.unchecked != LITERAL_TRUE;
+    }
+    free(inputs);
+    logic_free(&logic);
+    return may_check;
+}
+
 bool table_checks_something(const Table *table)
 {
     for (size_t row = 0; row < table->rows; row++)
         for (size_t column = table->inputs; column < table->columns.count; column++)
             if (!table_value(table, row, column).unchecked)
                 return true;
-    // A formula may check only rows that are too rare to be in a sample.
-    for (size_t line = 0; line < table->lines.count; line++) {
-        const Entry *entries = table->entries.items + line * table->columns.count;
-        for (size_t column = table->inputs; column < table->columns.count; column++)
-            if (table->lines.items[line].needs_proof && entries[column].kind == ENTRY_FORMULA &&
-                table->terms.items[entries[column].number].kind != TERM_UNCHECKED)
-                return true;
-    }
+    for (size_t line = 0; line < table->lines.count; line++)
+        if (table->lines.items[line].needs_proof && formulas_may_check(table, line))
+            return true;
     return false;
 }

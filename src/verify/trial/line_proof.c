@@ -6,6 +6,10 @@
 #include "verify/proof/prove.h"
 #include "verify/script/formula_logic.h"
 
+enum {
+    SHORTCUT_SECONDS = 5 // for a line that can also be played
+};
+
 static Protocol protocol_of(const Table *table)
 {
     Protocol protocol = {.inputs = table->input_pins,
@@ -87,46 +91,31 @@ static void add_row(Table *table, uint64_t number, const Entry *entries, const b
     }
 }
 
-// The first so many lines, of which none is to be proved.
-static Table copy_lines(const Table *table, size_t count)
-{
-    Table copy = *table;
-    memset(&copy.lines, 0, sizeof copy.lines);
-    memset(&copy.entries, 0, sizeof copy.entries);
-    copy.rows = table->lines.items[count].first_row;
-    for (size_t i = 0; i < count; i++)
-        ARRAY_PUSH(copy.lines,
-                   (RowLine){table->lines.items[i].number, table->lines.items[i].first_row});
-    for (size_t i = 0; i < count * table->columns.count; i++)
-        ARRAY_PUSH(copy.entries, table->entries.items[i]);
-    return copy;
-}
-
+// Rows that can be played are, unless the circuit has no memory of them and a proof shows them
+// right.
 LineProof line_prove(const Table *table, size_t line, const Circuit *circuit, bool keeps_earlier)
 {
     const Entry *entries = table->entries.items + line * table->columns.count;
-    const double deadline = clock_seconds() + PROOF_SECONDS;
+    const bool can_be_played = table->lines.items[line].all_rows;
+    const double deadline = clock_seconds() + (can_be_played ? SHORTCUT_SECONDS : PROOF_SECONDS);
     Protocol protocol = protocol_of(table);
     Extracted extracted;
     Solution solution = {0};
     size_t checked = 0;
-    if (extract_certainly(circuit, &protocol, deadline, &extracted, &solution.reason))
+    if (extract_certainly(circuit, &protocol, deadline, &extracted, &solution.reason) &&
+        !(can_be_played && extracted.logic.registers.count))
         solution = decide(table, entries, &extracted, deadline, &checked);
     extracted_free(&extracted);
     protocol_free(&protocol);
 
     LineProof proof = {solution.verdict, solution.reason};
-    if (solution.verdict == VERDICT_DIFFERS)
-        proof.counterexample = copy_lines(table, keeps_earlier ? line : 0);
-    for (size_t row = 0; row < solution.witness.count; row++)
-        add_row(&proof.counterexample, table->lines.items[line].number, entries,
+    if (can_be_played && solution.verdict != VERDICT_EQUAL)
+        proof.instead = table_play_in_full(table, line, line + 1);
+    else if (solution.verdict == VERDICT_DIFFERS)
+        proof.instead = table_first_lines(table, keeps_earlier ? line : 0);
+    for (size_t row = 0; row < solution.witness.count && !can_be_played; row++)
+        add_row(&proof.instead, table->lines.items[line].number, entries,
                 vectors_at(&solution.witness, row), row < checked);
     vectors_free(&solution.witness);
     return proof;
-}
-
-void line_proof_free(LineProof *proof)
-{
-    ARRAY_FREE(proof->counterexample.lines);
-    ARRAY_FREE(proof->counterexample.entries);
 }

@@ -7,13 +7,13 @@
 typedef struct {
     Verdict verdict;
     Error reason; // why it is undecided
-    // If the line does not hold: the same table up to that line, and then rows that should show it.
-    // It shares all with the table but its lines and entries.
-    Table counterexample;
+    // Unless it has no rows, a table to play in this one's place. It has all the line's rows, if
+    // they are few enough, and otherwise rows that should fail. It shares all but its lines and
+    // entries.
+    Table instead;
 } LineProof;
 
 // The line's first row is about to enter `circuit`. If rows follow each other, the proof covers any
 // number of the line's rows, in any order. `keeps_earlier` is false if the circuit has seen no
 // other line.
 LineProof line_prove(const Table *table, size_t line, const Circuit *circuit, bool keeps_earlier);
-void line_proof_free(LineProof *proof);

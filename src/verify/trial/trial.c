@@ -158,7 +158,7 @@ static bool report_undecided(Trial *trial, const char *reason)
     return goes_on;
 }
 
-// A counterexample ends this playing. A strict table must leave the circuit as it found it, so each
+// Another table ends this playing. A strict table must leave the circuit as it found it, so each
 // of its lines is proved from there.
 static bool prove_line(void *subject, size_t line)
 {
@@ -170,10 +170,12 @@ static bool prove_line(void *subject, size_t line)
         table->strict ? trial->marked : sim_cells(sim_of(trial, 0), &trial->error);
     if (!circuit)
         return false;
-    trial->line_proof = line_prove(table, line, circuit, table->every && !table->strict);
-    if (trial->line_proof.verdict == VERDICT_UNDECIDED)
-        return report_undecided(trial, trial->line_proof.reason.message);
-    return trial->line_proof.verdict == VERDICT_EQUAL;
+    const LineProof proof = line_prove(table, line, circuit, table->every && !table->strict);
+    trial->next_table = proof.instead;
+    trial->must_fail = proof.instead.rows && !table->lines.items[line].all_rows;
+    if (proof.instead.rows)
+        return false;
+    return proof.verdict == VERDICT_EQUAL || report_undecided(trial, proof.reason.message);
 }
 
 // In a table the first engine is judged. The others are held to it by check_agreement.
@@ -356,16 +358,24 @@ static void forget_mark(Trial *trial)
 void trial_run(Trial *trial, const Circuit *circuit)
 {
     play(trial, circuit);
-    if (trial->line_proof.verdict != VERDICT_DIFFERS)
-        return;
-    trial->disproof = *trial->test;
-    trial->disproof.table = trial->line_proof.counterexample;
-    trial->test = &trial->disproof;
-    if (!table_check_divisions(&trial->test->table, 0, &trial->error))
-        return;
-    forget_mark(trial);
-    play(trial, circuit);
-    if (!trial->failed && !trial->error.kind)
+    while (trial->next_table.rows) {
+        const Test before = *trial->test;
+        table_free_lines(&trial->revised.table);
+        trial->revised = before;
+        trial->revised.table = trial->next_table;
+        trial->next_table = (Table){0};
+        trial->test = &trial->revised;
+        if (test_length(trial->test) >= LIMIT_GENERATION) {
+            error_set(&trial->error, ERROR_INPUT,
+                      "its rows would run past the last generation that there is");
+            return;
+        }
+        if (!table_check_divisions(&trial->test->table, 0, &trial->error))
+            return;
+        forget_mark(trial);
+        play(trial, circuit);
+    }
+    if (trial->must_fail && !trial->failed && !trial->error.kind)
         report_undecided(
             trial, "the cells do not bear out a difference in the logic that was read from them");
 }
@@ -374,6 +384,6 @@ void trial_free(Trial *trial)
 {
     circuit_destroy(trial->evidence.state);
     loaded_free(&trial->evidence.golden);
-    line_proof_free(&trial->line_proof);
+    table_free_lines(&trial->revised.table);
     forget_mark(trial);
 }

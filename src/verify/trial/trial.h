@@ -24,7 +24,7 @@ typedef struct {
 } Evidence;
 
 typedef struct {
-    const Test *test; // `disproof` takes its place, if there is one
+    const Test *test; // `revised` takes its place, if there is one
     const TrialSim *sims;
     size_t sim_count;
     const GoldenUpdate *update; // or NULL
@@ -43,8 +43,9 @@ typedef struct {
     uint64_t line;
     Error error; // has a fault if the test or the machine, and not the circuit, went wrong
 
-    LineProof line_proof;
-    Test disproof; // the test, with the rows that a proof has found
+    Table next_table; // that a proof has put in place of the test's, if it has rows
+    Test revised;     // the test, with the last such table
+    bool must_fail;   // that table is a counterexample
 
     Circuit *marked;
     bool began_quiet;         // what was marked has no head

@@ -78,6 +78,14 @@ bool prove_report_json(const Proof *proof, Error *error)
     return printed;
 }
 
+static bool is_given(const CommandLine *line, const char *name)
+{
+    for (size_t i = 0; i < line->options.count; i++)
+        if (strcmp(line->options.items[i].option->name, name) == 0)
+            return true;
+    return false;
+}
+
 static void write_circuit_line(const Proof *proof, const CommandLine *line, const char *path,
                                FILE *stream)
 {
@@ -86,11 +94,9 @@ static void write_circuit_line(const Proof *proof, const CommandLine *line, cons
     fprintf(stream, "circuit %s", *relative == '-' ? "./" : "");
     text_write_word(stream, relative);
     free(relative);
-    bool has_new_ports = false;
     for (const GivenOption *given = line->options.items;
          given < line->options.items + line->options.count; given++) {
         const char *name = given->option->name;
-        has_new_ports |= strcmp(name, "input") == 0 || strcmp(name, "output-port") == 0;
         for (const Option *option = load_option_table; option->name; option++) {
             if (option != given->option)
                 continue;
@@ -98,9 +104,11 @@ static void write_circuit_line(const Proof *proof, const CommandLine *line, cons
             if (given->text)
                 text_write_word(stream, given->text);
         }
-        if (strcmp(name, "cycle") == 0)
-            fprintf(stream, " --timing cycle=%" PRIu64, proof->protocol.period);
     }
+    if (is_given(line, "cycle"))
+        fprintf(stream, " --timing cycle=%" PRIu64 ",spacing=%" PRIu64, proof->protocol.period,
+                proof->protocol.period);
+    const bool has_new_ports = is_given(line, "input") || is_given(line, "output-port");
     fputc('\n', stream);
     for (size_t i = 0; i < proof->protocol.ports.count && has_new_ports; i++) {
         const Port *port = &proof->circuit->ports.items[proof->protocol.ports.items[i]];
@@ -139,8 +147,14 @@ bool prove_write_test(const Proof *proof, const CommandLine *line, uint64_t save
     fputs("\ntable it gives the specified outputs\n", stream);
     if (proof->circuit->generation != saved)
         fprintf(stream, "  run %" PRIu64 "\n", proof->circuit->generation - saved);
-    write_latencies(proof, stream);
-    fprintf(stream, "  every %" PRIu64 "\n", proof->protocol.period);
+    // What the circuit records is not repeated, so that the test also suits the next build.
+    const Timing *timing = &proof->circuit->timing;
+    if (!timing->of[TIMING_LATENCY] || is_given(line, "latency"))
+        write_latencies(proof, stream);
+    if (timing->of[TIMING_SPACING] || timing->of[TIMING_CYCLE])
+        fputs("  every spacing\n", stream);
+    else
+        fprintf(stream, "  every %" PRIu64 "\n", proof->protocol.period);
     Columns columns;
     bool written = make_columns(proof, &columns, error);
     if (written)

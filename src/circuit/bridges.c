@@ -21,18 +21,11 @@ typedef struct {
     uint32_t reached;
 } Search;
 
-// Of the chain that begins at a node, the cell so far from that end.
-static uint32_t cell_along(const Network *network, uint32_t node, uint32_t distance)
-{
-    const uint32_t entrance = node - network->junctions;
-    const Chain *chain = &network->chains.items[entrance / 2];
-    return chain->first + (entrance % 2 ? chain->length - 1 - distance : distance);
-}
-
 static Vec3 position_along(const Search *search, uint32_t node, uint32_t distance)
 {
     const Network *network = search->network;
-    return location_position(search->circuit, network->cells[cell_along(network, node, distance)]);
+    return location_position(search->circuit,
+                             network->cells[network_cell_along(network, node, distance)]);
 }
 
 static void enter(Search *search, uint32_t junction, uint32_t parent, uint32_t way_up)
@@ -106,7 +99,7 @@ static void assign_parts(const Search *search, Division *division)
         if (division->parts == MOST_PARTS || !(is_root || visit->is_cut))
             continue;
         if (visit->is_cut) {
-            division->part_of[cell_along(network, visit->way_up, 0)] = division->parts;
+            division->part_of[network_cell_along(network, visit->way_up, 0)] = division->parts;
             ARRAY_PUSH(division->bridges, (Bridge){{division->parts, *part},
                                                    {position_along(search, visit->way_up, 0),
                                                     position_along(search, visit->way_up, 1)}});

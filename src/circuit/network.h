@@ -26,6 +26,12 @@ static inline Vec3 location_position(const Circuit *circuit, Location location)
                           (int32_t)(location & 63));
 }
 
+static inline void location_add_electron(const Circuit *circuit, Location location, Cell cell)
+{
+    brick_add_electrons(&circuit->bricks.items[location >> 9], (int32_t)(location >> 6 & 7),
+                        UINT64_C(1) << (location & 63), cell);
+}
+
 // Which plain wire is to be junctions all the same.
 typedef struct {
     const Vec3 *pinned; // these cells, which need not be wire
@@ -63,4 +69,12 @@ void network_free(Network *network);
 static inline Location network_junction(const Network *network, uint32_t junction)
 {
     return network->cells[network->chain_cell_count + junction];
+}
+
+// Of the chain that begins at a node, the place in `cells` of the one so far from that end.
+static inline uint32_t network_cell_along(const Network *network, uint32_t node, uint32_t distance)
+{
+    const uint32_t entrance = node - network->junctions;
+    const Chain *chain = &network->chains.items[entrance / 2];
+    return chain->first + (entrance % 2 ? chain->length - 1 - distance : distance);
 }

@@ -226,11 +226,24 @@ static bool review(Driver *driver, uint64_t remaining, Error *error)
     return true;
 }
 
+// How long the present engine must go on before the chosen one can start well.
+static uint64_t time_to_switch(const Driver *driver)
+{
+    const Candidate *chosen = &driver->selector.candidates[driver->selector.running];
+    const uint64_t multiple = chosen->forecast.starts_at;
+    if (!multiple || !(driver->place & CELLS_IN_ENGINE) || driver->engine->class == chosen->class)
+        return 0;
+    return (multiple - driver->circuit->generation % multiple) % multiple;
+}
+
 bool driver_start(Driver *driver, uint64_t remaining, Error *error)
 {
     const Selector *selector = &driver->selector;
-    if (driver->measures && driver->announced && !review(driver, remaining, error))
+    const bool is_running = selector->candidates[selector->running].class == driver->announced;
+    if (driver->measures && is_running && !review(driver, remaining, error))
         return false;
+    if (time_to_switch(driver))
+        return true;
     if (selector->candidates[selector->running].class != driver->announced)
         return change_engine(driver, remaining, error);
     if (driver->place & CELLS_IN_ENGINE)
@@ -259,6 +272,8 @@ bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *err
     Selector *selector = &driver->selector;
     const double start = clock_seconds();
     batch->deadline = start + (driver->measures ? selector_slice(selector) : BATCH_SECONDS);
+    if (time_to_switch(driver))
+        batch->generations = MIN(batch->generations, time_to_switch(driver));
     Error failure = {0};
     const bool advanced = engine_advance(driver->engine, batch, &failure);
     if (batch->done)

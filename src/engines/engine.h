@@ -75,7 +75,9 @@ static inline double workload_heads(const Workload *workload)
 // In seconds. It need only be good enough to say which engines deserve a trial.
 typedef struct {
     double setup, generation;
-    bool unsuited; // the circuit's shape is against it
+    bool unsuited;      // the circuit's shape is against it
+    bool is_guess;      // it may be far too hopeful
+    uint64_t starts_at; // unless 0, the engine is best started at a multiple of this generation
 } Forecast;
 
 typedef struct EngineClass EngineClass;

@@ -45,6 +45,14 @@ static double whole_run(const Candidate *candidate, uint64_t generations)
     return candidate->setup_seconds + candidate->pace * (double)generations;
 }
 
+// A GPU may not be there at all, and a memoizing engine may find nothing to reuse, so those have to
+// prove themselves in a trial.
+static bool is_predictable(const Candidate *candidate)
+{
+    return !candidate->excluded && !candidate->class->uses_gl && !candidate->class->memoizes &&
+           !candidate->forecast.is_guess;
+}
+
 static void begin_slice(Selector *selector, size_t running)
 {
     selector->running = running;
@@ -65,7 +73,8 @@ void selector_record_switch(Selector *selector, size_t candidate, double seconds
     selector->candidates[candidate].unfinished_seconds = 0;
     if (selector->elapsed > 0)
         selector->lost += seconds;
-    selector->elapsed += seconds;
+    selector->elapsed += seconds + selector->slice_seconds;
+    begin_slice(selector, selector->running);
 }
 
 void selector_record(Selector *selector, uint64_t generations, double seconds)
@@ -87,30 +96,55 @@ static void measure_slice(Selector *selector)
     selector->elapsed += selector->slice_seconds;
 }
 
-// What trials may still lose, if the leader would need `left` seconds more. Only an engine that
-// learns has to be trusted in advance.
+// What trials may still lose, if the leader would need `left` seconds more. An engine that
+// learns, or whose forecast is a guess, has to be trusted in advance.
 static double allowance(const Selector *selector, const Candidate *challenger, double left)
 {
-    const double advance = challenger->class->memoizes ? WARM_UP : 2 * SHORTEST_SLICE;
+    const bool is_trusted = challenger->class->memoizes || challenger->forecast.is_guess;
+    const double warm_up =
+        MIN(FORECAST_ERROR * (UNNOTICED + 2 * challenger->setup_seconds), WARM_UP);
+    const double advance = is_trusted ? warm_up : 2 * SHORTEST_SLICE;
     return TRIAL_SHARE * selector->elapsed + MIN(TRIAL_SHARE * left, advance) - selector->lost;
+}
+
+// Whether another engine deserves its turn first: one that is sure to be many times faster than the
+// leader, or, before a mere guess, one that may learn and has not yet tried.
+static bool must_wait(const Selector *selector, const Candidate *challenger, uint64_t remaining)
+{
+    const double left = selector->candidates[selector->leader].pace * (double)remaining;
+    for (size_t i = 0; i < selector->count; i++) {
+        const Candidate *other = &selector->candidates[i];
+        const bool is_sure_winner =
+            is_predictable(other) && FORECAST_ERROR * whole_run(other, remaining) < left;
+        if (is_sure_winner && (!is_predictable(challenger) ||
+                               whole_run(other, remaining) < whole_run(challenger, remaining)))
+            return true;
+        if (challenger->forecast.is_guess && other->class->memoizes && !other->measured &&
+            !other->excluded && !other->forecast.unsuited)
+            return true;
+    }
+    return false;
 }
 
 // What a trial is hoped to save, in seconds; 0 if the engine deserves none now.
 static double promise(const Selector *selector, const Candidate *challenger, uint64_t remaining)
 {
     const Candidate *leader = &selector->candidates[selector->leader];
-    if (challenger == leader || challenger->excluded)
-        return 0;
     const bool memoizes = challenger->class->memoizes;
+    if (challenger == leader || challenger->excluded || must_wait(selector, challenger, remaining))
+        return 0;
     const double left = leader->pace * (double)remaining;
     const double stake = challenger->setup_seconds + SHORTEST_SLICE;
     const double pace = memoizes ? challenger->forecast.generation : challenger->pace;
     const double saving = left - 2 * stake - pace * (double)remaining;
 
+    const bool is_sure = challenger->measured || !challenger->forecast.is_guess;
+
     // One that is expected to win by far waits only until its set-up would not double the run.
-    if (!memoizes && saving > left / 2 && stake < selector->elapsed + UNNOTICED)
+    if (!memoizes && saving > left / 2 && stake < selector->elapsed + UNNOTICED && is_sure)
         return saving;
-    const bool plausible = memoizes ? saving > left / 2 : pace < FORECAST_ERROR * leader->pace;
+    const bool plausible =
+        memoizes || !is_sure ? saving > left / 2 : pace < FORECAST_ERROR * leader->pace;
     const bool affordable = 4 * stake < left && 2 * stake < allowance(selector, challenger, left);
     const bool is_due = selector->elapsed >= challenger->next_trial;
     return plausible && affordable && is_due ? MAX(saving, SHORTEST_SLICE) : 0;
@@ -157,7 +191,8 @@ static void judge_trial(Selector *selector, uint64_t remaining)
         return;
     }
     Candidate *loser = wins ? leader : challenger;
-    loser->next_trial = 4 * selector->elapsed;
+    // What a guess was made from may change at any time.
+    loser->next_trial = (loser->forecast.is_guess ? 2 : 4) * selector->elapsed;
     if (wins)
         selector->leader = selector->running;
     explain_lead(selector, loser);
@@ -179,13 +214,6 @@ void selector_review(Selector *selector, uint64_t remaining)
         snprintf(selector->reason, sizeof selector->reason,
                  "a trial, since %s would take %s more at its pace so far", leader->class->name,
                  units_duration(leader->pace * (double)remaining).text);
-}
-
-// A GPU may not be there at all, and a memoizing engine may find nothing to reuse, so those have to
-// prove themselves in a trial.
-static bool is_predictable(const Candidate *candidate)
-{
-    return !candidate->excluded && !candidate->class->uses_gl && !candidate->class->memoizes;
 }
 
 // Lower is better, and infinity cannot lead.

@@ -12,7 +12,8 @@
 #define CPU_ENGINES(ROW)                                                                           \
     ROW(simd)                                                                                      \
     ROW(graph)                                                                                     \
-    ROW(hashlife)
+    ROW(hashlife)                                                                                  \
+    ROW(logic)
 
 #define ENGINE_TABLE(ROW) GL_ENGINES(ROW) CPU_ENGINES(ROW)
 

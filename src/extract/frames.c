@@ -4,10 +4,10 @@
 #include "os/clock.h"
 
 enum {
-    LEAD_IN = 24,             // generations, which span any gate
     QUIET_FRAMES = 32,        // with no new event, after which the concrete run ends
     MOST_SEED_WORK = 1000000, // events
     SPARE_EVENTS = 64,
+    SPARE_JUNCTIONS = 1000,
     MOST_NODES = 20 * 1000 * 1000,
 };
 
@@ -30,7 +30,8 @@ typedef struct {
     int64_t suppresses_until;
     bool guards;
     size_t most_events;
-    bool has_changed; // an event has been found, or is no longer constant
+    uint32_t *latest_events; // by node, plus one. Most have one, and this saves looking it up
+    bool has_changed;        // an event has been found, or is no longer constant
     Error *error;
 } Extractor;
 
@@ -61,7 +62,10 @@ static Literal filter_event(void *context, Event event, int64_t time)
     const uint64_t phase = (uint64_t)time % frames->period;
     const bool is_junction = event.node < frames->symbolic.network.junctions;
     const bool in_first_frame = (uint64_t)time - is_junction < frames->period;
-    LiveEvent *live = find_event(frames, event.node, phase);
+    uint32_t *latest = &extractor->latest_events[event.node];
+    if (!*latest || frames->events.items[*latest - 1].phase != phase)
+        *latest = (uint32_t)map_get(&frames->event_numbers, event_key(event.node, phase));
+    LiveEvent *live = *latest ? &frames->events.items[*latest - 1] : NULL;
     if (!live && time >= extractor->suppresses_until)
         live = add_event(extractor, event.node, phase);
     if (live && !live->is_guarded) {
@@ -123,8 +127,13 @@ static void pulse_inputs(Extractor *extractor, Random *random)
 
 static bool is_within_limits(const Extractor *extractor)
 {
-    if (extractor->frames->logic.nodes.count + extractor->frames->events.count > MOST_NODES)
-        return fail_system(extractor->error, "its logic is over the limit of %d nodes", MOST_NODES);
+    const Frames *frames = extractor->frames;
+    const size_t share = extractor->options->most_nodes_a_junction;
+    const size_t most =
+        share ? MIN(share * (frames->symbolic.network.junctions + SPARE_JUNCTIONS), MOST_NODES)
+              : MOST_NODES;
+    if (frames->logic.nodes.count + frames->events.count > most)
+        return fail_system(extractor->error, "its logic is over the limit of %zu nodes", most);
     if (clock_seconds() > extractor->options->deadline)
         return fail_system(extractor->error, "the time ran out while its logic was being read");
     return true;
@@ -140,7 +149,7 @@ static bool run_until(Extractor *extractor, int64_t end, Random *random)
         symbolic_step(symbolic);
         if (symbolic->now % period == 0 && symbolic->now >= extractor->suppresses_until)
             check_constants(extractor);
-        if (symbolic->now % 16 == 0 && !is_within_limits(extractor))
+        if (symbolic->now % 4 == 0 && !is_within_limits(extractor))
             return false;
     }
     return true;
@@ -189,7 +198,9 @@ static bool run_concretely(Extractor *extractor, uint64_t most_work)
 {
     Symbolic *symbolic = &extractor->frames->symbolic;
     const int64_t period = (int64_t)extractor->frames->period;
-    const int64_t patience = MAX(QUIET_FRAMES * period, SYMBOLIC_LONGEST_CHAIN);
+    int64_t patience = QUIET_FRAMES * period;
+    for (size_t i = 0; i < symbolic->network.chains.count; i++)
+        patience = MAX(patience, symbolic->network.chains.items[i].length + period);
     Random random = {0};
     for (int64_t last_change = 0;
          symbolic->now - last_change < patience && symbolic->work < most_work;) {
@@ -222,9 +233,9 @@ static bool run_inductive_step(Extractor *extractor)
                      (Event){frames->events.items[slot->event].node, slot_value(frames, slot)},
                      slot->time);
     extractor->has_changed = false;
-    extractor->suppresses_until = LEAD_IN;
+    extractor->suppresses_until = FRAME_LEAD_IN;
     // More than one short frame finds more events in a round.
-    return run_until(extractor, LEAD_IN + MAX((int64_t)frames->period, LEAD_IN), NULL);
+    return run_until(extractor, FRAME_LEAD_IN + MAX((int64_t)frames->period, FRAME_LEAD_IN), NULL);
 }
 
 static void connect_registers(Frames *frames)
@@ -253,7 +264,7 @@ static Outcome find_live_events(Extractor *extractor, Strategy strategy)
 
     // The base of the induction is the lead-in, from the circuit as it is.
     symbolic_load(symbolic);
-    if (!symbolic->two_way.count && !run_until(extractor, LEAD_IN, NULL))
+    if (!symbolic->two_way.count && !run_until(extractor, FRAME_LEAD_IN, NULL))
         return OUTCOME_FAILED;
     extractor->guards = strategy == GUARD;
     for (extractor->has_changed = true; frames->events.count <= extractor->most_events;) {
@@ -281,12 +292,17 @@ static Outcome attempt(const Circuit *circuit, const FrameOptions *options, Stra
 
     Extractor extractor = {options, frames, .most_events = SIZE_MAX, .error = error};
     Outcome outcome = OUTCOME_FAILED;
-    if (symbolic_create(&frames->symbolic, circuit, pinned, &frames->logic, error)) {
+    const Network *network = &frames->symbolic.network;
+    if (symbolic_create(&frames->symbolic, circuit, pinned, &frames->logic, error))
+        extractor.latest_events =
+            memory_try(network->junctions + 2 * network->chains.count, sizeof(uint32_t), error);
+    if (extractor.latest_events) {
         frames->symbolic.filter = filter_event;
         frames->symbolic.filter_context = &extractor;
         outcome = find_live_events(&extractor, strategy);
         frames->symbolic.filter = NULL;
     }
+    free(extractor.latest_events);
     if (outcome == OUTCOME_TWO_WAY && !symbolic_list_two_way(&frames->symbolic, pinned, error))
         outcome = OUTCOME_FAILED;
     if (outcome == OUTCOME_FOUND)

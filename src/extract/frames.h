@@ -22,6 +22,7 @@
 enum {
     FRAME_LEAST_PERIOD = 3, // no cell can fire more often
     FRAME_MOST_PERIOD = 1 << 20,
+    FRAME_LEAD_IN = 24, // generations, which span any gate
 };
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     uint64_t period;
     bool needs_no_guards; // however large the logic becomes
     double deadline;
+    size_t most_nodes_a_junction; // or 0
 } FrameOptions;
 
 typedef struct {

@@ -69,6 +69,11 @@ enum {
     TABLE_AND_NOT = TABLE_A & ~TABLE_B,
 };
 
+// The tables of six variables, in 64 bits.
+static const uint64_t truth_variables[] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc,
+                                           0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00,
+                                           0xffff0000ffff0000, 0xffffffff00000000};
+
 Logic logic_create(void);
 // Accepts one that is zeroed.
 void logic_free(Logic *logic);

@@ -80,10 +80,7 @@ static uint64_t table_of_gate(const Window *window, const LogicNode *gate)
 
 static void fill_tables(Window *window)
 {
-    static const uint64_t variables[MOST_LEAVES] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc,
-                                                    0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00,
-                                                    0xffff0000ffff0000, 0xffffffff00000000};
-    const uint64_t *variable = variables;
+    const uint64_t *variable = truth_variables;
     for (Member *member = window->members; member < window->members + window->count; member++)
         member->table =
             member->is_leaf ? *variable++ : table_of_gate(window, &window->nodes[member->node]);

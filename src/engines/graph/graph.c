@@ -119,9 +119,7 @@ static void visit_electrons(const Graph *graph, ElectronVisitor *visit, void *co
 static void put_in_circuit(void *context, uint32_t number, Cell cell)
 {
     const Graph *graph = context;
-    const Location location = graph->network.cells[number];
-    Brick *brick = &graph->base.circuit->bricks.items[location >> 9];
-    brick_add_electrons(brick, (int32_t)(location >> 6 & 7), UINT64_C(1) << (location & 63), cell);
+    location_add_electron(graph->base.circuit, graph->network.cells[number], cell);
 }
 
 static bool read_electrons(Engine *engine, Error *error)

@@ -109,5 +109,5 @@ int main(void)
         cmocka_unit_test(reducing_and_sweeping_change_no_output_and_merge_what_is_equal),
         cmocka_unit_test(a_roundabout_function_reduces_to_one_gate),
     };
-    return cmocka_run_group_tests_name("logic", tests, NULL, NULL) != 0;
+    return cmocka_run_group_tests_name("logic_graph", tests, NULL, NULL) != 0;
 }

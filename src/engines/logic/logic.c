@@ -1,0 +1,237 @@
+#include "engines/logic/logic.h"
+
+#include "circuit/wiring.h"
+#include "engines/logic/model.h"
+#include "engines/table.h"
+#include "extract/cells.h"
+#include "os/clock.h"
+
+enum {
+    LEAST_SURE_PERIOD = 64,
+    USUAL_PERIOD = 6,    // of a drawn circuit
+    BYTES_A_CELL = 100,  // for both engines
+    PATIENCE = 10,       // times the forecast, after which an extraction is given up
+    FIRST_WAIT = 2,      // frames
+    LASTING_FRAMES = 64, // after which the logic has been worth coming back to
+};
+
+typedef struct {
+    Engine base;
+    Model *model;  // or NULL
+    Engine *graph; // likewise, until it is needed
+    bool is_evaluating;
+
+    uint64_t period; // 0 while it is not known
+    // Generations since the last write, from a start that makes those of frames multiples of the
+    // period.
+    uint64_t now;
+    uint64_t next_offer, wait, loaded_at;
+    double graph_seconds, next_extraction; // which is due when the first reaches the second
+} LogicEngine;
+
+static uint64_t recorded_period(const Circuit *circuit)
+{
+    const Timing *timing = &circuit->timing;
+    if (!timing->of[TIMING_CYCLE] && !timing->of[TIMING_SPACING])
+        return 0;
+    return timing->of[TIMING_CYCLE] >= FRAME_LEAST_PERIOD ? timing->of[TIMING_CYCLE]
+                                                          : timing_period(timing);
+}
+
+static double extraction_seconds(const Circuit *circuit)
+{
+    // A circuit with long frames is mostly plain wire.
+    const double a_cell = recorded_period(circuit) >= LEAST_SURE_PERIOD ? 300e-9 : 3e-6;
+    return 2e-3 + (double)census_wire(circuit_census(circuit)) * a_cell;
+}
+
+// In a frame each junction takes about one operation, where the graph engine takes one for each of
+// its firings. So the logic gains most where frames are long.
+static Forecast forecast(const Workload *workload)
+{
+    // Seconds, rounded from the workloads of docs/performance.md.
+    const double fixed_frame = 15e-9, electron_frame = 100e-9;
+    const uint64_t recorded = recorded_period(workload->circuit);
+    const double busy_heads = workload_heads(workload) * wiring_sample_junctions(workload->circuit);
+    return (Forecast){extraction_seconds(workload->circuit),
+                      (fixed_frame + busy_heads * electron_frame) /
+                          (double)(recorded ? recorded : USUAL_PERIOD),
+                      .is_guess = recorded < LEAST_SURE_PERIOD, recorded};
+}
+
+static bool create(Engine *engine, Error *error)
+{
+    snprintf(engine->device, sizeof engine->device, "CPU (1 thread)");
+    ((LogicEngine *)engine)->period = recorded_period(engine->circuit);
+    return engine_require_memory(
+        engine, census_wire(circuit_census(engine->circuit)) * BYTES_A_CELL, error);
+}
+
+static void destroy(Engine *engine)
+{
+    model_destroy(((LogicEngine *)engine)->model);
+    engine_destroy(((LogicEngine *)engine)->graph);
+}
+
+// The circuit has the present electrons.
+static bool hand_to_graph(LogicEngine *logic, Error *error)
+{
+    Engine *engine = &logic->base;
+    if (logic->graph ? !engine_write(logic->graph, error)
+                     : !(logic->graph = engine_create(&engine_graph, engine->circuit,
+                                                      &engine->options, error)))
+        return false;
+    logic->is_evaluating = false;
+    return engine_watch(logic->graph, engine->watched, error);
+}
+
+// A pulse that is off the frames may have others after it, so each wait is longer.
+static void put_off_offer(LogicEngine *logic)
+{
+    const uint64_t period = logic->period ? logic->period : SYMBOLIC_LONGEST_CHAIN;
+    logic->next_offer = roundup(logic->now + 1, period) + (logic->wait - 1) * period;
+    logic->wait = MIN(2 * logic->wait, UINT32_MAX);
+}
+
+static void extract(LogicEngine *logic)
+{
+    const Circuit *circuit = logic->base.circuit;
+    const double start = clock_seconds();
+    model_destroy(logic->model);
+    logic->model = NULL;
+    Error ignored;
+    if (!recorded_period(circuit)) {
+        frames_guess_period(circuit, &logic->period, &ignored);
+        logic->now = 0;
+    }
+    if (logic->period)
+        logic->model = model_create(&logic->base, logic->period,
+                                    start + PATIENCE * extraction_seconds(circuit) + 1, &ignored);
+    logic->next_extraction = 4 * (logic->graph_seconds + clock_seconds() - start);
+}
+
+// The circuit has the present electrons, and a frame is about to start.
+static bool offer_to_model(LogicEngine *logic)
+{
+    const Circuit *circuit = logic->base.circuit;
+    logic->is_evaluating = logic->model && model_load(logic->model, circuit);
+    if (!logic->is_evaluating && logic->graph_seconds >= logic->next_extraction) {
+        extract(logic);
+        logic->is_evaluating = logic->model && model_load(logic->model, circuit);
+    }
+    logic->loaded_at = logic->now;
+    if (!logic->is_evaluating)
+        put_off_offer(logic);
+    return logic->is_evaluating;
+}
+
+static bool leave_model(LogicEngine *logic, Error *error)
+{
+    if (logic->now - logic->loaded_at >= LASTING_FRAMES * logic->period)
+        logic->wait = FIRST_WAIT;
+    model_write_cells(logic->model, logic->base.circuit);
+    put_off_offer(logic);
+    return hand_to_graph(logic, error);
+}
+
+static bool write_electrons(Engine *engine, Error *error)
+{
+    LogicEngine *logic = (LogicEngine *)engine;
+    const uint64_t recorded = recorded_period(engine->circuit);
+    logic->now = recorded ? engine->circuit->generation % recorded : 0;
+    logic->wait = 1;
+    if (logic->now)
+        put_off_offer(logic);
+    return (!logic->now && offer_to_model(logic)) || hand_to_graph(logic, error);
+}
+
+static bool read_electrons(Engine *engine, Error *error)
+{
+    const LogicEngine *logic = (LogicEngine *)engine;
+    if (!logic->is_evaluating)
+        return engine_read(logic->graph, error);
+    model_write_cells(logic->model, engine->circuit);
+    return true;
+}
+
+static Cell peek(Engine *engine, uint32_t probe)
+{
+    const LogicEngine *logic = (LogicEngine *)engine;
+    return logic->is_evaluating ? model_peek(logic->model, probe)
+                                : engine_graph.peek(logic->graph, probe);
+}
+
+// The driver may have put the pulse in the circuit already, and counts on its being there.
+static bool pulse(Engine *engine, uint32_t probe, Error *error)
+{
+    LogicEngine *logic = (LogicEngine *)engine;
+    if (logic->is_evaluating && model_pulse(logic->model, probe))
+        return true;
+    if (logic->is_evaluating && !leave_model(logic, error))
+        return false;
+    circuit_excite(engine->circuit, engine->options.probes[probe]);
+    return engine_pulse(logic->graph, probe, error);
+}
+
+static bool watch(Engine *engine, Error *error)
+{
+    const LogicEngine *logic = (LogicEngine *)engine;
+    if (logic->model)
+        model_watch(logic->model, engine->watched);
+    return !logic->graph || engine_watch(logic->graph, engine->watched, error);
+}
+
+static bool advance_graph(LogicEngine *logic, Batch *batch, Error *error)
+{
+    const double start = clock_seconds();
+    const uint64_t wanted = batch->generations;
+    batch->generations = MIN(wanted, logic->next_offer - logic->now);
+    const bool advanced = engine_advance(logic->graph, batch, error);
+    batch->generations = wanted;
+    logic->now += batch->done;
+    logic->graph_seconds += clock_seconds() - start;
+    if (!advanced || logic->now < logic->next_offer)
+        return advanced;
+    if (!engine_read(logic->graph, error))
+        return false;
+    offer_to_model(logic);
+    return true;
+}
+
+static bool advance(Engine *engine, Batch *batch, Error *error)
+{
+    LogicEngine *logic = (LogicEngine *)engine;
+    if (!logic->is_evaluating)
+        return advance_graph(logic, batch, error);
+    const bool holds = model_advance(logic->model, batch);
+    logic->now += batch->done;
+    return holds || leave_model(logic, error);
+}
+
+static uint64_t fingerprint(Engine *engine)
+{
+    const LogicEngine *logic = (LogicEngine *)engine;
+    return logic->is_evaluating ? model_fingerprint(logic->model)
+                                : engine_graph.fingerprint(logic->graph);
+}
+
+bool logic_engine_is_evaluating(const Engine *engine)
+{
+    return ((const LogicEngine *)engine)->is_evaluating;
+}
+
+const EngineClass engine_logic = {
+    .name = "logic",
+    .summary = "CPU, as the logic that the cells compute",
+    .size = sizeof(LogicEngine),
+    .forecast = forecast,
+    .create = create,
+    .destroy = destroy,
+    .write = write_electrons,
+    .read = read_electrons,
+    .peek = peek,
+    .pulse = pulse,
+    .watch = watch,
+    .advance = advance,
+    .fingerprint = fingerprint,
+};

@@ -1,0 +1,15 @@
+// Between the registers of a circuit's frames and its cells.
+#pragma once
+
+#include "extract/frames.h"
+#include "logic/simulate.h"
+
+// Sets a value for each register from the circuit's electrons. Fails if they are not a state that a
+// frame can start from.
+bool frames_read_state(const Frames *frames, const Circuit *circuit, bool *registers);
+// Replaces the circuit's electrons with those at a phase of the frame that `run` has evaluated.
+void frames_write_cells(const Frames *frames, const LogicRun *run, uint64_t phase,
+                        Circuit *circuit);
+
+// The longest period in which nearly every node seems to keep its phase, or 0.
+bool frames_guess_period(const Circuit *circuit, uint64_t *period, Error *error);

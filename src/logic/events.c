@@ -1,0 +1,141 @@
+#include "logic/events.h"
+
+#include "base/inline.h"
+
+INLINE void flip(const EventSim *sim, uint32_t number)
+{
+    SignalState *signals = sim->signals.items;
+    uint64_t *stale = sim->stale;
+    const uint32_t *reader = sim->readers + signals[number].first_reader,
+                   *end = sim->readers + signals[number + 1].first_reader;
+    signals[number].value ^= true;
+    for (; reader < end; reader++) {
+        const uint32_t target = *reader / 8;
+        signals[target].row ^= (uint8_t)(1 << *reader % 8);
+        stale[target / 64] |= UINT64_C(1) << target % 64;
+    }
+}
+
+static void assign(const EventSim *sim, uint32_t number, bool value)
+{
+    if (sim->signals.items[number].value != value)
+        flip(sim, number);
+}
+
+void events_set(EventSim *sim, size_t input, bool value)
+{
+    assign(sim, 1 + (uint32_t)input, value);
+}
+
+INLINE bool look_up(const SignalState *signal)
+{
+    return signal->table >> signal->row & 1;
+}
+
+void events_evaluate(EventSim *sim)
+{
+    uint64_t *stale = sim->stale;
+    for (uint32_t word = sim->first_table / 64; word < sim->first_next / 64; word++) {
+        while (stale[word]) {
+            const uint32_t number = 64 * word + (uint32_t)__builtin_ctzll(stale[word]);
+            stale[word] &= stale[word] - 1;
+            if (look_up(&sim->signals.items[number]) != sim->signals.items[number].value)
+                flip(sim, number);
+        }
+    }
+}
+
+// The changes are listed first, since one register may be the next value of another.
+void events_clock(EventSim *sim)
+{
+    const SignalState *signals = sim->signals.items;
+    uint32_t *changing = sim->changing.items;
+    size_t count = 0;
+    for (size_t word = sim->first_next / 64; 64 * word < sim->signals.count; word++) {
+        for (uint64_t stale = sim->stale[word]; stale; stale &= stale - 1) {
+            const size_t number = 64 * word + (size_t)__builtin_ctzll(stale);
+            changing[count] = sim->next_targets.items[number - sim->first_next];
+            count += look_up(&signals[number]) != signals[changing[count]].value;
+        }
+        sim->stale[word] = 0;
+    }
+    for (size_t i = 0; i < sim->rings.count; i++) {
+        ShiftRing *ring = &sim->rings.items[i];
+        bool *oldest = &sim->ring_bits.items[ring->first + ring->oldest];
+        changing[count] = ring->target;
+        count += *oldest != signals[ring->target].value;
+        *oldest = events_tap(sim, ring->source);
+        ring->oldest = ring->oldest + 1 == ring->length ? 0 : ring->oldest + 1;
+    }
+    for (size_t i = 0; i < count; i++)
+        flip(sim, changing[i]);
+}
+
+static bool *ring_bit(const EventSim *sim, RegisterPlace place)
+{
+    const ShiftRing *ring = &sim->rings.items[place.ring - 1];
+    return &sim->ring_bits.items[ring->first +
+                                 (ring->oldest + ring->length - 1 - place.place) % ring->length];
+}
+
+bool events_register(const EventSim *sim, size_t number)
+{
+    const RegisterPlace place = sim->places.items[number];
+    return place.ring ? *ring_bit(sim, place) : sim->signals.items[place.place].value;
+}
+
+bool events_load(EventSim *sim, const bool *registers)
+{
+    for (size_t i = 0; i < sim->places.count; i++) {
+        if (sim->places.items[i].ring)
+            *ring_bit(sim, sim->places.items[i]) = registers[i];
+        else
+            assign(sim, sim->places.items[i].place, registers[i]);
+    }
+    for (size_t number = sim->first_next; number + 1 < sim->signals.count; number++)
+        sim->stale[number / 64] |= UINT64_C(1) << number % 64;
+    for (size_t i = 0; i < sim->places.count; i++)
+        if (events_register(sim, i) != registers[i])
+            return false;
+    return true;
+}
+
+typedef struct {
+    uint64_t hash, bits;
+} BitHash;
+
+INLINE void hash_bit(BitHash *hash, bool bit)
+{
+    hash->bits = hash->bits << 1 | bit;
+    if (hash->bits >> 63)
+        *hash = (BitHash){hash_mix(hash->hash + hash->bits), 1};
+}
+
+uint64_t events_fingerprint(const EventSim *sim)
+{
+    BitHash hash = {0, 1};
+    for (uint32_t number = sim->first_register; number < sim->first_table; number++)
+        hash_bit(&hash, sim->signals.items[number].value);
+    for (size_t i = 0; i < sim->rings.count; i++) {
+        const ShiftRing *ring = &sim->rings.items[i];
+        const bool *bits = sim->ring_bits.items + ring->first;
+        for (uint32_t k = ring->oldest; k < ring->length; k++)
+            hash_bit(&hash, bits[k]);
+        for (uint32_t k = 0; k < ring->oldest; k++)
+            hash_bit(&hash, bits[k]);
+    }
+    return hash_mix(hash.hash + hash.bits);
+}
+
+void events_free(EventSim *sim)
+{
+    ARRAY_FREE(sim->signals);
+    free(sim->readers);
+    free(sim->stale);
+    ARRAY_FREE(sim->next_targets);
+    ARRAY_FREE(sim->changing);
+    ARRAY_FREE(sim->rings);
+    ARRAY_FREE(sim->ring_bits);
+    ARRAY_FREE(sim->places);
+    ARRAY_FREE(sim->taps);
+}

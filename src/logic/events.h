@@ -1,0 +1,69 @@
+// Event-driven simulation of logic. Few signals change in a cycle of a processor, and only the
+// readers of those are looked at.
+//
+// The gates are packed into look-up tables of up to six inputs. Each table keeps the number of its
+// present row, so a change flips one bit of that number in each reader, and marks the reader as
+// stale. The tables are in topological order, and one pass over the marks settles them all.
+//
+// A long shift register would make an event for every bit in every cycle. It is kept as a ring
+// buffer instead.
+#pragma once
+
+#include "logic/logic.h"
+
+// As a literal, but of the simulator's signals: the constant, the inputs, the registers, the
+// tables, and last a table for each register's next value.
+typedef uint32_t Tap;
+
+typedef struct {
+    uint64_t table;
+    uint32_t first_reader; // each is a signal times 8, plus the bit of its row
+    uint8_t row;
+    bool value;
+} SignalState;
+
+typedef struct {
+    Tap source;
+    uint32_t target;        // the register that it feeds
+    uint32_t first, length; // in EventSim.ring_bits
+    uint32_t oldest;
+} ShiftRing;
+
+// Where a register of the logic is kept. Two with the same next value share a place.
+typedef struct {
+    uint32_t ring;  // plus one, or 0
+    uint32_t place; // a signal, or else how many cycles ago it entered the ring, less one
+} RegisterPlace;
+
+typedef struct {
+    ARRAY(SignalState) signals; // and one more, for the end of the readers
+    uint32_t first_register, first_table, first_next;
+    uint32_t *readers;
+    uint64_t *stale;      // a bit for each signal
+    Indices next_targets; // the register of each signal from `first_next` on
+    Indices changing;
+    ARRAY(ShiftRing) rings;
+    ARRAY(bool) ring_bits;
+    ARRAY(RegisterPlace) places;
+    ARRAY(Tap) taps; // of the literals that were asked for
+} EventSim;
+
+// Only the first so many inputs can be set. The registers must be loaded before the first cycle.
+EventSim events_create(const Logic *logic, size_t inputs, const Literals *observed);
+void events_free(EventSim *sim);
+
+// Fails if two registers that share a place differ.
+bool events_load(EventSim *sim, const bool *registers);
+bool events_register(const EventSim *sim, size_t number);
+// Equal registers give equal numbers.
+uint64_t events_fingerprint(const EventSim *sim);
+
+// A cycle is: any events_set, events_evaluate, any events_tap, and events_clock.
+void events_set(EventSim *sim, size_t input, bool value);
+void events_evaluate(EventSim *sim);
+void events_clock(EventSim *sim);
+
+static inline bool events_tap(const EventSim *sim, Tap tap)
+{
+    return sim->signals.items[literal_node(tap)].value ^ literal_is_inverted(tap);
+}

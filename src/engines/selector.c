@@ -107,22 +107,29 @@ static double allowance(const Selector *selector, const Candidate *challenger, d
     return TRIAL_SHARE * selector->elapsed + MIN(TRIAL_SHARE * left, advance) - selector->lost;
 }
 
-// Whether another engine deserves its turn first: one that is sure to be many times faster than the
-// leader, or, before a mere guess, one that may learn and has not yet tried.
+// Whether `other` deserves its turn first. Of two predictable engines the better does, if it should
+// be many times faster than the leader. One that may learn gives way only where the circuit follows
+// a clock, since elsewhere a few electrons may become a flood that no forecast has seen. A mere
+// guess comes last of all.
+static bool goes_before(const Candidate *other, const Candidate *challenger, double left,
+                        uint64_t remaining)
+{
+    if (other->class->memoizes)
+        return challenger->forecast.is_guess && !other->measured && !other->excluded &&
+               !other->forecast.unsuited;
+    if (!is_predictable(other) || FORECAST_ERROR * whole_run(other, remaining) >= left)
+        return false;
+    if (is_predictable(challenger))
+        return whole_run(other, remaining) < whole_run(challenger, remaining);
+    return challenger->forecast.is_guess || other->forecast.starts_at;
+}
+
 static bool must_wait(const Selector *selector, const Candidate *challenger, uint64_t remaining)
 {
     const double left = selector->candidates[selector->leader].pace * (double)remaining;
-    for (size_t i = 0; i < selector->count; i++) {
-        const Candidate *other = &selector->candidates[i];
-        const bool is_sure_winner =
-            is_predictable(other) && FORECAST_ERROR * whole_run(other, remaining) < left;
-        if (is_sure_winner && (!is_predictable(challenger) ||
-                               whole_run(other, remaining) < whole_run(challenger, remaining)))
+    for (size_t i = 0; i < selector->count; i++)
+        if (goes_before(&selector->candidates[i], challenger, left, remaining))
             return true;
-        if (challenger->forecast.is_guess && other->class->memoizes && !other->measured &&
-            !other->excluded && !other->forecast.unsuited)
-            return true;
-    }
     return false;
 }
 
@@ -302,7 +309,7 @@ double selector_partition_slice(const Selector *selector, double left)
 {
     if (selector->partitions.cost > 0)
         return left > 2 * selector->partitions.cost ? MIN(left, 2 * WARM_UP) : 0;
-    const double doubled = ldexp(2 * UNNOTICED, (int)selector->partitions.failures);
+    const double doubled = ldexp(4 * UNNOTICED, (int)selector->partitions.failures);
     const double slice = MIN(MIN(doubled, WARM_UP), left * PARTITION_SHARE);
     const double elapsed = selector->elapsed + selector->slice_seconds;
     const bool is_due = elapsed >= MAX(selector->partitions.next_trial, SHORTEST_SLICE);

@@ -28,7 +28,7 @@ usable='[.engines[] | select(.usable) | .name] | join(" ")'
 }
 
 @test "without GL libraries the CPU engines work, and the rest say why not" {
-    is_equal "$(without_gl summary "$usable" engines)" 'simd graph hashlife'
+    is_equal "$(without_gl summary "$usable" engines)" 'simd graph hashlife logic'
     without_gl succeeds_silently wwsim "$PATTERNS/clock6.ww" -n 1000 -o out.vox
     without_gl succeeds_silently wwsim "$PATTERNS/clock6.ww" --engine compute -o converted.vox
     without_gl refuses 3 'be loaded (package lib' wwsim "$PATTERNS/clock6.ww" -n 1 --engine compute

@@ -87,7 +87,7 @@ static void disturb_both(wwsim_circuit *circuit, Grid *grid, Vec3 port)
 
 TEST(steps_pulses_and_edits_give_the_cells_and_firings_of_the_reference)
 {
-    static const char *const engines[] = {"auto", "simd", "graph", "hashlife"};
+    static const char *const engines[] = {"auto", "simd", "graph", "hashlife", "logic"};
     random_seed(1);
     for (size_t round = 0; round < 24; round++) {
         Grid grid = random_wires(vec3(12, 9, 4), all_neighborhoods[round % 3], 4, 40);

@@ -128,7 +128,7 @@ static void refuse_each(void (*calls)(const char *), const char *argument)
 
 TEST(while_stepping)
 {
-    static const char *const engines[] = {"auto", "simd", "graph", "hashlife"};
+    static const char *const engines[] = {"auto", "simd", "graph", "hashlife", "logic"};
     for (size_t i = 0; i < COUNT_OF(engines); i++)
         refuse_each(simulate, engines[i]);
 }

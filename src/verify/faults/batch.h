@@ -1,4 +1,4 @@
-// Judges one test on up to 512 faulty copies of its circuit at once. A copy that has failed stops.
+// Judges one test on many faulty copies of its circuit at once. A copy that has failed stops.
 #pragma once
 
 #include "engines/vector/instruction_set.h"
@@ -10,17 +10,19 @@
 typedef struct {
     const Circuit *circuit; // with the ports that the test names
     const Test *test;
-    bool ports_only; // nothing is judged that looks at other cells
+    bool ports_only;   // nothing is judged that looks at other cells
+    size_t first_rows; // unless 0, only so many of the table's are judged
     InstructionSet instruction_set;
 } FaultTest;
 
 typedef struct {
     Lanes caught;
-    // The copies keep one clock, so those that end a `run until` at another time than most must be
-    // judged in another batch. Some copy is always judged.
+    // These must be judged again. They have passed the first rows, or they have ended a `run until`
+    // at another time than most, whose clock all must keep. For that reason not all are postponed.
     Lanes postponed;
 } Verdicts;
 
-// Lane i has the fault faults[i].
+bool batch_can_judge_first_rows(const Test *test);
+// There are `verdicts` for every LANE_COUNT faults, and they start empty.
 bool batch_judge(const FaultTest *fault_test, const FaultList *fault_list, const uint32_t *faults,
                  size_t count, Verdicts *verdicts, Error *error);

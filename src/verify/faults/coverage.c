@@ -2,9 +2,17 @@
 
 #include "verify/faults/alone.h"
 #include "verify/faults/collapse.h"
+#include "verify/faults/group.h"
 #include "verify/script/play.h"
 
 #include <pthread.h>
+
+enum {
+    MOST_GROUPS = 32,             // that share a good machine
+    MOST_GROUP_BYTES = 256 << 20, // in all of those
+    FIRST_ROWS = 2,
+    ROWS_GROWTH = 8,
+};
 
 bool coverage_add_test(Coverage *coverage, const Circuit *circuit, const Test *test, Error *error)
 {
@@ -27,6 +35,7 @@ typedef struct {
     FaultTest fault_test;
     Indices queue; // the faults that it has still to judge
     bool runs_alone;
+    size_t faults_a_task;
 
     pthread_mutex_t lock; // of what follows
     Indices postponed;
@@ -42,11 +51,6 @@ static void add_progress(Campaign *campaign, uint64_t done)
         options->progress(options->progress_context, campaign->done, campaign->total);
 }
 
-static size_t faults_a_task(const Campaign *campaign)
-{
-    return campaign->runs_alone ? 1 : LANE_COUNT;
-}
-
 static bool judge(const Campaign *campaign, const uint32_t *faults, size_t count,
                   Verdicts *verdicts, Error *error)
 {
@@ -57,34 +61,65 @@ static bool judge(const Campaign *campaign, const uint32_t *faults, size_t count
     if (!alone_judge(&campaign->fault_test, fault_list, faults[0], campaign->options->sim, &caught,
                      error))
         return false;
-    *verdicts = (Verdicts){caught ? LANES_ALL : LANES_NONE, LANES_NONE};
+    verdicts->caught = caught ? LANES_ALL : LANES_NONE;
     return true;
 }
 
 static void run_task(void *context, size_t index)
 {
     Campaign *campaign = context;
-    const size_t first = index * faults_a_task(campaign);
-    const size_t count = MIN(faults_a_task(campaign), campaign->queue.count - first);
+    const size_t first = index * campaign->faults_a_task;
+    const size_t count = MIN(campaign->faults_a_task, campaign->queue.count - first);
     const uint32_t *faults = campaign->queue.items + first;
     pthread_mutex_lock(&campaign->lock);
     Error error = campaign->error;
     pthread_mutex_unlock(&campaign->lock);
 
-    Verdicts verdicts;
-    const bool judged = !error.kind && judge(campaign, faults, count, &verdicts, &error);
+    Verdicts verdicts[MOST_GROUPS] = {0};
+    const bool judged = !error.kind && judge(campaign, faults, count, verdicts, &error);
 
     pthread_mutex_lock(&campaign->lock);
-    for (size_t lane = 0; lane < count && judged; lane++) {
-        campaign->coverage->caught[faults[lane]] = lanes_has(&verdicts.caught, lane);
-        if (lanes_has(&verdicts.postponed, lane))
-            ARRAY_PUSH(campaign->postponed, faults[lane]);
+    const size_t postponed_before = campaign->postponed.count;
+    for (size_t i = 0; i < count && judged; i++) {
+        const Verdicts *of_group = &verdicts[i / LANE_COUNT];
+        campaign->coverage->caught[faults[i]] = lanes_has(&of_group->caught, i % LANE_COUNT);
+        if (lanes_has(&of_group->postponed, i % LANE_COUNT))
+            ARRAY_PUSH(campaign->postponed, faults[i]);
     }
     if (judged)
-        add_progress(campaign, count - lanes_count(verdicts.postponed));
+        add_progress(campaign, count - (campaign->postponed.count - postponed_before));
     else
         campaign->error = error;
     pthread_mutex_unlock(&campaign->lock);
+}
+
+// Large batches need the fewest good machines, but every thread is to have as much to do.
+static size_t choose_batch_size(const Campaign *campaign)
+{
+    const size_t group_bytes =
+        (census_wire(circuit_census(campaign->fault_test.circuit)) + 1) * sizeof(NodeSlots);
+    const size_t most = MIN(howmany(MOST_GROUP_BYTES, group_bytes), MOST_GROUPS) * LANE_COUNT;
+    const size_t threads = (size_t)pool_threads(campaign->options->pool);
+    const size_t batches = roundup(howmany(campaign->queue.count, most), threads);
+    return howmany(campaign->queue.count, batches);
+}
+
+// Most faults show in a table's first rows, and are cheap to catch there. The rest are gathered
+// into fewer groups before they meet more rows.
+static void play_queue(Campaign *campaign)
+{
+    FaultTest *fault_test = &campaign->fault_test;
+    size_t rows = batch_can_judge_first_rows(fault_test->test) ? FIRST_ROWS : 0;
+    while (campaign->queue.count && !campaign->error.kind) {
+        fault_test->first_rows = 2 * rows <= fault_test->test->table.rows ? rows : 0;
+        rows = fault_test->first_rows * ROWS_GROWTH;
+        campaign->faults_a_task = campaign->runs_alone ? 1 : choose_batch_size(campaign);
+        pool_run(campaign->options->pool, howmany(campaign->queue.count, campaign->faults_a_task),
+                 run_task, campaign);
+        const Indices emptied = {campaign->queue.items, 0, campaign->queue.capacity};
+        campaign->queue = campaign->postponed;
+        campaign->postponed = emptied;
+    }
 }
 
 static bool is_candidate(const Campaign *campaign, uint32_t fault)
@@ -103,13 +138,7 @@ static bool play_on_missed(Campaign *campaign, bool alone, Error *error)
     }
     campaign->total -= skipped;
     campaign->runs_alone = alone;
-    while (campaign->queue.count && !campaign->error.kind) {
-        pool_run(campaign->options->pool, howmany(campaign->queue.count, faults_a_task(campaign)),
-                 run_task, campaign);
-        const Indices emptied = {campaign->queue.items, 0, campaign->queue.capacity};
-        campaign->queue = campaign->postponed;
-        campaign->postponed = emptied;
-    }
+    play_queue(campaign);
     *error = campaign->error;
     return !error->kind;
 }
@@ -130,13 +159,12 @@ static bool is_due(const Campaign *campaign, const Test *test, bool ports_only)
     return ports_only ? has_first_pass : !has_first_pass || reads_cells(test);
 }
 
-// A batch plays only the samples of lines that are proved, so what it misses needs a second look. A
-// run with the engines judges the whole test, which a pass for ports alone must not do.
+// A batch plays only the samples of lines that are proved, so what it misses needs a second look.
+// That is left to the last pass that plays the test.
 static bool needs_second_look(const Campaign *campaign, const Test *test)
 {
-    const ProofNeed need = alone_suits(test) ? PROOF_NOT_NEEDED : test_proof_need(test);
-    return need == PROOF_SAVES_ROWS ||
-           (need && !(campaign->fault_test.ports_only && reads_cells(test)));
+    return !alone_suits(test) && test_proof_need(test) &&
+           !(campaign->fault_test.ports_only && reads_cells(test));
 }
 
 // Where the rows can be played, one batch costs less than hundreds of proofs.

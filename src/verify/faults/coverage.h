@@ -12,7 +12,7 @@ typedef struct {
     size_t caught_count;
 } Coverage;
 
-// The circuit must have the cells of `damage.circuit`, and outlive the coverage.
+// The circuit must have the cells of `fault_list.circuit`, and outlive the coverage.
 bool coverage_add_test(Coverage *coverage, const Circuit *circuit, const Test *test, Error *error);
 void coverage_free(Coverage *coverage);
 

@@ -2,8 +2,8 @@
 
 #include "circuit/ports.h"
 
-// What Damage.ports knows of a cell. A test may watch the ports of a design's parts, but they are
-// wire like any other.
+// What FaultList.ports knows of a cell. A test may watch the ports of a design's parts, but they
+// are wire like any other.
 enum {
     PORT_INNER = 1,
     PORT_SPARED,

@@ -1,6 +1,8 @@
-// One generation of all the copies. It is built once for each instruction set.
+// One generation of a group's differences. It is built once for each instruction set.
+//
+// A node can come to differ only if a head beside it differs, or if it differs now itself.
 #include "engines/vector/bits.h"
-#include "verify/faults/fault_sim.h"
+#include "verify/faults/group.h"
 
 #include <string.h>
 
@@ -13,60 +15,77 @@ enum {
 #define FOR_EACH_PART(part) _Pragma("GCC unroll 4") for (size_t part = 0; part < PARTS; part++)
 
 typedef struct {
-    const NodeState *nodes;
-    const Wiring *wiring;
-    const Lanes *wire, *heads, *tails;
-    uint32_t head_front, tail_front;
+    NodeSlots *nodes;
+    const GoodNode *good;
+    Wiring wiring;
+    const Lanes *rewired, *heads, *tails;
+    Front next;
+    Roles roles;
+    int32_t reach;
     Bits running[PARTS];
 } Step;
 
-INLINE const Bits *heads_at(const Step *step, uint32_t node)
+// All ones if the good machine's node has one of these marks.
+INLINE uint64_t good_mask(const Step *step, uint32_t node, uint32_t marks)
 {
-    return (const Bits *)&step->heads[step->nodes[node].slots[step->head_front]];
+    return step->good[node].marks & marks ? UINT64_MAX : 0;
 }
 
-// Sets `conductors`, and says whether any of them is in a copy that has one of the `beside` heads.
-INLINE bool may_fire(const Step *step, uint32_t node, const Bits *beside, Bits conductors[PARTS])
+INLINE Bits heads_at(const Step *step, uint32_t node, size_t part)
 {
-    const NodeState *state = &step->nodes[node];
-    const Bits *wire = (const Bits *)&step->wire[state->mask];
-    const Bits *heads = heads_at(step, node);
-    const Bits *tails = (const Bits *)&step->tails[state->slots[step->tail_front]];
+    return ((const Bits *)&step->heads[step->nodes[node].slots[step->roles.heads]])[part] ^
+           good_mask(step, node, 1U << step->roles.heads);
+}
+
+INLINE Bits conductors_at(const Step *step, uint32_t node, size_t part)
+{
+    const NodeSlots *slots = &step->nodes[node];
+    const Bits empty =
+        ((const Bits *)&step->rewired[slots->damage])[part] ^ good_mask(step, node, MARK_EMPTY);
+    const Bits tails = ((const Bits *)&step->tails[slots->slots[step->roles.tails]])[part] ^
+                       good_mask(step, node, 1U << step->roles.tails);
+    return ~(empty | tails | heads_at(step, node, part));
+}
+
+INLINE bool is_open(const Step *step, uint32_t node)
+{
+    return !step->nodes[node].slots[step->roles.next] && step->good[node].distance <= step->reach;
+}
+
+// Lists the node if it fires in a copy and not in the good machine, or the other way round.
+INLINE void evaluate(Step *step, uint32_t node)
+{
+    if (step->next.end == step->next.capacity)
+        front_grow(&step->next);
+    const uint32_t *neighbors = wiring_neighbors(&step->wiring, node);
+    const uint32_t degree = wiring_degree(&step->wiring, node);
+    Bits *differing = (Bits *)&step->next.lanes[step->next.end];
     Bits any = {0};
     FOR_EACH_PART(part)
     {
-        conductors[part] = wire[part] & step->running[part] & ~(heads[part] | tails[part]);
-        any |= conductors[part] & beside[part];
-    }
-    return !is_zero(any);
-}
-
-// Keeps the conductors that have one or two heads around them.
-INLINE bool fire(const Step *step, uint32_t node, const Bits conductors[PARTS], Bits *fired)
-{
-    const uint32_t *neighbors = wiring_neighbors(step->wiring, node);
-    const uint32_t degree = wiring_degree(step->wiring, node);
-    Bits any = {0};
-    FOR_EACH_PART(part)
-    {
-        Bits one = heads_at(step, neighbors[0])[part], two = {0}, three = {0};
-        for (uint32_t i = 1; i < degree; i++) {
-            const Bits heads = heads_at(step, neighbors[i])[part];
+        Bits one = {0}, two = {0}, three = {0};
+        for (uint32_t i = 0; i < degree; i++) {
+            const Bits heads = heads_at(step, neighbors[i], part);
             three |= two & heads;
             two |= one & heads;
             one |= heads;
         }
-        fired[part] = conductors[part] & one & ~three;
-        any |= fired[part];
+        const Bits fired = conductors_at(step, node, part) & one & ~three;
+        differing[part] =
+            (fired ^ good_mask(step, node, 1U << step->roles.next)) & step->running[part];
+        any |= differing[part];
     }
-    return !is_zero(any);
+    const bool differs = !is_zero(any);
+    step->next.nodes[step->next.end] = node;
+    step->nodes[node].slots[step->roles.next] = differs ? step->next.end : 0;
+    step->next.end += differs;
 }
 
 // A head's neighbours are three look-ups away, and each would miss the cache. So each is fetched
 // some heads earlier than the next. Most cells have two neighbours.
 INLINE void prefetch_ahead(const Step *step, const Front *heads, uint32_t slot)
 {
-    const Wiring *wiring = step->wiring;
+    const Wiring *wiring = &step->wiring;
     if (slot + 3 * HEADS_AHEAD >= heads->end)
         return;
     __builtin_prefetch(&wiring->first_edge[heads->nodes[slot + 3 * HEADS_AHEAD]]);
@@ -76,41 +95,57 @@ INLINE void prefetch_ahead(const Step *step, const Front *heads, uint32_t slot)
         __builtin_prefetch(&step->nodes[wiring_neighbors(wiring, node)[0]]);
         __builtin_prefetch(&step->nodes[wiring_neighbors(wiring, node)[1]]);
     }
-    // Fronts keep much the same order, so the tail behind a head has about the same slot.
-    __builtin_prefetch(&step->heads[slot + 2 * HEADS_AHEAD]);
-    __builtin_prefetch(&step->tails[slot + 2 * HEADS_AHEAD]);
 }
 
-void KERNEL_NAME(fault_sim_step)(FaultSim *sim)
+INLINE void follow_heads(Step *step, const Front *heads)
 {
-    const Front heads = sim->fronts[sim->heads];
-    const uint32_t next_front = sim->spare;
-    Front next = sim->fronts[next_front];
-    const Wiring wiring = sim->wiring;
-    NodeState *nodes = sim->nodes;
-    Step step = {nodes,      &wiring,   sim->wire_masks, heads.lanes, sim->fronts[sim->tails].lanes,
-                 sim->heads, sim->tails};
-    memcpy(step.running, &sim->running, sizeof step.running);
-
-    for (uint32_t slot = 1; slot < heads.end; slot++) {
-        prefetch_ahead(&step, &heads, slot);
-        const uint32_t *neighbors = wiring_neighbors(&wiring, heads.nodes[slot]);
-        const uint32_t degree = wiring_degree(&wiring, heads.nodes[slot]);
-        for (uint32_t i = 0; i < degree; i++) {
-            const uint32_t node = neighbors[i];
-            Bits conductors[PARTS];
-            if (nodes[node].slots[next_front] ||
-                !may_fire(&step, node, (const Bits *)&heads.lanes[slot], conductors))
-                continue;
-            if (fire(&step, node, conductors, (Bits *)&next.lanes[next.end])) {
-                next.nodes[next.end] = node;
-                nodes[node].slots[next_front] = next.end++;
-            }
-        }
+    for (uint32_t slot = 1; slot < heads->end; slot++) {
+        prefetch_ahead(step, heads, slot);
+        const uint32_t *neighbors = wiring_neighbors(&step->wiring, heads->nodes[slot]);
+        const uint32_t degree = wiring_degree(&step->wiring, heads->nodes[slot]);
+        for (uint32_t i = 0; i < degree; i++)
+            if (is_open(step, neighbors[i]))
+                evaluate(step, neighbors[i]);
     }
-    sim->fronts[next_front] = next;
-    fault_sim_clear_front(sim, sim->tails);
-    sim->spare = sim->tails;
-    sim->tails = sim->heads;
-    sim->heads = next_front;
+}
+
+// Whether the node has a head beside it, and no copy differs in those heads. If one did, the node
+// has been evaluated already.
+INLINE bool has_common_head_beside(const Step *step, uint32_t node)
+{
+    const uint32_t *neighbors = wiring_neighbors(&step->wiring, node);
+    bool found = false;
+    for (uint32_t i = wiring_degree(&step->wiring, node); i--;) {
+        if (step->nodes[neighbors[i]].slots[step->roles.heads])
+            return false;
+        found |= step->good[neighbors[i]].marks >> step->roles.heads & 1;
+    }
+    return found;
+}
+
+INLINE void revisit(Step *step, const Front *front)
+{
+    for (uint32_t slot = 1; slot < front->end; slot++) {
+        const uint32_t node = front->nodes[slot];
+        if (step->good[node].marks && is_open(step, node) && has_common_head_beside(step, node))
+            evaluate(step, node);
+    }
+}
+
+void KERNEL_NAME(group_step)(FaultGroup *group, int32_t reach)
+{
+    const Roles roles = group->good->roles;
+    const Front heads = group->fronts[roles.heads], tails = group->fronts[roles.tails];
+    Step step = {group->nodes, group->good->nodes, group->good->wiring,       group->rewired.lanes,
+                 heads.lanes,  tails.lanes,        group->fronts[roles.next], roles,
+                 reach};
+    memcpy(step.running, &group->running, sizeof step.running);
+
+    follow_heads(&step, &heads);
+    revisit(&step, &heads);
+    revisit(&step, &tails);
+    revisit(&step, &group->rewired);
+
+    group->fronts[roles.next] = step.next;
+    group_clear_front(group, roles.tails);
 }

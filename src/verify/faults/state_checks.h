@@ -4,5 +4,5 @@
 #include "verify/faults/fault_sim.h"
 #include "verify/script/script.h"
 
-// Leaves the copies as they were.
+// `failing` has a place for each group, which starts empty. Leaves the copies as they were.
 bool state_check(FaultSim *sim, const Step *step, Lanes *failing, Error *error);

@@ -312,6 +312,18 @@ static Outcome attempt(const Circuit *circuit, const FrameOptions *options, Stra
     return outcome;
 }
 
+// A pulse may come two generations after its cell last fired, when the next cell is still a tail.
+// A chain would take it for a new electron, so the cells around an input are junctions too.
+static bool list_pinned(const Circuit *circuit, const FrameOptions *options, Cells *pinned,
+                        Error *error)
+{
+    bool listed = ARRAY_TRY_COPY(*pinned, options->cells, error);
+    for (size_t i = 0; i < options->inputs && listed; i++)
+        listed = circuit_list_wire(circuit, box_grow(box_of_cell(options->cells.items[i]), 1),
+                                   pinned, error);
+    return listed;
+}
+
 Frames *frames_extract(const Circuit *circuit, const FrameOptions *options, Error *error)
 {
     if (options->period < FRAME_LEAST_PERIOD || options->period > FRAME_MOST_PERIOD) {
@@ -323,12 +335,13 @@ Frames *frames_extract(const Circuit *circuit, const FrameOptions *options, Erro
     Frames *frames = NULL;
     Cells pinned = {0};
     Outcome outcome =
-        ARRAY_TRY_COPY(pinned, options->cells, error) ? OUTCOME_OVERGROWN : OUTCOME_FAILED;
-    for (const Strategy *strategy = strategies; outcome == OUTCOME_OVERGROWN; strategy++) {
+        list_pinned(circuit, options, &pinned, error) ? OUTCOME_OVERGROWN : OUTCOME_FAILED;
+    const size_t always_pinned = pinned.count;
+    for (size_t i = 0; i < COUNT_OF(strategies) && outcome == OUTCOME_OVERGROWN; i++) {
         // What one strategy has wrongly found would mislead the next.
-        pinned.count = options->cells.count;
+        pinned.count = always_pinned;
         do
-            outcome = attempt(circuit, options, *strategy, &pinned, &frames, error);
+            outcome = attempt(circuit, options, strategies[i], &pinned, &frames, error);
         while (outcome == OUTCOME_TWO_WAY);
     }
     ARRAY_FREE(pinned);

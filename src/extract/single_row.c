@@ -84,7 +84,8 @@ bool single_row_extract(const Circuit *circuit, const Protocol *protocol, const 
     bool sound = ARRAY_TRY_COPY(pinned, *cells, error);
     for (size_t known = SIZE_MAX; sound && pinned.count != known;) {
         known = pinned.count;
-        Row row = {protocol, .outputs = outputs};
+        Row row = {protocol};
+        row.outputs = outputs;
         sound = symbolic_create(&row.symbolic, circuit, &pinned, logic, error) &&
                 simulate(&row, deadline, error) &&
                 symbolic_list_two_way(&row.symbolic, &pinned, error);

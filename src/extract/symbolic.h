@@ -67,7 +67,8 @@ void symbolic_load(Symbolic *symbolic);
 // entrance up to one generation more than the chain's length ago.
 void symbolic_put(Symbolic *symbolic, Event event, int64_t time);
 
-// `pinned` is a place in that list. Returns when the pulse fails, since the cell is no conductor.
+// `pinned` is a place in that list. After time 0, the cell's neighbours must be pinned too. Returns
+// when the pulse fails, since the cell is no conductor.
 Literal symbolic_pulse(Symbolic *symbolic, size_t pinned, Literal when);
 Literal symbolic_head(const Symbolic *symbolic, size_t pinned);
 // Whether any cell is a head.

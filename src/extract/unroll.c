@@ -8,7 +8,7 @@ typedef ARRAY(Instance) Instances;
 
 static uint64_t key_of(Instance instance)
 {
-    return (uint64_t)instance.frame << 32 | instance.node;
+    return instance.frame * (UINT64_C(1) << 32) + instance.node;
 }
 
 // If the image is not known yet, this puts its node on the stack.

@@ -268,6 +268,7 @@ EventSim events_create(const Logic *logic, size_t inputs, const Literals *observ
     Compiler compiler = {logic, .plans = memory_zeroed(logic->nodes.count, sizeof(NodePlan)),
                          memory_zeroed(logic->nodes.count, sizeof(Cut))};
     EventSim *sim = &compiler.sim;
+    ARRAY_RESERVE(sim->places, logic->registers.count + 1);
     while (sim->places.count < logic->registers.count)
         ARRAY_PUSH(sim->places, (RegisterPlace){0});
     merge_registers(&compiler);

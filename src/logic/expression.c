@@ -18,7 +18,7 @@ static void write_literal(const Logic *logic, Literal literal, char outer, size_
                           FILE *stream)
 {
     const LogicNode *node = &logic->nodes.items[literal_node(literal)];
-    const char own = node_is_gate(node) ? operator_of(node, literal) : '\0';
+    const char own = (char)(node_is_gate(node) ? operator_of(node, literal) : 0);
     const bool negates = literal_is_inverted(literal) && own != '|';
     if (node->kind == LOGIC_CONSTANT)
         fprintf(stream, "%u", literal);

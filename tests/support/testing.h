@@ -13,12 +13,19 @@
 
 #define TEST(name) static void name(void **state)
 
+// cmocka does not tell analysers that a failure never returns.
+#define fail_test(...)                                                                             \
+    do {                                                                                           \
+        fail_msg(__VA_ARGS__);                                                                     \
+        abort();                                                                                   \
+    } while (0)
+
 // Runs `call`, which takes `&error`.
 #define assert_succeeds(call)                                                                      \
     do {                                                                                           \
         Error error = {0};                                                                         \
         if (!(call))                                                                               \
-            fail_msg("%s", error.message);                                                         \
+            fail_test("%s", error.message);                                                        \
         if (error.kind)                                                                            \
             fail_msg("it succeeded, but left the error '%s'", error.message);                      \
     } while (0)

@@ -415,7 +415,7 @@ TEST(a_huge_box_runs_or_is_refused_with_the_limit)
     Circuit *circuit = circuit_create(vec3(1 << 20, 1 << 20, 1 << 20));
     circuit_set(circuit, vec3(5, 5, 5), CELL_HEAD);
     circuit_set(circuit, vec3(6, 6, 6), CELL_CONDUCTOR);
-    if (class == &engine_graph || class == &engine_hashlife) {
+    if (class == &engine_graph || class == &engine_hashlife || class == &engine_logic) {
         Engine *engine = create(circuit, &defaults);
         advance(engine, 1, NULL);
         assert_succeeds(engine_read(engine, &error));

@@ -401,7 +401,7 @@ static void free_batch(FaultBatch *batch)
 // With a `run until`, the good machine might not keep the copies' clock, and so not pass.
 bool batch_can_judge_first_rows(const Test *test)
 {
-    return test->is_table && test->table.every && test->reached.first == test->reached.last;
+    return test->table.rows > 1 && test->table.every && test->reached.first == test->reached.last;
 }
 
 bool batch_judge(const FaultTest *fault_test, const FaultList *fault_list, const uint32_t *faults,

@@ -8,10 +8,9 @@
 #include <pthread.h>
 
 enum {
-    MOST_GROUPS = 32,             // that share a good machine
+    MOST_GROUPS = 12,             // that share a good machine
     MOST_GROUP_BYTES = 256 << 20, // in all of those
-    FIRST_ROWS = 2,
-    ROWS_GROWTH = 8,
+    FIRST_ROWS = 8,
 };
 
 bool coverage_add_test(Coverage *coverage, const Circuit *circuit, const Test *test, Error *error)
@@ -104,15 +103,50 @@ static size_t choose_batch_size(const Campaign *campaign)
     return howmany(campaign->queue.count, batches);
 }
 
+typedef struct {
+    uint64_t key;
+    uint32_t fault;
+} PlacedFault;
+
+static int compare_places(const void *a, const void *b)
+{
+    return compare_numbers(((const PlacedFault *)a)->key, ((const PlacedFault *)b)->key);
+}
+
+static uint64_t morton_code(Vec3 at)
+{
+    uint64_t code = 0;
+    for (int32_t bit = 0; bit < 64; bit++)
+        code |= (uint64_t)(at.on[bit % AXES] >> bit / AXES & 1) << bit;
+    return code;
+}
+
+// Faults that lie near each other reach the same cells, so they should share a group.
+static void sort_by_place(Indices *faults, const Cells *sites)
+{
+    ARRAY(PlacedFault) placed = {0};
+    for (size_t i = 0; i < faults->count; i++)
+        ARRAY_PUSH(placed,
+                   (PlacedFault){morton_code(sites->items[faults->items[i]]), faults->items[i]});
+    ARRAY_SORT(placed, compare_places);
+    for (size_t i = 0; i < faults->count; i++)
+        faults->items[i] = placed.items[i].fault;
+    ARRAY_FREE(placed);
+}
+
 // Most faults show in a table's first rows, and are cheap to catch there. The rest are gathered
 // into fewer groups before they meet more rows.
 static void play_queue(Campaign *campaign)
 {
     FaultTest *fault_test = &campaign->fault_test;
-    size_t rows = batch_can_judge_first_rows(fault_test->test) ? FIRST_ROWS : 0;
+    // Rounds that are near the whole table would cost the harmless faults more than they save.
+    const size_t most_rows =
+        batch_can_judge_first_rows(fault_test->test) ? howmany(fault_test->test->table.rows, 8) : 0;
+    size_t rows = MIN(FIRST_ROWS, most_rows);
     while (campaign->queue.count && !campaign->error.kind) {
-        fault_test->first_rows = 2 * rows <= fault_test->test->table.rows ? rows : 0;
-        rows = fault_test->first_rows * ROWS_GROWTH;
+        fault_test->first_rows = rows <= most_rows ? rows : 0;
+        rows = 2 * fault_test->first_rows;
+        sort_by_place(&campaign->queue, &campaign->coverage->fault_list.sites);
         campaign->faults_a_task = campaign->runs_alone ? 1 : choose_batch_size(campaign);
         pool_run(campaign->options->pool, howmany(campaign->queue.count, campaign->faults_a_task),
                  run_task, campaign);

@@ -25,26 +25,51 @@ typedef struct {
     Bits running[PARTS];
 } Step;
 
-// All ones if the good machine's node has one of these marks.
-INLINE uint64_t good_mask(const Step *step, uint32_t node, uint32_t marks)
+// A vector that is given as its differences from the good machine.
+typedef struct {
+    const Bits *differing;
+    uint64_t good; // all ones or all zeroes
+} Relative;
+
+INLINE Relative relative(const Step *step, uint32_t node, const Lanes *differing, uint32_t mark)
 {
-    return step->good[node].marks & marks ? UINT64_MAX : 0;
+    return (Relative){(const Bits *)differing, -(uint64_t)(step->good[node].marks >> mark & 1)};
 }
 
-INLINE Bits heads_at(const Step *step, uint32_t node, size_t part)
+INLINE Relative heads_at(const Step *step, uint32_t node)
 {
-    return ((const Bits *)&step->heads[step->nodes[node].slots[step->roles.heads]])[part] ^
-           good_mask(step, node, 1U << step->roles.heads);
+    return relative(step, node, &step->heads[step->nodes[node].slots[step->roles.heads]],
+                    step->roles.heads);
 }
 
-INLINE Bits conductors_at(const Step *step, uint32_t node, size_t part)
+INLINE Bits absolute(Relative vector, size_t part)
 {
-    const NodeSlots *slots = &step->nodes[node];
-    const Bits empty =
-        ((const Bits *)&step->rewired[slots->damage])[part] ^ good_mask(step, node, MARK_EMPTY);
-    const Bits tails = ((const Bits *)&step->tails[slots->slots[step->roles.tails]])[part] ^
-                       good_mask(step, node, 1U << step->roles.tails);
-    return ~(empty | tails | heads_at(step, node, part));
+    return vector.differing[part] ^ vector.good;
+}
+
+// The copies in which a node has one or two heads around it.
+INLINE void find_excited(const Step *step, uint32_t node, Bits excited[PARTS])
+{
+    const uint32_t *neighbors = wiring_neighbors(&step->wiring, node);
+    const uint32_t degree = wiring_degree(&step->wiring, node);
+    if (degree == 2) {
+        const Relative before = heads_at(step, neighbors[0]), after = heads_at(step, neighbors[1]);
+        FOR_EACH_PART(part)
+        excited[part] = absolute(before, part) | absolute(after, part);
+        return;
+    }
+    Bits one[PARTS] = {0}, two[PARTS] = {0}, three[PARTS] = {0};
+    for (uint32_t i = 0; i < degree; i++) {
+        const Relative heads = heads_at(step, neighbors[i]);
+        FOR_EACH_PART(part)
+        {
+            three[part] |= two[part] & absolute(heads, part);
+            two[part] |= one[part] & absolute(heads, part);
+            one[part] |= absolute(heads, part);
+        }
+    }
+    FOR_EACH_PART(part)
+    excited[part] = one[part] & ~three[part];
 }
 
 INLINE bool is_open(const Step *step, uint32_t node)
@@ -57,22 +82,20 @@ INLINE void evaluate(Step *step, uint32_t node)
 {
     if (step->next.end == step->next.capacity)
         front_grow(&step->next);
-    const uint32_t *neighbors = wiring_neighbors(&step->wiring, node);
-    const uint32_t degree = wiring_degree(&step->wiring, node);
+    const NodeSlots *slots = &step->nodes[node];
+    const Roles roles = step->roles;
+    const Relative heads = heads_at(step, node),
+                   tails =
+                       relative(step, node, &step->tails[slots->slots[roles.tails]], roles.tails),
+                   empty = relative(step, node, &step->rewired[slots->damage], FRONTS);
+    const uint64_t good_fires = -(uint64_t)(step->good[node].marks >> roles.next & 1);
+    Bits excited[PARTS], any = {0};
+    find_excited(step, node, excited);
     Bits *differing = (Bits *)&step->next.lanes[step->next.end];
-    Bits any = {0};
     FOR_EACH_PART(part)
     {
-        Bits one = {0}, two = {0}, three = {0};
-        for (uint32_t i = 0; i < degree; i++) {
-            const Bits heads = heads_at(step, neighbors[i], part);
-            three |= two & heads;
-            two |= one & heads;
-            one |= heads;
-        }
-        const Bits fired = conductors_at(step, node, part) & one & ~three;
-        differing[part] =
-            (fired ^ good_mask(step, node, 1U << step->roles.next)) & step->running[part];
+        const Bits blocked = absolute(heads, part) | absolute(tails, part) | absolute(empty, part);
+        differing[part] = ((excited[part] & ~blocked) ^ good_fires) & step->running[part];
         any |= differing[part];
     }
     const bool differs = !is_zero(any);

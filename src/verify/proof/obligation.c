@@ -43,8 +43,7 @@ Literals obligation_add_circuit(Obligation *obligation, const Extracted *circuit
         ARRAY_PUSH(all, inputs[i]);
     for (size_t i = 0; i < circuit->later.count; i++) {
         const LaterInput later = circuit->later.items[i];
-        const Literal input =
-            find_later_input(obligation, later.rows_ahead, all.items[later.input]);
+        const Literal input = find_later_input(obligation, later.rows_ahead, inputs[later.input]);
         ARRAY_PUSH(all, input);
     }
     Literals outputs = logic_instantiate(&obligation->logic, &circuit->logic, all.items);

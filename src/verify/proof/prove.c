@@ -57,6 +57,7 @@ static bool direct_ports(Prover *prover)
     const Specification *specification = prover->specification;
     const Logic *logic = &specification->logic;
     Circuit *circuit = prover->proof->circuit;
+    ARRAY_RESERVE(prover->places, logic->inputs.count + logic->outputs.count + 1);
     bool *is_read = logic_cone(logic, logic->outputs.items, logic->outputs.count), matched = true;
     for (size_t i = 0; i < logic->inputs.count + logic->outputs.count && matched; i++) {
         const PortDirection direction = i < logic->inputs.count ? PORT_IN : PORT_OUT;

@@ -18,8 +18,8 @@ enum {
 static uint64_t random_input(size_t cycle, size_t input)
 {
     Random random = {(uint64_t)cycle << 32 | input};
-    const uint64_t even = random_next(&random),
-                   rare = random_next(&random) & random_next(&random) & even;
+    const uint64_t even = random_next(&random), other = random_next(&random);
+    const uint64_t rare = even & other & random_next(&random);
     const uint64_t steady = hash_mix(input + 1);
     return (even & 0xffffffff) | (rare & 0xff00000000) | (~rare & 0xff0000000000) |
            (steady & 0xff000000000000) | ((steady ^ rare) & 0x3f00000000000000) | UINT64_C(1) << 63;

@@ -162,7 +162,7 @@ static bool measure_period(Survey *survey, Protocol *protocol)
     for (size_t pattern = 0; pattern < count_patterns(protocol->inputs); pattern++)
         if (!run_pattern(survey, protocol, pattern) || !note_cycle(survey, survey->miter.pulsed))
             return false;
-    protocol->period = roundup(survey->horizon, survey->cycle);
+    protocol->period = roundup(survey->horizon, MAX(survey->cycle, 1));
     return true;
 }
 

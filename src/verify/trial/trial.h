@@ -29,11 +29,11 @@ typedef struct {
     size_t sim_count;
     const GoldenUpdate *update; // or NULL
     const Map *uncompared;      // cells that `expect state` passes over; or NULL
-    bool keeps_evidence;        // and watches every port
     // With no listener, the first failure ends the test.
     FindingListener *listener;
     void (*before_rewind)(void *context); // may be NULL
     void *listener_context;
+    bool keeps_evidence; // and watches every port
 
     // What came of it.
     bool failed;
@@ -47,8 +47,8 @@ typedef struct {
     Test revised;     // the test, with the last such table
     bool must_fail;   // that table is a counterexample
 
+    bool began_quiet; // what was marked has no head
     Circuit *marked;
-    bool began_quiet;         // what was marked has no head
     ARRAY(Trace) idle_traces; // by pin
 } Trial;
 

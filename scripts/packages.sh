@@ -52,6 +52,10 @@ bench golly program bgolly
 bench python3 program python3
 bench python3-numpy dpkg
 bench yosys program yosys
+bench iverilog program iverilog
+bench berkeley-abc program berkeley-abc
+bench verilator program verilator
+bench g++ program g++
 fuzz clang program clang
 fuzz libclang-rt-dev dpkg
 deb dpkg-dev program dpkg-shlibdeps

@@ -8,6 +8,7 @@ from measure import Bench, interleave, run
 from report import at_most, duration, faster, memory, row
 
 SAMPLES = Path("../shared/samples/verilog")
+FIBONACCI = [SAMPLES / "fibonacci.v", *sorted(SAMPLES.glob("serv/*.v"))]
 
 
 def product(bench: Bench) -> None:
@@ -52,12 +53,11 @@ def computer(bench: Bench) -> None:
 
 
 def fibonacci(bench: Bench) -> None:
-    sources = [SAMPLES / "fibonacci.v", *sorted(SAMPLES.glob("serv/*.v"))]
     circuit = bench.folder / "fibonacci.vox"
-    build = [bench.wwsim, "build", *sources, "--top", "fibonacci", "-o", circuit]
+    build = [bench.wwsim, "build", *FIBONACCI, "--top", "fibonacci", "-o", circuit]
     times = interleave({
         "ours": lambda: run(build).seconds,
-        "yosys": lambda: run(["yosys", "-q", *sources, "-p", "synth -flatten -top fibonacci; "
+        "yosys": lambda: run(["yosys", "-q", *FIBONACCI, "-p", "synth -flatten -top fibonacci; "
                               "dffunmap; abc -g XOR,OR,ANDNOT"]).seconds,
         "golly": lambda: bench.golly("primes", 2**24, 2**24).seconds,
     }, 3)

@@ -24,7 +24,7 @@ def golly(bench: Bench) -> None:
     faster("primes", "`auto`", "50x `bgolly -i 1` a generation", 50, times["ours"], times["golly"])
     for name, generations, repeats, least in (
             ("primes", 1000, 5, 1), ("primes", 10_000, 5, 1), ("primes", 100_000, 5, 1),
-            ("gate", 1000, 51, 1), ("ant", 2**8, 11, 0.2), ("ant", 2**19, 11, 1)):
+            ("gate", 1000, 51, 1), ("ant", 2**8, 11, 0.5), ("ant", 2**19, 11, 1.5)):
         times = beside_golly(bench, name, generations, repeats)
         faster(name, "`auto`", f"{count(generations)} generations, {least:g}x `bgolly`", least,
                times["ours"], times["golly"])
@@ -37,7 +37,8 @@ def horizons(bench: Bench) -> None:
         ours[generations], theirs[generations] = times["ours"], times["golly"]
         if generations < 2**24:
             stepped[generations] = bench.whole("primes", "simd", generations)()
-        faster("primes", "`auto`", f"{count(generations)} generations, 2x `bgolly`", 2,
+        least = 4 if generations < 2**24 else 3
+        faster("primes", "`auto`", f"{count(generations)} generations, {least}x `bgolly`", least,
                times["ours"], times["golly"])
     times = interleave({"ours": bench.whole("primes", "auto", 10**7)}, 3)
     faster("primes", "`auto`", "10^7 generations, 2x `bgolly`'s 2^24", 2, times["ours"],

@@ -10,7 +10,9 @@ from built import built
 from gpu import gpu
 from growth import growth
 from horizons import capped, cycles, golly, horizons
+from machine import machine
 from measure import SOUP_CELLS, Bench, interleave, run
+from proofs import faults, proofs
 from report import at_most, count, duration, faster, memory, row
 
 
@@ -35,7 +37,7 @@ def soup(bench: Bench) -> None:
         "sparse far": bench.whole("sparse", "auto", 10**9, "--no-skip"),
         "loading": lambda: loading(bench),
     })
-    for engine, least in {"compute": 70, "vertex": 25, **kernels}.items():
+    for engine, least in {"compute": 120, "vertex": 60, **kernels}.items():
         faster("soup", f"`simd`, {engine}" if engine in kernels else f"`{engine}`",
                f"{least:,}x the baseline", least, times[engine], times["baseline"])
     memory("soup", "`simd`", 150, bench.peaks["soup", "simd"])
@@ -95,6 +97,18 @@ def auto(bench: Bench) -> None:
             f"{count(generations)} generations within {factor}x + {slack} ms of the best engine",
             f"{duration(times['auto'])} against `{best}`'s {duration(times[best])}",
             times["auto"] <= factor * times[best] + slack / 1000)
+
+
+def noise(bench: Bench) -> None:
+    """Golly cannot go so far, so the engines are held to each other."""
+    def job(engine: str) -> Callable[[], float]:
+        return lambda: run([bench.wwsim, bench.circuit("noise"), "-n", 2**26, "--engine", engine,
+                            "-o", bench.folder / f"noise-{engine}.vox"]).seconds
+
+    times = interleave({engine: job(engine) for engine in ("auto", "graph", "simd")}, 3)
+    run([bench.wwsim, "diff", bench.folder / "noise-auto.vox", bench.folder / "noise-simd.vox"])
+    faster("noise", "`auto`", "2^26 generations, 10x `graph` and `simd`", 10, times["auto"],
+           min(times["graph"], times["simd"]))
 
 
 def scaling(bench: Bench) -> None:
@@ -175,7 +189,7 @@ def render(bench: Bench) -> None:
 
 SECTIONS: list[Callable[[Bench], None]] = [
     soup, gpu, golly, horizons, capped, cycles, slices, auto, scaling, growth, tests, built,
-    library, render]
+    machine, noise, proofs, faults, library, render]
 
 
 def main() -> None:

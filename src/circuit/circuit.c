@@ -274,8 +274,11 @@ uint64_t brick_voxels(const Circuit *circuit, const Brick *brick, int32_t layer)
 }
 
 // The bits that are set in both planes. This form is vectorised where no popcount may be assumed.
-static inline uint64_t count_shared(const uint64_t a[BRICK_SIDE], const uint64_t b[BRICK_SIDE])
+static inline uint64_t count_shared(const uint64_t a[BRICK_SIDE], const uint64_t b[BRICK_SIDE],
+                                    bool is_flat)
 {
+    if (is_flat)
+        return popcount(a[0] & b[0]);
     uint64_t bytes = 0;
     for (int32_t layer = 0; layer < BRICK_SIDE; layer++)
         bytes += count_in_bytes(a[layer] & b[layer]);
@@ -285,14 +288,15 @@ static inline uint64_t count_shared(const uint64_t a[BRICK_SIDE], const uint64_t
 
 Census circuit_census(const Circuit *circuit)
 {
+    const bool is_flat = circuit->size.z == 1;
     Census census = {0};
     for (size_t i = 0; i < circuit->bricks.count; i++) {
         const Brick *brick = &circuit->bricks.items[i];
-        const uint64_t conductors = count_shared(brick->low, brick->high);
+        const uint64_t conductors = count_shared(brick->low, brick->high, is_flat);
         census.conductors += conductors;
-        if (brick_has_electrons(brick)) {
-            census.heads += count_shared(brick->low, brick->low) - conductors;
-            census.tails += count_shared(brick->high, brick->high) - conductors;
+        if (is_flat || brick_has_electrons(brick)) {
+            census.heads += count_shared(brick->low, brick->low, is_flat) - conductors;
+            census.tails += count_shared(brick->high, brick->high, is_flat) - conductors;
         }
         for (int32_t layer = 0; layer < BRICK_SIDE && brick->coat; layer++)
             census.scenery +=

@@ -38,11 +38,11 @@ static uint64_t recorded_period(const Circuit *circuit)
                                                           : timing_period(timing);
 }
 
-static double extraction_seconds(const Circuit *circuit)
+static double extraction_seconds(const Circuit *circuit, Census census)
 {
     // A circuit with long frames is mostly plain wire.
     const double a_cell = recorded_period(circuit) >= LEAST_SURE_PERIOD ? 300e-9 : 3e-6;
-    return 2e-3 + (double)census_wire(circuit_census(circuit)) * a_cell;
+    return 2e-3 + (double)census_wire(census) * a_cell;
 }
 
 // In a frame each junction takes about one operation, where the graph engine takes one for each of
@@ -53,7 +53,7 @@ static Forecast forecast(const Workload *workload)
     const double fixed_frame = 15e-9, electron_frame = 100e-9;
     const uint64_t recorded = recorded_period(workload->circuit);
     const double busy_heads = workload_heads(workload) * wiring_sample_junctions(workload->circuit);
-    return (Forecast){extraction_seconds(workload->circuit),
+    return (Forecast){extraction_seconds(workload->circuit, workload->census),
                       (fixed_frame + busy_heads * electron_frame) /
                           (double)(recorded ? recorded : USUAL_PERIOD),
                       .is_guess = recorded < LEAST_SURE_PERIOD, recorded};
@@ -104,9 +104,10 @@ static void extract(LogicEngine *logic)
         frames_guess_period(circuit, &logic->period, &ignored);
         logic->now = 0;
     }
+    const double deadline =
+        start + 1 + PATIENCE * extraction_seconds(circuit, circuit_census(circuit));
     if (logic->period)
-        logic->model = model_create(&logic->base, logic->period,
-                                    start + PATIENCE * extraction_seconds(circuit) + 1, &ignored);
+        logic->model = model_create(&logic->base, logic->period, deadline, &ignored);
     logic->next_extraction = 4 * (logic->graph_seconds + clock_seconds() - start);
 }
 

@@ -142,18 +142,19 @@ static double promise(const Selector *selector, const Candidate *challenger, uin
         return 0;
     const double left = leader->pace * (double)remaining;
     const double stake = challenger->setup_seconds + SHORTEST_SLICE;
-    const double pace = memoizes ? challenger->forecast.generation : challenger->pace;
+    const bool is_due = selector->elapsed >= challenger->next_trial;
+    // These gain so much when they do work that an earlier loss is not held against them.
+    const bool starts_afresh = memoizes || (challenger->forecast.starts_at && is_due);
+    const double pace = starts_afresh ? challenger->forecast.generation : challenger->pace;
     const double saving = left - 2 * stake - pace * (double)remaining;
 
     const bool is_sure = challenger->measured || !challenger->forecast.is_guess;
-
     // One that is expected to win by far waits only until its set-up would not double the run.
     if (!memoizes && saving > left / 2 && stake < selector->elapsed + UNNOTICED && is_sure)
         return saving;
     const bool plausible =
         memoizes || !is_sure ? saving > left / 2 : pace < FORECAST_ERROR * leader->pace;
     const bool affordable = 4 * stake < left && 2 * stake < allowance(selector, challenger, left);
-    const bool is_due = selector->elapsed >= challenger->next_trial;
     return plausible && affordable && is_due ? MAX(saving, SHORTEST_SLICE) : 0;
 }
 
@@ -193,7 +194,10 @@ static void judge_trial(Selector *selector, uint64_t remaining)
     const bool may_yet_learn =
         challenger->class->memoizes &&
         (is_catching_up || allowance(selector, challenger, leader->pace * (double)remaining) > 0);
-    if (!wins && (too_late_to_switch || may_yet_learn)) {
+    // A dear set-up is not thrown away for one slow slice.
+    selector->trial_seconds += selector->slice_seconds;
+    const bool is_too_brief = selector->trial_seconds < TRIAL_SHARE * challenger->setup_seconds;
+    if (!wins && (too_late_to_switch || may_yet_learn || is_too_brief)) {
         begin_slice(selector, selector->running);
         return;
     }
@@ -217,6 +221,7 @@ void selector_review(Selector *selector, uint64_t remaining)
     }
     const Candidate *leader = &selector->candidates[selector->leader];
     begin_slice(selector, choose_challenger(selector, remaining));
+    selector->trial_seconds = 0;
     if (selector->running != selector->leader)
         snprintf(selector->reason, sizeof selector->reason,
                  "a trial, since %s would take %s more at its pace so far", leader->class->name,

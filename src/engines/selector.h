@@ -6,7 +6,7 @@
 // the lead if it proves faster. A trial makes real progress, so it loses only the time of the
 // switch, and the time by which it is slower than the leader. Two rules bound that loss. All trials
 // together may lose only a small share of the run, and a candidate that has lost waits until the
-// run has doubled twice.
+// run has doubled twice, or once if its forecast is only a guess.
 //
 // Running the circuit as separate partitions is one more candidate. It either reaches the end of
 // the run or achieves nothing, so it is given a slice that doubles with each attempt.
@@ -18,8 +18,8 @@
 typedef struct {
     const EngineClass *class;
     Forecast forecast;
-    double setup_seconds,
-        pace;                  // as forecast, until they have been measured; pace is a generation's
+    // As forecast, until they have been measured. The pace is the time of a generation.
+    double setup_seconds, pace;
     double unfinished_seconds; // of its latest slices, if they ended before a generation did
     bool measured;
     bool excluded;     // it cannot run
@@ -32,8 +32,9 @@ typedef struct {
     size_t leader, running; // they differ during a trial
     char reason[256];       // why `running` runs
 
-    double elapsed; // in all earlier slices and switches
-    double lost;    // of that, to trials
+    double elapsed;       // in all earlier slices and switches
+    double lost;          // of that, to trials
+    double trial_seconds; // of the present trial
     double slice_seconds;
     uint64_t slice_generations;
 

@@ -1,6 +1,7 @@
 #include "extract/frames.h"
 
 #include "base/random.h"
+#include "logic/reduce.h"
 #include "os/clock.h"
 
 enum {
@@ -66,6 +67,9 @@ static Literal filter_event(void *context, Event event, int64_t time)
     if (!*latest || frames->events.items[*latest - 1].phase != phase)
         *latest = (uint32_t)map_get(&frames->event_numbers, event_key(event.node, phase));
     LiveEvent *live = *latest ? &frames->events.items[*latest - 1] : NULL;
+    // An event that cannot happen would bring a flood of others after it.
+    if (!live && reduces_to_false(frames->logic.nodes.items, event.literal))
+        return LITERAL_FALSE;
     if (!live && time >= extractor->suppresses_until)
         live = add_event(extractor, event.node, phase);
     if (live && !live->is_guarded) {

@@ -1,8 +1,10 @@
 #include "logic/reduce.h"
 
 enum {
-    MOST_LEAVES = 6,
-    MOST_MEMBERS = 18,
+    TABLE_LEAVES = 6, // as many as one word covers
+    USUAL_MEMBERS = 18,
+    MOST_LEAVES = 12,
+    MOST_MEMBERS = 100,
 };
 
 typedef struct {
@@ -41,10 +43,10 @@ static void add_operands(Window *window, const LogicNode *gate)
 
 // Replaces a leaf by its operands. Taking the one that adds the fewest leaves steers the window
 // towards paths that meet again.
-static bool widen(Window *window)
+static bool widen(Window *window, size_t most_leaves)
 {
     Member *best = NULL;
-    size_t least = MOST_LEAVES + 1 - window->leaves;
+    size_t least = most_leaves + 1 - window->leaves;
     for (Member *member = window->members; member < window->members + window->count; member++) {
         const LogicNode *node = &window->nodes[member->node];
         if (!member->is_leaf || !node_is_gate(node))
@@ -64,6 +66,16 @@ static bool widen(Window *window)
     return true;
 }
 
+static void open_window(Window *window, const LogicNode *nodes, LogicNode gate, size_t most_leaves,
+                        size_t most_members)
+{
+    window->nodes = nodes;
+    window->count = window->leaves = 0;
+    add_operands(window, &gate);
+    while (window->count < most_members && widen(window, most_leaves))
+        continue;
+}
+
 static uint64_t inverted_if(uint64_t table, bool inverts)
 {
     return inverts ? ~table : table;
@@ -78,12 +90,19 @@ static uint64_t table_of_gate(const Window *window, const LogicNode *gate)
     return gate->kind == LOGIC_AND ? tables[0] & tables[1] : tables[0] ^ tables[1];
 }
 
-static void fill_tables(Window *window)
+// Leaves beyond those of a table are constants, the bits of `cofactor`.
+static void fill_tables(Window *window, uint32_t cofactor)
 {
-    const uint64_t *variable = truth_variables;
-    for (Member *member = window->members; member < window->members + window->count; member++)
-        member->table =
-            member->is_leaf ? *variable++ : table_of_gate(window, &window->nodes[member->node]);
+    size_t leaf = 0;
+    for (Member *member = window->members; member < window->members + window->count; member++) {
+        if (!member->is_leaf)
+            member->table = table_of_gate(window, &window->nodes[member->node]);
+        else if (leaf < TABLE_LEAVES)
+            member->table = truth_variables[leaf];
+        else
+            member->table = inverted_if(0, cofactor >> (leaf - TABLE_LEAVES) & 1);
+        leaf += member->is_leaf;
+    }
 }
 
 static bool matches(uint64_t table, uint64_t wanted)
@@ -110,11 +129,9 @@ static bool try_pair(const Member *older, const Member *newer, uint64_t wanted, 
 
 Reduction reduce_gate(const LogicNode *nodes, LogicNode gate)
 {
-    Window window = {nodes};
-    add_operands(&window, &gate);
-    while (window.count < MOST_MEMBERS && widen(&window))
-        continue;
-    fill_tables(&window);
+    Window window;
+    open_window(&window, nodes, gate, TABLE_LEAVES, USUAL_MEMBERS);
+    fill_tables(&window, 0);
 
     const uint64_t wanted = table_of_gate(&window, &gate);
     const Member *members = window.members;
@@ -129,4 +146,20 @@ Reduction reduce_gate(const LogicNode *nodes, LogicNode gate)
             if (try_pair(&members[older], &members[newer], wanted, &found))
                 return found;
     return (Reduction){gate};
+}
+
+bool reduces_to_false(const LogicNode *nodes, Literal literal)
+{
+    const LogicNode gate = nodes[literal_node(literal)];
+    if (!node_is_gate(&gate))
+        return literal == LITERAL_FALSE;
+    Window window;
+    open_window(&window, nodes, gate, MOST_LEAVES, MOST_MEMBERS);
+    const uint32_t cofactors = 1U << (MAX(window.leaves, TABLE_LEAVES) - TABLE_LEAVES);
+    for (uint32_t cofactor = 0; cofactor < cofactors; cofactor++) {
+        fill_tables(&window, cofactor);
+        if (inverted_if(table_of_gate(&window, &gate), literal_is_inverted(literal)))
+            return false;
+    }
+    return true;
 }

@@ -15,3 +15,5 @@ typedef struct {
 } Reduction;
 
 Reduction reduce_gate(const LogicNode *nodes, LogicNode gate);
+// Looks further back, and so costs far more. It may still miss that the literal is always 0.
+bool reduces_to_false(const LogicNode *nodes, Literal literal);

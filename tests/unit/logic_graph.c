@@ -1,6 +1,7 @@
 // The logic graph, and what works on it.
 #include "testing.h"
 
+#include "logic/reduce.h"
 #include "logic/simulate.h"
 #include "logic/sweep.h"
 #include "random_logic.h"
@@ -101,6 +102,21 @@ TEST(a_roundabout_function_reduces_to_one_gate)
     logic_free(&logic);
 }
 
+TEST(a_product_of_eleven_literals_is_false_only_with_a_contradiction)
+{
+    for (Literal row = 0; row < 1 << 11; row++) {
+        Logic logic = logic_create();
+        Literal product = LITERAL_TRUE;
+        for (size_t i = 0; i < 11; i++)
+            product = logic_and(&logic, product, logic_add_input(&logic, "") ^ (row >> i & 1));
+        const Literal never = logic_and(&logic, product, logic.inputs.items[0] ^ (~row & 1));
+        assert_false(reduces_to_false(logic.nodes.items, product));
+        assert_true(reduces_to_false(logic.nodes.items, never));
+        assert_false(reduces_to_false(logic.nodes.items, literal_not(never)));
+        logic_free(&logic);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +124,7 @@ int main(void)
         cmocka_unit_test(each_bit_of_a_parallel_run_is_a_run_of_its_own),
         cmocka_unit_test(reducing_and_sweeping_change_no_output_and_merge_what_is_equal),
         cmocka_unit_test(a_roundabout_function_reduces_to_one_gate),
+        cmocka_unit_test(a_product_of_eleven_literals_is_false_only_with_a_contradiction),
     };
     return cmocka_run_group_tests_name("logic_graph", tests, NULL, NULL) != 0;
 }

@@ -376,7 +376,7 @@ TEST(a_state_that_recurs_can_be_told)
     grid_free(&grid);
 }
 
-// A memoizing engine fills its table many times over, also in the middle of a stride.
+// A memoizing engine fills its table many times over, also in the middle of a leap.
 TEST(long_runs_go_on_in_little_memory)
 {
     const Vec3 sizes[] = {vec3(300, 140, 1), vec3(1, 150, 270), vec3(140, 3, 70), vec3(40, 36, 9)};

@@ -16,7 +16,7 @@ typedef struct {
     Forecast forecast, truth;
     double warm_up; // it takes 50 times as long until it has run for so long
     bool memoizes, uses_gl;
-    uint64_t stride; // if not 0, generations are done only so many at a time
+    uint64_t leap; // if not 0, generations are done only so many at a time
 } Model;
 
 static const Model *entered;
@@ -53,7 +53,7 @@ static double race(const Model models[MODELS], uint64_t generations)
     assert_true(selector_open(&selector, generations));
 
     double total = 0, spent[MODELS] = {0};
-    uint64_t unfinished = 0; // generations of a stride
+    uint64_t unfinished = 0; // generations of a leap
     for (size_t last = MODELS; generations; selector_review(&selector, generations)) {
         const Model *model = &models[selector.running];
         if (last != selector.running) {
@@ -66,7 +66,7 @@ static double race(const Model models[MODELS], uint64_t generations)
         const uint64_t work =
             MIN(generations - unfinished, (uint64_t)ceil(selector_slice(&selector) / pace));
         uint64_t done = unfinished + work;
-        unfinished = model->stride && done < generations ? done % model->stride : 0;
+        unfinished = model->leap && done < generations ? done % model->leap : 0;
         done -= unfinished;
         selector_record(&selector, done, pace * (double)work);
         spent[last] += pace * (double)work;
@@ -142,11 +142,11 @@ TEST(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins)
     check_near_best(models, 1);
 }
 
-TEST(a_stride_over_several_slices_is_not_taken_for_speed)
+TEST(a_leap_over_several_slices_is_not_taken_for_speed)
 {
     const Model models[] = {{{1e-3, 12e-6}, {1e-3, 12e-6}},
                             {{1, 1}, {1, 1}},
-                            {{1e-3, 1e-9}, {1e-3, 40e-6}, .memoizes = true, .stride = 256}};
+                            {{1e-3, 1e-9}, {1e-3, 40e-6}, .memoizes = true, .leap = 256}};
     // The first alone takes 1 ms, and 12 ms for a thousand. A trial may lose about an eighth.
     for (uint64_t thousands = 5; thousands < 500; thousands += 5)
         assert_true(race(models, 1000 * thousands) < 1.15 * 0.012 * (double)thousands + 0.004);
@@ -213,7 +213,7 @@ int main(void)
         cmocka_unit_test(an_engine_that_has_nearly_caught_up_is_not_dropped),
         cmocka_unit_test(an_engine_that_never_learns_costs_little),
         cmocka_unit_test(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins),
-        cmocka_unit_test(a_stride_over_several_slices_is_not_taken_for_speed),
+        cmocka_unit_test(a_leap_over_several_slices_is_not_taken_for_speed),
         cmocka_unit_test(a_gpu_keeps_the_run_only_if_it_is_faster),
         cmocka_unit_test(a_large_grid_starts_with_enough_invocations),
         cmocka_unit_test(software_takes_long_columns_only_for_a_large_busy_grid),

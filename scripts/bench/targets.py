@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -138,9 +139,13 @@ def tests(bench: Bench) -> None:
     faster("adder4", "`wwsim test`", "512 rows before 10 runs of `bgolly` on `gate`", 1,
            times["ours"], times["golly"])
 
+    # The bundled test is a proof, in which no engine has a part.
+    proved, sampled = Path("patterns/multiplier.wwtest"), bench.folder / "multiplier.wwtest"
+    sampled.write_text(proved.read_text().replace("for all", "for 128 random"))
+    shutil.copy("patterns/multiplier.vox", bench.folder)
+
     def table(engine: str) -> Callable[[], float]:
-        return lambda: run([bench.wwsim, "test", "patterns/multiplier.wwtest", "--engine",
-                            engine]).seconds
+        return lambda: run([bench.wwsim, "test", sampled, "--engine", engine]).seconds
 
     times = interleave({engine: table(engine) for engine in ("graph", "simd", "auto")})
     faster("multiplier", "`graph`", "its table, 15x `simd`", 15, times["graph"], times["simd"])
@@ -149,12 +154,15 @@ def tests(bench: Bench) -> None:
         times["auto"] <= 1.3 * times["graph"] + 0.01)
 
     times = interleave({
-        "faults": lambda: run([bench.wwsim, "faults", "patterns/multiplier.wwtest"]).seconds,
+        "faults": lambda: run([bench.wwsim, "faults", sampled]).seconds,
         "simd": table("simd"),
     }, 3)
     row("multiplier", "`faults`", "at most 50x `wwsim test --engine simd`",
         f"{times['faults'] / times['simd']:.1f}x ({duration(times['faults'])} against "
         f"{duration(times['simd'])})", times["faults"] <= 50 * times["simd"])
+    for command in ("test", "faults"):
+        row("multiplier", f"`{command}`", "for all inputs, no target",
+            duration(run([bench.wwsim, command, proved]).seconds), None)
 
 
 def library(bench: Bench) -> None:

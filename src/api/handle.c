@@ -71,13 +71,13 @@ bool handle_restart(wwsim_circuit *circuit, Circuit *cells, Error *error)
     }
     const Port *ports = sim_layout(sim)->ports.items;
     for (size_t port = 0; port < circuit->probes.count; port++) {
-        Probe *probe = &circuit->probes.items[port];
+        PortFirings *probe = &circuit->probes.items[port];
         probe->count = 0;
         if (!vec3_equal(ports[port].at, sim_layout(circuit->sim)->ports.items[port].at))
             probe->counted_until = 0;
     }
     while (circuit->probes.count < sim_layout(sim)->ports.count)
-        ARRAY_PUSH(circuit->probes, (Probe){0});
+        ARRAY_PUSH(circuit->probes, (PortFirings){0});
     sim_destroy(circuit->sim);
     circuit->sim = sim;
     circuit->probes_changed = true;

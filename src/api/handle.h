@@ -17,7 +17,7 @@ typedef struct {
     bool is_chosen;
     uint64_t first, count;  // the last step's firings, in the port's trace
     uint64_t counted_until; // a firing before this generation has been counted already
-} Probe;
+} PortFirings;
 
 struct wwsim_circuit {
     EngineSettings settings;
@@ -26,7 +26,7 @@ struct wwsim_circuit {
     bool has_failed; // the Sim may no longer be used
     double deadline; // of the present step
 
-    ARRAY(Probe) probes; // by port
+    ARRAY(PortFirings) probes; // by port
     bool probes_changed;
 
     // The file that it came from, so that saving over it loses nothing. `source` has no circuit.

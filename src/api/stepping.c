@@ -20,7 +20,7 @@ static bool choose_probes(wwsim_circuit *circuit, const size_t *ports, size_t co
     for (size_t i = 0; i < count; i++)
         chosen[ports[i]] = true;
     for (size_t port = 0; port < circuit->probes.count; port++) {
-        Probe *probe = &circuit->probes.items[port];
+        PortFirings *probe = &circuit->probes.items[port];
         circuit->probes_changed |= probe->is_chosen != chosen[port];
         probe->is_chosen = chosen[port];
     }
@@ -51,7 +51,7 @@ static void end_recording(wwsim_circuit *circuit)
 {
     const uint64_t now = sim_generation(circuit->sim);
     for (size_t port = 0; port < circuit->probes.count; port++) {
-        Probe *probe = &circuit->probes.items[port];
+        PortFirings *probe = &circuit->probes.items[port];
         const Trace *trace = sim_trace(circuit->sim, port);
         probe->first = trace_count_before(trace, probe->counted_until);
         probe->count = probe->is_chosen ? trace_total(trace) - probe->first : 0;
@@ -93,7 +93,7 @@ static bool list_firings(const wwsim_circuit *circuit, size_t port, uint64_t *ge
         return false;
     if (capacity && !check_given(generations, error))
         return false;
-    const Probe *probe = &circuit->probes.items[port];
+    const PortFirings *probe = &circuit->probes.items[port];
     if (!probe->is_chosen)
         return fail_input(error, "port number %zu is not probed; call wwsim_probe first", port);
     *count = probe->count;

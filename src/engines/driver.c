@@ -145,6 +145,7 @@ static bool open_engine(Driver *driver, Error *error)
     if (!*engine || !engine_watch(*engine, driver->watched, error))
         return false;
     driver->engine = *engine;
+    driver->live = running;
     memcpy(driver->devices[running], (*engine)->device, sizeof(*engine)->device);
     driver->place = CELLS_IN_BOTH;
     return true;
@@ -260,6 +261,7 @@ static bool hand_over(Driver *driver, uint64_t remaining, const Error *cause, Er
     if (driver->measures && !driver->engine->class->uses_gl) {
         if (!read_back(driver, error))
             return false;
+        driver->selector.running = driver->live;
         if (pass_over_running(driver, remaining))
             return change_engine(driver, remaining, error);
     }
@@ -279,7 +281,7 @@ bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *err
     if (batch->done)
         driver->place = CELLS_IN_ENGINE;
     driver->circuit->generation += batch->done;
-    driver->computed[selector->running] += batch->done;
+    driver->computed[driver->live] += batch->done;
     charge(driver, &driver->step_seconds, batch->done, start);
     return advanced || hand_over(driver, remaining, &failure, error);
 }

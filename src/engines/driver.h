@@ -22,6 +22,8 @@ typedef struct {
     Selector selector;
     Engine *engines[ENGINE_COUNT]; // by candidate; NULL until needed
     Engine *engine;                // the last that was started, or NULL
+    // Its candidate. This differs from the selector's choice while a switch waits for its moment.
+    size_t live;
     const EngineClass *announced;
     double next_forecast; // in the selector's seconds
 

@@ -89,7 +89,7 @@ typedef struct {
     EngineOptions options;
     WatchList watched;
     char device[256];
-    const char *route; // how the device was opened, or NULL
+    const char *route; // how the device was opened, or what stands in for the engine; or NULL
 } Engine;
 
 struct EngineClass {

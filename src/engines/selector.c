@@ -107,10 +107,12 @@ static double allowance(const Selector *selector, const Candidate *challenger, d
     return TRIAL_SHARE * selector->elapsed + MIN(TRIAL_SHARE * left, advance) - selector->lost;
 }
 
-// Whether `other` deserves its turn first. Of two predictable engines the better does, if it should
-// be many times faster than the leader. One that may learn gives way only where the circuit follows
-// a clock, since elsewhere a few electrons may become a flood that no forecast has seen. A mere
-// guess comes last of all.
+// Whether `other` deserves its turn before `challenger`:
+// - An untried engine that learns goes before one whose forecast is a guess.
+// - A predictable engine that should be many times faster than the leader goes before a slower
+//   predictable one, and before a guess.
+// - It also goes before one that learns, but only if the circuit follows a clock. In other
+//   circuits a few electrons may become a flood that no forecast has seen.
 static bool goes_before(const Candidate *other, const Candidate *challenger, double left,
                         uint64_t remaining)
 {

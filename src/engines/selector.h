@@ -6,7 +6,9 @@
 // the lead if it proves faster. A trial makes real progress, so it loses only the time of the
 // switch, and the time by which it is slower than the leader. Two rules bound that loss. All trials
 // together may lose only a small share of the run, and a candidate that has lost waits until the
-// run has doubled twice, or once if its forecast is only a guess.
+// run has doubled twice, or once if its forecast is only a guess. The exception is a candidate that
+// should halve the rest of the run: it waits only until its set-up would not double the time so
+// far.
 //
 // Running the circuit as separate partitions is one more candidate. It either reaches the end of
 // the run or achieves nothing, so it is given a slice that doubles with each attempt.

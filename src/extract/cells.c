@@ -2,12 +2,6 @@
 
 #define NOWHERE UINT32_MAX
 
-enum {
-    GUESSING_GENERATIONS = 4000,
-    GUESSING_WORK = 100 * 1000,
-    LONGEST_GAP = 512,
-};
-
 // Where an event's electron is, so many generations after it. A junction has only one end of it at
 // a time, since the other is another event's.
 typedef struct {
@@ -75,59 +69,4 @@ void frames_write_cells(const Frames *frames, const LogicRun *run, uint64_t phas
             logic_run_value(run, event->value) & 1)
             draw(frames, event->node, (int64_t)phase - event->phase, circuit);
     }
-}
-
-typedef struct {
-    int64_t *latest;                         // by node: the time of its latest event, plus one
-    uint64_t counts[LONGEST_GAP + 1], total; // of the gaps between two events of a node
-} Gaps;
-
-static Literal note_gap(void *context, Event event, int64_t time)
-{
-    Gaps *gaps = context;
-    const int64_t gap = time + 1 - gaps->latest[event.node];
-    if (gaps->latest[event.node] && gap <= LONGEST_GAP) {
-        gaps->counts[gap]++;
-        gaps->total++;
-    }
-    gaps->latest[event.node] = time + 1;
-    return event.literal;
-}
-
-// Some cells of a gate fire at several phases, so a few gaps may be of any length.
-static uint64_t find_common_gap(const Gaps *gaps)
-{
-    for (uint64_t period = LONGEST_GAP; period >= FRAME_LEAST_PERIOD && gaps->total; period--) {
-        uint64_t multiples = 0;
-        for (uint64_t gap = period; gap <= LONGEST_GAP; gap += period)
-            multiples += gaps->counts[gap];
-        if (10 * multiples >= 9 * gaps->total)
-            return period;
-    }
-    return 0;
-}
-
-// A chain that is used both ways makes this run wrong, which can only spoil the guess.
-bool frames_guess_period(const Circuit *circuit, uint64_t *period, Error *error)
-{
-    Logic constants = logic_create();
-    Symbolic *symbolic = NEW(Symbolic);
-    Gaps gaps = {0};
-    if (symbolic_create(symbolic, circuit, &(Cells){0}, &constants, error))
-        gaps.latest = memory_try(symbolic->network.junctions + 2 * symbolic->network.chains.count,
-                                 sizeof *gaps.latest, error);
-    const bool ran = gaps.latest != NULL;
-    if (ran) {
-        symbolic->filter = note_gap;
-        symbolic->filter_context = &gaps;
-        symbolic_load(symbolic);
-        while (symbolic->now < GUESSING_GENERATIONS && symbolic->work < GUESSING_WORK)
-            symbolic_step(symbolic);
-    }
-    *period = find_common_gap(&gaps);
-    free(gaps.latest);
-    symbolic_free(symbolic);
-    free(symbolic);
-    logic_free(&constants);
-    return ran;
 }

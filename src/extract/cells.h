@@ -10,6 +10,3 @@ bool frames_read_state(const Frames *frames, const Circuit *circuit, bool *regis
 // Replaces the circuit's electrons with those at a phase of the frame that `run` has evaluated.
 void frames_write_cells(const Frames *frames, const LogicRun *run, uint64_t phase,
                         Circuit *circuit);
-
-// The longest period in which nearly every node seems to keep its phase, or 0.
-bool frames_guess_period(const Circuit *circuit, uint64_t *period, Error *error);

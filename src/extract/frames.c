@@ -78,7 +78,7 @@ static Literal filter_event(void *context, Event event, int64_t time)
         return event.literal;
     }
     if (in_first_frame)
-        ARRAY_PUSH(*(live ? &frames->guards : &frames->assumptions), event.literal);
+        ARRAY_PUSH(*(live ? &frames->guards : &frames->violations), event.literal);
     return LITERAL_FALSE;
 }
 
@@ -97,7 +97,8 @@ static void check_constants(Extractor *extractor)
     }
 }
 
-// Even odds would hardly ever carry far, or leave a circuit alone for long.
+// The density of pulses varies. With even odds, an adder's carry would hardly ever travel far, and
+// a circuit would never be left alone for long.
 static Literal random_pulse(size_t frame, size_t input, Random *random)
 {
     static const uint64_t eighths[] = {4, 4, 1, 7};
@@ -229,7 +230,7 @@ static bool run_inductive_step(Extractor *extractor)
         if (!frames->events.items[i].first_slot && !frames->events.items[i].is_guarded)
             add_slots(frames, i);
     }
-    frames->guards.count = frames->assumptions.count = 0;
+    frames->guards.count = frames->violations.count = 0;
     symbolic_clear(&frames->symbolic);
     for (const Slot *slot = frames->slots.items; slot < frames->slots.items + frames->slots.count;
          slot++)
@@ -363,7 +364,7 @@ void frames_destroy(Frames *frames)
     ARRAY_FREE(frames->slots);
     ARRAY_FREE(frames->first_heads);
     ARRAY_FREE(frames->guards);
-    ARRAY_FREE(frames->assumptions);
+    ARRAY_FREE(frames->violations);
     free(frames);
 }
 

@@ -36,7 +36,9 @@ typedef struct {
 
 typedef struct {
     uint32_t node, phase;
-    Literal value;       // in the frame. For a junction, phase 0 is that of the next
+    // Whether it happens in the frame. A junction's event at phase 0 is a register, so its value is
+    // whether it happens as the next frame starts.
+    Literal value;
     uint32_t first_slot; // plus one, once it has any
     bool is_constant;    // a junction's slot that always holds an electron
     bool is_guarded;     // and so not live
@@ -59,7 +61,9 @@ typedef struct {
     Literals first_heads; // by cell of the options, at phase 0 and after the pulses
     Literal blocked;      // a pulse has met an electron, and was lost
     Literals guards;      // the logic holds until one of these is true
-    Literals assumptions; // these are never true, unless the registers are set from outside
+    // Events that the lead-in suppressed. None is ever true, unless the registers are set from
+    // outside.
+    Literals violations;
 } Frames;
 
 // NULL, with the reason in `error`, if the logic cannot be found. The circuit must outlive it.

@@ -1,6 +1,6 @@
 #include "sim/sim.h"
 
-#include "sim/partitions.h"
+#include "sim/decompose.h"
 
 struct Sim {
     Partition whole;
@@ -139,7 +139,7 @@ static bool step(Sim *sim, uint64_t target, Error *error)
 {
     if (sim->next_stimulus < sim->stimuli.count)
         target = MIN(target, sim->stimuli.items[sim->next_stimulus].generation);
-    if (!partitions_try(&sim->whole, target, error))
+    if (!decompose_try(&sim->whole, target, error))
         return false;
     if (sim_generation(sim) < target && !partition_step(&sim->whole, target, error))
         return false;

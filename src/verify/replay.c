@@ -1,8 +1,8 @@
 #include "verify/replay.h"
 
 #include "os/files.h"
+#include "verify/judge/lookahead.h"
 #include "verify/script/play.h"
-#include "verify/trial/lookahead.h"
 
 #include <inttypes.h>
 

@@ -17,7 +17,7 @@ typedef struct {
     FileResult *result;
     const Script *script;
     const Fixture *fixture;
-    TrialSim sims[ENGINE_COUNT]; // the engines that can run this circuit
+    TestSim sims[ENGINE_COUNT]; // the engines that can run this circuit
     size_t sim_count;
 } FixtureRun;
 
@@ -45,7 +45,7 @@ static bool add_sim(FixtureRun *run, SimOptions options, bool is_last, Error *er
         sim_destroy(sim);
         return true;
     }
-    run->sims[run->sim_count++] = (TrialSim){sim, options};
+    run->sims[run->sim_count++] = (TestSim){sim, options};
     return true;
 }
 
@@ -75,27 +75,27 @@ static ErrorKind judge_and_explain(FixtureRun *run, const Test *test, FILE *repo
     const SuiteOptions *options = run->options;
     const GoldenUpdate update = {options->protected_files, options->settled, &run->result->updated};
     Explanation explanation = {report, run->result->path, test};
-    Trial trial = {test,
-                   run->sims,
-                   .update = options->update ? &update : NULL,
-                   .listener = explain_finding,
-                   .listener_context = &explanation,
-                   .line = test->line};
-    if (run->sim_count || add_sims(run, &trial.error)) {
-        trial.sim_count = run->sim_count;
-        trial_run(&trial, run->fixture->circuit);
+    TestRun test_run = {test,
+                        run->sims,
+                        .update = options->update ? &update : NULL,
+                        .listener = explain_finding,
+                        .listener_context = &explanation,
+                        .line = test->line};
+    if (run->sim_count || add_sims(run, &test_run.error)) {
+        test_run.sim_count = run->sim_count;
+        test_run_judge(&test_run, run->fixture->circuit);
     }
-    explain_outcome(&explanation, &trial);
+    explain_outcome(&explanation, &test_run);
 
-    Error error = trial.error;
+    Error error = test_run.error;
     const ArtifactPlace place = {options->artifacts, run->result->path, run->number, report};
-    if (trial.failed && !error.kind && place.folder &&
-        !artifacts_write(&place, &trial, run->fixture->circuit, &error))
+    if (test_run.failed && !error.kind && place.folder &&
+        !artifacts_write(&place, &test_run, run->fixture->circuit, &error))
         fprintf(report, "%s\n", error.message);
     // An engine may have been left broken, so the next test gets new ones.
     if (error.kind == ERROR_SYSTEM)
         remove_sims(run);
-    trial_free(&trial);
+    test_run_free(&test_run);
     return error.kind;
 }
 

@@ -9,6 +9,10 @@
 #include "sim/sim.h"
 #include "verify/script/script.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 enum {
     LARGE = 48 << 10 // bytes; only the input makes anything so large
 };
@@ -102,8 +106,20 @@ static bool simulate(const void *engine, Error *error)
 TEST(in_every_cpu_engine)
 {
     for (size_t i = 0; i < ENGINE_COUNT; i++)
-        if (!engine_classes[i]->uses_gl)
+        if (!engine_classes[i]->uses_gl && engine_classes[i] != &engine_logic)
             refuse_each(simulate, engine_classes[i]);
+}
+
+// An extraction that runs out of memory is abandoned, with what it held.
+TEST(in_the_logic_engine)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable();
+#endif
+    refuse_each(simulate, &engine_logic);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
 }
 
 static bool inspect(const void *unused, Error *error)
@@ -167,6 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(in_every_format),
         cmocka_unit_test(in_every_cpu_engine),
+        cmocka_unit_test(in_the_logic_engine),
         cmocka_unit_test(in_the_survey_and_the_ray_casters_trees),
         cmocka_unit_test(in_a_long_script),
     };

@@ -4,7 +4,7 @@
 #include "circuit/ports.h"
 #include "circuits.h"
 #include "os/clock.h"
-#include "sim/partitions.h"
+#include "sim/decompose.h"
 #include "sim/sim.h"
 
 #include <math.h>
@@ -184,7 +184,7 @@ TEST(partitions_have_the_reference_s_cells_and_traces_or_change_nothing)
         Partition whole;
         assert_succeeds(partition_create(&whole, grid_to_circuit(&grid), &options, &error));
         recorder_watch(&whole.recorder, 0, 0);
-        assert_succeeds(partitions_advance(&whole, target, INFINITY, &error));
+        assert_succeeds(decompose_advance(&whole, target, INFINITY, &error));
         const Trace *trace = &whole.recorder.channels[0].trace;
         if (partition_generation(&whole) == target) {
             uint64_t generation = MIN(target, 400);

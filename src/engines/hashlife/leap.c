@@ -95,8 +95,8 @@ static void watch_probes(const HalfLeap *half, Batch *batch)
         const Vec3 at =
             vec3_add(axis_order_apply(roots->order, leaper->engine->options.probes[number]),
                      vec3(offset, offset, 0));
-        const Probe probe = {number, vec3(at.x % side + side / 2, at.y % side + side / 2, at.z),
-                             half->start};
+        const NodeProbe probe = {number, vec3(at.x % side + side / 2, at.y % side + side / 2, at.z),
+                                 half->start};
         const NodeId square =
             half->squares.nodes[at.y / side * squares_along(half, half->width) + at.x / side];
         evolve_watch(&leaper->evolvers[0], square, roots->level + 1, half->generations, probe,

@@ -7,7 +7,7 @@ bool evolver_prepare_to_watch(Evolver *evolver, Error *error)
     return evolver->watch_cache != NULL;
 }
 
-static Probe seen_from(Probe probe, int32_t x, int32_t y, uint32_t later)
+static NodeProbe seen_from(NodeProbe probe, int32_t x, int32_t y, uint32_t later)
 {
     probe.at.x -= x;
     probe.at.y -= y;
@@ -16,7 +16,7 @@ static Probe seen_from(Probe probe, int32_t x, int32_t y, uint32_t later)
 }
 
 static void watch_two_halves(Evolver *evolver, NodeId node, uint32_t level, uint32_t generations,
-                             Probe probe, Batch *batch)
+                             NodeProbe probe, Batch *batch)
 {
     const uint32_t first = MIN(generations, most_generations(level - 1));
     const int32_t quarter = side_of_level(level) / 4, eighth = quarter / 2;
@@ -40,8 +40,8 @@ static void watch_two_halves(Evolver *evolver, NodeId node, uint32_t level, uint
                      batch);
 }
 
-void evolve_watch(Evolver *evolver, NodeId node, uint32_t level, uint32_t generations, Probe probe,
-                  Batch *batch)
+void evolve_watch(Evolver *evolver, NodeId node, uint32_t level, uint32_t generations,
+                  NodeProbe probe, Batch *batch)
 {
     if (node == EMPTY_NODE || !generations || !evolver_has_room(evolver))
         return;

@@ -3,8 +3,10 @@
 #include "circuit/wiring.h"
 #include "engines/logic/model.h"
 #include "engines/table.h"
-#include "extract/cells.h"
+#include "extract/period.h"
 #include "os/clock.h"
+
+#include <math.h>
 
 enum {
     LEAST_SURE_PERIOD = 64,
@@ -17,16 +19,17 @@ enum {
 
 typedef struct {
     Engine base;
-    Model *model;  // or NULL
-    Engine *graph; // likewise, until it is needed
+    Model *model;  // NULL until the logic has been extracted
+    Engine *graph; // NULL until it is needed
     bool is_evaluating;
+    Error obstacle; // why the latest extraction gave no model
 
     uint64_t period; // 0 while it is not known
-    // Generations since the last write, from a start that makes those of frames multiples of the
-    // period.
-    uint64_t now;
-    uint64_t next_offer, wait, loaded_at;
-    double graph_seconds, next_extraction; // which is due when the first reaches the second
+    // Generations, on a scale on which frames start at the multiples of the period.
+    uint64_t now, next_retry, loaded_at;
+    uint64_t wait; // the frames that `graph` will run before the model is tried again
+    // Another extraction is due when `graph` has run for `next_extraction` seconds in all.
+    double graph_seconds, next_extraction;
 } LogicEngine;
 
 static uint64_t recorded_period(const Circuit *circuit)
@@ -86,33 +89,52 @@ static bool hand_to_graph(LogicEngine *logic, Error *error)
 }
 
 // A pulse that is off the frames may have others after it, so each wait is longer.
-static void put_off_offer(LogicEngine *logic)
+static void delay_retry(LogicEngine *logic)
 {
     const uint64_t period = logic->period ? logic->period : SYMBOLIC_LONGEST_CHAIN;
-    logic->next_offer = roundup(logic->now + 1, period) + (logic->wait - 1) * period;
+    logic->next_retry = roundup(logic->now + 1, period) + (logic->wait - 1) * period;
     logic->wait = MIN(2 * logic->wait, UINT32_MAX);
 }
 
-static void extract(LogicEngine *logic)
+static Model *create_model(LogicEngine *logic)
 {
     const Circuit *circuit = logic->base.circuit;
+    const double deadline =
+        clock_seconds() + 1 + PATIENCE * extraction_seconds(circuit, circuit_census(circuit));
+    if (!recorded_period(circuit)) {
+        logic->now = 0;
+        if (!frames_guess_period(circuit, &logic->period, &logic->obstacle))
+            return NULL;
+    }
+    if (logic->period)
+        return model_create(&logic->base, logic->period, deadline, &logic->obstacle);
+    error_set(&logic->obstacle, ERROR_INPUT, "it follows no clock");
+    return NULL;
+}
+
+// A logic graph grows by allocations that cannot fail. If memory runs out all the same, `graph`
+// still runs the circuit, and no other extraction is tried.
+static void extract(LogicEngine *logic)
+{
     const double start = clock_seconds();
     model_destroy(logic->model);
     logic->model = NULL;
-    Error ignored;
-    if (!recorded_period(circuit)) {
-        frames_guess_period(circuit, &logic->period, &ignored);
-        logic->now = 0;
+    Rescue rescue __attribute__((cleanup(rescue_leave)));
+    rescue_enter(&rescue);
+    if (setjmp(rescue.place)) {
+        error_set(&logic->obstacle, ERROR_SYSTEM, "its logic does not fit in memory");
+        logic->next_extraction = INFINITY;
+    } else {
+        logic->model = create_model(logic);
+        logic->next_extraction = 4 * (logic->graph_seconds + clock_seconds() - start);
     }
-    const double deadline =
-        start + 1 + PATIENCE * extraction_seconds(circuit, circuit_census(circuit));
-    if (logic->period)
-        logic->model = model_create(&logic->base, logic->period, deadline, &ignored);
-    logic->next_extraction = 4 * (logic->graph_seconds + clock_seconds() - start);
+    if (!logic->model)
+        error_prefix(&logic->obstacle, "graph for now, since ");
+    logic->base.route = logic->model ? NULL : logic->obstacle.message;
 }
 
 // The circuit has the present electrons, and a frame is about to start.
-static bool offer_to_model(LogicEngine *logic)
+static bool try_model(LogicEngine *logic)
 {
     const Circuit *circuit = logic->base.circuit;
     logic->is_evaluating = logic->model && model_load(logic->model, circuit);
@@ -122,7 +144,7 @@ static bool offer_to_model(LogicEngine *logic)
     }
     logic->loaded_at = logic->now;
     if (!logic->is_evaluating)
-        put_off_offer(logic);
+        delay_retry(logic);
     return logic->is_evaluating;
 }
 
@@ -131,7 +153,7 @@ static bool leave_model(LogicEngine *logic, Error *error)
     if (logic->now - logic->loaded_at >= LASTING_FRAMES * logic->period)
         logic->wait = FIRST_WAIT;
     model_write_cells(logic->model, logic->base.circuit);
-    put_off_offer(logic);
+    delay_retry(logic);
     return hand_to_graph(logic, error);
 }
 
@@ -142,8 +164,8 @@ static bool write_electrons(Engine *engine, Error *error)
     logic->now = recorded ? engine->circuit->generation % recorded : 0;
     logic->wait = 1;
     if (logic->now)
-        put_off_offer(logic);
-    return (!logic->now && offer_to_model(logic)) || hand_to_graph(logic, error);
+        delay_retry(logic);
+    return (!logic->now && try_model(logic)) || hand_to_graph(logic, error);
 }
 
 static bool read_electrons(Engine *engine, Error *error)
@@ -186,16 +208,16 @@ static bool advance_graph(LogicEngine *logic, Batch *batch, Error *error)
 {
     const double start = clock_seconds();
     const uint64_t wanted = batch->generations;
-    batch->generations = MIN(wanted, logic->next_offer - logic->now);
+    batch->generations = MIN(wanted, logic->next_retry - logic->now);
     const bool advanced = engine_advance(logic->graph, batch, error);
     batch->generations = wanted;
     logic->now += batch->done;
     logic->graph_seconds += clock_seconds() - start;
-    if (!advanced || logic->now < logic->next_offer)
+    if (!advanced || logic->now < logic->next_retry)
         return advanced;
     if (!engine_read(logic->graph, error))
         return false;
-    offer_to_model(logic);
+    try_model(logic);
     return true;
 }
 

@@ -126,7 +126,7 @@ bool model_load(Model *model, const Circuit *circuit)
     free(registers);
     model->phase = 0;
     model->probation =
-        model->frames->assumptions.count ? howmany(FRAME_LEAD_IN, model->frames->period) : 0;
+        model->frames->violations.count ? howmany(FRAME_LEAD_IN, model->frames->period) : 0;
     memset(model->pulsed, 0, model->inputs);
     return fits;
 }
@@ -191,13 +191,13 @@ bool model_pulse(Model *model, uint32_t probe)
     return true;
 }
 
-static bool assumptions_hold(const Model *model)
+static bool has_no_violation(const Model *model)
 {
-    const Literals *assumptions = &model->frames->assumptions;
+    const Literals *violations = &model->frames->violations;
     LogicRun run = evaluate_whole_frame(model);
     uint64_t broken = 0;
-    for (size_t i = 0; i < assumptions->count; i++)
-        broken |= logic_run_value(&run, assumptions->items[i]);
+    for (size_t i = 0; i < violations->count; i++)
+        broken |= logic_run_value(&run, violations->items[i]);
     logic_run_free(&run);
     return !(broken & 1);
 }
@@ -207,7 +207,7 @@ static bool begin_frame(Model *model)
     for (size_t i = 0; i < model->inputs; i++)
         events_set(&model->sim, i, model->pulsed[i]);
     events_evaluate(&model->sim);
-    if (events_tap(&model->sim, model->guard) || (model->probation && !assumptions_hold(model)))
+    if (events_tap(&model->sim, model->guard) || (model->probation && !has_no_violation(model)))
         return false;
     model->probation -= model->probation > 0;
     return true;

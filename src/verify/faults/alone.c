@@ -1,7 +1,7 @@
 #include "verify/faults/alone.h"
 
+#include "verify/judge/test_run.h"
 #include "verify/script/play.h"
-#include "verify/trial/trial.h"
 
 enum {
     LONGEST_BATCHED_RUN = 1 << 20
@@ -34,20 +34,20 @@ static bool apply_fault(Circuit *circuit, const FaultList *fault_list, size_t fa
     return applied && circuit_check(circuit, error);
 }
 
-static bool judge(const Test *test, const Circuit *damaged, const Map *changed, SimOptions options,
+static bool judge(const Test *test, const Circuit *faulty, const Map *changed, SimOptions options,
                   bool *caught, Error *error)
 {
-    Circuit *copy = circuit_copy(damaged, error);
-    const TrialSim sim = {copy ? sim_create(copy, &options, error) : NULL, options};
+    Circuit *copy = circuit_copy(faulty, error);
+    const TestSim sim = {copy ? sim_create(copy, &options, error) : NULL, options};
     if (!sim.sim)
         return false;
-    Trial trial = {test, &sim, 1, .uncompared = changed};
-    trial_run(&trial, damaged);
-    *caught = trial.failed || trial.error.kind == ERROR_INPUT;
-    const bool judged = trial.error.kind != ERROR_SYSTEM;
+    TestRun test_run = {test, &sim, 1, .uncompared = changed};
+    test_run_judge(&test_run, faulty);
+    *caught = test_run.failed || test_run.error.kind == ERROR_INPUT;
+    const bool judged = test_run.error.kind != ERROR_SYSTEM;
     if (!judged)
-        *error = trial.error;
-    trial_free(&trial);
+        *error = test_run.error;
+    test_run_free(&test_run);
     sim_destroy(sim.sim);
     return judged;
 }
@@ -55,16 +55,16 @@ static bool judge(const Test *test, const Circuit *damaged, const Map *changed, 
 bool alone_judge(const FaultTest *fault_test, const FaultList *fault_list, size_t fault,
                  SimOptions options, bool *caught, Error *error)
 {
-    Circuit *damaged = circuit_copy(fault_test->circuit, error);
+    Circuit *faulty = circuit_copy(fault_test->circuit, error);
     Map changed = {0};
     options.probes_ports = true;
     options.run.expected_generations = test_length(fault_test->test);
     options.run.choice.cpu_only = true;
     options.run.engine_options.pool = pool_create(1);
-    const bool judged = damaged && apply_fault(damaged, fault_list, fault, &changed, error) &&
-                        judge(fault_test->test, damaged, &changed, options, caught, error);
+    const bool judged = faulty && apply_fault(faulty, fault_list, fault, &changed, error) &&
+                        judge(fault_test->test, faulty, &changed, options, caught, error);
     pool_destroy(options.run.engine_options.pool);
     map_free(&changed);
-    circuit_destroy(damaged);
+    circuit_destroy(faulty);
     return judged;
 }

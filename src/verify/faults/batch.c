@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     uint32_t node;
     Record *records; // by group
-} Probe;
+} BatchProbe;
 
 typedef struct {
     const FaultTest *fault_test;
@@ -21,7 +21,7 @@ typedef struct {
     FaultSim sim;
     uint64_t generation;
     int64_t horizon; // the last generation that is judged
-    ARRAY(Probe) probes;
+    ARRAY(BatchProbe) probes;
     uint32_t *probe_of_port;
 
     FaultState marked;
@@ -43,7 +43,7 @@ static uint32_t node_of(const FaultBatch *batch, size_t port)
     return wiring_node(&batch->sim.good.wiring, batch->fault_test->circuit->ports.items[port].at);
 }
 
-static Probe *probe_of(const FaultBatch *batch, size_t port)
+static BatchProbe *probe_of(const FaultBatch *batch, size_t port)
 {
     return &batch->probes.items[batch->probe_of_port[port] - 1];
 }
@@ -86,7 +86,7 @@ static bool record(FaultBatch *batch)
     FOR_EACH_GROUP (i, batch) {
         const FaultGroup *group = &batch->sim.groups[i];
         for (size_t k = 0; k < batch->probes.count; k++) {
-            const Probe *probe = &batch->probes.items[k];
+            const BatchProbe *probe = &batch->probes.items[k];
             const bool may_fire = good_has(good, probe->node, good->roles.heads) ||
                                   group->nodes[probe->node].slots[good->roles.heads];
             if (may_fire &&
@@ -323,8 +323,8 @@ static bool add_probe(void *context, size_t port, uint64_t since)
     FaultBatch *batch = context;
     if (batch->probe_of_port[port])
         return true;
-    ARRAY_PUSH(batch->probes, (Probe){node_of(batch, port),
-                                      memory_zeroed(batch->sim.group_count, sizeof(Record))});
+    ARRAY_PUSH(batch->probes, (BatchProbe){node_of(batch, port),
+                                           memory_zeroed(batch->sim.group_count, sizeof(Record))});
     batch->probe_of_port[port] = (uint32_t)batch->probes.count;
     return true;
 }
@@ -349,7 +349,7 @@ static Circuit *gather_wire(const FaultTest *fault_test, const FaultList *fault_
     return NULL;
 }
 
-static bool damage_copies(FaultBatch *batch, const FaultList *fault_list, const uint32_t *faults,
+static bool inject_faults(FaultBatch *batch, const FaultList *fault_list, const uint32_t *faults,
                           size_t count)
 {
     Cells cells = {0};
@@ -359,7 +359,7 @@ static bool damage_copies(FaultBatch *batch, const FaultList *fault_list, const 
         FaultGroup *group = &batch->sim.groups[copy / LANE_COUNT];
         lanes_add(&group->running, copy % LANE_COUNT);
         for (size_t i = 0; i < cells.count; i++)
-            group_damage(group, copy % LANE_COUNT,
+            group_inject(group, copy % LANE_COUNT,
                          wiring_node(&batch->sim.good.wiring, cells.items[i]));
     }
     ARRAY_FREE(cells);
@@ -377,7 +377,7 @@ static bool prepare(FaultBatch *batch, const FaultList *fault_list, const uint32
         return false;
     batch->began_quiet = memory_zeroed(groups, sizeof(Lanes));
     batch->probe_of_port = memory_zeroed(fault_test->circuit->ports.count + 1, sizeof(uint32_t));
-    return damage_copies(batch, fault_list, faults, count) &&
+    return inject_faults(batch, fault_list, faults, count) &&
            test_visit_reads(fault_test->test, add_probe, batch);
 }
 

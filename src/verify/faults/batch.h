@@ -6,7 +6,7 @@
 #include "verify/faults/lanes.h"
 #include "verify/script/script.h"
 
-// A test that passes on its undamaged circuit.
+// A test that passes on its good machine.
 typedef struct {
     const Circuit *circuit; // with the ports that the test names
     const Test *test;

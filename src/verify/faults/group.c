@@ -39,7 +39,7 @@ bool group_create(FaultGroup *group, const GoodMachine *good, Error *error)
     for (size_t i = 0; i < FRONTS; i++)
         front_add(&group->fronts[i], 0);
     front_add(&group->rewired, 0);
-    ARRAY_PUSH(group->damaged, LANES_NONE);
+    ARRAY_PUSH(group->faulty, LANES_NONE);
     return group->nodes != NULL;
 }
 
@@ -48,7 +48,7 @@ void group_free(FaultGroup *group)
     for (size_t i = 0; i < FRONTS; i++)
         front_free(&group->fronts[i]);
     front_free(&group->rewired);
-    ARRAY_FREE(group->damaged);
+    ARRAY_FREE(group->faulty);
     free(group->nodes);
 }
 
@@ -62,15 +62,15 @@ void group_toggle(FaultGroup *group, const Electron *electron)
     front->lanes[*slot] = lanes_xor(front->lanes[*slot], electron->lanes);
 }
 
-void group_damage(FaultGroup *group, size_t lane, uint32_t node)
+void group_inject(FaultGroup *group, size_t lane, uint32_t node)
 {
-    uint32_t *slot = &group->nodes[node].damage;
+    uint32_t *slot = &group->nodes[node].fault_slot;
     if (!*slot) {
         *slot = front_add(&group->rewired, node);
-        ARRAY_PUSH(group->damaged, LANES_NONE);
+        ARRAY_PUSH(group->faulty, LANES_NONE);
     }
     lanes_add(&group->rewired.lanes[*slot], lane);
-    lanes_add(&group->damaged.items[*slot], lane);
+    lanes_add(&group->faulty.items[*slot], lane);
     for (Electron lost = {node, CELL_HEAD}; lost.state <= CELL_TAIL; lost.state++) {
         lanes_add(&lost.lanes, lane);
         if (good_has(group->good, node, front_of(group->good->roles, lost.state)))
@@ -85,7 +85,7 @@ Lanes group_edit(FaultGroup *group, Edit edit, const Indices *nodes)
         const NodeSlots *slots = &group->nodes[nodes->items[i]];
         had_wire =
             lanes_or(had_wire, lanes_not(group_in_state(group, nodes->items[i], CELL_EMPTY)));
-        group->rewired.lanes[slots->damage] = LANES_NONE;
+        group->rewired.lanes[slots->fault_slot] = LANES_NONE;
         for (size_t front = 0; front < FRONTS && edit == EDIT_CUT; front++)
             group->fronts[front].lanes[slots->slots[front]] = LANES_NONE;
     }
@@ -100,7 +100,7 @@ Lanes group_in_state(const FaultGroup *group, uint32_t node, Cell state)
         const Lanes differing = group->fronts[front].lanes[slots->slots[front]];
         return good_has(group->good, node, front) ? lanes_not(differing) : differing;
     }
-    const Lanes rewired = group->rewired.lanes[slots->damage];
+    const Lanes rewired = group->rewired.lanes[slots->fault_slot];
     const Lanes empty = good_is_wire(group->good, node) ? rewired : lanes_not(rewired);
     if (state == CELL_EMPTY)
         return empty;
@@ -162,7 +162,7 @@ static Lanes compared_lanes(const FaultGroup *group, uint32_t node, const Box *g
         return LANES_ALL;
     if (!box_holds(*golden, wiring_position(&group->good->wiring, node)))
         return LANES_NONE;
-    return lanes_not(group->damaged.items[group->nodes[node].damage]);
+    return lanes_not(group->faulty.items[group->nodes[node].fault_slot]);
 }
 
 Lanes group_differing(FaultGroup *group, const Electrons *electrons, const Box *golden)

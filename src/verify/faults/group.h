@@ -1,4 +1,4 @@
-// A group of up to 512 copies of a circuit, each with its own damage, which are stepped together.
+// A group of up to 512 copies of a circuit, each with its own fault, which are stepped together.
 // A cell's state is a few vectors with a bit for each copy, and a fault is a bit of its wire mask.
 //
 // Only differences from the good machine are kept and followed, so a copy costs time only where its
@@ -18,16 +18,16 @@ typedef struct {
 
 typedef struct {
     uint32_t slots[FRONTS];
-    uint32_t damage; // its slot in FaultGroup.rewired and .damaged
+    uint32_t fault_slot; // its slot in FaultGroup.rewired and .faulty
 } NodeSlots;
 
 typedef struct {
     const GoodMachine *good;
     NodeSlots *nodes;
     Front fronts[FRONTS];
-    Front rewired;        // the copies in which a node differs in being wire
-    ARRAY(Lanes) damaged; // those in which it did so before any edit
-    Lanes running;        // the differences of other copies die out
+    Front rewired;       // the copies in which a node differs in being wire
+    ARRAY(Lanes) faulty; // those in which it did so before any edit
+    Lanes running;       // the differences of other copies die out
 } FaultGroup;
 
 // Every copy starts as the good machine. Free `group` whatever the result.
@@ -51,7 +51,7 @@ typedef void GroupKernel(FaultGroup *group, int32_t reach);
 GroupKernel group_step_portable, group_step_avx2, group_step_avx512;
 
 // In one copy, empties a wire cell or fills an empty one.
-void group_damage(FaultGroup *group, size_t lane, uint32_t node);
+void group_inject(FaultGroup *group, size_t lane, uint32_t node);
 // Edits every copy, before the good machine is edited. Returns those that had wire at a node.
 Lanes group_edit(FaultGroup *group, Edit edit, const Indices *nodes);
 
@@ -75,5 +75,5 @@ bool group_save(const FaultGroup *group, Electrons *electrons, Error *error);
 // The good machine may be in any state, but is best restored first.
 void group_restore(FaultGroup *group, const Electrons *electrons);
 // The copies whose electrons are not these. With a `golden` box, only its cells are compared, and
-// in each copy only those that are not its own damage.
+// in each copy only those that are not its own fault.
 Lanes group_differing(FaultGroup *group, const Electrons *electrons, const Box *golden);

@@ -87,7 +87,7 @@ INLINE void evaluate(Step *step, uint32_t node)
     const Relative heads = heads_at(step, node),
                    tails =
                        relative(step, node, &step->tails[slots->slots[roles.tails]], roles.tails),
-                   empty = relative(step, node, &step->rewired[slots->damage], FRONTS);
+                   empty = relative(step, node, &step->rewired[slots->fault_slot], FRONTS);
     const uint64_t good_fires = -(uint64_t)(step->good[node].marks >> roles.next & 1);
     Bits excited[PARTS], any = {0};
     find_excited(step, node, excited);

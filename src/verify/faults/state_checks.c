@@ -1,7 +1,7 @@
 #include "verify/faults/state_checks.h"
 
 #include "formats/load.h"
-#include "verify/trial/golden.h"
+#include "verify/judge/golden.h"
 
 static void advance(FaultSim *sim, uint64_t generations)
 {
@@ -53,8 +53,8 @@ static bool list_golden_electrons(const FaultSim *sim, const Diff *diff, Electro
     return true;
 }
 
-// The undamaged circuit has the golden file's wire, and a copy's wire differs from that only in its
-// own damage, which is not compared. So only electrons can differ.
+// The good machine has the golden file's wire, and a copy's wire differs from that only in its
+// own fault, which is not compared. So only electrons can differ.
 static bool check_state(FaultSim *sim, const Step *step, Lanes *failing, Error *error)
 {
     Loaded golden = {0};

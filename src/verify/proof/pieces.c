@@ -3,7 +3,7 @@
 #include "circuit/edit.h"
 #include "circuit/ports.h"
 #include "circuit/topology.h"
-#include "verify/proof/survey.h"
+#include "verify/proof/directions.h"
 
 enum {
     MOST_PIECES = 64,
@@ -82,29 +82,30 @@ static bool name_ports(const Circuit *surveyed, const char *suffix, Circuit *nam
     return added;
 }
 
-static bool survey_piece(Circuit *piece, const Cells *ends, const char *suffix, Error *error)
+static bool survey_piece(Circuit *piece, const Cells *ends, const char *suffix, double deadline,
+                         Error *error)
 {
-    Circuit *trial = circuit_check(piece, error) ? circuit_copy(piece, error) : NULL;
+    Circuit *copy = circuit_check(piece, error) ? circuit_copy(piece, error) : NULL;
     Indices ports = {0};
-    bool sound = trial != NULL;
+    bool sound = copy != NULL;
     for (size_t i = 0; i < ends->count && sound; i++) {
         if (circuit_get(piece, ends->items[i]) == CELL_EMPTY)
             continue;
         char name[24];
         snprintf(name, sizeof name, "%zu", i);
-        ARRAY_PUSH(ports, (uint32_t)trial->ports.count);
-        sound = ports_place(trial, name, ends->items[i], error);
+        ARRAY_PUSH(ports, (uint32_t)copy->ports.count);
+        sound = ports_place(copy, name, ends->items[i], error);
     }
-    sound = sound && survey_directions(trial, &ports, true, error) &&
-            name_ports(trial, suffix, piece, error);
+    sound = sound && directions_guess(copy, &ports, true, deadline, error) &&
+            name_ports(copy, suffix, piece, error);
     if (sound)
-        circuit_restore_electrons(piece, trial);
-    circuit_destroy(trial);
+        circuit_restore_electrons(piece, copy);
+    circuit_destroy(copy);
     ARRAY_FREE(ports);
     return sound;
 }
 
-bool pieces_propose(const Circuit *circuit, Pieces *pieces, Error *error)
+bool pieces_propose(const Circuit *circuit, Pieces *pieces, double deadline, Error *error)
 {
     Wiring wiring = {0};
     Topology topology = {0};
@@ -128,7 +129,7 @@ bool pieces_propose(const Circuit *circuit, Pieces *pieces, Error *error)
         char suffix[24] = "";
         if (pieces->count > 1)
             snprintf(suffix, sizeof suffix, "_%zu", i + 1);
-        sound = survey_piece(pieces->items[i].circuit, &ends, suffix, error);
+        sound = survey_piece(pieces->items[i].circuit, &ends, suffix, deadline, error);
     }
     wiring_free(&wiring);
     topology_free(&topology);

@@ -12,5 +12,5 @@ typedef ARRAY(Piece) Pieces;
 
 // The pieces have directed ports, and stand at a good moment for inputs. Free them whatever the
 // result.
-bool pieces_propose(const Circuit *circuit, Pieces *pieces, Error *error);
+bool pieces_propose(const Circuit *circuit, Pieces *pieces, double deadline, Error *error);
 void pieces_free(Pieces *pieces);

@@ -9,9 +9,9 @@
 #define NO_PLACE UINT32_MAX
 
 enum {
-    LEAST_TRIAL_ROWS = 32,
-    MOST_TRIAL_ROWS = 1024,
-    TRIAL_CELLS = 1000 * 1000, // times rows
+    LEAST_RANDOM_ROWS = 32,
+    MOST_RANDOM_ROWS = 1024,
+    RANDOM_CELLS = 1000 * 1000, // times rows
 };
 
 typedef struct {
@@ -79,7 +79,8 @@ static bool direct_ports(Prover *prover)
 static bool match_ports(Prover *prover)
 {
     Proof *proof = prover->proof;
-    if (!direct_ports(prover) || !survey_protocol(proof->circuit, &proof->protocol, prover->error))
+    if (!direct_ports(prover) ||
+        !survey_protocol(proof->circuit, &proof->protocol, prover->deadline, prover->error))
         return false;
     const Indices *ports = &proof->protocol.ports;
     Map numbers = {0}; // a port -> its number in the specification, plus one
@@ -254,9 +255,9 @@ static bool try_random_rows(const Prover *prover)
 {
     Vectors rows = {prover->proof->protocol.inputs};
     const size_t affordable =
-        TRIAL_CELLS / (census_wire(circuit_census(prover->proof->circuit)) + 1);
+        RANDOM_CELLS / (census_wire(circuit_census(prover->proof->circuit)) + 1);
     const bool tried =
-        vectors_create(&rows, MIN(MAX(affordable, LEAST_TRIAL_ROWS), MOST_TRIAL_ROWS), true,
+        vectors_create(&rows, MIN(MAX(affordable, LEAST_RANDOM_ROWS), MOST_RANDOM_ROWS), true,
                        prover->error) &&
         replay_shortest(prover, &rows);
     vectors_free(&rows);

@@ -1,5 +1,6 @@
 #include "verify/proof/specification.h"
 
+#include "os/clock.h"
 #include "synth/open.h"
 #include "synth/verilog/verilog.h"
 #include "verify/proof/survey.h"
@@ -18,7 +19,7 @@ static bool load_verilog(Specification *specification, const VerilogSources *sou
     return read;
 }
 
-static bool load_circuit(Specification *specification, Error *error)
+static bool load_circuit(Specification *specification, double seconds, Error *error)
 {
     Loaded loaded;
     const bool opened = open_circuit(specification->name, &(LoadOptions){0}, &loaded, error) &&
@@ -30,7 +31,7 @@ static bool load_circuit(Specification *specification, Error *error)
     if (!opened)
         return false;
     Protocol *protocol = &specification->protocol;
-    if (!survey_protocol(circuit, protocol, error))
+    if (!survey_protocol(circuit, protocol, clock_seconds() + seconds, error))
         return fail_within(error, "%s: ", specification->name);
 
     specification->logic = logic_create();
@@ -44,13 +45,14 @@ static bool load_circuit(Specification *specification, Error *error)
     return true;
 }
 
-bool specification_load(Specification *specification, const VerilogSources *sources, Error *error)
+bool specification_load(Specification *specification, const VerilogSources *sources, double seconds,
+                        Error *error)
 {
     *specification = (Specification){span_copy(span_of(sources->files->items[0]))};
     if (!verilog_check_sources(sources, sources->files, "a proof", error))
         return false;
     if (source_kind(specification->name) == SOURCE_DESIGN)
-        return load_circuit(specification, error);
+        return load_circuit(specification, seconds, error);
     return load_verilog(specification, sources, error);
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     Strings warnings, files_read;
 } Specification;
 
-// Free `specification` whatever the result.
-bool specification_load(Specification *specification, const VerilogSources *sources, Error *error);
+// A circuit that records no timing is tried out, for at most `seconds`. Free `specification`
+// whatever the result.
+bool specification_load(Specification *specification, const VerilogSources *sources, double seconds,
+                        Error *error);
 void specification_free(Specification *specification);

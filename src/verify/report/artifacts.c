@@ -36,7 +36,7 @@ static char *file_stem(const ArtifactPlace *place, const Test *test)
 }
 
 typedef struct {
-    Trial trial;
+    TestRun test_run;
     Output waveform, rows;
     Vcd vcd;
     Explanation explanation;
@@ -68,7 +68,7 @@ static void record_run(void *context)
     if (!replay->run_has_failed || replay->error.kind)
         return;
     replay->run_has_failed = false;
-    const Sim *sim = replay->trial.sims[replay->trial.culprit].sim;
+    const Sim *sim = replay->test_run.sims[replay->test_run.culprit].sim;
     Vcd *vcd = &replay->vcd;
     if (vcd->stream)
         vcd_reach(vcd, vcd->offset + replay->run_start - 1);
@@ -113,44 +113,44 @@ static bool write_evidence(const char *stem, const Evidence *evidence, const Cir
 
 static bool replay_into(Replay *replay, const char *stem, const Circuit *loaded, Error *error)
 {
-    Trial *trial = &replay->trial;
+    TestRun *test_run = &replay->test_run;
     if (!open_artifact(&replay->waveform, stem, "vcd", error))
         return false;
-    if (trial->test->is_table && !open_artifact(&replay->rows, stem, "rows.txt", error))
+    if (test_run->test->is_table && !open_artifact(&replay->rows, stem, "rows.txt", error))
         return false;
     replay->explanation.stream = replay->rows.stream;
-    trial_run(trial, loaded);
+    test_run_judge(test_run, loaded);
     record_run(replay);
-    *error = trial->error.kind ? trial->error : replay->error;
+    *error = test_run->error.kind ? test_run->error : replay->error;
     if (error->kind)
         return false;
     // It may have read a golden file that has been updated since.
-    if (!trial->evidence.state)
+    if (!test_run->evidence.state)
         return fail_input(error, "the test passed when it was played again for its artifacts");
-    return write_evidence(stem, &trial->evidence, loaded, error) &&
+    return write_evidence(stem, &test_run->evidence, loaded, error) &&
            output_finish(&replay->waveform, error) && output_finish(&replay->rows, error);
 }
 
-bool artifacts_write(const ArtifactPlace *place, const Trial *failed, const Circuit *loaded,
+bool artifacts_write(const ArtifactPlace *place, const TestRun *failed, const Circuit *loaded,
                      Error *error)
 {
     Replay replay = {
-        .trial = {failed->test, failed->sims, failed->sim_count, .keeps_evidence = true,
-                  .listener = note_finding, .before_rewind = record_run,
-                  .listener_context = &replay},
+        .test_run = {failed->test, failed->sims, failed->sim_count, .keeps_evidence = true,
+                     .listener = note_finding, .before_rewind = record_run,
+                     .listener_context = &replay},
         .explanation = {.path = place->script, .test = failed->test, .in_full = true},
     };
     char *name = file_stem(place, failed->test), *stem = path_join(place->folder, name);
     const bool written = replay_into(&replay, stem, loaded, error);
     if (written)
         fprintf(place->report, "artifacts: %s.{actual.%s,diff.png,vcd%s}\n", stem,
-                format_of(replay.trial.evidence.state)->name,
+                format_of(replay.test_run.evidence.state)->name,
                 failed->test->is_table ? ",rows.txt" : "");
     free(stem);
     free(name);
     vcd_free(&replay.vcd);
     output_discard(&replay.waveform);
     output_discard(&replay.rows);
-    trial_free(&replay.trial);
+    test_run_free(&replay.test_run);
     return written;
 }

@@ -1,7 +1,7 @@
 // What a failed test leaves behind for a person to look at.
 #pragma once
 
-#include "verify/trial/trial.h"
+#include "verify/judge/test_run.h"
 
 // A glob of all the files that are written.
 #define ARTIFACT_NAMES "+([0-9])-*.@(actual.ww|actual.vox|diff.png|vcd|rows.txt)"
@@ -13,8 +13,8 @@ typedef struct {
     FILE *report;         // in which the files are named
 } ArtifactPlace;
 
-// Plays a failed trial again, this time with every port watched. It writes the state at the first
+// Plays a failed test again, this time with every port watched. It writes the state at the first
 // failure, a picture of how that differs from the golden state (or else from `loaded`), a waveform
 // that holds every failure, and for a table the report of all its wrong rows.
-bool artifacts_write(const ArtifactPlace *place, const Trial *failed, const Circuit *loaded,
+bool artifacts_write(const ArtifactPlace *place, const TestRun *failed, const Circuit *loaded,
                      Error *error);

@@ -215,24 +215,25 @@ static void explain_cycle(FILE *stream, const Table *table, uint64_t cycle)
                 table->every, cycle);
 }
 
-void explain_outcome(const Explanation *explanation, const Trial *trial)
+void explain_outcome(const Explanation *explanation, const TestRun *test_run)
 {
     const bool has_more = explanation->rows_found > MOST_ROWS_REPORTED ||
                           explanation->strays_found > MOST_STRAYS_REPORTED;
     if (has_more && !explanation->in_full)
         fputs("and more, which --artifacts lists\n", explanation->stream);
-    if (trial->must_fail && trial->failed) {
+    if (test_run->must_fail && test_run->failed) {
         fputs("a proof of that line found these inputs\n", explanation->stream);
-    } else if (trial->wrong_rows) {
-        const Table *table = &trial->test->table;
-        fprintf(explanation->stream, "%zu of %zu rows are wrong\n", trial->wrong_rows, table->rows);
+    } else if (test_run->wrong_rows) {
+        const Table *table = &test_run->test->table;
+        fprintf(explanation->stream, "%zu of %zu rows are wrong\n", test_run->wrong_rows,
+                table->rows);
         explain_cycle(explanation->stream, table,
-                      sim_layout(trial->sims[0].sim)->timing.of[TIMING_CYCLE]);
+                      sim_layout(test_run->sims[0].sim)->timing.of[TIMING_CYCLE]);
     }
     if (explanation->engine)
         fprintf(explanation->stream, "on engine %s\n", explanation->engine);
-    if (trial->error.kind) {
-        begin_line(explanation, trial->line);
-        fprintf(explanation->stream, "%s\n", trial->error.message);
+    if (test_run->error.kind) {
+        begin_line(explanation, test_run->line);
+        fprintf(explanation->stream, "%s\n", test_run->error.message);
     }
 }

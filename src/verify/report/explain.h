@@ -1,7 +1,7 @@
 // Puts the findings of one test into words.
 #pragma once
 
-#include "verify/trial/trial.h"
+#include "verify/judge/test_run.h"
 
 typedef struct {
     FILE *stream;
@@ -15,5 +15,5 @@ typedef struct {
 
 // Its context is an Explanation.
 FindingListener explain_finding;
-// Adds what is known only once the trial is over.
-void explain_outcome(const Explanation *explanation, const Trial *trial);
+// Adds what is known only once the test is over.
+void explain_outcome(const Explanation *explanation, const TestRun *test_run);

@@ -1,7 +1,7 @@
 #include "verify/report/explain_table.h"
 
+#include "verify/judge/expect.h"
 #include "verify/report/waveform.h"
-#include "verify/trial/expect.h"
 
 #include <inttypes.h>
 

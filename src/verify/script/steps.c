@@ -5,6 +5,7 @@
 #include "circuit/ports.h"
 #include "os/command_line.h"
 #include "os/files.h"
+#include "verify/proof/prove.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -262,7 +263,7 @@ static bool expect_equivalent(const Line *line, Step *step)
         find_beside(line->script, &words.operands);
         find_beside(line->script, &sources.include_folders);
         step->specification = NEW(Specification);
-        valid = specification_load(step->specification, &sources, line->error);
+        valid = specification_load(step->specification, &sources, PROOF_SECONDS, line->error);
         strings_append(&line->script->warnings, &step->specification->warnings);
     }
     options_release(groups, &sources);

@@ -10,6 +10,7 @@
 #include "os/output.h"
 #include "synth/open.h"
 #include "verify/proof/certain.h"
+#include "verify/proof/directions.h"
 #include "verify/proof/pieces.h"
 #include "verify/proof/prove.h"
 #include "verify/proof/survey.h"
@@ -73,7 +74,7 @@ static bool read_logic(Extraction *extraction, Circuit *circuit, bool is_guessed
 {
     ARRAY_PUSH(extraction->found, (PieceLogic){circuit, .is_guessed = is_guessed});
     PieceLogic *piece_logic = ARRAY_LAST(extraction->found);
-    if (!survey_protocol(circuit, &piece_logic->protocol, extraction->error))
+    if (!survey_protocol(circuit, &piece_logic->protocol, deadline, extraction->error))
         return false;
     if (!extract_plainly(circuit, &piece_logic->protocol, deadline, &piece_logic->logic,
                          extraction->error))
@@ -104,8 +105,9 @@ static bool read_with_ports(Extraction *extraction, double deadline)
             ARRAY_PUSH(open, i);
     }
     const bool guesses = open.count && !(counts[PORT_IN] && counts[PORT_OUT]);
-    const bool read = (!guesses || survey_directions(circuit, &open, false, extraction->error)) &&
-                      read_logic(extraction, circuit, guesses, deadline);
+    const bool read =
+        (!guesses || directions_guess(circuit, &open, false, deadline, extraction->error)) &&
+        read_logic(extraction, circuit, guesses, deadline);
     ARRAY_FREE(open);
     return read;
 }
@@ -114,7 +116,7 @@ static bool read_with_ports(Extraction *extraction, double deadline)
 static bool read_bare(Extraction *extraction, double deadline)
 {
     Pieces *pieces = &extraction->pieces;
-    if (!pieces_propose(extraction->circuit, pieces, extraction->error))
+    if (!pieces_propose(extraction->circuit, pieces, deadline, extraction->error))
         return false;
     for (size_t i = 0; i < pieces->count; i++) {
         Circuit *piece = pieces->items[i].circuit;

@@ -77,15 +77,14 @@ static ExitCode execute(void *context, const CommandLine *line)
     Loaded loaded = {0};
     Specification specification = {0};
     Proof proof = {0};
+    const double seconds = arguments->seconds ? arguments->seconds : PROOF_SECONDS;
     Error error;
     bool done = check_files(arguments, &line->operands, &error) &&
                 input_load(line->operands.items[0], &arguments->loading, &loaded, &error) &&
                 protocol_arguments_apply(&arguments->protocol, loaded.circuit, &error) &&
-                specification_load(&specification, &sources, &error);
+                specification_load(&specification, &sources, seconds, &error);
     console_warn_all(&specification.warnings);
-    done = done &&
-           prove(loaded.circuit, &specification,
-                 arguments->seconds ? arguments->seconds : PROOF_SECONDS, &proof, &error) &&
+    done = done && prove(loaded.circuit, &specification, seconds, &proof, &error) &&
            conclude(arguments, line, &proof, loaded.circuit->generation, &error);
     const ExitCode code = done ? codes[proof.verdict] : console_fail(&error);
     proof_free(&proof);

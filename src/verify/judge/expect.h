@@ -1,7 +1,7 @@
 // Judges the expectations and rows that need nothing but the circuit.
 #pragma once
 
-#include "verify/trial/finding.h"
+#include "verify/judge/finding.h"
 
 // Sets the finding's kind if the step's expectation does not hold. Fails only if it cannot tell.
 // `options` are those of `sim`.

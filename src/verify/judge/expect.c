@@ -1,8 +1,8 @@
-#include "verify/trial/expect.h"
+#include "verify/judge/expect.h"
 
+#include "verify/judge/lookahead.h"
 #include "verify/proof/prove.h"
 #include "verify/script/claims.h"
-#include "verify/trial/lookahead.h"
 
 static void find(Finding *finding, FindingKind kind, uint64_t actual)
 {

@@ -1,4 +1,4 @@
-#include "verify/trial/lookahead.h"
+#include "verify/judge/lookahead.h"
 
 // The copy calls the present generation 0.
 static Sim *copy_sim(Sim *sim, SimOptions options, uint64_t generations, Error *error)

@@ -1,4 +1,4 @@
-#include "verify/trial/line_proof.h"
+#include "verify/judge/line_proof.h"
 
 #include "os/clock.h"
 #include "verify/proof/certain.h"

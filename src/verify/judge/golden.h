@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/file_plan.h"
-#include "verify/trial/finding.h"
+#include "verify/judge/finding.h"
 
 // With --update.
 typedef struct {

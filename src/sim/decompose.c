@@ -1,4 +1,4 @@
-#include "sim/partitions.h"
+#include "sim/decompose.h"
 
 #include "base/numbers.h"
 #include "circuit/split.h"
@@ -287,7 +287,7 @@ static bool run_attempt(Attempt *attempt, Error *error)
     return sound;
 }
 
-bool partitions_advance(Partition *whole, uint64_t target, double deadline, Error *error)
+bool decompose_advance(Partition *whole, uint64_t target, double deadline, Error *error)
 {
     Attempt attempt = {whole, target, deadline};
     const bool sound = driver_read(&whole->driver, error) && run_attempt(&attempt, error);
@@ -298,7 +298,7 @@ bool partitions_advance(Partition *whole, uint64_t target, double deadline, Erro
     return sound;
 }
 
-bool partitions_try(Partition *whole, uint64_t target, Error *error)
+bool decompose_try(Partition *whole, uint64_t target, Error *error)
 {
     Driver *driver = &whole->driver;
     const uint64_t computed = driver_computed(driver), period = whole->own_cycle.period;
@@ -313,7 +313,7 @@ bool partitions_try(Partition *whole, uint64_t target, Error *error)
     const double start = clock_seconds();
     const bool fits =
         SPLIT_SECONDS_A_CELL * (double)census_wire(circuit_census(driver->circuit)) < slice;
-    if (fits && !partitions_advance(whole, target, start + slice, error))
+    if (fits && !decompose_advance(whole, target, start + slice, error))
         return false;
     const double seconds = clock_seconds() - start;
     selector_record_partitions(&driver->selector, seconds, partition_generation(whole) == target);

@@ -1,4 +1,4 @@
-#include "verify/trial/golden.h"
+#include "verify/judge/golden.h"
 
 #include "circuit/transform.h"
 #include "formats/save.h"

@@ -2,11 +2,11 @@
 // lockstep, and must also agree with each other on every cell and every firing.
 #pragma once
 
-#include "verify/trial/golden.h"
-#include "verify/trial/line_proof.h"
+#include "verify/judge/golden.h"
+#include "verify/judge/line_proof.h"
 
 enum {
-    TRIAL_CONTEXT = 60 // generations before those that a test reads, which a report may draw
+    TEST_RUN_CONTEXT = 60 // generations before those that a test reads, which a report may draw
 };
 
 typedef void FindingListener(void *context, const Finding *finding);
@@ -14,7 +14,7 @@ typedef void FindingListener(void *context, const Finding *finding);
 typedef struct {
     Sim *sim;
     SimOptions options; // that it was made with
-} TrialSim;
+} TestSim;
 
 // The circuit at its first failure.
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     const Test *test; // `revised` takes its place, if there is one
-    const TrialSim *sims;
+    const TestSim *sims;
     size_t sim_count;
     const GoldenUpdate *update; // or NULL
     const Map *uncompared;      // cells that `expect state` passes over; or NULL
@@ -50,8 +50,8 @@ typedef struct {
     bool began_quiet; // what was marked has no head
     Circuit *marked;
     ARRAY(Trace) idle_traces; // by pin
-} Trial;
+} TestRun;
 
-// Starts each Sim from `circuit`. Free `trial` afterwards.
-void trial_run(Trial *trial, const Circuit *circuit);
-void trial_free(Trial *trial);
+// Starts each Sim from `circuit`. Free `test_run` afterwards.
+void test_run_judge(TestRun *test_run, const Circuit *circuit);
+void test_run_free(TestRun *test_run);

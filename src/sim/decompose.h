@@ -19,6 +19,6 @@
 
 // Takes `whole` to the target, traces and all, or leaves it as it was if that cannot be done by the
 // deadline.
-bool partitions_advance(Partition *whole, uint64_t target, double deadline, Error *error);
+bool decompose_advance(Partition *whole, uint64_t target, double deadline, Error *error);
 // The same, if the selector finds that an attempt is due.
-bool partitions_try(Partition *whole, uint64_t target, Error *error);
+bool decompose_try(Partition *whole, uint64_t target, Error *error);

@@ -91,16 +91,26 @@ TEST(in_every_format)
         refuse_each(convert, &formats[i]);
 }
 
-static bool simulate(const void *engine, Error *error)
+static bool simulate_on(const EngineClass *engine, const Circuit *start, Error *error)
 {
     const SimOptions options = {.run = {{engine}, {pool, GL_ANY_DEVICE}}, .probes_ports = true};
-    Circuit *copy = circuit_copy(circuit, error);
+    Circuit *copy = circuit_copy(start, error);
     Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
     const bool done = sim && sim_watch(sim, 0, 0, error) && sim_advance(sim, 5, error) &&
                       sim_edit(sim, EDIT_WIRE, (Box){vec3(0, 0, 0), vec3(99, 99, 3)}, error) &&
-                      sim_advance(sim, 10, error) && sim_restore(sim, circuit, error);
+                      sim_advance(sim, 10, error) && sim_restore(sim, start, error);
     sim_destroy(sim);
     return done;
+}
+
+static bool simulate(const void *engine, Error *error)
+{
+    return simulate_on(engine, circuit, error);
+}
+
+static bool simulate_as_logic(const void *start, Error *error)
+{
+    return simulate_on(&engine_logic, start, error);
 }
 
 TEST(in_every_cpu_engine)
@@ -111,15 +121,20 @@ TEST(in_every_cpu_engine)
 }
 
 // An extraction that runs out of memory is abandoned, with what it held.
+// The circuit is smaller, since its logic is extracted again for each allocation.
 TEST(in_the_logic_engine)
 {
+    Grid grid = random_grid(vec3(100, 100, 4), NEIGHBORS_26, 6, 10);
+    Circuit *smaller = grid_to_circuit(&grid);
 #ifdef __SANITIZE_ADDRESS__
     __lsan_disable();
 #endif
-    refuse_each(simulate, &engine_logic);
+    refuse_each(simulate_as_logic, smaller);
 #ifdef __SANITIZE_ADDRESS__
     __lsan_enable();
 #endif
+    circuit_destroy(smaller);
+    grid_free(&grid);
 }
 
 static bool inspect(const void *unused, Error *error)

@@ -77,6 +77,8 @@ static void compile(Model *model)
         model->taps.items[i].tap = model->sim.taps.items[i];
     model->guard = *ARRAY_LAST(model->sim.taps);
     ARRAY_FREE(observed);
+    model->whole_frame = logic_run_create(&frames->logic);
+    model->loaded_registers = memory_zeroed(frames->slots.count, sizeof(bool));
 }
 
 Model *model_create(const Engine *engine, uint64_t period, double deadline, Error *error)
@@ -110,6 +112,8 @@ void model_destroy(Model *model)
         return;
     frames_destroy(model->frames);
     events_free(&model->sim);
+    logic_run_free(&model->whole_frame);
+    free(model->loaded_registers);
     ARRAY_FREE(model->taps);
     ARRAY_FREE(model->reported);
     free(model->first_tap);
@@ -120,10 +124,9 @@ void model_destroy(Model *model)
 
 bool model_load(Model *model, const Circuit *circuit)
 {
-    bool *registers = memory_zeroed(model->frames->slots.count + 1, sizeof *registers);
+    bool *registers = model->loaded_registers;
     const bool fits =
         frames_read_state(model->frames, circuit, registers) && events_load(&model->sim, registers);
-    free(registers);
     model->phase = 0;
     model->probation =
         model->frames->violations.count ? howmany(FRAME_LEAD_IN, model->frames->period) : 0;
@@ -132,23 +135,22 @@ bool model_load(Model *model, const Circuit *circuit)
 }
 
 // All of the present frame, and not just what the registers and probes need.
-static LogicRun evaluate_whole_frame(const Model *model)
+static const LogicRun *evaluate_whole_frame(const Model *model)
 {
     const Logic *logic = &model->frames->logic;
-    const LogicRun run = logic_run_create(logic);
+    const LogicRun *run = &model->whole_frame;
     for (size_t i = 0; i < logic->registers.count; i++)
-        run.values[literal_node(logic->registers.items[i].value)] = events_register(&model->sim, i);
+        run->values[literal_node(logic->registers.items[i].value)] =
+            events_register(&model->sim, i);
     for (size_t i = 0; i < model->inputs; i++)
-        logic_run_set(&run, i, model->pulsed[i]);
-    logic_run_evaluate(&run);
+        logic_run_set(run, i, model->pulsed[i]);
+    logic_run_evaluate(run);
     return run;
 }
 
 void model_write_cells(const Model *model, Circuit *circuit)
 {
-    LogicRun run = evaluate_whole_frame(model);
-    frames_write_cells(model->frames, &run, model->phase, circuit);
-    logic_run_free(&run);
+    frames_write_cells(model->frames, evaluate_whole_frame(model), model->phase, circuit);
 }
 
 static int compare_times(const void *a, const void *b)
@@ -194,11 +196,10 @@ bool model_pulse(Model *model, uint32_t probe)
 static bool has_no_violation(const Model *model)
 {
     const Literals *violations = &model->frames->violations;
-    LogicRun run = evaluate_whole_frame(model);
+    const LogicRun *run = evaluate_whole_frame(model);
     uint64_t broken = 0;
     for (size_t i = 0; i < violations->count; i++)
-        broken |= logic_run_value(&run, violations->items[i]);
-    logic_run_free(&run);
+        broken |= logic_run_value(run, violations->items[i]);
     return !(broken & 1);
 }
 

@@ -4,6 +4,7 @@
 #include "engines/engine.h"
 #include "extract/frames.h"
 #include "logic/events.h"
+#include "logic/simulate.h"
 
 // When a probe is a head: at a time from 1 to the period in the frame, or at 0 or -1 as it starts.
 typedef struct {
@@ -29,6 +30,10 @@ typedef struct {
     // After a load, the registers might be a combination that no run reaches. For so many frames,
     // what the induction has assumed is checked.
     uint64_t probation;
+
+    // Scratch space, so that a model that has been created cannot run out of memory.
+    LogicRun whole_frame;
+    bool *loaded_registers;
 } Model;
 
 // The circuit is at the start of a frame. NULL, with the reason, if its logic cannot be found.

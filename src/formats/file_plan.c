@@ -198,7 +198,7 @@ static const char *protected_kind(const PlannedOutput *output)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         if (path_ends_with(output->path, sources[i].extension) &&
-            !(output->is_test && strcmp(sources[i].extension, ".wwtest") == 0))
+            !(output->own_extension && strcmp(sources[i].extension, output->own_extension) == 0))
             return sources[i].kind;
     const bool is_circuit = format_by_path(output->path) && !path_ends_with(output->path, ".txt");
     return output->is_report && is_circuit ? "a circuit" : NULL;

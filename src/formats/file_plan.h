@@ -13,7 +13,7 @@ typedef struct {
     const char *names;            // if not NULL, `path` is a folder, and this a glob of its files
     const void *content;          // outputs with the same one write the same bytes; may be NULL
     bool may_replace_input;       // its writer makes sure that this loses nothing
-    bool is_test;                 // and so may replace one, if its writer makes sure of the same
+    const char *own_extension;    // of sources that it may replace, on the same condition; or NULL
     bool is_report;               // it is no circuit, whatever its name, and may replace none
 } PlannedOutput;
 

@@ -45,7 +45,7 @@ script() {
     prints '0 passed, 4 failed'
     script idle.wwtest 'circuit add.vox' 'table t' 'a b -> s' 'for all x + a'
     exits 2 wwsim test idle.wwtest
-    prints 'checks nothing'
+    complains 'checks nothing'
 }
 
 @test "rows that can be played are, where a proof does not settle them" {
@@ -125,6 +125,7 @@ script() {
 @test "extracted Verilog runs in Icarus, and ABC finds the AIGER equal to Yosys's" {
     exits 0 wwsim extract "$PATTERNS/counter.vox" -o counter.v -o counter.aig
     prints '4 registers'
+    # shellcheck disable=SC2016 # $write is Verilog's
     echo 'module t; reg clk = 0; wire [3:0] q; wire overflow; circuit c(.clk(clk), .tick(1), .q(q), .overflow(overflow));
         initial repeat (17) begin #1 $write("%0d%s", q, overflow ? "! " : " "); clk = 1; #1 clk = 0; end endmodule' >t.v
     iverilog -o t t.v counter.v 2>/dev/null
@@ -136,6 +137,8 @@ script() {
     exits 0 berkeley-abc -s -q 'cec ours.aig theirs.aig'
     prints 'Networks are equivalent'
     refuses 2 'extract did not write' wwsim extract "$PATTERNS/or.ww" -o t.v
+    exits 0 wwsim extract "$PATTERNS/or.ww" -o counter.v
+    exits 0 wwsim prove "$PATTERNS/or.ww" counter.v
 }
 
 @test "any names of ports stay names in Verilog" {

@@ -173,7 +173,7 @@ rom() {
     mkdir bin
     ln -s "$(command -v yosys)" "$(command -v wwsim)" "$(command -v berkeley-abc || command -v sh)" bin
     exits 0 env PATH="$PWD/bin" wwsim build m.v -o m.vox
-    complains 'but not against Icarus Verilog, which is not installed'
+    complains 'but not checked against Icarus Verilog, which is not installed'
 }
 
 @test "Icarus Verilog starts unset registers at 0 too, and writes no file" {

@@ -38,7 +38,7 @@ bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
         outputs->tested = design;
     if (arguments->test && !outputs->tested)
         return fail_input(error, "--test needs a circuit to name; add -o with a .vox or .ww file");
-    file_plan_write(plan, (PlannedOutput){"--test", arguments->test, .is_test = true});
+    file_plan_write(plan, (PlannedOutput){"--test", arguments->test, .own_extension = ".wwtest"});
     if (arguments->json)
         file_plan_write(plan, (PlannedOutput){"--json", "-"});
     for (size_t i = 0; i < sources->count; i++)

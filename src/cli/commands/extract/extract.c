@@ -55,7 +55,7 @@ static bool check_files(const ExtractArguments *arguments, const char *input, Er
     bool harmless = open_plan_sources(&plan, input, error);
     for (size_t i = 0; i < paths->count && harmless; i++) {
         const char *path = paths->items[i];
-        file_plan_write(&plan, (PlannedOutput){"-o", path});
+        file_plan_write(&plan, (PlannedOutput){"-o", path, .own_extension = ".v"});
         if (source_kind(path) != SOURCE_VERILOG && !path_ends_with(path, ".aig") &&
             !output_is_in_place(path))
             harmless = fail_input(error, "%s: logic is written as .v or .aig", path);

@@ -39,7 +39,7 @@ static bool check_files(const ProveArguments *arguments, const Strings *operands
     if (test && path_is_stream(operands->items[0]))
         return fail_input(error, "-o needs a circuit that a test can name, and not standard input");
     FilePlan plan = {0};
-    file_plan_write(&plan, (PlannedOutput){"-o", test, .is_test = true});
+    file_plan_write(&plan, (PlannedOutput){"-o", test, .own_extension = ".wwtest"});
     if (arguments->json)
         file_plan_write(&plan, (PlannedOutput){"--json", "-"});
     bool harmless = true;

@@ -327,5 +327,6 @@ void selector_record_partitions(Selector *selector, double seconds, bool succeed
 {
     selector->partitions.cost = succeeded ? seconds : 0;
     selector->partitions.failures += !succeeded;
+    selector->partitions.wasted += succeeded ? 0 : seconds;
     selector->partitions.next_trial = 4 * (selector->elapsed + selector->slice_seconds);
 }

@@ -43,7 +43,8 @@ typedef struct {
     struct {
         uint32_t failures;
         double next_trial;
-        double cost; // of the last attempt, if it succeeded
+        double cost;   // of the last attempt, if it succeeded
+        double wasted; // seconds, in the attempts that failed
     } partitions;
 } Selector;
 

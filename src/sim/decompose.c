@@ -305,8 +305,10 @@ bool decompose_try(Partition *whole, uint64_t target, Error *error)
     if (whole->options.choice.no_skip || whole->options.streams_traces || !computed)
         return true;
     const uint64_t ahead = MIN(target - partition_generation(whole), period ? period : UINT64_MAX);
-    const double slice = selector_partition_slice(
-        &driver->selector, driver->step_seconds / (double)computed * (double)ahead);
+    // A failed attempt must not make the run look slower, and so earn the next one more time.
+    const double pace =
+        (driver->step_seconds - driver->selector.partitions.wasted) / (double)computed;
+    const double slice = selector_partition_slice(&driver->selector, pace * (double)ahead);
     if (slice == 0)
         return true;
 

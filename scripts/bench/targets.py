@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path

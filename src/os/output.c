@@ -293,7 +293,7 @@ void output_discard(Output *output)
     *output = (Output){0};
 }
 
-// An open stream must not be abandoned: exit() would flush it, from a stack that is gone.
+// An open stream must not be abandoned: it would be flushed at exit, from a stack that is gone.
 static bool write_and_finish(Output *output, OutputWriter *write, const void *context, Error *error)
 {
     Rescue rescue __attribute__((cleanup(rescue_leave)));

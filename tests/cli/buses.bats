@@ -8,9 +8,9 @@ KEPT=$ROOT/tests/kept
 changes() {
     vcd2fst "$1" "$SCRATCH/a.fst" >/dev/null
     fst2vcd "$SCRATCH/a.fst" | awk -v name="$2" '
-        $1 == "$var" && $5 == name { id = $4; print $6 }
+        $1 == "$var" { if ($5 == name) { id = $4; print $6 } }
         /^#/ { time = substr($0, 2) }
-        /^b/ && $2 == id { print time ":" substr($1, 2) }' | xargs
+        /^b/ { if ($2 == id) print time ":" substr($1, 2) }' | xargs
 }
 
 @test "a bus keeps its order and range in every format that has ports" {

@@ -7,7 +7,7 @@ typedef ARRAY(char) Bytes;
 
 static inline Span bytes_span(const Bytes *bytes)
 {
-    return (Span){bytes->items, bytes->count};
+    return (Span){bytes->items ? bytes->items : "", bytes->count}; // libc takes no NULL
 }
 
 enum {

@@ -67,10 +67,10 @@ void memory_on_exhaustion(void (*handler)(void))
 
 void memory_exhausted(void)
 {
-    if (innermost)
-        longjmp(innermost->place, 1);
     if (exhaustion_handler)
         exhaustion_handler();
+    if (innermost)
+        longjmp(innermost->place, 1);
     abort();
 }
 

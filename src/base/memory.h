@@ -40,7 +40,7 @@ typedef struct Rescue {
 
 void rescue_enter(Rescue *rescue);
 void rescue_leave(const Rescue *rescue);
-// The handler is called where there is no rescue. It must not return.
+// A program that would rather exit gives a handler, which must not return.
 void memory_on_exhaustion(void (*handler)(void));
 _Noreturn void memory_exhausted(void);
 // Passes on what a library allocated, unless it failed.

@@ -153,3 +153,9 @@ script() {
     script u.wwtest "circuit \"$PATTERNS/or.ww\"" 'table all' 'every spacing' 'a b -> out' 'for 500 random a | b'
     is_equal "$(summary '.circuits[0].missed' faults t.wwtest)" "$(summary '.circuits[0].missed' faults u.wwtest)"
 }
+
+@test "-v says why the logic engine runs a circuit on graph" {
+    draw wire.ww '~@######'
+    exits 0 wwsim wire.ww -n 3 --engine logic -v
+    complains 'graph for now, since it follows no clock'
+}

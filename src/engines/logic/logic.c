@@ -112,8 +112,8 @@ static Model *create_model(LogicEngine *logic)
     return NULL;
 }
 
-// A logic graph grows by allocations that cannot fail. If memory runs out all the same, `graph`
-// still runs the circuit, and no other extraction is tried.
+// A logic graph grows by allocations that cannot fail. If memory runs out all the same, the program
+// exits. In the library `graph` still runs the circuit, and no other extraction is tried.
 static void extract(LogicEngine *logic)
 {
     const double start = clock_seconds();

@@ -1,5 +1,5 @@
 // A cell's neighbours along x are a bit away, and those along y a strip away. With AVX-512 a strip
-// is one vector, and a flat block stays in registers for all its generations.
+// is one vector.
 #include "engines/hashlife/kernel.h"
 
 #include "engines/vector/count.h"
@@ -51,23 +51,13 @@ typedef struct {
     Count count; // with their two neighbours along x
 } Line;
 
+// Three cells hold one or two heads unless they are all alike, and one comparison of neighbours
+// serves both sides.
 INLINE Line sum_line(Bits heads)
 {
-    return (Line){heads, count_bits(heads << 1, heads, heads >> 1)};
-}
-
-INLINE Line line_before(Line before, Line line)
-{
-    return (Line){shift_in_before(before.heads, line.heads),
-                  {shift_in_before(before.count.low, line.count.low),
-                   shift_in_before(before.count.high, line.count.high)}};
-}
-
-INLINE Line line_after(Line line, Line after)
-{
-    return (Line){shift_in_after(line.heads, after.heads),
-                  {shift_in_after(line.count.low, after.count.low),
-                   shift_in_after(line.count.high, after.count.high)}};
+    const Bits left = heads << 1, unlike_left = heads ^ left, unlike_right = unlike_left >> 1;
+    const Bits odd = left ^ unlike_right;
+    return (Line){heads, {odd, odd ^ (unlike_left | unlike_right)}};
 }
 
 // A vector of rows, and the rows before and after each.
@@ -80,65 +70,63 @@ typedef struct {
 typedef struct {
     const Bits *heads;
     Lines lines;
-    Line beyond;
+    Bits beyond;
 } Walk;
 
 INLINE Walk begin_walk(const Bits *heads, size_t place)
 {
     const Bits *first = heads + place, *last = first + VECTORS - STRIP_VECTORS, none = {0};
-    const Line start = sum_line(*first);
-    return (Walk){first,
-                  {.here = line_before(sum_line(place > 0 ? last[-1] : none), sum_line(*last)),
-                   .after = start},
-                  line_after(start, sum_line(place + 1 < STRIP_VECTORS ? first[1] : none))};
+    const Bits before = shift_in_before(place > 0 ? last[-1] : none, *last),
+               beyond = shift_in_after(*first, place + 1 < STRIP_VECTORS ? first[1] : none);
+    return (Walk){first, {.here = sum_line(before), .after = sum_line(*first)}, beyond};
 }
 
 // The strips must be taken in order.
 INLINE Lines walk_to(Walk *walk, size_t strip)
 {
     const Line next =
-        strip + 1 < STRIPS ? sum_line(walk->heads[(strip + 1) * STRIP_VECTORS]) : walk->beyond;
+        sum_line(strip + 1 < STRIPS ? walk->heads[(strip + 1) * STRIP_VECTORS] : walk->beyond);
     walk->lines = (Lines){walk->lines.here, walk->lines.after, next};
     return walk->lines;
+}
+
+INLINE Bits fire_flat(Bits conductors, Lines lines, size_t strip, bool faces_only)
+{
+    const Count before = lines.before.count, here = lines.here.count, after = lines.after.count;
+    if (faces_only)
+        return fire(conductors, single(lines.before.heads), here, single(lines.after.heads));
+    return strip % 2 ? fire_in_pair(conductors, after, before, here)
+                     : fire_in_pair(conductors, before, here, after);
 }
 
 // The new heads replace the tails.
 INLINE void step_flat_once(const Bits *wire, const Bits *heads, Bits *tails, bool faces_only)
 {
-    for (size_t place = 0; place < STRIP_VECTORS; place++) {
+    UNROLLED for (size_t place = 0; place < STRIP_VECTORS; place++)
+    {
         Walk walk = begin_walk(heads, place);
         UNROLLED for (size_t strip = 0; strip < STRIPS; strip++)
         {
-            const Lines lines = walk_to(&walk, strip);
             const size_t i = strip * STRIP_VECTORS + place;
-            tails[i] =
-                fire(TERNARY(FIRST_ONLY, wire[i], heads[i], tails[i]),
-                     faces_only ? single(lines.before.heads) : lines.before.count, lines.here.count,
-                     faces_only ? single(lines.after.heads) : lines.after.count);
+            tails[i] = fire_flat(TERNARY(FIRST_ONLY, wire[i], heads[i], tails[i]),
+                                 walk_to(&walk, strip), strip, faces_only);
         }
     }
 }
 
 INLINE void step_flat(BlockLayer *layer, bool faces_only, uint32_t generations)
 {
-    const Bits *wire = (const Bits *)layer->wire;
-    Bits planes[2][VECTORS];
-    UNROLLED for (size_t i = 0; i < VECTORS; i++)
-    {
-        planes[0][i] = ((const Bits *)layer->heads)[i];
-        planes[1][i] = ((const Bits *)layer->tails)[i];
+    Bits *heads = (Bits *)layer->heads, *tails = (Bits *)layer->tails;
+    for (uint32_t i = 0; i < generations; i++) {
+        step_flat_once((const Bits *)layer->wire, heads, tails, faces_only);
+        Bits *next = tails;
+        tails = heads;
+        heads = next;
     }
-    for (uint32_t pair = 0; pair < generations / 2; pair++) {
-        step_flat_once(wire, planes[0], planes[1], faces_only);
-        step_flat_once(wire, planes[1], planes[0], faces_only);
-    }
-    const bool odd = generations % 2;
-    if (odd)
-        step_flat_once(wire, planes[0], planes[1], faces_only);
-    UNROLLED for (size_t i = 0; i < VECTORS; i++)
-    {
-        ((Bits *)(odd ? layer->tails : layer->heads))[i] = planes[0][i];
-        ((Bits *)(odd ? layer->heads : layer->tails))[i] = planes[1][i];
+    for (size_t i = 0; i < VECTORS && generations % 2; i++) {
+        const Bits head = heads[i];
+        heads[i] = tails[i];
+        tails[i] = head;
     }
 }
 

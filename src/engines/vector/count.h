@@ -14,6 +14,8 @@
 #define FIRST_OR_BOTH(a, b, c) ((a) | ((b) & (c)))
 #define FIRST_OR_ONE(a, b, c) ((a) | ((b) ^ (c)))
 #define FIRST_AND_ONE(a, b, c) ((a) & ((b) ^ (c)))
+#define FIRST_NOT_BOTH(a, b, c) ((a) & ~((b) & (c)))
+#define COMPLETES(a, b, c) (((a) ^ (b)) & ~((c) & ~(b))) // b ? not a : a and not c
 
 typedef struct {
     Bits low, high; // saturates at 3
@@ -48,6 +50,18 @@ INLINE Bits fire(Bits conductors, Count a, Count b, Count c)
                              TERNARY(MAJORITY, a.high, b.high, c.high));
     return TERNARY(FIRST_AND_ONE, few, TERNARY(ANY, a.low, b.low, c.low),
                    TERNARY(ANY, a.high, b.high, c.high));
+}
+
+// As `fire`, for two rows that share `b` and `c`: most of the work is on those alone, and is done
+// once. If they add up to 1 or 2 and `a` is even, `a` must be 0. Otherwise `a` must be 1 or 2, and
+// they must add up to less than 2.
+INLINE Bits fire_in_pair(Bits conductors, Count a, Count b, Count c)
+{
+    const Bits any_high = b.high | c.high;
+    const Bits several = TERNARY(FIRST_OR_BOTH, any_high, b.low, c.low);
+    const Bits few = TERNARY(FIRST_NOT_BOTH, any_high ^ (b.low | c.low), b.high, c.high);
+    const Bits needs_none = few & ~a.low;
+    return conductors & TERNARY(COMPLETES, a.low ^ a.high, needs_none, several);
 }
 
 // A cell's neighbours lie in three parallel planes. In each, `square` counts the 3x3 cells around

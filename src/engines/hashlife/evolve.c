@@ -24,7 +24,7 @@ void evolver_forget_numbers(Evolver *evolver)
         memset(evolver->watch_cache, 0, CACHE_ENTRIES * sizeof(CacheEntry));
 }
 
-// Different nodes of one level, whose results are not known.
+// Nodes of one level, whose results are not known.
 typedef struct {
     uint32_t level, generations;
     size_t count;
@@ -178,15 +178,16 @@ static bool compute(Evolver *evolver, Group *group)
     return advance_in_two_halves(evolver, group);
 }
 
-// Returns the node's place in the group.
-static size_t join(Group *group, NodeId id)
+// Returns the node's place in the group. Unknown nodes are mostly new, and so have numbers close
+// together. If two do share a hint, one of them may join twice, which only costs time.
+static size_t join(Evolver *evolver, Group *group, NodeId id)
 {
-    size_t member = group->count;
-    for (size_t i = 0; i < group->count; i++)
-        member = group->nodes[i] == id ? i : member;
-    group->nodes[member] = id;
-    group->count += member == group->count;
-    return member;
+    uint8_t *hint = &evolver->place_hints[id % PLACE_HINTS];
+    group->nodes[group->count] = id;
+    const size_t likely = MIN(*hint, group->count);
+    *hint = (uint8_t)(group->nodes[likely] == id ? likely : group->count);
+    group->count += *hint == group->count;
+    return *hint;
 }
 
 // Whether a result is known cannot be predicted, so the unknown ones are listed without a branch.
@@ -208,7 +209,7 @@ bool evolve(Evolver *evolver, NodeId *ids, size_t count, uint32_t level, uint32_
         group.generations = generations;
         group.count = 0;
         for (; end < unknowns && group.count < GROUP_NODES; end++)
-            members[end] = (uint8_t)join(&group, unknown[end]);
+            members[end] = (uint8_t)join(evolver, &group, unknown[end]);
         if (!compute(evolver, &group))
             return false;
         for (size_t i = first; i < end; i++)

@@ -19,6 +19,7 @@
 
 enum {
     CACHE_ENTRIES = 1 << 14,
+    PLACE_HINTS = 256,
     GROUP_NODES = 16,                                   // that go through the recursion together
     SPARE_NODES = 5 * GROUP_NODES + NODES_AN_ALLOTMENT, // for each thread, beside a column's
 };
@@ -52,7 +53,8 @@ typedef struct {
     // Once it is set, every call returns at once. What has been finished stays in the store, so the
     // same question is soon back where it was.
     Halt halt;
-    CacheEntry *watch_cache; // a cache; NULL until a probe is watched
+    uint8_t place_hints[PLACE_HINTS]; // where a node with these low bits last joined a group
+    CacheEntry *watch_cache;          // a cache; NULL until a probe is watched
 } Evolver;
 
 static inline int32_t side_of_level(uint32_t level)

@@ -69,12 +69,14 @@ void store_reindex(Store *store)
 }
 
 // Twice as many if that leaves the other array room to grow too, but at least a useful step; or 0.
+// A small array grows faster, since it is copied each time into pages that fault one by one.
 static size_t larger_capacity(const Store *store, size_t capacity, size_t wanted, size_t item_bytes)
 {
     const uint64_t used = store->nodes.capacity * NODE_BYTES + store->tiles.capacity * TILE_BYTES;
     const size_t affordable = (store->most_bytes - used) / item_bytes;
     const size_t least = MAX(wanted + 1, capacity + capacity / 8) - capacity;
-    const size_t added = MAX(least, MIN(MAX(capacity, 64), affordable / 2));
+    const size_t ample = capacity * item_bytes < HUGE_PAGE / 4 ? 7 * capacity : capacity;
+    const size_t added = MAX(least, MIN(MAX(ample, 64), affordable / 2));
     return added <= affordable && capacity + added <= MOST_ITEMS ? capacity + added : 0;
 }
 
@@ -164,29 +166,36 @@ NodeId make_node(Allocator *allocator, NodeKey key, uint8_t level)
     return find_node(allocator, key, hash_key(key), level);
 }
 
-// Each pass fetches what the next will read. They have no branch that depends on it, since a wrong
-// prediction would hold up the fetches behind it. Only new and displaced nodes take the long way.
+// Each pass fetches what a later one will read. The first two have no branch that depends on it,
+// since a wrong prediction would hold up the fetches behind it. Only new and displaced nodes take
+// the long way. They take it while the others are arriving, and fetch their quarters, since a new
+// node is about to be evolved.
 void make_nodes(Allocator *allocator, const NodeKey *keys, size_t count, uint8_t level, NodeId *ids)
 {
     const HashIndex index = allocator->store->node_index;
     const Node *nodes = allocator->store->nodes.items;
     uint64_t hashes[MOST_KEYS_AT_ONCE];
-    uint8_t missed[MOST_KEYS_AT_ONCE];
+    uint8_t places[MOST_KEYS_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_key(keys[i]);
         __builtin_prefetch(index_bucket(&index, hashes[i]));
     }
+    size_t unguessed = 0;
     for (size_t i = 0; i < count; i++) {
         ids[i] = index_guess(&index, hashes[i]);
+        places[unguessed] = (uint8_t)i;
+        unguessed += (ids[i] == 0) > is_empty(keys[i]);
         __builtin_prefetch(&nodes[ids[i]]);
     }
-    size_t misses = 0;
-    for (size_t i = 0; i < count; i++) {
-        missed[misses] = (uint8_t)i;
-        misses += !same_key(nodes[ids[i]].key, keys[i]);
+    for (size_t i = 0; i < unguessed; i++) {
+        const size_t at = places[i];
+        for (size_t quarter = 0; quarter < 4; quarter++)
+            __builtin_prefetch(&nodes[keys[at].quarters[quarter]]);
+        ids[at] = find_node(allocator, keys[at], hashes[at], level);
     }
-    for (size_t i = 0; i < misses; i++)
-        ids[missed[i]] = find_node(allocator, keys[missed[i]], hashes[missed[i]], level);
+    for (size_t i = 0; i < count; i++)
+        if (!same_key(nodes[ids[i]].key, keys[i]))
+            ids[i] = find_node(allocator, keys[i], hashes[i], level);
 }
 
 static uint32_t find_tile(Store *store, const Tile *tile, uint64_t hash)

@@ -90,7 +90,7 @@ bool engine_watch(Engine *engine, WatchList watched, Error *error)
 
 bool engine_advance(Engine *engine, Batch *batch, Error *error)
 {
-    batch->done = batch->recurs_after = 0;
+    batch->done = batch->period = 0;
     batch->firings.count = 0;
     if (!enter(engine, error))
         return false;

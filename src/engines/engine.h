@@ -43,7 +43,7 @@ typedef struct {
 
     uint64_t done;         // from 0; it stays 0 if the engine has only prepared for the next batch
     ARRAY(Firing) firings; // when the watched probes were heads, each probe's in order of time
-    uint64_t recurs_after; // if not 0, the state is known to recur after so many generations
+    uint64_t period;       // if not 0, the state has just recurred, and this is its smallest period
 } Batch;
 
 enum {
@@ -124,7 +124,7 @@ struct EngineClass {
 
     // A CPU engine that fails still holds the state that `done` says.
     bool (*advance)(Engine *engine, Batch *batch, Error *error);
-    // Equal states give equal numbers. NULL: the engine reports `recurs_after` instead.
+    // Equal states give equal numbers. NULL: the engine reports the `period` instead.
     uint64_t (*fingerprint)(Engine *engine);
 };
 

@@ -78,7 +78,7 @@ static uint64_t skippable_cycles(Partition *partition, uint64_t target)
     return cycles;
 }
 
-// An engine without fingerprints says itself when a state recurs.
+// An engine without fingerprints finds the period itself.
 static bool is_searching(const Partition *partition)
 {
     return !partition->own_cycle.period &&
@@ -99,10 +99,9 @@ static uint64_t next_stop(const Partition *partition, uint64_t target)
 static bool look_for_cycle(Partition *partition, Error *error)
 {
     PeriodSearch *search = &partition->own_cycle;
-    if (is_searching(partition))
-        return period_search_look(search, &partition->driver, error);
-    const uint64_t distance = search->period ? 0 : partition->batch.recurs_after;
-    return !distance || period_search_suspect(search, &partition->driver, distance, error);
+    if (partition->batch.period && !search->period)
+        period_search_conclude(search, partition_generation(partition), partition->batch.period);
+    return !is_searching(partition) || period_search_look(search, &partition->driver, error);
 }
 
 static bool compute_batch(Partition *partition, uint64_t target, Error *error)

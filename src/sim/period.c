@@ -1,24 +1,11 @@
 #include "sim/period.h"
 
+#include "base/numbers.h"
+
 enum {
     // This bounds the memory, and still finds any period up to 10^12.
     MOST_FINGERPRINTS = 1 << 22
 };
-
-// The smallest divisor of `number` above `divisor`, which must be less than `number`.
-static uint64_t next_divisor(uint64_t number, uint64_t divisor)
-{
-    uint64_t best = number;
-    for (uint64_t small = 1; small <= number / small; small++) {
-        if (number % small)
-            continue;
-        if (small > divisor)
-            return small;
-        if (number / small > divisor)
-            best = number / small;
-    }
-    return best;
-}
 
 static uint64_t units_after(const PeriodSearch *search, uint64_t generation, uint64_t units)
 {
@@ -46,6 +33,14 @@ bool period_search_suspect(PeriodSearch *search, Driver *driver, uint64_t distan
     search->multiple = distance / search->unit;
     search->next = units_after(search, driver->circuit->generation, 1);
     return search->anchor != NULL;
+}
+
+void period_search_conclude(PeriodSearch *search, uint64_t now, uint64_t period)
+{
+    period_search_restart(search, units_after(search, now, 1), search->unit,
+                          2 * search->giant_step);
+    search->period = period;
+    search->since = now - period;
 }
 
 static bool take_fingerprint(PeriodSearch *search, Driver *driver, Error *error)
@@ -80,10 +75,7 @@ static void compare_with_anchor(PeriodSearch *search, const Circuit *circuit)
         return;
     }
     // If it has not recurred, two states shared a fingerprint by chance.
-    period_search_restart(search, units_after(search, now, 1), search->unit,
-                          2 * search->giant_step);
-    search->period = recurs ? now - start : 0;
-    search->since = start;
+    period_search_conclude(search, now, recurs ? now - start : 0);
 }
 
 bool period_search_look(PeriodSearch *search, Driver *driver, Error *error)

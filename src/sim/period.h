@@ -32,3 +32,6 @@ void period_search_free(PeriodSearch *search);
 bool period_search_look(PeriodSearch *search, Driver *driver, Error *error);
 // The present state is believed to recur after so many generations.
 bool period_search_suspect(PeriodSearch *search, Driver *driver, uint64_t distance, Error *error);
+// The present state is that of `period` generations ago, and of none since. With 0 the search goes
+// on.
+void period_search_conclude(PeriodSearch *search, uint64_t now, uint64_t period);

@@ -2,6 +2,7 @@
 // Usage: engines ENGINE [KERNEL | WORK_SHAPE]. The Makefile limits the GL version for each run.
 #include "testing.h"
 
+#include "base/numbers.h"
 #include "circuits.h"
 #include "engines/table.h"
 #include "gl/open.h"
@@ -354,16 +355,24 @@ TEST(written_electrons_replace_the_old_ones)
     grid_free(&grid);
 }
 
+static void check_period(const Grid *grid, uint64_t period)
+{
+    Circuit *circuit = grid_to_circuit(grid);
+    Engine *engine = create(circuit, &defaults);
+    Batch batch = {UINT64_C(1) << 40, INFINITY};
+    assert_succeeds(engine_advance(engine, &batch, &error));
+    assert_int_equal(batch.period, period);
+    engine_destroy(engine);
+    circuit_destroy(circuit);
+}
+
 TEST(a_state_that_recurs_can_be_told)
 {
     Grid grid = grid_from_text(".~@#.|#...#|.###."); // a ring of eight
     Circuit *circuit = grid_to_circuit(&grid);
     Engine *engine = create(circuit, &defaults);
-    if (!class->fingerprint) {
-        Batch batch = {UINT64_C(1) << 40, INFINITY};
-        assert_succeeds(engine_advance(engine, &batch, &error));
-        assert_true(batch.recurs_after > 0 && batch.recurs_after % 8 == 0);
-    }
+    if (!class->fingerprint)
+        check_period(&grid, 8);
     uint64_t prints[17];
     for (size_t i = 0; i < COUNT_OF(prints) && class->fingerprint; i++) {
         assert_succeeds(engine_fingerprint(engine, &prints[i], &error));
@@ -374,6 +383,23 @@ TEST(a_state_that_recurs_can_be_told)
     engine_destroy(engine);
     circuit_destroy(circuit);
     grid_free(&grid);
+}
+
+// A memoizing engine may suit its steps to the clock, which the rings set and the rest ignores.
+TEST(a_clock_of_any_period_is_followed)
+{
+    random_seed(18);
+    for (int32_t length = 4; length < (class->memoizes ? 15 : 5); length++) {
+        Grid grid = grid_create(vec3(290, 70, 1 + length % 2), NEIGHBORS_26);
+        for (int32_t x = 0; x < 270; x += 40)
+            add_ring(&grid, vec3(x, 1, 0), length);
+        const int32_t longest = 100 + random_below(150);
+        add_ring(&grid, vec3(0, 66, 0), longest);
+        check_probes(grid_copy(&grid), 20, 3, defaults);
+        if (!class->fingerprint)
+            check_period(&grid, common_period(2 * (uint64_t)length + 2, 2 * (uint64_t)longest + 2));
+        check_grid(grid, &defaults, 500);
+    }
 }
 
 // A memoizing engine fills its table many times over, also in the middle of a leap.
@@ -462,6 +488,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(two_electrons_meet_head_on_at_any_distance_on_a_very_long_wire),
         cmocka_unit_test(written_electrons_replace_the_old_ones),
         cmocka_unit_test(a_state_that_recurs_can_be_told),
+        cmocka_unit_test(a_clock_of_any_period_is_followed),
         cmocka_unit_test(a_ring_comes_round_however_the_run_is_divided),
         cmocka_unit_test(a_huge_box_runs_or_is_refused_with_the_limit),
     };

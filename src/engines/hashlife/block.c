@@ -1,5 +1,7 @@
 #include "engines/hashlife/block.h"
 
+#include "base/map.h"
+
 void block_free(Block *block)
 {
     free(block->layers);
@@ -29,10 +31,9 @@ void block_prefetch(const Store *store, NodeId node)
 }
 
 // Merges the four columns, each of which is in the order of z.
-static void assemble(Block *block, const Store *store, NodeId node)
+static void assemble(Block *block, const Store *store, NodeKey columns)
 {
     const Node *nodes = store->nodes.items;
-    NodeKey columns = nodes[node].key;
     for (block->count = 0; columns.words[0] | columns.words[1]; block->count++) {
         uint32_t z = UINT32_MAX;
         for (size_t i = 0; i < 4; i++)
@@ -63,10 +64,8 @@ static size_t find_stack(const Block *block, size_t first, bool *has_electrons)
     return end;
 }
 
-void block_advance(Block *block, Allocator *allocator, NodeId node, uint32_t generations,
-                   NodeId *column)
+static inline void step_stacks(Block *block, uint32_t generations)
 {
-    assemble(block, allocator->store, node);
     for (size_t first = 0, end; first < block->count && generations; first = end) {
         bool has_electrons;
         end = find_stack(block, first, &has_electrons);
@@ -74,6 +73,13 @@ void block_advance(Block *block, Allocator *allocator, NodeId node, uint32_t gen
             block->kernel->step(block->layers + first, end - first, block->neighborhood,
                                 generations);
     }
+}
+
+void block_advance(Block *block, Allocator *allocator, NodeId node, uint32_t generations,
+                   NodeId *column)
+{
+    assemble(block, allocator->store, allocator->store->nodes.items[node].key);
+    step_stacks(block, generations);
     *column = EMPTY_NODE;
     for (size_t i = block->count; i > 0; i--) {
         Tile tile;
@@ -84,7 +90,7 @@ void block_advance(Block *block, Allocator *allocator, NodeId node, uint32_t gen
 
 uint32_t block_watch(Block *block, const Store *store, NodeId node, uint32_t generations, Vec3 at)
 {
-    assemble(block, store, node);
+    assemble(block, store, store->nodes.items[node].key);
     uint32_t firings = 0;
     for (size_t first = 0, end; first < block->count; first = end) {
         bool has_electrons;
@@ -97,4 +103,30 @@ uint32_t block_watch(Block *block, const Store *store, NodeId node, uint32_t gen
         }
     }
     return firings;
+}
+
+static uint64_t fingerprint_heads(const Block *block)
+{
+    uint64_t sum = 0;
+    for (size_t layer = 0; layer < block->count; layer++)
+        for (size_t row = 0; row < BLOCK_SIDE; row++)
+            sum += hash_mix(block->layers[layer].heads[row]) * (2 * (layer * BLOCK_SIDE + row) + 1);
+    return sum;
+}
+
+uint32_t block_period(Block *block, const Store *store, NodeKey columns)
+{
+    enum {
+        SETTLING = 2 * BLOCK_SIDE,
+        LONGEST_PERIOD = BLOCK_SIDE
+    };
+    assemble(block, store, columns);
+    step_stacks(block, SETTLING);
+    const uint64_t settled = fingerprint_heads(block);
+    for (uint32_t period = 1; period <= LONGEST_PERIOD; period++) {
+        step_stacks(block, 1);
+        if (fingerprint_heads(block) == settled)
+            return period > 1 ? period : 0;
+    }
+    return 0;
 }

@@ -30,3 +30,6 @@ void block_advance(Block *block, Allocator *allocator, NodeId node, uint32_t gen
                    NodeId *column);
 // Bit g - 1 says whether a cell of the middle column is a head after g generations.
 uint32_t block_watch(Block *block, const Store *store, NodeId node, uint32_t generations, Vec3 at);
+// The likely period of what is left of four columns' electrons when they are stepped alone; 0 if
+// there is no short one.
+uint32_t block_period(Block *block, const Store *store, NodeKey columns);

@@ -97,7 +97,7 @@ static void count_work(Evolver *evolver, uint32_t level, uint64_t amount)
 static void remember(Evolver *evolver, const Group *group, size_t member, uint64_t work)
 {
     Node *node = &evolver->allocator.store->nodes.items[group->nodes[member]];
-    if (group->generations == most_generations(group->level)) {
+    if (group->generations == most_generations(evolver->allocator.store, group->level)) {
         SHARED_STORE(node->result, group->results[member]);
         count_work(evolver, group->level, work);
     } else if (group->generations) {
@@ -137,7 +137,8 @@ static bool take_middles(Evolver *evolver, Group *group)
 static bool advance_in_two_halves(Evolver *evolver, Group *group)
 {
     const uint8_t below = (uint8_t)(group->level - 1);
-    const uint32_t first = MIN(group->generations, most_generations(below));
+    const uint32_t first =
+        MIN(group->generations, most_generations(evolver->allocator.store, below));
     const size_t count = group->count;
     NodeId squares[9 * GROUP_NODES];
     evolve_halves(&evolver->allocator, group->nodes, count, group->level, squares);
@@ -194,13 +195,14 @@ static size_t join(Evolver *evolver, Group *group, NodeId id)
 bool evolve(Evolver *evolver, NodeId *ids, size_t count, uint32_t level, uint32_t generations)
 {
     Node *nodes = evolver->allocator.store->nodes.items;
+    const uint32_t most = most_generations(evolver->allocator.store, level);
     NodeId unknown[9 * GROUP_NODES];
     uint8_t places[9 * GROUP_NODES], members[9 * GROUP_NODES];
     size_t unknowns = 0;
     for (size_t i = 0; i < count; i++) {
         unknown[unknowns] = ids[i];
         places[unknowns] = (uint8_t)i;
-        ids[i] = evolve_recall(nodes, ids[i], level, generations);
+        ids[i] = evolve_recall(nodes, ids[i], generations, most);
         unknowns += ids[i] == NO_NODE;
     }
     for (size_t first = 0, end = 0; first < unknowns; first = end) {

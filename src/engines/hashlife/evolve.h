@@ -62,9 +62,9 @@ static inline int32_t side_of_level(uint32_t level)
     return TILE_SIDE << level;
 }
 
-static inline uint32_t most_generations(uint32_t level)
+static inline uint32_t most_generations(const Store *store, uint32_t level)
 {
-    return (uint32_t)side_of_level(level) / 4;
+    return store->block_steps << (level - 1);
 }
 
 // The square of two by two that starts at `corner`, in rows of `width`.
@@ -76,11 +76,12 @@ static inline NodeKey square_at(const NodeId *corner, size_t width)
     return key;
 }
 
-// A node's middle after so many generations, or NO_NODE if that is not known.
-static inline NodeId evolve_recall(Node *nodes, NodeId id, uint32_t level, uint32_t generations)
+// A node's middle after so many generations, out of the `most` of its level; or NO_NODE if that is
+// not known.
+static inline NodeId evolve_recall(Node *nodes, NodeId id, uint32_t generations, uint32_t most)
 {
     Node *node = &nodes[id];
-    if (generations == most_generations(level)) {
+    if (generations == most) {
         const NodeId result = SHARED_LOAD(node->result);
         // A needless write would take the line from the other cores' caches. Comparing the two
         // truths makes one branch, which is seldom taken, where && would make two.
@@ -102,7 +103,7 @@ void evolver_forget_numbers(Evolver *evolver);
 // Gives the nine halves of each of at most GROUP_NODES nodes, in rows.
 void evolve_halves(Allocator *allocator, const NodeId *ids, size_t count, uint32_t level,
                    NodeId *halves);
-// Replaces each node by its middle after at most most_generations(level). There may be nine for
+// Replaces each node by its middle after at most most_generations. There may be nine for
 // each of GROUP_NODES. If it fails, `halt` says why, and the nodes are spoiled. It may also succeed
 // with `halt` set.
 bool evolve(Evolver *evolver, NodeId *ids, size_t count, uint32_t level, uint32_t generations);

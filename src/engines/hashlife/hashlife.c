@@ -1,7 +1,9 @@
 // The memoizing engine. It remembers how each square of the circuit has gone on, and so takes long
 // leaps through whatever it has seen before. See store.h for the tree and evolve.h for the
 // method.
+#include "base/numbers.h"
 #include "base/units.h"
+#include "engines/hashlife/clock.h"
 #include "engines/hashlife/collect.h"
 #include "engines/hashlife/leap.h"
 #include "engines/hashlife/watch.h"
@@ -24,9 +26,11 @@ typedef struct {
         Grid now, anchor;
     } states;
     uint64_t since_anchor, leaps_since_anchor, anchor_life;
-    bool has_recurred;
+    uint64_t multiple; // of the period, once the anchor has recurred
+    uint64_t divisor;  // of that, the next that may be the period
+    bool has_period;
 
-    uint64_t longest_leap;       // whose work fits the store
+    uint32_t halvings;           // of a leap, so that its work fits the store
     uint32_t collections, leaps; // within the present leap, and since the last collection
 } HashLife;
 
@@ -40,7 +44,7 @@ static Forecast forecast(const Workload *workload)
     const double nodes = 2.0 * (roots.width + 1) * (roots.height + 1);
     return (Forecast){fixed_setup + (double)workload->circuit->bricks.count * brick_setup +
                           (double)census_wire(workload->census) * cell_setup,
-                      nodes * node_step / (double)full_leap(&roots),
+                      nodes * node_step / (double)full_leap(&roots, BLOCK_STEPS),
                       MIN(size.x, MIN(size.y, size.z)) > most_suited_depth};
 }
 
@@ -82,7 +86,6 @@ static bool create(Engine *engine, Error *error)
     life->store.most_bytes = engine_memory(engine) / 8 * 7 / (uint64_t)MAX(engine->options.jobs, 1);
     life->store.pool = engine->options.pool;
     life->roots = roots_plan(engine->circuit);
-    life->longest_leap = full_leap(&life->roots);
     return survey(life, error);
 }
 
@@ -119,7 +122,8 @@ static void drop_anchor(HashLife *life, uint64_t leaps)
     life->states.anchor = life->states.now;
     life->since_anchor = life->leaps_since_anchor = 0;
     life->anchor_life = leaps;
-    life->has_recurred = false;
+    life->multiple = 0;
+    life->has_period = false;
 }
 
 // Fails if the store is full.
@@ -150,7 +154,13 @@ static bool write_cells(Engine *engine, Error *error)
     HashLife *life = (HashLife *)engine;
     if (life->surveyed_revision != engine->circuit->revision && !survey(life, error))
         return false;
-    return apply(life, build, 0, error);
+    if (!apply(life, build, 0, error))
+        return false;
+    // Results depend on it, so it is chosen only once.
+    if (!life->store.block_steps)
+        life->store.block_steps = choose_block_steps(
+            &life->roots, &life->store, life->states.now.nodes, &life->leaper.evolvers[0].block);
+    return true;
 }
 
 static bool read_electrons(Engine *engine, Error *error)
@@ -187,18 +197,41 @@ static bool watch(Engine *engine, Error *error)
     return evolver_prepare_to_watch(&((HashLife *)engine)->leaper.evolvers[0], error);
 }
 
-// Equal states are the same nodes, so a recurrence is certain and costs nothing to see.
-static void look_for_recurrence(HashLife *life, uint64_t generations, Batch *batch)
+// Equal states are the same nodes, so a recurrence is certain and costs nothing to see. The first
+// gives a multiple of the period, and the leaps then end at each of its divisors in turn.
+static void look_for_period(HashLife *life, uint64_t generations, Batch *batch)
 {
-    if (life->has_recurred)
+    if (life->has_period)
         return;
     life->since_anchor += generations;
-    if (memcmp(&life->states.now, &life->states.anchor, sizeof(Grid)) == 0) {
-        life->has_recurred = true;
-        batch->recurs_after = life->since_anchor;
+    const bool recurs = memcmp(&life->states.now, &life->states.anchor, sizeof(Grid)) == 0;
+    if (recurs && life->multiple) {
+        life->has_period = true;
+        life->multiple = 0;
+        batch->period = life->since_anchor;
+    } else if (recurs) {
+        life->multiple = life->since_anchor;
+        life->divisor = 1;
+        life->since_anchor = 0;
+    } else if (life->multiple) {
+        if (life->since_anchor == life->divisor)
+            life->divisor = next_divisor(life->multiple, life->divisor);
     } else if (++life->leaps_since_anchor == life->anchor_life) {
         drop_anchor(life, 2 * life->anchor_life);
     }
+}
+
+static uint64_t longest_leap(const HashLife *life)
+{
+    return full_leap(&life->roots, life->store.block_steps) >> life->halvings;
+}
+
+static uint64_t choose_leap(const HashLife *life, const Batch *batch)
+{
+    const uint64_t watchable =
+        MAX(MOST_FIRINGS_A_LEAP / MAX(life->base.watched.count, 1), TILE_SIDE);
+    const uint64_t leap = MIN(MIN(longest_leap(life), watchable), batch->generations - batch->done);
+    return life->multiple ? MIN(leap, life->divisor - life->since_anchor) : leap;
 }
 
 // If one leap fills the store again and again, less is kept, and then the leap is halved.
@@ -211,7 +244,8 @@ static bool make_room(HashLife *life, uint64_t leap, Error *error)
     if (++life->collections > 2) {
         if (leap == 1)
             return fail_for_room(life, error);
-        life->longest_leap = UINT64_C(1) << (63 - __builtin_clzll(leap - 1));
+        while (longest_leap(life) >= leap)
+            life->halvings++;
         drop_anchor(life, 1);
     }
     return collect(life, life->collections == 1, error);
@@ -220,20 +254,18 @@ static bool make_room(HashLife *life, uint64_t leap, Error *error)
 static bool advance(Engine *engine, Batch *batch, Error *error)
 {
     HashLife *life = (HashLife *)engine;
-    const uint64_t watchable = MAX(MOST_FIRINGS_A_LEAP / MAX(engine->watched.count, 1), TILE_SIDE);
     do {
-        const uint64_t leap =
-            MIN(MIN(life->longest_leap, watchable), batch->generations - batch->done);
+        const uint64_t leap = choose_leap(life, batch);
         const Halt halt = take_leap(&life->leaper, &life->states.now, (uint32_t)leap, batch);
         if (halt == HALT_FULL && !make_room(life, leap, error))
             return false;
         if (halt)
             continue;
         life->collections = 0;
-        if (++life->leaps % LEAPS_TO_RECOVER == 0)
-            life->longest_leap = MIN(2 * life->longest_leap, full_leap(&life->roots));
-        look_for_recurrence(life, leap, batch);
-    } while (!batch->recurs_after && batch_continues(batch));
+        if (++life->leaps % LEAPS_TO_RECOVER == 0 && life->halvings)
+            life->halvings--;
+        look_for_period(life, leap, batch);
+    } while (!batch->period && batch_continues(batch));
     return true;
 }
 

@@ -50,8 +50,9 @@ static void find_squares(HalfLeap *half)
         keys[i] = square_of(half, i);
     make_nodes(allocator, keys, (size_t)count, (uint8_t)level, half->squares.nodes);
     for (int32_t i = 0; i < count; i++) {
-        half->results.nodes[i] = evolve_recall(allocator->store->nodes.items,
-                                               half->squares.nodes[i], level, half->generations);
+        half->results.nodes[i] =
+            evolve_recall(allocator->store->nodes.items, half->squares.nodes[i], half->generations,
+                          most_generations(allocator->store, level));
         if (half->results.nodes[i] == NO_NODE)
             half->unknown[half->unknowns++] = (uint8_t)i;
     }
@@ -149,7 +150,8 @@ static Halt take_half_leap(HalfLeap *half, Batch *batch)
 Halt take_leap(Leaper *leaper, Grid *grid, uint32_t generations, Batch *batch)
 {
     const RootGrid *roots = leaper->roots;
-    const uint32_t first = MIN(generations, most_generations(roots->level + 1));
+    const uint32_t first =
+        MIN(generations, most_generations(leaper->evolvers[0].allocator.store, roots->level + 1));
     HalfLeap outwards = {leaper, roots->width, roots->height, 1, first, batch->done, grid};
     HalfLeap inwards = {leaper,
                         roots->width + 1,

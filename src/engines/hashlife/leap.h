@@ -25,9 +25,9 @@ typedef struct {
     bool busy; // the last half leap was worth sharing
 } Leaper;
 
-static inline uint64_t full_leap(const RootGrid *roots)
+static inline uint64_t full_leap(const RootGrid *roots, uint32_t block_steps)
 {
-    return 2 * most_generations(roots->level + 1);
+    return (uint64_t)block_steps << (roots->level + 1);
 }
 
 // Takes at most a full leap, and adds it to the batch. If it halts, only the store has changed.

@@ -185,7 +185,7 @@ bool roots_build(const RootGrid *roots, const Circuit *circuit, Allocator *alloc
     return store_reserve(allocator->store, 0, 0);
 }
 
-static NodeId find_column(const RootGrid *roots, const Store *store, const NodeId *grid, Vec3 at)
+NodeId roots_column(const RootGrid *roots, const Store *store, const NodeId *grid, Vec3 at)
 {
     NodeId node = grid[grid_index(roots, at)];
     for (uint32_t level = roots->level; level > 0; level--)
@@ -241,7 +241,7 @@ void roots_read(const RootGrid *roots, const Store *store, const NodeId *grid, C
     for (size_t i = roots->slabs.count; i > 0; i--) {
         const Slab *slab = &roots->slabs.items[i - 1];
         if (i == roots->slabs.count || !same_square(slab[0].corner, slab[1].corner, 0))
-            column = find_column(roots, store, grid, slab->corner);
+            column = roots_column(roots, store, grid, slab->corner);
         column = climb(store, column, slab->corner.z);
         read_slab(roots, slab, store, column, circuit);
     }
@@ -250,7 +250,7 @@ void roots_read(const RootGrid *roots, const Store *store, const NodeId *grid, C
 Cell roots_cell(const RootGrid *roots, const Store *store, const NodeId *grid, Vec3 at)
 {
     const Tile *tile =
-        store_tile_of(store, climb(store, find_column(roots, store, grid, at), at.z));
+        store_tile_of(store, climb(store, roots_column(roots, store, grid, at), at.z));
     return tile_cell(tile, at.x % TILE_SIDE, at.y % TILE_SIDE);
 }
 

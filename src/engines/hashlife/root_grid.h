@@ -38,7 +38,9 @@ void roots_free(RootGrid *roots);
 bool roots_build(const RootGrid *roots, const Circuit *circuit, Allocator *allocator, NodeId *grid);
 void roots_read(const RootGrid *roots, const Store *store, const NodeId *grid, Circuit *circuit);
 
-// For a wire cell, in the root grid's order of axes.
+// The node of level 0 that holds a cell, in the root grid's order of axes.
+NodeId roots_column(const RootGrid *roots, const Store *store, const NodeId *grid, Vec3 at);
+// For a wire cell, likewise.
 Cell roots_cell(const RootGrid *roots, const Store *store, const NodeId *grid, Vec3 at);
 // Makes it a head. Fails if the store is full.
 bool roots_excite(const RootGrid *roots, Allocator *allocator, NodeId *grid, Vec3 at);

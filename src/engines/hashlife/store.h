@@ -40,8 +40,9 @@ typedef struct {
     // As `result`, but after fewer generations, the last time that was asked. Their number is the
     // upper half.
     uint64_t partial;
-    // The middle of the square, half as wide, after as many generations as a quarter of its side.
-    // No signal from outside can reach it in that time, so this holds wherever the square occurs.
+    // The middle of the square, half as wide, after at most as many generations as a quarter of its
+    // side; see Store.block_steps. No signal from outside can reach it in that time, so this holds
+    // wherever the square occurs.
     NodeId result;
     uint8_t level;
     bool reused; // since the last collection
@@ -52,6 +53,7 @@ typedef struct {
     ARRAY(Node) nodes; // from 1
     ARRAY(Tile) tiles; // likewise
     HashIndex node_index, tile_index;
+    uint32_t block_steps; // the generations of a result at level 1, which double at each level
     uint64_t most_bytes;
     Pool *pool; // for filling the indexes
 } Store;

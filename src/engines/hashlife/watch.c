@@ -18,7 +18,7 @@ static NodeProbe seen_from(NodeProbe probe, int32_t x, int32_t y, uint32_t later
 static void watch_two_halves(Evolver *evolver, NodeId node, uint32_t level, uint32_t generations,
                              NodeProbe probe, Batch *batch)
 {
-    const uint32_t first = MIN(generations, most_generations(level - 1));
+    const uint32_t first = MIN(generations, most_generations(evolver->allocator.store, level - 1));
     const int32_t quarter = side_of_level(level) / 4, eighth = quarter / 2;
     NodeId nine[9];
     evolve_halves(&evolver->allocator, &node, 1, level, nine);

@@ -148,10 +148,16 @@ static uint32_t find_or_add_brick(Circuit *circuit, Vec3 origin)
         circuit->refusal = ERROR_INPUT;
         return 0;
     }
-    if (!entry || !ARRAY_TRY_PUSH(circuit->bricks, &error, (Brick){.origin = origin})) {
+    if (!entry || !ARRAY_TRY_RESERVE(circuit->bricks, circuit->bricks.count + 1, &error)) {
         circuit->refusal = ERROR_SYSTEM;
         return 0;
     }
+    // Field by field, since gcc clears a whole brick with a string instruction that starts slowly.
+    Brick *brick = &circuit->bricks.items[circuit->bricks.count++];
+    memset(brick->low, 0, sizeof brick->low);
+    memset(brick->high, 0, sizeof brick->high);
+    brick->origin = origin;
+    brick->coat = 0;
     *entry = (uint32_t)circuit->bricks.count;
     return *entry;
 }
@@ -294,7 +300,7 @@ Census circuit_census(const Circuit *circuit)
         const Brick *brick = &circuit->bricks.items[i];
         const uint64_t conductors = count_shared(brick->low, brick->high, is_flat);
         census.conductors += conductors;
-        if (is_flat || brick_has_electrons(brick)) {
+        if (is_flat ? brick->low[0] != brick->high[0] : brick_has_electrons(brick)) {
             census.heads += count_shared(brick->low, brick->low, is_flat) - conductors;
             census.tails += count_shared(brick->high, brick->high, is_flat) - conductors;
         }

@@ -9,12 +9,17 @@ const AxisOrder axis_orders[6] = {{{0, 1, 2}}, {{0, 2, 1}}, {{1, 0, 2}},
 
 // Exchanging two axes of a cube is a transposition, which is done by exchanging the two
 // off-diagonal quarters of every square of side 2, then 4, then 8.
-static inline void exchange_x_and_y(WordPair cube[BRICK_SIDE])
+static inline void transpose_square(WordPair *square)
 {
     static const uint64_t quarters[] = {0x00aa00aa00aa00aa, 0x0000cccc0000cccc, 0x00000000f0f0f0f0};
     EACH (round, COUNT_OF(quarters))
-        EACH (z, BRICK_SIDE)
-            exchange_bits(&cube[z], &cube[z], (BRICK_SIDE - 1) << round, quarters[round]);
+        exchange_bits(square, square, (BRICK_SIDE - 1) << round, quarters[round]);
+}
+
+static inline void exchange_x_and_y(WordPair cube[BRICK_SIDE])
+{
+    EACH (z, BRICK_SIDE)
+        transpose_square(&cube[z]);
 }
 
 static inline void exchange_y_and_z(WordPair cube[BRICK_SIDE])
@@ -54,6 +59,15 @@ void brick_turn(const Brick *brick, AxisOrder order, WordPair cube[BRICK_SIDE])
         cube[layer + 1] = (WordPair){low[1], high[1]};
     }
     move_axes(cube, places);
+}
+
+void brick_turn_flat(const Brick *brick, AxisOrder order, WordPair cube[BRICK_SIDE])
+{
+    WordPair square = {brick->low[0], brick->high[0]};
+    if (order.axis[0] == AXIS_Y)
+        transpose_square(&square);
+    EACH (z, BRICK_SIDE)
+        cube[z] = square >> BRICK_SIDE * z & 0xff;
 }
 
 void brick_set_turned_electrons(Brick *brick, AxisOrder order, const WordPair cube[BRICK_SIDE])

@@ -125,10 +125,12 @@ static size_t strip_stride(const Beams *beams)
 static void read_bricks(const Beams *beams, const Beam *beam, WordPair *matrix)
 {
     const AxisOrder order = slicing_order(beams);
+    const bool is_flat = beams->circuit->size.z == 1 && order.axis[1] == AXIS_Z;
     memset(matrix, 0, matrix_size(beams) * sizeof *matrix);
     for (uint32_t i = 0; i < beam->count; i++) {
         const Brick *brick = fetch_brick(beams, beam, i);
-        brick_turn(brick, order, matrix + brick->origin.on[order.axis[2]]);
+        (is_flat ? brick_turn_flat : brick_turn)(brick, order,
+                                                 matrix + brick->origin.on[order.axis[2]]);
     }
     transpose(matrix, beams->grid->shape.strips, beams->grid->shape.flat ? BRICK_SIDE : ROWS);
 }
@@ -161,17 +163,25 @@ static bool has_electrons(const Beams *beams, const Beam *beam)
     return false;
 }
 
+static bool matrix_has_electrons(const Beams *beams, const WordPair *matrix)
+{
+    const size_t rows = beams->grid->shape.flat ? BRICK_SIDE : ROWS;
+    for (size_t i = 0; i < rows * beams->grid->shape.strips; i++)
+        if (matrix[i][0] != matrix[i][1])
+            return true;
+    return false;
+}
+
 static void pack(const Beams *beams, Beam *beam, WordPair *matrix)
 {
     const SimdGrid *grid = beams->grid;
-    const bool electrons = has_electrons(beams, beam);
     beam->holds = 0;
-    if (beams->has_packed_wire && !electrons)
+    if (beams->has_packed_wire && !has_electrons(beams, beam))
         return;
     read_bricks(beams, beam, matrix);
     if (!beams->has_packed_wire)
         write_plane(beams, beam, matrix, PLANE_WIRE, grid->wire);
-    if (electrons) {
+    if (matrix_has_electrons(beams, matrix)) {
         write_plane(beams, beam, matrix, PLANE_HEADS, grid->heads[grid->now]);
         write_plane(beams, beam, matrix, PLANE_TAILS, grid->heads[1 - grid->now]);
     }

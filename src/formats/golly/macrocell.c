@@ -89,81 +89,150 @@ static bool read_node(Span line, Nodes *nodes, Error *error)
     return ARRAY_TRY_PUSH(*nodes, error, node);
 }
 
-// Of two squares side by side, the square that starts `x` cells into the left one.
-static uint64_t join_across(uint64_t left, uint64_t right, uint32_t x)
+// A node in a row of them. `x` is its left edge from that of the circuit, and wraps below zero.
+typedef struct {
+    const Node *node;
+    uint64_t x;
+} Placed;
+
+// Eight rows of the cells in one column of bricks.
+typedef struct {
+    int32_t column;
+    uint64_t planes[2];
+} Patch;
+
+typedef ARRAY(Patch) Patches;
+
+// The tree is drawn from the top, a row of its smallest squares at a time. They are not in line
+// with the bricks, so a row of bricks takes its cells from two rows of squares.
+typedef struct {
+    Circuit *circuit;
+    const Nodes *nodes;
+    Error *error;
+    ARRAY(Placed) rows[DEEPEST_LEVEL + 1]; // by level; only the nodes with cells, from the left
+    Patches upper, lower;                  // the latest two rows of squares, likewise
+    int32_t upper_top;                     // from the top of the circuit
+} Drawing;
+
+// There must be room.
+static inline void add_patch(Patches *patches, int32_t column, uint64_t low, uint64_t high)
 {
-    const uint64_t from_left = (0xffU >> x) * UINT64_C(0x0101010101010101);
-    return (left >> x & from_left) | (right << (BRICK_SIDE - x) & ~from_left);
+    if (patches->count && ARRAY_LAST(*patches)->column == column) {
+        ARRAY_LAST(*patches)->planes[0] |= low;
+        ARRAY_LAST(*patches)->planes[1] |= high;
+    } else if (low | high) {
+        patches->items[patches->count++] = (Patch){column, {low, high}};
+    }
 }
 
-// Two by two nodes of one level. The tree's squares are not in line with the bricks, so a brick
-// that starts in the first of them may reach into the other three.
-typedef struct {
-    const Node *nodes[QUADRANTS];
-} Window;
-
-static uint64_t window_plane(const Window *window, size_t plane, uint32_t x, uint32_t y)
+// Cuts the present row of squares at the edges of the bricks.
+static bool cut_patches(Drawing *drawing)
 {
-    const Node *const *nodes = window->nodes;
-    const uint64_t upper = join_across(nodes[0]->planes[plane], nodes[1]->planes[plane], x),
-                   lower = join_across(nodes[2]->planes[plane], nodes[3]->planes[plane], x);
+    const Placed *squares = drawing->rows[BRICK_LEVEL].items;
+    const size_t count = drawing->rows[BRICK_LEVEL].count;
+    if (!ARRAY_TRY_RESERVE(drawing->lower, 2 * count, drawing->error))
+        return false;
+    Patches patches = drawing->lower;
+    const uint32_t shift = squares[0].x % BRICK_SIDE;
+    const uint64_t stays = (0xffU >> shift) * UINT64_C(0x0101010101010101);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t low = squares[i].node->planes[0], high = squares[i].node->planes[1];
+        const int32_t column = (int32_t)(squares[i].x - shift) / BRICK_SIDE;
+        add_patch(&patches, column, (low & stays) << shift, (high & stays) << shift);
+        add_patch(&patches, column + 1, (low & ~stays) >> (BRICK_SIDE - shift),
+                  (high & ~stays) >> (BRICK_SIDE - shift));
+    }
+    drawing->lower = patches;
+    return true;
+}
+
+// Of two squares one above the other, the square that starts `y` rows into the upper one.
+static uint64_t join_rows(uint64_t upper, uint64_t lower, uint32_t y)
+{
     const uint64_t rows =
         y ? upper >> y * BRICK_SIDE | lower << (BRICK_SIDE - y) * BRICK_SIDE : upper;
     return __builtin_bswap64(rows); // a brick has y up
 }
 
-static void draw_brick(Circuit *circuit, const Window *window, int32_t left, int32_t top)
+// Draws the bricks that start in the upper row of patches, each whole and once.
+static void draw_bricks(Circuit *circuit, Patches upper, Patches lower, int32_t top)
 {
+    static const Patch none = {INT32_MAX};
     const int32_t above = circuit->size.y - top;
-    const uint32_t x = (uint32_t)-left % BRICK_SIDE, y = (uint32_t)above % BRICK_SIDE;
-    const uint64_t low = window_plane(window, 0, x, y), high = window_plane(window, 1, x, y);
-    const Vec3 origin = vec3(left + (int32_t)x, above - (int32_t)y - BRICK_SIDE, 0);
-    Brick *brick = low | high ? circuit_make_brick(circuit, origin) : NULL;
-    if (brick)
-        brick_fill_layer(circuit, brick, 0, low, high);
+    const uint32_t y = (uint32_t)above % BRICK_SIDE;
+    for (size_t i = 0, j = 0; i < upper.count || j < lower.count;) {
+        const Patch *first = i < upper.count ? &upper.items[i] : &none,
+                    *second = j < lower.count ? &lower.items[j] : &none;
+        const int32_t column = MIN(first->column, second->column);
+        first = first->column == column ? &upper.items[i++] : &none;
+        second = second->column == column ? &lower.items[j++] : &none;
+        const uint64_t low = join_rows(first->planes[0], second->planes[0], y),
+                       high = join_rows(first->planes[1], second->planes[1], y);
+        const Vec3 origin = vec3(column * BRICK_SIDE, above - (int32_t)y - BRICK_SIDE, 0);
+        Brick *brick = low | high ? circuit_make_brick(circuit, origin) : NULL;
+        if (brick)
+            brick_fill_layer(circuit, brick, 0, low, high);
+    }
 }
 
-// Draws each brick that starts in the window's first node, whole and once. x and y are that node's
-// corner, from the top left of the circuit; they wrap below zero.
-static void draw(Circuit *circuit, const Nodes *nodes, const Window *window, uint32_t level,
-                 uint64_t x, uint64_t y)
+// The patches that have been cut, whose top is `top`, become the upper row.
+static void move_down(Drawing *drawing, int32_t top)
 {
-    uint64_t cells = 0;
-    for (int32_t i = 0; i < QUADRANTS; i++)
-        cells |= window->nodes[i]->cells;
-    if (!cells || circuit->refusal)
-        return;
-    if (level == BRICK_LEVEL) {
-        draw_brick(circuit, window, (int32_t)x, (int32_t)y);
-        return;
+    Patches spent = drawing->upper;
+    if (drawing->upper_top + BRICK_SIDE != top) {
+        draw_bricks(drawing->circuit, spent, (Patches){0}, drawing->upper_top);
+        spent.count = 0;
     }
-    const Node *children[3][3];
-    for (size_t row = 0; row < 3; row++)
-        for (size_t column = 0; column < 3; column++)
-            children[row][column] = &nodes->items[window->nodes[row / 2 * 2 + column / 2]
-                                                      ->child[row % 2 * 2 + column % 2]];
-    for (uint64_t row = 0; row < 2; row++) {
-        for (uint64_t column = 0; column < 2; column++) {
-            const Window part = {{children[row][column], children[row][column + 1],
-                                  children[row + 1][column], children[row + 1][column + 1]}};
-            draw(circuit, nodes, &part, level - 1, x + (column << (level - 1)),
-                 y + (row << (level - 1)));
-        }
-    }
+    draw_bricks(drawing->circuit, spent, drawing->lower, top - BRICK_SIDE);
+    spent.count = 0;
+    drawing->upper = drawing->lower;
+    drawing->lower = spent;
+    drawing->upper_top = top;
 }
 
-// Bricks may start to the left of the root and above it, so it takes each place of a window in
-// turn.
-static void draw_root(Circuit *circuit, const Nodes *nodes, const Node *root)
+// `top` wraps below zero.
+static bool draw_row(Drawing *drawing, uint32_t level, uint64_t top)
+{
+    const Placed *row = drawing->rows[level].items;
+    const size_t count = drawing->rows[level].count;
+    if (!count || drawing->circuit->refusal)
+        return true;
+    if (level == BRICK_LEVEL) {
+        if (!cut_patches(drawing))
+            return false;
+        move_down(drawing, (int32_t)top);
+        return true;
+    }
+    if (!ARRAY_TRY_RESERVE(drawing->rows[level - 1], 2 * count, drawing->error))
+        return false;
+    Placed *children = drawing->rows[level - 1].items;
+    for (uint64_t half = 0; half < 2; half++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < 2 * count; i++) {
+            const Node *child = &drawing->nodes->items[row[i / 2].node->child[2 * half + i % 2]];
+            children[kept] = (Placed){child, row[i / 2].x + ((uint64_t)(i % 2) << (level - 1))};
+            kept += child->cells > 0;
+        }
+        drawing->rows[level - 1].count = kept;
+        if (!draw_row(drawing, level - 1, top + (half << (level - 1))))
+            return false;
+    }
+    return true;
+}
+
+static bool draw_root(Circuit *circuit, const Nodes *nodes, const Node *root, Error *error)
 {
     const uint32_t level = MAX(root->level, BRICK_LEVEL);
-    const Node *empty = nodes->items;
-    for (uint64_t place = 0; place < QUADRANTS; place++) {
-        Window window = {{empty, empty, empty, empty}};
-        window.nodes[place] = root;
-        draw(circuit, nodes, &window, level, -root->low[AXIS_X] - (place % 2 << level),
-             -root->low[AXIS_Y] - (place / 2 << level));
-    }
+    Drawing drawing = {circuit, nodes, error};
+    if (root->cells)
+        ARRAY_PUSH(drawing.rows[level], (Placed){root, -root->low[AXIS_X]});
+    const bool drawn = draw_row(&drawing, level, -root->low[AXIS_Y]);
+    draw_bricks(circuit, drawing.upper, (Patches){0}, drawing.upper_top);
+    for (size_t i = 0; i < COUNT_OF(drawing.rows); i++)
+        ARRAY_FREE(drawing.rows[i]);
+    ARRAY_FREE(drawing.upper);
+    ARRAY_FREE(drawing.lower);
+    return drawn;
 }
 
 // The root is the last line, so a file cut at a line's end would load as a fragment of itself.
@@ -228,7 +297,8 @@ static bool read_tree(Reader *reader, Span content, Nodes *nodes)
     warn_if_fragment(reader, nodes);
     reader->loaded->circuit->generation = generation;
     circuit_expect_bricks(reader->loaded->circuit, root->bricks + root->bricks / 4);
-    draw_root(reader->loaded->circuit, nodes, root);
+    if (!draw_root(reader->loaded->circuit, nodes, root, reader->error))
+        return reader_blame(reader, 0, 0);
     return golly_check_board(reader, &board);
 }
 

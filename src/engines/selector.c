@@ -13,6 +13,7 @@
 
 #define TRIAL_SHARE 0.1             // of the run, that trials may lose; also the noise of a slice
 #define PARTITION_SHARE (1 / 512.0) // of the time left, for one attempt
+#define SPLIT_SHARE (1 / 32.0)      // of that or of the time so far, for dividing the circuit
 #define FORECAST_ERROR 4            // the factor by which a forecast may well be wrong
 
 enum {
@@ -310,6 +311,15 @@ bool selector_exclude(Selector *selector, uint64_t remaining)
     begin_slice(selector, selector->leader);
     snprintf(selector->reason, sizeof selector->reason, "%s cannot run it", running->class->name);
     return true;
+}
+
+// The time left is overrated early in a run, while an engine that learns is untried or cold. So a
+// dear split waits until it is small beside the time so far, unless the run is vast.
+bool selector_affords_split(const Selector *selector, double left, double seconds)
+{
+    const double elapsed = selector->elapsed + selector->slice_seconds;
+    return selector->partitions.cost > 0 || seconds < SHORTEST_SLICE ||
+           seconds < SPLIT_SHARE * MAX(elapsed, left * PARTITION_SHARE);
 }
 
 double selector_partition_slice(const Selector *selector, double left)

@@ -65,4 +65,6 @@ bool selector_exclude(Selector *selector, uint64_t remaining);
 
 // The time that partitions may take now, or 0, if the engines would need `left` seconds more.
 double selector_partition_slice(const Selector *selector, double left);
+// Whether an attempt that is due is worth the seconds of dividing the circuit.
+bool selector_affords_split(const Selector *selector, double left, double seconds);
 void selector_record_partitions(Selector *selector, double seconds, bool succeeded);

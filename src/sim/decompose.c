@@ -308,13 +308,15 @@ bool decompose_try(Partition *whole, uint64_t target, Error *error)
     // A failed attempt must not make the run look slower, and so earn the next one more time.
     const double pace =
         (driver->step_seconds - driver->selector.partitions.wasted) / (double)computed;
-    const double slice = selector_partition_slice(&driver->selector, pace * (double)ahead);
+    const double left = pace * (double)ahead,
+                 slice = selector_partition_slice(&driver->selector, left);
     if (slice == 0)
         return true;
 
     const double start = clock_seconds();
-    const bool fits =
-        SPLIT_SECONDS_A_CELL * (double)census_wire(circuit_census(driver->circuit)) < slice;
+    const double split =
+        SPLIT_SECONDS_A_CELL * (double)census_wire(circuit_census(driver->circuit));
+    const bool fits = split < slice && selector_affords_split(&driver->selector, left, split);
     if (fits && !decompose_advance(whole, target, start + slice, error))
         return false;
     const double seconds = clock_seconds() - start;

@@ -162,6 +162,16 @@ TEST(a_gpu_keeps_the_run_only_if_it_is_faster)
     check_near_best(models, 100 * 1000);
 }
 
+TEST(a_dear_split_waits_unless_the_run_is_vast)
+{
+    Selector selector = {.elapsed = 0.001};
+    assert_true(selector_affords_split(&selector, 5, 0.0005));
+    assert_false(selector_affords_split(&selector, 60, 0.01));
+    assert_true(selector_affords_split(&selector, 3600, 0.01));
+    selector.elapsed = 1;
+    assert_true(selector_affords_split(&selector, 60, 0.01));
+}
+
 TEST(a_large_grid_starts_with_enough_invocations)
 {
     const Vec3 soup = vec3(4, 256, 256);
@@ -215,6 +225,7 @@ int main(void)
         cmocka_unit_test(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins),
         cmocka_unit_test(a_leap_over_several_slices_is_not_taken_for_speed),
         cmocka_unit_test(a_gpu_keeps_the_run_only_if_it_is_faster),
+        cmocka_unit_test(a_dear_split_waits_unless_the_run_is_vast),
         cmocka_unit_test(a_large_grid_starts_with_enough_invocations),
         cmocka_unit_test(software_takes_long_columns_only_for_a_large_busy_grid),
         cmocka_unit_test(no_brick_with_a_neighbour_is_too_thin),

@@ -6,6 +6,7 @@
 #include "circuit/limits.h"
 #include "formats/golly/golly.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum {
@@ -62,7 +63,7 @@ static void measure(Node *node, const Nodes *nodes)
 
 static bool read_node(Span line, Nodes *nodes, Error *error)
 {
-    if (span_only(line, ".*$"))
+    if (!isdigit((uint8_t)line.at[0]) && span_only(line, ".*$"))
         return fail_input(error,
                           "this is a pattern of a two-state automaton such as Life, not WireWorld");
     uint64_t numbers[1 + QUADRANTS];
@@ -271,15 +272,15 @@ static bool read_tree(Reader *reader, Span content, Nodes *nodes)
     for (Lines lines = lines_of(content); lines_next(&lines);) {
         Span line = span_trim(lines.line);
         bool valid = true;
-        if (take_tag(&line, "#R"))
+        if (line.size && line.at[0] != '#')
+            valid = span_starts(line, "[M2]") || read_node(line, nodes, reader->error);
+        else if (take_tag(&line, "#R"))
             valid = golly_parse_rule(line, &board, reader->error);
         else if (take_tag(&line, "#G"))
             valid = parse_count(span_trim(line), &generation, reader->error);
         else if (span_starts(line, "#FRAME"))
             valid = fail_input(reader->error,
                                "this is a timeline of many frames; save one frame from Golly");
-        else if (line.size && !span_starts(line, "#") && !span_starts(line, "[M2]"))
-            valid = read_node(line, nodes, reader->error);
         if (!valid)
             return reader_blame(reader, lines.number, 0);
     }

@@ -147,11 +147,14 @@ static double promise(const Selector *selector, const Candidate *challenger, uin
     const double stake = challenger->setup_seconds + SHORTEST_SLICE;
     const bool is_due = selector->elapsed >= challenger->next_trial;
     // These gain so much when they do work that an earlier loss is not held against them.
-    const bool starts_afresh = memoizes || (challenger->forecast.starts_at && is_due);
+    const bool guesses_again =
+        challenger->forecast.is_guess && !challenger->forecast.starts_at && is_due;
+    const bool starts_afresh =
+        memoizes || guesses_again || (challenger->forecast.starts_at && is_due);
     const double pace = starts_afresh ? challenger->forecast.generation : challenger->pace;
     const double saving = left - 2 * stake - pace * (double)remaining;
 
-    const bool is_sure = challenger->measured || !challenger->forecast.is_guess;
+    const bool is_sure = !challenger->forecast.is_guess || (challenger->measured && !guesses_again);
     // One that is expected to win by far waits only until its set-up would not double the run.
     if (!memoizes && saving > left / 2 && stake < selector->elapsed + UNNOTICED && is_sure)
         return saving;

@@ -131,6 +131,16 @@ TEST(an_engine_that_never_learns_costs_little)
                     1);
 }
 
+TEST(a_guess_that_has_failed_is_tried_again)
+{
+    // The third is slow throughout its first trial, as `logic` is before a circuit has settled.
+    const Model models[] = {{{1e-3, 1e-6}, {1e-3, 1e-6}},
+                            {{1, 1}, {1, 1}},
+                            {{5e-3, 0.2e-6, .is_guess = true}, {5e-3, 0.1e-6}, 0.5e-3}};
+    // The first alone takes 10 s, and the third 1 s.
+    assert_true(race(models, 10 * 1000 * 1000) < 1.3);
+}
+
 TEST(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins)
 {
     Model models[] = {{{0.02, 3e-6}, {0.02, 3e-6}},
@@ -222,6 +232,7 @@ int main(void)
         cmocka_unit_test(an_engine_that_learns_gets_time_to),
         cmocka_unit_test(an_engine_that_has_nearly_caught_up_is_not_dropped),
         cmocka_unit_test(an_engine_that_never_learns_costs_little),
+        cmocka_unit_test(a_guess_that_has_failed_is_tried_again),
         cmocka_unit_test(a_large_circuit_is_set_up_only_once_if_the_engine_that_learns_wins),
         cmocka_unit_test(a_leap_over_several_slices_is_not_taken_for_speed),
         cmocka_unit_test(a_gpu_keeps_the_run_only_if_it_is_faster),

@@ -17,7 +17,7 @@ ENGINES := $(shell sed -n 's/^ *ROW(\([a-z]*\)).*/\1/p' src/engines/table.h)
 VECTOR_ENGINES := $(patsubst src/engines/%/kernel.c,%,$(filter src/engines/%,$(KERNEL_SOURCES)))
 WORK_SHAPES := 2 3 4 5 6 # those that the small grids of a test would not choose
 ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) compute-gpu \
-	$(WORK_SHAPES:%=compute-%) \
+	$(WORK_SHAPES:%=compute-%) vertex-2 \
 	$(foreach engine,$(VECTOR_ENGINES),$(KERNELS:%=$(engine)-%)))
 
 # Folders of .bats files, or single files.
@@ -54,7 +54,7 @@ $(UNIT_TARGETS): test-%: $(BUILD)/tests/%
 
 # Under another name llvmpipe passes for a GPU, and so times its work shapes.
 test-compute-gpu: GL_LIMIT := force_gl_renderer=GPU
-test-vertex: GL_LIMIT := $(ONLY_GL_42)
+test-vertex test-vertex-2: GL_LIMIT := $(ONLY_GL_42)
 test-fragment: GL_LIMIT := $(ONLY_ES_20)
 $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines
 	$(TEST_ENV) $(GL_LIMIT) $< $(subst -, ,$*)
@@ -66,7 +66,7 @@ $(CLI_TARGETS): bats/%: $(BUILD)/wwsim library | test-packages
 test-address:
 	$(MAKE) BUILD=$(BUILD)/address SHADER_CACHE=$(SHADER_CACHE) SANITIZED=1 \
 		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
-		test-cli $(filter-out $(WORK_SHAPES:%=test-compute-%),$(ENGINE_TARGETS)) $(UNIT_TARGETS) fuzz-seeds \
+		test-cli $(filter-out $(WORK_SHAPES:%=test-compute-%) test-vertex-2,$(ENGINE_TARGETS)) $(UNIT_TARGETS) fuzz-seeds \
 		CLI_TESTS='$(filter-out %/limits.bats %/python.bats,$(wildcard tests/cli/*.bats))'
 
 test-thread:

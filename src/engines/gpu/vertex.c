@@ -25,6 +25,12 @@ static bool create(Engine *engine, Error *error)
         return false;
     if (!volume_create(volume, HEAD_IMAGES, error))
         return false;
+    // Nothing sleeps here, so every grid is as good as busy.
+    if (engine->options.work_shape)
+        volume->shape = work_shapes[engine->options.work_shape - 1];
+    else if (volume->gpu.gl->software)
+        volume->shape =
+            work_shapes[work_shape_for_software(volume->texels, vec3_volume(volume->texels))];
     const ProgramSource probe_source = {.vertex = glsl_probe_vert};
     if (engine->options.probe_count &&
         !volume_build(volume, probe_source, &volume->probe_program, error))

@@ -3,7 +3,9 @@
 
 #include "bindings.h"
 
-layout(local_size_x = GROUP_X, local_size_y = GROUP_Y, local_size_z = GROUP_Z) in;
+// The group is a line, since llvmpipe fills its vectors along x only.
+layout(local_size_x = GROUP_COLUMNS) in;
+const uvec3 GROUP = uvec3(GROUP_X, GROUP_Y, GROUP_Z);
 
 layout(binding = UNIT_WIRE, rgba32ui) restrict readonly uniform uimage3D wire;
 layout(binding = UNIT_HEADS, rgba32ui) restrict readonly uniform uimage3D heads;
@@ -25,6 +27,7 @@ void main()
     if (slot >= (everything ? brick_count() : list.count))
         return;
     uint brick = everything ? slot : listed[slot];
-    if (step_column(brick_position(brick) * ivec3(gl_WorkGroupSize) + ivec3(gl_LocalInvocationID)))
+    uvec3 place = gl_LocalInvocationID.x / uvec3(1u, GROUP.x, GROUP.x * GROUP.y) % GROUP;
+    if (step_column(brick_position(brick) * ivec3(GROUP) + ivec3(place)))
         stamps[brick] = tick;
 }

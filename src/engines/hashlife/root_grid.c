@@ -43,10 +43,12 @@ static int compare_slabs(const void *a, const void *b)
 
 static bool gather_slabs(RootGrid *roots, const Circuit *circuit, Map *numbers, Error *error)
 {
+    uint64_t number = 0; // the last brick's, which the next is likely to share
     for (uint32_t i = 0; i < circuit->bricks.count; i++) {
         const Vec3 at = axis_order_apply(roots->order, circuit->bricks.items[i].origin);
         const Vec3 corner = vec3(at.x & -TILE_SIDE, at.y & -TILE_SIDE, at.z);
-        uint64_t number = map_get(numbers, vec3_key(corner));
+        if (!number || !vec3_equal(roots->slabs.items[number - 1].corner, corner))
+            number = map_get(numbers, vec3_key(corner));
         if (!number) {
             number = roots->slabs.count + 1;
             if (!ARRAY_TRY_PUSH(roots->slabs, error, (Slab){corner}) ||
@@ -108,12 +110,16 @@ static NodeId build_slab(const RootGrid *roots, const Slab *slab, const Circuit 
 {
     Tile tiles[BRICK_SIDE];
     uint32_t layers = 0;
+    const bool is_flat = circuit->size.z == 1; // and so in its own order of axes
     for (uint32_t number = slab->first_brick; number; number = roots->next_brick[number - 1]) {
         const Brick *brick = &circuit->bricks.items[number - 1];
         const Vec3 at = place_in_slab(roots, slab, brick);
         WordPair cube[BRICK_SIDE];
-        brick_turn(brick, roots->order, cube);
-        for (int32_t z = 0; z < BRICK_SIDE; z++) {
+        if (is_flat)
+            cube[0] = (WordPair){brick->low[0], brick->high[0]};
+        else
+            brick_turn(brick, roots->order, cube);
+        for (int32_t z = 0; z < (is_flat ? 1 : BRICK_SIDE); z++) {
             const uint64_t low = cube[z][0], high = cube[z][1];
             if (!(low | high))
                 continue;

@@ -69,13 +69,13 @@ void store_reindex(Store *store)
 }
 
 // Twice as many if that leaves the other array room to grow too, but at least a useful step; or 0.
-// A small array grows faster, since it is copied each time into pages that fault one by one.
+// A small array grows faster, since it wastes little, and each step copies it and fills its index.
 static size_t larger_capacity(const Store *store, size_t capacity, size_t wanted, size_t item_bytes)
 {
     const uint64_t used = store->nodes.capacity * NODE_BYTES + store->tiles.capacity * TILE_BYTES;
     const size_t affordable = (store->most_bytes - used) / item_bytes;
     const size_t least = MAX(wanted + 1, capacity + capacity / 8) - capacity;
-    const size_t ample = capacity * item_bytes < HUGE_PAGE / 4 ? 7 * capacity : capacity;
+    const size_t ample = capacity * item_bytes < HUGE_PAGE ? 7 * capacity : capacity;
     const size_t added = MAX(least, MIN(MAX(ample, 64), affordable / 2));
     return added <= affordable && capacity + added <= MOST_ITEMS ? capacity + added : 0;
 }

@@ -3,8 +3,9 @@
 #include "engines/hashlife/watch.h"
 
 enum {
-    LAYERS_WORTH_SHARING = 12,
-    HANDFULS = 2, // of squares, in each thread's share of a half leap
+    LAYERS_WORTH_SHARING = 8,
+    NODES_A_LAYER = 4, // that take about as long
+    HANDFULS = 2,      // of squares, in each thread's share of a half leap
 };
 
 typedef struct {
@@ -120,7 +121,7 @@ static Work count_work(const HalfLeap *half)
 static bool is_worth_sharing(Work before, Work after)
 {
     const uint64_t layers = after.layers - before.layers;
-    return layers >= LAYERS_WORTH_SHARING && layers > after.nodes - before.nodes;
+    return layers >= LAYERS_WORTH_SHARING && NODES_A_LAYER * layers > after.nodes - before.nodes;
 }
 
 static Halt take_half_leap(HalfLeap *half, Batch *batch)

@@ -37,7 +37,7 @@ static void mark_reused(Collector *collector)
         for (NodeId id = (NodeId)store->nodes.count - 1; id > 0 && has_room(collector); id--) {
             const Node *node = &store->nodes.items[id];
             highest = MAX(highest, node->level);
-            if (node->level == level && node->reused && node->result != NO_NODE) {
+            if (node->level == level && !node->unused && node->result != NO_NODE) {
                 mark(collector, id);
                 mark(collector, node->result);
             }
@@ -94,7 +94,7 @@ static void compact_nodes(const Collector *collector)
         const Node node = store->nodes.items[id];
         if (node.marked)
             store->nodes.items[kept++] =
-                (Node){node.key, .result = node.result, .level = node.level};
+                (Node){node.key, .result = node.result, .level = node.level, .unused = true};
     }
     store->nodes.count = kept;
 }

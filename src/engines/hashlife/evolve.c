@@ -2,8 +2,6 @@
 
 #include "os/clock.h"
 
-#include <assert.h>
-
 enum {
     WORK_BETWEEN_CLOCKS = 256
 };
@@ -31,41 +29,42 @@ typedef struct {
     NodeId nodes[GROUP_NODES], results[GROUP_NODES];
 } Group;
 
-INLINE void prefetch_quarters(const Store *store, const NodeId *ids, size_t count)
+// The square that is half of one and half of the next, along x or along y. A word of a key is a
+// row.
+static inline NodeKey straddle_x(NodeKey left, NodeKey right)
 {
-    for (size_t i = 0; i < count; i++)
-        for (size_t quarter = 0; quarter < 4; quarter++)
-            __builtin_prefetch(
-                &store->nodes.items[store->nodes.items[ids[i]].key.quarters[quarter]]);
+    return (NodeKey){.words = {left.words[0] >> 32 | right.words[0] << 32,
+                               left.words[1] >> 32 | right.words[1] << 32}};
 }
 
-static inline void find_sixteenths(const Store *store, NodeId node, NodeId sixteenths[16])
+static inline NodeKey straddle_y(NodeKey first, NodeKey second)
 {
-    const NodeKey key = store->nodes.items[node].key;
-    for (size_t i = 0; i < 4; i++) {
-        const NodeId *quarters = store->nodes.items[key.quarters[i]].key.quarters;
-        NodeId *corner = sixteenths + i / 2 * 8 + i % 2 * 2;
-        memcpy(corner, quarters, 2 * sizeof *corner);
-        memcpy(corner + 4, quarters + 2, 2 * sizeof *corner);
-    }
+    return (NodeKey){.words = {first.words[1], second.words[0]}};
+}
+
+// The five halves of a node that are not its quarters, in rows.
+INLINE void find_inner_halves(const Node *nodes, NodeId id, NodeKey keys[5])
+{
+    const NodeId *quarters = nodes[id].key.quarters;
+    const NodeKey a = nodes[quarters[0]].key, b = nodes[quarters[1]].key,
+                  c = nodes[quarters[2]].key, d = nodes[quarters[3]].key;
+    const NodeKey first = straddle_x(a, b), last = straddle_x(c, d);
+    keys[0] = first;
+    keys[1] = straddle_y(a, c);
+    keys[2] = straddle_y(first, last);
+    keys[3] = straddle_y(b, d);
+    keys[4] = last;
 }
 
 // The four at the corners are a node's own quarters.
 void evolve_halves(Allocator *allocator, const NodeId *ids, size_t count, uint32_t level,
                    NodeId *halves)
 {
-    prefetch_quarters(allocator->store, ids, count);
-    NodeKey keys[5 * GROUP_NODES], *key = keys;
-    assert(count > 0);
-    for (size_t i = 0; i < count; i++) {
-        NodeId parts[16];
-        find_sixteenths(allocator->store, ids[i], parts);
-        *key++ = square_at(parts + 1, 4);
-        *key++ = square_at(parts + 4, 4);
-        *key++ = square_at(parts + 5, 4);
-        *key++ = square_at(parts + 6, 4);
-        *key++ = square_at(parts + 9, 4);
-    }
+    NodeKey keys[5 * GROUP_NODES];
+    size_t made = 0;
+    do
+        find_inner_halves(allocator->store->nodes.items, ids[made], keys + 5 * made);
+    while (++made < count);
     NodeId found[5 * GROUP_NODES];
     make_nodes(allocator, keys, 5 * count, (uint8_t)(level - 1), found);
     for (size_t i = 0; i < count; i++) {
@@ -98,6 +97,7 @@ static void remember(Evolver *evolver, const Group *group, size_t member, uint64
 {
     Node *node = &evolver->allocator.store->nodes.items[group->nodes[member]];
     if (group->generations == most_generations(evolver->allocator.store, group->level)) {
+        SHARED_STORE(node->unused, true);
         SHARED_STORE(node->result, group->results[member]);
         count_work(evolver, group->level, work);
     } else if (group->generations) {
@@ -107,7 +107,6 @@ static void remember(Evolver *evolver, const Group *group, size_t member, uint64
 
 static bool advance_blocks(Evolver *evolver, Group *group)
 {
-    prefetch_quarters(evolver->allocator.store, group->nodes, group->count);
     for (size_t i = 0; i < group->count; i++)
         block_prefetch(evolver->allocator.store, group->nodes[i]);
     size_t done = 0, layers[GROUP_NODES];
@@ -126,10 +125,9 @@ static bool advance_blocks(Evolver *evolver, Group *group)
 static bool take_middles(Evolver *evolver, Group *group)
 {
     for (size_t i = 0; i < group->count; i++) {
-        NodeId parts[16];
-        find_sixteenths(evolver->allocator.store, group->nodes[i], parts);
-        group->results[i] =
-            make_node(&evolver->allocator, square_at(parts + 5, 4), (uint8_t)(group->level - 1));
+        NodeKey halves[5];
+        find_inner_halves(evolver->allocator.store->nodes.items, group->nodes[i], halves);
+        group->results[i] = make_node(&evolver->allocator, halves[2], (uint8_t)(group->level - 1));
     }
     return true;
 }

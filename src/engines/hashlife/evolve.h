@@ -82,12 +82,10 @@ static inline NodeId evolve_recall(Node *nodes, NodeId id, uint32_t generations,
 {
     Node *node = &nodes[id];
     if (generations == most) {
-        const NodeId result = SHARED_LOAD(node->result);
-        // A needless write would take the line from the other cores' caches. Comparing the two
-        // truths makes one branch, which is seldom taken, where && would make two.
-        if ((result != NO_NODE) > SHARED_LOAD(node->reused))
-            SHARED_STORE(node->reused, true);
-        return result;
+        // A needless write would take the line from the other cores' caches.
+        if (SHARED_LOAD(node->unused))
+            SHARED_STORE(node->unused, false);
+        return SHARED_LOAD(node->result);
     }
     const uint64_t partial = SHARED_LOAD(node->partial);
     if (id == EMPTY_NODE || (generations && generations == partial >> 32))
@@ -100,7 +98,7 @@ static inline NodeId evolve_recall(Node *nodes, NodeId id, uint32_t generations,
 bool evolver_has_room(Evolver *evolver);
 // For a collection, which gives the nodes other numbers.
 void evolver_forget_numbers(Evolver *evolver);
-// Gives the nine halves of each of at most GROUP_NODES nodes, in rows.
+// Gives the nine halves of each of 1 to GROUP_NODES nodes, in rows.
 void evolve_halves(Allocator *allocator, const NodeId *ids, size_t count, uint32_t level,
                    NodeId *halves);
 // Replaces each node by its middle after at most most_generations. There may be nine for

@@ -52,17 +52,30 @@ static inline uint32_t index_match(const HashIndex *index, uint32_t entry, uint3
     return (entry ^ tag) & -(uint32_t)((entry ^ tag) <= index->number_mask);
 }
 
-// The likely number of an item, from its bucket alone and without a branch; or 0.
-static inline uint32_t index_guess(const HashIndex *index, uint64_t hash)
+// Where an item will be looked for.
+typedef struct {
+    const uint32_t *bucket;
+    uint32_t tag;
+} IndexSearch;
+
+// Starts to fetch the bucket.
+static inline IndexSearch index_search(const HashIndex *index, uint64_t hash)
 {
-    const uint32_t *bucket = index_bucket(index, hash), tag = index_tag(index, hash);
+    const IndexSearch search = {index_bucket(index, hash), index_tag(index, hash)};
+    __builtin_prefetch(search.bucket);
+    return search;
+}
+
+// The likely number of an item, from its bucket alone and without a branch; or 0.
+static inline uint32_t index_guess(const HashIndex *index, IndexSearch search)
+{
     uint32_t least = UINT32_MAX;
 #pragma GCC unroll 4
     for (size_t i = 0; i < BUCKET_SLOTS; i++) {
-        const uint32_t difference = SHARED_LOAD(bucket[i]) ^ tag;
+        const uint32_t difference = SHARED_LOAD(search.bucket[i]) ^ search.tag;
         least = difference < least ? difference : least;
     }
-    return index_match(index, least ^ tag, tag);
+    return index_match(index, least ^ search.tag, search.tag);
 }
 
 // Fills an empty slot and returns 0, or returns what another thread has just put there.

@@ -28,7 +28,7 @@ static inline uint64_t fold(uint64_t a, uint64_t b)
 // Never 0.
 static inline uint64_t hash_key(NodeKey key)
 {
-    return fold(key.words[0], key.words[1]) * UINT64_C(0xbf58476d1ce4e5b9) | 1;
+    return fold(key.words[0], key.words[1]) | 1;
 }
 
 static uint64_t hash_tile(const Tile *tile)
@@ -142,12 +142,13 @@ static inline uint32_t try_new_node(Allocator *allocator, uint32_t *slot, uint32
     return winner;
 }
 
-static inline NodeId find_node(Allocator *allocator, NodeKey key, uint64_t hash, uint8_t level)
+INLINE NodeId find_node(Allocator *allocator, NodeKey key, uint8_t level)
 {
     if (is_empty(key))
         return EMPTY_NODE;
     const Store *store = allocator->store;
     const HashIndex *index = &store->node_index;
+    const uint64_t hash = hash_key(key);
     const uint32_t tag = index_tag(index, hash);
     for (uint32_t *slot = index_bucket(index, hash);; slot = index_next_slot(index, slot)) {
         uint32_t entry = SHARED_LOAD(*slot);
@@ -163,7 +164,7 @@ static inline NodeId find_node(Allocator *allocator, NodeKey key, uint64_t hash,
 
 NodeId make_node(Allocator *allocator, NodeKey key, uint8_t level)
 {
-    return find_node(allocator, key, hash_key(key), level);
+    return find_node(allocator, key, level);
 }
 
 // Each pass fetches what a later one will read. The first two have no branch that depends on it,
@@ -174,28 +175,27 @@ void make_nodes(Allocator *allocator, const NodeKey *keys, size_t count, uint8_t
 {
     const HashIndex index = allocator->store->node_index;
     const Node *nodes = allocator->store->nodes.items;
-    uint64_t hashes[MOST_KEYS_AT_ONCE];
+    IndexSearch searches[MOST_KEYS_AT_ONCE];
     uint8_t places[MOST_KEYS_AT_ONCE];
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = hash_key(keys[i]);
-        __builtin_prefetch(index_bucket(&index, hashes[i]));
-    }
+    for (size_t i = 0; i < count; i++)
+        searches[i] = index_search(&index, hash_key(keys[i]));
     size_t unguessed = 0;
     for (size_t i = 0; i < count; i++) {
-        ids[i] = index_guess(&index, hashes[i]);
+        ids[i] = index_guess(&index, searches[i]);
         places[unguessed] = (uint8_t)i;
         unguessed += (ids[i] == 0) > is_empty(keys[i]);
         __builtin_prefetch(&nodes[ids[i]]);
     }
     for (size_t i = 0; i < unguessed; i++) {
         const size_t at = places[i];
+#pragma GCC unroll 4
         for (size_t quarter = 0; quarter < 4; quarter++)
             __builtin_prefetch(&nodes[keys[at].quarters[quarter]]);
-        ids[at] = find_node(allocator, keys[at], hashes[at], level);
+        ids[at] = find_node(allocator, keys[at], level);
     }
     for (size_t i = 0; i < count; i++)
         if (!same_key(nodes[ids[i]].key, keys[i]))
-            ids[i] = find_node(allocator, keys[i], hashes[i], level);
+            ids[i] = make_node(allocator, keys[i], level);
 }
 
 static uint32_t find_tile(Store *store, const Tile *tile, uint64_t hash)
@@ -241,16 +241,17 @@ void flush_layers(Allocator *allocator)
     Store *store = allocator->store;
     const QueuedLayer *layers = allocator->queue;
     const size_t count = allocator->queued;
-    uint64_t likely_hashes[MOST_QUEUED_LAYERS];
+    IndexSearch likely_nodes[MOST_QUEUED_LAYERS];
     uint32_t tiles[MOST_QUEUED_LAYERS];
     for (size_t i = 0; i < count; i++) {
-        const uint32_t likely_tile = index_guess(&store->tile_index, layers[i].hash);
+        const uint32_t likely_tile =
+            index_guess(&store->tile_index, index_search(&store->tile_index, layers[i].hash));
         tile_prefetch(&store->tiles.items[likely_tile]);
-        likely_hashes[i] = hash_key(layer_key(likely_tile, layers[i].z, *layers[i].column));
-        __builtin_prefetch(index_bucket(&store->node_index, likely_hashes[i]));
+        likely_nodes[i] = index_search(
+            &store->node_index, hash_key(layer_key(likely_tile, layers[i].z, *layers[i].column)));
     }
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&store->nodes.items[index_guess(&store->node_index, likely_hashes[i])]);
+        __builtin_prefetch(&store->nodes.items[index_guess(&store->node_index, likely_nodes[i])]);
         tiles[i] = find_tile(store, &layers[i].tile, layers[i].hash);
     }
     for (size_t i = 0; i < count; i++)

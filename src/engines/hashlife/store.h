@@ -45,7 +45,7 @@ typedef struct {
     // wherever the square occurs.
     NodeId result;
     uint8_t level;
-    bool reused; // since the last collection
+    bool unused; // its result has not been recalled since it was found, or since a collection
     bool marked;
 } Node;
 

@@ -294,10 +294,14 @@ static inline uint64_t count_shared(const uint64_t a[BRICK_SIDE], const uint64_t
 
 Census circuit_census(const Circuit *circuit)
 {
+    enum {
+        BRICKS_AHEAD = 24 // that are on their way into the cache
+    };
     const bool is_flat = circuit->size.z == 1;
     Census census = {0};
     for (size_t i = 0; i < circuit->bricks.count; i++) {
         const Brick *brick = &circuit->bricks.items[i];
+        brick_prefetch(&circuit->bricks.items[MIN(i + BRICKS_AHEAD, circuit->bricks.count - 1)]);
         const uint64_t conductors = count_shared(brick->low, brick->high, is_flat);
         census.conductors += conductors;
         if (is_flat ? brick->low[0] != brick->high[0] : brick_has_electrons(brick)) {

@@ -61,10 +61,13 @@ void brick_turn(const Brick *brick, AxisOrder order, WordPair cube[BRICK_SIDE])
     move_axes(cube, places);
 }
 
-void brick_turn_flat(const Brick *brick, AxisOrder order, WordPair cube[BRICK_SIDE])
+void brick_slice_flat(const Brick *brick, int axis, WordPair cube[BRICK_SIDE])
 {
-    WordPair square = {brick->low[0], brick->high[0]};
-    if (order.axis[0] == AXIS_Y)
+    WordPair low, high; // loaded whole, as in brick_turn
+    memcpy(&low, brick->low, sizeof low);
+    memcpy(&high, brick->high, sizeof high);
+    WordPair square = {low[0], high[0]};
+    if (axis == AXIS_X)
         transpose_square(&square);
     EACH (z, BRICK_SIDE)
         cube[z] = square >> BRICK_SIDE * z & 0xff;

@@ -30,7 +30,7 @@ static inline void exchange_bits(WordPair *near, WordPair *far, int32_t distance
 
 // The brick's low and high planes, with their axes in that order.
 void brick_turn(const Brick *brick, AxisOrder order, WordPair cube[BRICK_SIDE]);
-// The same, but faster, for a brick of a flat circuit and an order in which z comes second.
-void brick_turn_flat(const Brick *brick, AxisOrder order, WordPair cube[BRICK_SIDE]);
+// The same, but faster, for a brick of a flat circuit and the order that ends with z and `axis`.
+void brick_slice_flat(const Brick *brick, int axis, WordPair cube[BRICK_SIDE]);
 // Replaces a brick's electrons by heads and tails whose axes are in that order.
 void brick_set_turned_electrons(Brick *brick, AxisOrder order, const WordPair cube[BRICK_SIDE]);

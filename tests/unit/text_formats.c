@@ -148,7 +148,7 @@ TEST(a_macrocell_gives_its_cells_wherever_they_lie_in_the_tree)
     for (int32_t round = 0; round < 600; round++) {
         const int32_t level = 1 + round % 6, side = 1 << level;
         Grid grid = random_grid(vec3(1 + random_below(side), 1 + random_below(side), 1),
-                                NEIGHBORS_26, round % 5 ? 50 : 2, 20);
+                                NEIGHBORS_26, round % 5 ? 50 : round % 3, 20);
         grid.cells[0] = grid.cells[vec3_volume(grid.size) - 1] = CELL_CONDUCTOR;
         const int32_t left = random_below(side - grid.size.x + 1);
         const int32_t top = random_below(side - grid.size.y + 1);

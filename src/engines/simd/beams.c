@@ -129,8 +129,11 @@ static void read_bricks(const Beams *beams, const Beam *beam, WordPair *matrix)
     memset(matrix, 0, matrix_size(beams) * sizeof *matrix);
     for (uint32_t i = 0; i < beam->count; i++) {
         const Brick *brick = fetch_brick(beams, beam, i);
-        (is_flat ? brick_turn_flat : brick_turn)(brick, order,
-                                                 matrix + brick->origin.on[order.axis[2]]);
+        WordPair *slices = matrix + brick->origin.on[order.axis[2]];
+        if (is_flat)
+            brick_slice_flat(brick, order.axis[2], slices);
+        else
+            brick_turn(brick, order, slices);
     }
     transpose(matrix, beams->grid->shape.strips, beams->grid->shape.flat ? BRICK_SIDE : ROWS);
 }

@@ -155,18 +155,23 @@ static uint64_t join_rows(uint64_t upper, uint64_t lower, uint32_t y)
     return __builtin_bswap64(rows); // a brick has y up
 }
 
+static int32_t column_of(Patches patches, size_t i)
+{
+    return i < patches.count ? patches.items[i].column : INT32_MAX;
+}
+
 // Draws the bricks that start in the upper row of patches, each whole and once.
 static void draw_bricks(Circuit *circuit, Patches upper, Patches lower, int32_t top)
 {
-    static const Patch none = {INT32_MAX};
+    static const Patch none;
     const int32_t above = circuit->size.y - top;
     const uint32_t y = (uint32_t)above % BRICK_SIDE;
     for (size_t i = 0, j = 0; i < upper.count || j < lower.count;) {
-        const Patch *first = i < upper.count ? &upper.items[i] : &none,
-                    *second = j < lower.count ? &lower.items[j] : &none;
-        const int32_t column = MIN(first->column, second->column);
-        first = first->column == column ? &upper.items[i++] : &none;
-        second = second->column == column ? &lower.items[j++] : &none;
+        const int32_t column = MIN(column_of(upper, i), column_of(lower, j));
+        const Patch *first =
+            i < upper.count && upper.items[i].column == column ? &upper.items[i++] : &none;
+        const Patch *second =
+            j < lower.count && lower.items[j].column == column ? &lower.items[j++] : &none;
         const uint64_t low = join_rows(first->planes[0], second->planes[0], y),
                        high = join_rows(first->planes[1], second->planes[1], y);
         const Vec3 origin = vec3(column * BRICK_SIDE, above - (int32_t)y - BRICK_SIDE, 0);

@@ -50,6 +50,7 @@ static bool copy_contents(Circuit *copy, const Circuit *circuit, Error *error)
         if (!circuit_append_port(copy, circuit->ports.items[i], error))
             return false;
     if (!circuit_copy_buses(copy, circuit, error) ||
+        !debug_copy(&copy->debug, &circuit->debug, error) ||
         !ARRAY_TRY_COPY(copy->bricks, circuit->bricks, error))
         return false;
     if (!ARRAY_TRY_COPY(copy->coats, circuit->coats, error))
@@ -83,6 +84,7 @@ void circuit_destroy(Circuit *circuit)
     ARRAY_FREE(circuit->ports);
     names_free(&circuit->bus_names);
     ARRAY_FREE(circuit->buses);
+    debug_free(&circuit->debug);
     ARRAY_FREE(circuit->bricks);
     ARRAY_FREE(circuit->coats);
     ARRAY_FREE(circuit->paints);

@@ -7,6 +7,7 @@
 #include "base/names.h"
 #include "circuit/brick_index.h"
 #include "circuit/colors.h"
+#include "circuit/debug_info.h"
 #include "circuit/geometry.h"
 #include "circuit/timing.h"
 
@@ -60,6 +61,7 @@ typedef struct {
     ARRAY(Bus) buses; // those that it records
     Names bus_names;  // in their order
     Timing timing;
+    DebugInfo debug;
 
     ARRAY(Brick) bricks;
     ARRAY(Coat) coats;

@@ -1,0 +1,72 @@
+// What a built circuit remembers of its source: where its inner signals can be read, and which
+// signal and module each cell belongs to. It names cells and holds no values, so whatever it is
+// used to report is read from the cells.
+#pragma once
+
+#include "base/names.h"
+#include "circuit/geometry.h"
+
+typedef enum {
+    TAP_ZERO, // synthesis found the bit to be constant, so it has no cell
+    TAP_ONE,
+    TAP_HEAD,    // the bit is 1 if the cell is a head
+    TAP_NO_HEAD, // the cell carries the bit's inverse
+} TapKind;
+
+// Where one bit can be read. Its value in clock cycle n, or in row n of a circuit with no
+// registers, shows at generation n * timing_period + delay. That is the value that it has while
+// the outputs are read. Several bits may have the same tap.
+typedef struct {
+    TapKind kind;
+    Vec3 at;
+    uint32_t delay;
+} Tap;
+
+// A vector as the source declares it, by its path below the top module, such as `cpu.pc`. A word
+// of a memory is one, such as `ram[3]`.
+typedef struct {
+    const char *name;
+    int32_t left, right; // the left is most significant; a scalar has 0 and 0
+    size_t first_tap;    // of the left bit, which the others follow
+} InnerSignal;
+
+// The cells that carry one bit, or help to compute it.
+typedef struct {
+    char *module; // the path of an instance, such as `cpu.alu`, or "" for the top
+    char *signal; // the bit's whole path, such as `cpu.alu.sum[3]`, or ""
+} Region;
+
+// Regions are stored by their borders. Every cell that touches a cell of another region is marked,
+// and so is at least one cell of each piece of wire. So a search along the wire from any cell meets
+// a mark of that cell's own region first.
+typedef struct {
+    Vec3 at;
+    uint32_t region;
+} RegionMark;
+
+typedef struct {
+    ARRAY(InnerSignal) signals;
+    Names signal_names; // in their order
+    ARRAY(Tap) taps;
+    ARRAY(Region) regions;
+    ARRAY(RegionMark) marks;
+} DebugInfo;
+
+// It copies the name, which must be new, and a tap for each bit from `left` to `right`.
+bool debug_add_signal(DebugInfo *debug, const char *name, int32_t left, int32_t right,
+                      const Tap *taps, Error *error);
+// It copies the names.
+bool debug_add_region(DebugInfo *debug, const char *module, const char *signal, Error *error);
+// `copy` must be zeroed. Free it whatever the result.
+bool debug_copy(DebugInfo *copy, const DebugInfo *debug, Error *error);
+void debug_free(DebugInfo *debug);
+
+static inline uint32_t inner_signal_width(const InnerSignal *signal)
+{
+    return (uint32_t)llabs((int64_t)signal->left - signal->right) + 1;
+}
+
+static inline bool tap_has_cell(const Tap *tap)
+{
+    return tap->kind >= TAP_HEAD;
+}

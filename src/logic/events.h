@@ -13,7 +13,7 @@
 
 // As a literal, but of the simulator's signals: the constant, the inputs, the registers, the
 // tables, and last a table for each register's next value.
-typedef uint32_t Tap;
+typedef uint32_t EventTap;
 
 typedef struct {
     uint64_t table;
@@ -23,7 +23,7 @@ typedef struct {
 } SignalState;
 
 typedef struct {
-    Tap source;
+    EventTap source;
     uint32_t target;        // the register that it feeds
     uint32_t first, length; // in EventSim.ring_bits
     uint32_t oldest;
@@ -45,7 +45,7 @@ typedef struct {
     ARRAY(ShiftRing) rings;
     ARRAY(bool) ring_bits;
     ARRAY(RegisterPlace) places;
-    ARRAY(Tap) taps; // of the literals that were asked for
+    ARRAY(EventTap) taps; // of the literals that were asked for
 } EventSim;
 
 // Only the first so many inputs can be set. The registers must be loaded before the first cycle.
@@ -63,7 +63,7 @@ void events_set(EventSim *sim, size_t input, bool value);
 void events_evaluate(EventSim *sim);
 void events_clock(EventSim *sim);
 
-static inline bool events_tap(const EventSim *sim, Tap tap)
+static inline bool events_tap(const EventSim *sim, EventTap tap)
 {
     return sim->signals.items[literal_node(tap)].value ^ literal_is_inverted(tap);
 }

@@ -258,7 +258,7 @@ static void connect(Compiler *compiler)
         sim->readers[--signals[connections[i].signal].first_reader] = connections[i].reader;
 }
 
-static Tap tap_of(const Compiler *compiler, Literal literal)
+static EventTap tap_of(const Compiler *compiler, Literal literal)
 {
     return 2 * compiler->plans[node_of(compiler, literal)].signal + literal_is_inverted(literal);
 }

@@ -10,7 +10,7 @@
 typedef struct {
     int32_t time;
     uint32_t probe;
-    Tap tap;
+    EventTap tap;
 } ProbeTap;
 
 typedef ARRAY(ProbeTap) ProbeTaps;
@@ -18,7 +18,7 @@ typedef ARRAY(ProbeTap) ProbeTaps;
 typedef struct {
     Frames *frames;
     EventSim sim;
-    Tap guard;
+    EventTap guard;
     ProbeTaps taps;      // by probe
     uint32_t *first_tap; // of each probe, and one past the last
     ProbeTaps reported;  // those of the watched probes, by time

@@ -49,17 +49,30 @@ static bool record_checked(Circuit *circuit, Bus bus, Error *error)
     return circuit_append_bus(circuit, bus, error);
 }
 
-bool bus_record(Circuit *circuit, Span declaration, Error *error)
+bool bus_split_declaration(Span declaration, Span *name, int32_t *left, int32_t *right)
 {
     const char *bracket = memrchr(declaration.at, '[', declaration.size);
-    const size_t name_size = bracket ? (size_t)(bracket - declaration.at) : 0;
-    Span range = span_from(declaration, name_size);
+    *name = (Span){declaration.at, bracket ? (size_t)(bracket - declaration.at) : 0};
+    Span range = span_from(declaration, name->size);
+    return name->size && declaration.at[declaration.size - 1] == ']' &&
+           span_take_prefix(&range, "[") && parse_int32(span_take_until(&range, ":"), left) &&
+           parse_int32(span_take_until(&range, "]"), right) && !range.size;
+}
+
+void bus_write_declaration(FILE *stream, const char *name, int32_t left, int32_t right)
+{
+    char *declaration = memory_format("%s[%d:%d]", name, left, right);
+    text_write_word(stream, declaration);
+    free(declaration);
+}
+
+bool bus_record(Circuit *circuit, Span declaration, Error *error)
+{
+    Span given;
     Bus bus = {0};
-    if (!name_size || declaration.at[declaration.size - 1] != ']' ||
-        !span_take_prefix(&range, "[") || !parse_int32(span_take_until(&range, ":"), &bus.left) ||
-        !parse_int32(span_take_until(&range, "]"), &bus.right) || range.size)
+    if (!bus_split_declaration(declaration, &given, &bus.left, &bus.right))
         return fail_input(error, "'%.*s' is not a bus such as a[7:0]", SHOW(declaration));
-    char *name = span_copy((Span){declaration.at, name_size});
+    char *name = span_copy(given);
     bus.name = name;
     const bool recorded = record_checked(circuit, bus, error);
     free(name);

@@ -10,7 +10,10 @@ typedef ARRAY(Bus) Buses;
 
 // The result points to `name`, or into the circuit.
 bool bus_find(const Circuit *circuit, const char *name, Bus *bus);
-// Records a bus that is written as in "a[0:3]".
+// A declaration is written as in "a[0:3]".
+bool bus_split_declaration(Span declaration, Span *name, int32_t *left, int32_t *right);
+// As one word, for text_split.
+void bus_write_declaration(FILE *stream, const char *name, int32_t left, int32_t right);
 bool bus_record(Circuit *circuit, Span declaration, Error *error);
 // Every bus of two bits or more, recorded or not. `names` owns their names. Free both whatever the
 // result.

@@ -27,20 +27,57 @@ bool debug_add_region(DebugInfo *debug, const char *module, const char *signal, 
     return region->module && region->signal;
 }
 
-bool debug_copy(DebugInfo *copy, const DebugInfo *debug, Error *error)
+static bool copy_signals(DebugInfo *copy, const DebugInfo *debug, CellMover *move,
+                         const void *context, Error *error)
 {
-    for (size_t i = 0; i < debug->signals.count; i++) {
+    Tap *moved = memory_try_copy(debug->taps.items, debug->taps.count, sizeof *moved, error);
+    bool copied = moved != NULL;
+    for (size_t i = 0; i < debug->signals.count && copied; i++) {
         const InnerSignal *signal = &debug->signals.items[i];
-        if (!debug_add_signal(copy, signal->name, signal->left, signal->right,
-                              &debug->taps.items[signal->first_tap], error))
-            return false;
+        Tap *taps = moved + signal->first_tap;
+        bool is_whole = true;
+        for (uint32_t place = 0; place < inner_signal_width(signal) && is_whole; place++)
+            is_whole = !tap_has_cell(&taps[place]) || move(context, &taps[place].at);
+        copied = !is_whole ||
+                 debug_add_signal(copy, signal->name, signal->left, signal->right, taps, error);
     }
+    free(moved);
+    return copied;
+}
+
+static bool copy_regions(DebugInfo *copy, const DebugInfo *debug, CellMover *move,
+                         const void *context, Error *error)
+{
     for (size_t i = 0; i < debug->regions.count; i++) {
         const Region *region = &debug->regions.items[i];
         if (!debug_add_region(copy, region->module, region->signal, error))
             return false;
     }
-    return !debug->marks.count || ARRAY_TRY_COPY(copy->marks, debug->marks, error);
+    if (!ARRAY_TRY_RESERVE(copy->marks, debug->marks.count, error))
+        return false;
+    for (size_t i = 0; i < debug->marks.count; i++) {
+        RegionMark mark = debug->marks.items[i];
+        if (move(context, &mark.at))
+            ARRAY_PUSH(copy->marks, mark);
+    }
+    return true;
+}
+
+bool debug_copy_moved(DebugInfo *copy, const DebugInfo *debug, CellMover *move, const void *context,
+                      Error *error)
+{
+    return (!debug->signals.count || copy_signals(copy, debug, move, context, error)) &&
+           (!debug->regions.count || copy_regions(copy, debug, move, context, error));
+}
+
+static bool stay(const void *context, Vec3 *at)
+{
+    return true;
+}
+
+bool debug_copy(DebugInfo *copy, const DebugInfo *debug, Error *error)
+{
+    return debug_copy_moved(copy, debug, stay, NULL, error);
 }
 
 void debug_free(DebugInfo *debug)

@@ -59,7 +59,17 @@ bool debug_add_signal(DebugInfo *debug, const char *name, int32_t left, int32_t 
 bool debug_add_region(DebugInfo *debug, const char *module, const char *signal, Error *error);
 // `copy` must be zeroed. Free it whatever the result.
 bool debug_copy(DebugInfo *copy, const DebugInfo *debug, Error *error);
+// Changes `at` to the cell's place in a copy, and says whether it has one.
+typedef bool CellMover(const void *context, Vec3 *at);
+// The same for a copy in which cells have moved. A signal that has lost a tap is left out.
+bool debug_copy_moved(DebugInfo *copy, const DebugInfo *debug, CellMover *move, const void *context,
+                      Error *error);
 void debug_free(DebugInfo *debug);
+
+static inline bool debug_is_empty(const DebugInfo *debug)
+{
+    return !debug->signals.count && !debug->regions.count;
+}
 
 static inline uint32_t inner_signal_width(const InnerSignal *signal)
 {
@@ -69,4 +79,10 @@ static inline uint32_t inner_signal_width(const InnerSignal *signal)
 static inline bool tap_has_cell(const Tap *tap)
 {
     return tap->kind >= TAP_HEAD;
+}
+
+// Whether the bit is 1 when no head is seen.
+static inline bool tap_is_inverted(const Tap *tap)
+{
+    return tap->kind == TAP_ONE || tap->kind == TAP_NO_HEAD;
 }

@@ -10,6 +10,10 @@ enum {
     LIMIT_CELLS = 400 * 1000 * 1000, // wire and scenery; for a dense format, the whole box
     LIMIT_BRICKS = 1 << 21,          // occupied blocks of 8x8x8 cells
     LIMIT_PORTS = 1 << 14,
+    LIMIT_SIGNAL_WIDTH = 1 << 16,
+    LIMIT_SIGNAL_BITS = 1 << 20, // in all
+    LIMIT_REGIONS = 1 << 22,
+    LIMIT_REGION_MARKS = 1 << 24,
 };
 
 #define LIMIT_GENERATION PARSE_MOST_COUNT

@@ -26,21 +26,35 @@ static Vec3 reorient(Vec3 at, Box box, Orientation orientation)
     return moved;
 }
 
+typedef struct {
+    Box box;
+    Orientation orientation;
+} Move;
+
+static bool move_cell(const void *context, Vec3 *at)
+{
+    const Move *move = context;
+    if (!box_holds(move->box, *at))
+        return false;
+    *at = reorient(*at, move->box, move->orientation);
+    return true;
+}
+
 static bool copy_contents(Circuit *copy, const Circuit *circuit, Box box, Orientation orientation,
                           Error *error)
 {
+    const Move move = {box, orientation};
     for (Cursor cursor = {0}; circuit_next_voxel(circuit, &cursor);)
         if (box_holds(box, cursor.at))
             circuit_set_color(copy, reorient(cursor.at, box, orientation), cursor.color);
     for (size_t i = 0; i < circuit->ports.count; i++) {
         Port port = circuit->ports.items[i];
-        if (!box_holds(box, port.at))
-            continue;
-        port.at = reorient(port.at, box, orientation);
-        if (!circuit_append_port(copy, port, error))
+        if (move_cell(&move, &port.at) && !circuit_append_port(copy, port, error))
             return false;
     }
-    return circuit_copy_buses(copy, circuit, error) && circuit_check(copy, error);
+    return circuit_copy_buses(copy, circuit, error) &&
+           debug_copy_moved(&copy->debug, &circuit->debug, move_cell, &move, error) &&
+           circuit_check(copy, error);
 }
 
 Circuit *circuit_transform(const Circuit *circuit, Box box, Orientation orientation, Error *error)

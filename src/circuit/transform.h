@@ -15,7 +15,7 @@ typedef struct {
 void orientation_turn(Orientation *orientation, int32_t axis);
 void orientation_mirror(Orientation *orientation, int32_t axis);
 
-// The cells and ports in `box`, reoriented, with their low corner at 0,0,0; or NULL.
+// The cells, ports and signals in `box`, reoriented, with their low corner at 0,0,0; or NULL.
 Circuit *circuit_transform(const Circuit *circuit, Box box, Orientation orientation, Error *error);
 // Draws the wire and scenery of `part`, which must fit. Wire takes the circuit's own colours.
 bool circuit_paste(Circuit *circuit, const Circuit *part, Vec3 at, Error *error);

@@ -7,7 +7,7 @@
 typedef enum {
     KEEPS_GENERATION = 1 << 0,
     KEEPS_NEIGHBORHOOD = 1 << 1,
-    KEEPS_PORTS = 1 << 2, // and timing
+    KEEPS_PORTS = 1 << 2, // and timing, buses, signals and regions
     KEEPS_SCENERY = 1 << 3,
 } Keeps;
 

@@ -49,7 +49,7 @@ bool gzip_inflate(Span content, Bytes *plain, Error *error)
     return inflated;
 }
 
-bool gzip_deflate(Span plain, FILE *stream, Error *error)
+static bool deflate_all(Span plain, FILE *stream, Error *error)
 {
     if (plain.size > GZIP_MOST_BYTES)
         return fail_input(error,
@@ -67,4 +67,13 @@ bool gzip_deflate(Span plain, FILE *stream, Error *error)
     }
     deflateEnd(&z);
     return true;
+}
+
+bool gzip_write(StreamWriter *write, const void *context, FILE *stream, Error *error)
+{
+    Bytes plain = {0};
+    const bool written = bytes_capture(write, context, &plain, error) &&
+                         deflate_all(bytes_span(&plain), stream, error);
+    ARRAY_FREE(plain);
+    return written;
 }

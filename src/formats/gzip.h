@@ -8,5 +8,5 @@ enum {
 
 bool gzip_recognize(Span content);
 bool gzip_inflate(Span content, Bytes *plain, Error *error);
-// Refuses what gzip_inflate would not read back.
-bool gzip_deflate(Span plain, FILE *stream, Error *error);
+// Compresses what `write` writes. Refuses what gzip_inflate would not read back.
+bool gzip_write(StreamWriter *write, const void *context, FILE *stream, Error *error);

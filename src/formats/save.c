@@ -1,6 +1,7 @@
 #include "formats/save.h"
 
 #include "circuit/ports.h"
+#include "circuit/taps.h"
 #include "formats/gzip.h"
 #include "os/output.h"
 
@@ -48,7 +49,7 @@ bool save_fits(const Circuit *circuit, const SaveOptions *options, Error *error)
 
 static char *describe_loss(const Circuit *circuit, const Format *format)
 {
-    const char *lost[3];
+    const char *lost[4];
     size_t count = 0;
     if (!(format->keeps & KEEPS_SCENERY) && circuit->paints.count &&
         circuit_census(circuit).scenery)
@@ -56,18 +57,18 @@ static char *describe_loss(const Circuit *circuit, const Format *format)
     if (!(format->keeps & KEEPS_PORTS) &&
         (circuit->ports.count || timing_is_recorded(&circuit->timing)))
         lost[count++] = circuit->ports.count ? "ports" : "timing";
+    if (!(format->keeps & KEEPS_PORTS) && !debug_is_empty(&circuit->debug))
+        lost[count++] = "names of signals";
     if (!(format->keeps & KEEPS_NEIGHBORHOOD) && circuit->neighborhood != NEIGHBORS_26)
         lost[count++] = "neighborhood";
-    switch (count) {
-    case 1:
-        return memory_format("the %s", lost[0]);
-    case 2:
-        return memory_format("the %s and the %s", lost[0], lost[1]);
-    case 3:
-        return memory_format("the %s, the %s and the %s", lost[0], lost[1], lost[2]);
-    default:
+    if (!count)
         return NULL;
-    }
+    TextStream text;
+    FILE *stream = text_stream_open(&text);
+    fprintf(stream, "the %s", lost[0]);
+    for (size_t i = 1; i < count; i++)
+        fprintf(stream, "%s the %s", i + 1 < count ? "," : " and", lost[i]);
+    return text_stream_close(&text);
 }
 
 void save_warn_of_loss(const Circuit *circuit, const Format *format, Strings *warnings)
@@ -106,6 +107,19 @@ bool save_check_in_place(const Circuit *circuit, const char *path, const SaveOpt
     return false;
 }
 
+typedef struct {
+    const Format *format;
+    Writer writer;
+} PlainWriter;
+
+static bool write_plain(const void *context, FILE *stream, Error *error)
+{
+    const PlainWriter *plain = context;
+    Writer writer = plain->writer;
+    writer.stream = stream;
+    return plain->format->write(&writer);
+}
+
 bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *options,
                  Strings *warnings, Error *error)
 {
@@ -114,20 +128,9 @@ bool save_stream(const Circuit *circuit, FILE *stream, const SaveOptions *option
     Writer writer = writer_for(circuit, options, error);
     writer.warnings = warnings;
     writer.stream = stream;
-    if (!options->gzip)
-        return options->format->write(&writer);
-
-    char *plain = NULL;
-    size_t size = 0;
-    writer.stream = memory_check(open_memstream(&plain, &size));
-    bool written = options->format->write(&writer);
-    const bool lacked_memory = ferror(writer.stream);
-    if (fclose(writer.stream) != 0 || lacked_memory || !plain)
-        written = fail_memory(error);
-    if (written)
-        written = gzip_deflate((Span){plain, size}, stream, error);
-    free(plain);
-    return written;
+    return options->gzip
+               ? gzip_write(write_plain, &(PlainWriter){options->format, writer}, stream, error)
+               : options->format->write(&writer);
 }
 
 typedef struct {
@@ -158,8 +161,8 @@ bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *op
     if (!copy)
         return false;
     Strings losses = {0};
-    const bool saved =
-        ports_drop_loose(copy, error) && save_path(copy, path, options, &losses, error);
+    const bool saved = ports_drop_loose(copy, error) && taps_drop_loose(copy, &losses, error) &&
+                       save_path(copy, path, options, &losses, error);
     if (saved && warnings) {
         if (copy->ports.count < circuit->ports.count)
             strings_add(warnings, "ports whose wire is gone were left out");

@@ -9,8 +9,8 @@
 
 int32_t settings_version(const Circuit *circuit)
 {
-    if (circuit->buses.count)
-        return VERSION_BUSES;
+    if (circuit->buses.count || !debug_is_empty(&circuit->debug))
+        return VERSION_NAMES;
     return ports_have_directions(&circuit->ports) || timing_is_recorded(&circuit->timing)
                ? VERSION_TIMING
                : 1;
@@ -53,6 +53,10 @@ static bool parse_setting(Span key, Span value, Settings *settings, Error *error
     }
     if (span_is(key, "buses")) {
         settings->buses = value;
+        return true;
+    }
+    if (span_is(key, "names") && span_is(value, "chunk")) {
+        settings->has_names = true;
         return true;
     }
     if (timing_is_figure(key))
@@ -187,6 +191,8 @@ char *settings_format(const Circuit *circuit, const Slicing *slicing)
     if (!slicing) {
         write_timing(circuit, stream);
         write_buses(circuit, stream);
+        if (!debug_is_empty(&circuit->debug))
+            fputs(" names=chunk", stream);
     } else {
         fprintf(stream, " size=%d,%d,%d axis=%c first=%d layers=%d scale=%d empty=%s",
                 XYZ(circuit->size), 'x' + slicing->axis, slicing->first, slicing->layers,

@@ -1,7 +1,7 @@
 // The line of text in which a .vox (as an object's name) or a PNG (as a text chunk) keeps what its
 // format has no field for: "wwsim 1 generation=40 neighborhood=26 conductor=ffff00 ...".
 // Version 2 is written only for timing: "latency=9 spacing=5 in=a,b out=out". Version 3 is written
-// only for buses: "buses=a[7:0],b[0:3]".
+// only for buses, signals and regions: "buses=a[7:0],b[0:3] names=chunk".
 #pragma once
 
 #include "image/slice.h"
@@ -13,14 +13,15 @@ typedef struct {
     Timing timing;
     Span ports[PORT_DIRECTIONS]; // lists of names, in the parsed text
     Span buses;                  // likewise
+    bool has_names;              // signals or regions, in a chunk of their own
     Vec3 size;                   // pictures only
     Slicing slicing;             // pictures only
 } Settings;
 
 enum {
     VERSION_TIMING = 2, // of the settings, and of .ww
-    VERSION_BUSES = 3,
-    VERSION_LATEST = VERSION_BUSES,
+    VERSION_NAMES = 3,
+    VERSION_LATEST = VERSION_NAMES,
 };
 
 // The oldest version that holds all that the circuit records.

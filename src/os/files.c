@@ -100,3 +100,13 @@ bool folder_list(const char *path, Strings *entries, Error *error)
     free(found);
     return listed;
 }
+
+bool bytes_capture(StreamWriter *write, const void *context, Bytes *bytes, Error *error)
+{
+    FILE *stream = memory_check(open_memstream(&bytes->items, &bytes->count));
+    const bool written = write(context, stream, error), lacked_memory = ferror(stream);
+    if (fclose(stream) != 0 || lacked_memory || !bytes->items)
+        return fail_memory(error);
+    bytes->capacity = bytes->count;
+    return written;
+}

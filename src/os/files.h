@@ -14,6 +14,10 @@ enum {
     FILE_MOST_BYTES = INT32_MAX
 };
 
+typedef bool StreamWriter(const void *context, FILE *stream, Error *error);
+// Gathers what `write` writes in `bytes`, which must be empty. Free it whatever the result.
+bool bytes_capture(StreamWriter *write, const void *context, Bytes *bytes, Error *error);
+
 // The error does not name the file.
 bool file_read(const char *path, Bytes *bytes, Error *error);
 // The same for a file that must be plain text. This error does name it.

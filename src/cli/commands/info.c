@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 enum {
-    MOST_IN_TEXT = 40, // colours, and wire ends
+    MOST_IN_TEXT = 40, // colours, signals, and wire ends
     MOST_IN_JSON = 10000,
     ENDS_A_LINE = 5,
 };
@@ -45,6 +45,18 @@ static json_t *bus_ports(const Circuit *circuit, const Bus *bus)
     return names;
 }
 
+static json_t *signals_by_name(const DebugInfo *debug)
+{
+    json_t *signals = json_object();
+    for (size_t i = 0; i < debug->signals.count; i++) {
+        const InnerSignal *signal = &debug->signals.items[i];
+        json_object_set_new(signals, signal->name,
+                            json_pack("{sI si si}", "width", (json_int_t)inner_signal_width(signal),
+                                      "left", signal->left, "right", signal->right));
+    }
+    return signals;
+}
+
 static void add_interface(json_t *json, const Circuit *circuit)
 {
     json_t *buses = json_object();
@@ -52,6 +64,8 @@ static void add_interface(json_t *json, const Circuit *circuit)
         json_object_set_new(buses, circuit->buses.items[i].name,
                             bus_ports(circuit, &circuit->buses.items[i]));
     json_object_set_new(json, "buses", buses);
+    json_object_set_new(json, "signals", signals_by_name(&circuit->debug));
+    json_object_set_new(json, "memories", json_object());
     json_object_set_new(json, "inputs", port_names(circuit, PORT_IN));
     json_object_set_new(json, "outputs", port_names(circuit, PORT_OUT));
     json_object_set_new(json, "timing", summary_json_timing(&circuit->timing));
@@ -130,6 +144,21 @@ static void print_ports(const Circuit *circuit)
     putchar('\n');
 }
 
+static void print_signals(const DebugInfo *debug)
+{
+    if (debug->signals.count)
+        printf("signals       %zu\n", debug->signals.count);
+    for (size_t i = 0; i < MIN(debug->signals.count, MOST_IN_TEXT); i++) {
+        const InnerSignal *signal = &debug->signals.items[i];
+        printf("  %s", signal->name);
+        if (signal->left || signal->right)
+            printf(" [%d:%d]", signal->left, signal->right);
+        putchar('\n');
+    }
+    if (debug->signals.count > MOST_IN_TEXT)
+        printf("  and %zu more; --json lists them all\n", debug->signals.count - MOST_IN_TEXT);
+}
+
 static void print_text(const Loaded *loaded, const ColorCensus *colors, const Topology *topology)
 {
     const Circuit *circuit = loaded->circuit;
@@ -140,6 +169,7 @@ static void print_text(const Loaded *loaded, const ColorCensus *colors, const To
     putchar('\n');
     print_colors(loaded, colors);
     print_ports(circuit);
+    print_signals(&circuit->debug);
     printf("pieces        %u\n", topology->pieces);
     print_ends(topology);
 }
@@ -196,7 +226,7 @@ const Command command_info = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Show a circuit's size, colours, ports, pieces and wire ends",
+    .summary = "Show a circuit's size, colours, ports, signals, pieces and wire ends",
     .groups = (const OptionGroup[]){{"Output", options, 0}, LOADING_OPTIONS(InfoArguments), {0}},
     .examples =
         (const Example[]){

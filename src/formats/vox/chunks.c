@@ -240,6 +240,8 @@ static bool parse_chunk(Span id, Fields *fields, VoxFile *file, Error *error)
 
     if (span_is(id, "RGBA")) {
         parse_palette(fields, file);
+    } else if (span_is(id, VOX_NAMES_CHUNK)) {
+        file->names = fields->rest;
     } else if (span_is(id, "IMAP")) {
         parse_index_map(fields, file);
     } else if (span_is(id, "LAYR")) {

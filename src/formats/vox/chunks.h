@@ -8,6 +8,8 @@ enum {
     VOX_VOXEL_BYTES = 4, // x, y, z, colour index
 };
 
+#define VOX_NAMES_CHUNK "wwNM" // wwsim's own; see names.h
+
 // Axis i of the result is axis `source[i]` of the input, times `sign[i]`, plus `shift[i]`.
 typedef struct {
     uint8_t source[AXES];
@@ -52,6 +54,7 @@ typedef struct {
     uint8_t indices[PALETTE_SIZE]; // by the number that the editor shows
     bool has_material[PALETTE_SIZE];
     bool animated;
+    Span names; // the content of that chunk; it points nowhere if there is none
 } VoxFile;
 
 bool vox_parse(Span content, VoxFile *file, Error *error);

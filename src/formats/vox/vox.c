@@ -1,6 +1,7 @@
 // MagicaVoxel files are read in steps: chunks.c parses the file, scene.c walks its scene graph to a
 // list of placed models, and paint.c draws those. This file finds the settings and ports among
 // them.
+#include "formats/vox/names.h"
 #include "formats/vox/paint.h"
 #include "formats/vox/write.h"
 
@@ -220,7 +221,10 @@ static bool draw(Reader *reader, const VoxFile *file, const VoxScene *scene)
                     "its ports",
                     missing, missing == 1 ? "is" : "are");
     reader->loaded->not_carried = not_carried(&drawn);
-    return true;
+    if (drawn.settings.size && settings.has_names && !file->names.at)
+        reader_warn(reader, "another program has saved it without the names of its signals and "
+                            "modules; build it again to have them");
+    return !file->names.at || vox_names_read(reader, file->names);
 }
 
 static bool read_vox(Reader *reader, Span content)

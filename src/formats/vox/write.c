@@ -2,6 +2,7 @@
 // a side, and one object of one voxel for each port. Nothing is rotated, shared or overlapped.
 #include "formats/vox/write.h"
 
+#include "formats/vox/names.h"
 #include "formats/vox/palette.h"
 #include "formats/vox/scene.h"
 #include "os/files.h"
@@ -247,6 +248,18 @@ static void put_palette(Builder *builder)
     end_chunk(builder, start);
 }
 
+static void put_names(Builder *builder)
+{
+    const DebugInfo *debug = &builder->circuit->debug;
+    Bytes content = {0};
+    if (!debug_is_empty(debug) && vox_names_encode(debug, &content, &builder->failure)) {
+        const size_t start = begin_chunk(builder, VOX_NAMES_CHUNK);
+        put_bytes(builder, content.items, content.count);
+        end_chunk(builder, start);
+    }
+    ARRAY_FREE(content);
+}
+
 static void build(Builder *builder)
 {
     char *settings = settings_format(builder->circuit, NULL);
@@ -257,6 +270,7 @@ static void build(Builder *builder)
     put_ports(builder);
     put_scene(builder);
     put_palette(builder);
+    put_names(builder);
     patch_int(builder, children - sizeof(int32_t), (int64_t)(builder->bytes.count - children));
     free(settings);
 }

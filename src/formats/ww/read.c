@@ -4,6 +4,7 @@
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
 #include "circuit/ports.h"
+#include "formats/debug_text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -132,7 +133,7 @@ static bool record_bus(const Parser *parser, const Strings *words, Error *error)
 {
     if (words->count != 1)
         return fail_input(error, "a bus is written as in 'bus a[7:0]'");
-    return require_version(parser, VERSION_BUSES, "a bus", error) &&
+    return require_version(parser, VERSION_NAMES, "a bus", error) &&
            bus_record(parser->reader->loaded->circuit, span_of(words->items[0]), error);
 }
 
@@ -143,6 +144,12 @@ static bool read_port_or_bus(Parser *parser, Span keyword, Span rest, Error *err
                       (span_is(keyword, "bus") ? record_bus : place_port)(parser, &words, error);
     strings_free(&words);
     return read;
+}
+
+static bool read_debug_line(const Parser *parser, Span keyword, Span rest, Error *error)
+{
+    return require_version(parser, VERSION_NAMES, "a signal or a region", error) &&
+           debug_text_read_line(&parser->reader->loaded->circuit->debug, keyword, rest, error);
 }
 
 static bool read_setting(Parser *parser, Span keyword, Span rest, Error *error)
@@ -162,8 +169,8 @@ static bool read_setting(Parser *parser, Span keyword, Span rest, Error *error)
         return parse_count(rest, &parser->generation, error);
     }
 
-    static const char *const keywords[] = {"size", "generation", "neighborhood", "timing",
-                                           "port", "bus",        "layer"};
+    static const char *const keywords[] = {"size", "generation", "neighborhood", "timing", "port",
+                                           "bus",  "signal",     "region",       "layer"};
     char *word = span_copy(keyword);
     Suggestion suggestion = {.word = word};
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
@@ -188,6 +195,8 @@ static bool read_statement(Parser *parser, Span line)
     } else if (span_is(keyword, "port") || span_is(keyword, "bus")) {
         parser->has_ports = true;
         read = parser->pass != PASS_PORTS || read_port_or_bus(parser, keyword, line, error);
+    } else if (debug_text_is_keyword(keyword)) {
+        read = parser->pass != PASS_DRAW || read_debug_line(parser, keyword, line, error);
     } else {
         read = parser->pass != PASS_MEASURE || read_setting(parser, keyword, arguments, error);
     }
@@ -295,7 +304,9 @@ static bool read_ww(Reader *reader, Span content)
         reader->loaded->circuit->neighborhood = parser.neighborhood;
     if (!keep_comments(reader, content) || !run_pass(&parser, content, PASS_DRAW))
         return false;
-    return !parser.has_ports || run_pass(&parser, content, PASS_PORTS);
+    if (parser.has_ports && !run_pass(&parser, content, PASS_PORTS))
+        return false;
+    return debug_text_finish(reader);
 }
 
 const Format format_ww = {

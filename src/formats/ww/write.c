@@ -1,7 +1,9 @@
 #include "formats/ww/ww.h"
 
+#include "circuit/bus.h"
 #include "circuit/ports.h"
 #include "circuit/scan.h"
+#include "formats/debug_text.h"
 #include "os/files.h"
 
 #include <inttypes.h>
@@ -90,11 +92,9 @@ static void write_buses(FILE *stream, const Circuit *circuit)
 {
     for (size_t i = 0; i < circuit->buses.count; i++) {
         const Bus *bus = &circuit->buses.items[i];
-        char *declaration = memory_format("%s[%d:%d]", bus->name, bus->left, bus->right);
         fputs("bus ", stream);
-        text_write_word(stream, declaration);
+        bus_write_declaration(stream, bus->name, bus->left, bus->right);
         fputc('\n', stream);
-        free(declaration);
     }
 }
 
@@ -114,6 +114,8 @@ bool ww_write(const Writer *writer)
     if (!write_ports(writer->stream, circuit, writer->error))
         return false;
     write_buses(writer->stream, circuit);
+    if (!debug_text_write(&circuit->debug, writer->stream, writer->error))
+        return false;
 
     Pen pen = {writer->stream, circuit->size, vec3_volume(circuit->size) <= MOST_PADDED_CELLS,
                vec3(0, -1, -1), 0};

@@ -25,8 +25,22 @@ static uint32_t take_base(Span *digits)
     return 10;
 }
 
+static bool parse_character(Span text, uint64_t *value, Error *error)
+{
+    static const char escapes[] = "nrt0\\'\"", meanings[] = "\n\r\t\0\\'\"";
+    const size_t size = text_character_size(text);
+    const char *escape = size == 4 ? memchr(escapes, text.at[2], strlen(escapes)) : NULL;
+    if (size != text.size || !isascii(text.at[1]) || (size == 4 && !escape))
+        return fail_input(error, "%.*s is not one ASCII character, such as 'H', ' ' or '\\n'",
+                          SHOW(text));
+    *value = (uint8_t)(escape ? meanings[escape - escapes] : text.at[1]);
+    return true;
+}
+
 bool parse_value(Span text, uint64_t *value, Error *error)
 {
+    if (span_starts(text, "'"))
+        return parse_character(text, value, error);
     Span rest = text;
     const uint32_t base = take_base(&rest);
     char *digits = span_copy(rest);

@@ -5,7 +5,8 @@
 
 // Digits in `base` and nothing else, up to UINT64_MAX.
 bool parse_digits(Span text, uint32_t base, uint64_t *value);
-// 6, 0x6 or 0b110, up to UINT64_MAX. Any '_' among the digits is ignored.
+// 6, 0x6 or 0b110, up to UINT64_MAX. Any '_' among the digits is ignored. A character such as
+// 'H' or '\n' stands for its ASCII code.
 bool parse_value(Span text, uint64_t *value, Error *error);
 // Decimal digits with an optional minus sign.
 bool parse_int32(Span text, int32_t *value);

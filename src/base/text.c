@@ -133,17 +133,49 @@ Span text_before_comment(Span line)
     return line;
 }
 
+size_t text_character_size(Span text)
+{
+    const size_t size = span_starts(text, "'\\") ? 4 : 3;
+    return text.size >= size && text.at[0] == '\'' && text.at[size - 1] == '\'' ? size : 0;
+}
+
+char *text_find_last(const char *text, char wanted)
+{
+    const char *last = NULL;
+    for (Span rest = span_of(text); rest.size;) {
+        const char *letter = rest.at;
+        if (*letter == wanted)
+            last = letter;
+        rest = span_from(rest, 1);
+        if (*letter == '=')
+            rest = span_from(rest, text_character_size(rest));
+    }
+    return (char *)last;
+}
+
+// The size of a character at `place` in a line, if it stands where a value may.
+static size_t value_character_size(Span line, size_t place)
+{
+    const bool may_be_value = !place || strchr(" \t=>", line.at[place - 1]);
+    return may_be_value ? text_character_size(span_from(line, place)) : 0;
+}
+
 // Removes a word from the front of `line`, and writes it without its quotes. `word` may be NULL.
 // Returns its size, or SIZE_MAX if a quote is left open.
 static size_t take_quoted_word(Span *line, char *word)
 {
+    const Span whole = *line;
+    const char *character_end = whole.at;
     size_t size = 0;
     bool quoted = false;
-    while (line->size && (quoted || !is_blank(line->at[0]))) {
+    while (line->size && (quoted || line->at < character_end || !is_blank(line->at[0]))) {
+        if (!quoted && line->at >= character_end)
+            character_end = line->at + value_character_size(whole, whole.size - line->size);
         const char letter = line->at[0];
+        const bool is_quote = letter == '"' && line->at >= character_end;
         *line = span_from(*line, 1);
-        const bool doubled = letter == '"' && quoted && span_take_prefix(line, "\"");
-        if (letter == '"' && !doubled) {
+        const bool doubled = is_quote && quoted && span_take_prefix(line, "\"");
+        if (is_quote && !doubled) {
             quoted = !quoted;
             continue;
         }
@@ -177,6 +209,8 @@ Span text_take_until_unquoted(Span *rest, const char *separator)
     const Span text = *rest;
     bool quoted = false;
     for (size_t i = 0; i < text.size; i++) {
+        const size_t character = quoted ? 0 : value_character_size(text, i);
+        i += character ? character - 1 : 0;
         quoted ^= text.at[i] == '"';
         *rest = span_from(text, i);
         if (!quoted && span_take_prefix(rest, separator))

@@ -46,9 +46,16 @@ typedef struct {
 Lines lines_of(Span text);
 bool lines_next(Lines *lines);
 
+// A character is written as in 'H', ' ' or '\n'. Returns how many bytes one takes at the start of
+// `text`, or 0.
+size_t text_character_size(Span text);
+// As strrchr, but it passes over a character that follows '=', as in a='='.
+char *text_find_last(const char *text, char wanted);
+
 // The part of a line before a `//` that stands first or after a blank.
 Span text_before_comment(Span line);
 // Appends the words before any comment. A word may be in double quotes, with "" for a quote.
+// The characters ' ' and '"' stay whole.
 bool text_split(Span line, Strings *words, Error *error);
 // As span_take_until, but a separator in double quotes is part of a word.
 Span text_take_until_unquoted(Span *rest, const char *separator);

@@ -33,11 +33,19 @@ bool timing_is_figure(Span name)
     return find_figure(name) < TIMING_FIGURES;
 }
 
+bool timing_parse_figure(Span name, TimingFigure *figure, Error *error)
+{
+    *figure = find_figure(name);
+    if (*figure == TIMING_FIGURES)
+        return fail_input(error, "'%.*s' is not latency, spacing or cycle", SHOW(name));
+    return true;
+}
+
 bool timing_set(Timing *timing, Span name, Span value, Error *error)
 {
-    const TimingFigure figure = find_figure(name);
-    if (figure == TIMING_FIGURES)
-        return fail_input(error, "'%.*s' is not latency, spacing or cycle", SHOW(name));
+    TimingFigure figure;
+    if (!timing_parse_figure(name, &figure, error))
+        return false;
     if (timing->of[figure])
         return fail_input(error, "%s is given twice", timing_names[figure]);
     if (!parse_count(value, &timing->of[figure], error))

@@ -28,6 +28,7 @@ const char *direction_name(PortDirection direction);
 bool direction_parse(Span word, PortDirection *direction, Error *error);
 
 bool timing_is_figure(Span name);
+bool timing_parse_figure(Span name, TimingFigure *figure, Error *error);
 // Sets one figure, which must not have been set.
 bool timing_set(Timing *timing, Span name, Span value, Error *error);
 bool timing_is_recorded(const Timing *timing);

@@ -108,9 +108,8 @@ static bool finish(Reader *reader)
     note_unused_options(reader);
     if (options->neighborhood)
         circuit->neighborhood = options->neighborhood;
-    for (TimingFigure figure = TIMING_LATENCY; figure < TIMING_FIGURES; figure++)
-        if (options->timing.of[figure])
-            circuit->timing.of[figure] = options->timing.of[figure];
+    if (!timing_override(&circuit->timing, &options->timing, reader->error))
+        return reader_blame(reader, 0, 0);
     for (size_t i = 0; i < options->ports.count; i++)
         if (!add_port(circuit, options->ports.items[i], reader->error))
             return reader_blame(reader, 0, 0);

@@ -40,7 +40,7 @@ static bool option_timing(const char *text, void *field, Error *error)
     do {
         Span value = span_take_until(&rest, ",");
         const Span name = span_take_until(&value, "=");
-        if (!timing_set(field, name, value, error))
+        if (!timing_override_set(field, name, value, error))
             return false;
     } while (rest.size);
     return true;

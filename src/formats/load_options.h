@@ -1,8 +1,8 @@
 // How to read a circuit: the options of every command, and of a test's `circuit` line.
 #pragma once
 
-#include "base/option.h"
 #include "circuit/circuit.h"
+#include "circuit/duration.h"
 #include "formats/symbols.h"
 
 // Zero leaves a setting to the file.
@@ -13,7 +13,7 @@ typedef struct {
     StateSymbols states;
     int32_t layers, layers_across, cell_size;
     Strings ports; // NAME=X,Y,Z
-    Timing timing;
+    TimingOverride timing;
     bool as_drawn;
 } LoadOptions;
 

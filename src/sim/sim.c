@@ -6,29 +6,38 @@ struct Sim {
     Partition whole;
     Stimuli stimuli;
     size_t next_stimulus;
+    Stimuli trains;         // which are not among the stimuli
+    uint64_t trains_due_at; // the generation of their next pulse
     SimObserver *observer;
     void *observer_context;
 
     // Ports that name the same cell share one probe.
     ARRAY(Vec3) probes;
     Map probe_numbers;     // a cell -> its probe plus one
-    uint32_t *port_probes; // by port
+    uint32_t *port_probes; // by port, and then by tap
 };
 
-static bool place_probes(Sim *sim, const Ports *ports, Error *error)
+static uint32_t place_probe(Sim *sim, Vec3 at)
 {
-    sim->port_probes = memory_try(ports->count, sizeof *sim->port_probes, error);
-    if (!sim->port_probes || !ARRAY_TRY_RESERVE(sim->probes, ports->count, error) ||
-        !map_try_reserve(&sim->probe_numbers, ports->count + 1, error))
-        return false;
-    for (size_t i = 0; i < ports->count; i++) {
-        const uint64_t cell = vec3_key(ports->items[i].at);
-        if (!map_get(&sim->probe_numbers, cell)) {
-            ARRAY_PUSH(sim->probes, ports->items[i].at);
-            map_put(&sim->probe_numbers, cell, sim->probes.count);
-        }
-        sim->port_probes[i] = (uint32_t)map_get(&sim->probe_numbers, cell) - 1;
+    if (!map_get(&sim->probe_numbers, vec3_key(at))) {
+        ARRAY_PUSH(sim->probes, at);
+        map_put(&sim->probe_numbers, vec3_key(at), sim->probes.count);
     }
+    return (uint32_t)map_get(&sim->probe_numbers, vec3_key(at)) - 1;
+}
+
+static bool place_probes(Sim *sim, const Ports *ports, const DebugInfo *tapped, Error *error)
+{
+    const size_t taps = tapped ? tapped->taps.count : 0, most = ports->count + taps;
+    sim->port_probes = memory_try(most, sizeof *sim->port_probes, error);
+    if (!sim->port_probes || !ARRAY_TRY_RESERVE(sim->probes, most, error) ||
+        !map_try_reserve(&sim->probe_numbers, most + 1, error))
+        return false;
+    for (size_t i = 0; i < ports->count; i++)
+        sim->port_probes[i] = place_probe(sim, ports->items[i].at);
+    for (size_t i = 0; i < taps; i++)
+        if (tap_has_cell(&tapped->taps.items[i]))
+            sim->port_probes[ports->count + i] = place_probe(sim, tapped->taps.items[i].at);
     return true;
 }
 
@@ -40,6 +49,28 @@ static bool give_stimulus(Sim *sim, const Stimulus *stimulus, Error *error)
     return circuit_get(sim_layout(sim), at) == CELL_EMPTY || sim_pulse(sim, at, error);
 }
 
+static void await_trains(Sim *sim, uint64_t since)
+{
+    sim->trains_due_at = UINT64_MAX;
+    for (size_t i = 0; i < sim->trains.count; i++) {
+        const uint64_t next = stimulus_next_of_train(&sim->trains.items[i], since);
+        sim->trains_due_at = MIN(sim->trains_due_at, next);
+    }
+}
+
+static bool give_due_trains(Sim *sim, Error *error)
+{
+    const uint64_t now = sim_generation(sim);
+    if (now < sim->trains_due_at)
+        return true;
+    for (size_t i = 0; i < sim->trains.count; i++)
+        if (stimulus_next_of_train(&sim->trains.items[i], now) == now &&
+            !give_stimulus(sim, &sim->trains.items[i], error))
+            return false;
+    await_trains(sim, now + 1);
+    return true;
+}
+
 static bool give_due_stimuli(Sim *sim, Error *error)
 {
     for (; sim->next_stimulus < sim->stimuli.count; sim->next_stimulus++) {
@@ -49,23 +80,59 @@ static bool give_due_stimuli(Sim *sim, Error *error)
         if (stimulus->generation == sim_generation(sim) && !give_stimulus(sim, stimulus, error))
             return false;
     }
-    return true;
+    return give_due_trains(sim, error);
 }
 
-const Stimulus *sim_pending_stimuli(const Sim *sim, size_t *count)
+Stimuli sim_pending_stimuli(const Sim *sim)
 {
-    *count = sim->stimuli.count - sim->next_stimulus;
-    return *count ? sim->stimuli.items + sim->next_stimulus : NULL;
+    Stimuli pending = {0};
+    for (size_t i = sim->next_stimulus; i < sim->stimuli.count; i++)
+        ARRAY_PUSH(pending, sim->stimuli.items[i]);
+    for (size_t i = 0; i < sim->trains.count; i++) {
+        Stimulus train = sim->trains.items[i];
+        train.generation = stimulus_next_of_train(&train, sim_generation(sim) + 1);
+        if (train.generation != UINT64_MAX)
+            ARRAY_PUSH(pending, train);
+    }
+    return pending;
+}
+
+uint64_t sim_last_stimulus(const Sim *sim)
+{
+    uint64_t last = sim_generation(sim);
+    if (sim->stimuli.count)
+        last = MAX(last, ARRAY_LAST(sim->stimuli)->generation);
+    for (size_t i = 0; i < sim->trains.count; i++) {
+        const Stimulus *train = &sim->trains.items[i];
+        last = MAX(last, train->last == STIMULUS_ENDLESS ? train->generation : train->last);
+    }
+    return last;
+}
+
+static bool set_trains_apart(Sim *sim, Error *error)
+{
+    size_t singles = 0;
+    for (size_t i = 0; i < sim->stimuli.count; i++) {
+        const Stimulus stimulus = sim->stimuli.items[i];
+        if (!stimulus.every)
+            sim->stimuli.items[singles++] = stimulus;
+        else if (!ARRAY_TRY_PUSH(sim->trains, error, stimulus))
+            return false;
+    }
+    sim->stimuli.count = singles;
+    return true;
 }
 
 static bool prepare_ports(Sim *sim, const Circuit *circuit, const SimOptions *options, Error *error)
 {
     if (options->pulses && !stimuli_parse_pulses(options->pulses, circuit, &sim->stimuli, error))
         return false;
+    if (!set_trains_apart(sim, error))
+        return false;
     if (options->stimuli && !stimuli_merge(&sim->stimuli, options->stimuli, error))
         return false;
-    if (options->probes_ports || sim->stimuli.count)
-        return place_probes(sim, &circuit->ports, error);
+    if (options->probes_ports || sim->stimuli.count || sim->trains.count)
+        return place_probes(sim, &circuit->ports, options->tapped, error);
     return true;
 }
 
@@ -91,6 +158,7 @@ void sim_destroy(Sim *sim)
         return;
     partition_free(&sim->whole);
     ARRAY_FREE(sim->stimuli);
+    ARRAY_FREE(sim->trains);
     ARRAY_FREE(sim->probes);
     map_free(&sim->probe_numbers);
     free(sim->port_probes);
@@ -137,6 +205,7 @@ bool sim_start(Sim *sim, Error *error)
 
 static bool step(Sim *sim, uint64_t target, Error *error)
 {
+    target = MIN(target, sim->trains_due_at);
     if (sim->next_stimulus < sim->stimuli.count)
         target = MIN(target, sim->stimuli.items[sim->next_stimulus].generation);
     if (!decompose_try(&sim->whole, target, error))
@@ -280,6 +349,7 @@ bool sim_resume(Sim *sim, const Circuit *state, Error *error)
     for (sim->next_stimulus = 0; sim->next_stimulus < sim->stimuli.count; sim->next_stimulus++)
         if (sim->stimuli.items[sim->next_stimulus].generation > state->generation)
             break;
+    await_trains(sim, state->generation + 1);
     return true;
 }
 
@@ -288,6 +358,7 @@ bool sim_restore(Sim *sim, const Circuit *state, Error *error)
     if (!sim_resume(sim, state, error))
         return false;
     sim->next_stimulus = 0;
+    await_trains(sim, state->generation);
     return give_due_stimuli(sim, error);
 }
 

@@ -14,8 +14,11 @@ typedef struct Sim Sim;
 typedef bool SimObserver(void *context, Sim *sim);
 
 typedef struct {
-    RunOptions run;         // the Sim sets the probes of its engine_options itself
-    bool probes_ports;      // the circuit's ports can be watched, and are cheap to read and pulse
+    RunOptions run;    // the Sim sets the probes of its engine_options itself
+    bool probes_ports; // the circuit's ports can be watched, and are cheap to read and pulse
+    // With probes_ports, the cells of its taps can be watched too, as if they were further ports in
+    // the taps' order. May be NULL.
+    const DebugInfo *tapped;
     const Strings *pulses;  // as stimuli_parse_pulses takes them; may be NULL
     const Stimuli *stimuli; // more of them; may be NULL
     SimObserver *observer;  // may be NULL
@@ -41,8 +44,10 @@ bool sim_advance(Sim *sim, uint64_t target, Error *error);
 bool sim_check_period(Sim *sim, uint64_t multiple, uint64_t *period, Error *error);
 // Advances until the state has repeated, or to `last`, where `*period` is 0.
 bool sim_find_period(Sim *sim, uint64_t last, uint64_t *period, Error *error);
-// Those of the options that lie ahead.
-const Stimulus *sim_pending_stimuli(const Sim *sim, size_t *count);
+// Those of the options that lie ahead, to be freed. A train starts with its next pulse.
+Stimuli sim_pending_stimuli(const Sim *sim);
+// The generation of the last of them, or the present one. An endless train counts with its start.
+uint64_t sim_last_stimulus(const Sim *sim);
 // Makes a wire cell a head.
 bool sim_pulse(Sim *sim, Vec3 at, Error *error);
 bool sim_edit(Sim *sim, Edit edit, Box box, Error *error);

@@ -1,6 +1,6 @@
 #include "sim/stimulus.h"
 
-#include "base/parse.h"
+#include "circuit/duration.h"
 #include "circuit/signal.h"
 
 #include <ctype.h>
@@ -8,7 +8,7 @@
 typedef struct {
     const Circuit *circuit;
     Stimuli *pulses;
-    uint64_t generation;
+    Stimulus timing; // of the pulses that are added
     Error *error;
 } Parser;
 
@@ -50,7 +50,7 @@ static bool add_item(const Parser *parser, char *item)
     Signal signal;
     uint64_t value = 1;
     if (!find_port(parser->circuit, item, &signal)) {
-        char *equals = strrchr(item, '=');
+        char *equals = text_find_last(item, '=');
         if (!equals)
             return fail_unknown(parser, item);
         *equals = '\0';
@@ -59,29 +59,55 @@ static bool add_item(const Parser *parser, char *item)
         if (!signal_parse_value(&signal, span_of(equals + 1), &value, parser->error))
             return false;
     }
-    for (uint32_t i = 0; i < signal.width; i++)
+    Stimulus pulse = parser->timing;
+    for (uint32_t i = 0; i < signal.width; i++) {
+        pulse.port = signal.ports[i];
         if (signal_bit(&signal, value, i))
-            ARRAY_PUSH(*parser->pulses, (Stimulus){parser->generation, signal.ports[i]});
+            ARRAY_PUSH(*parser->pulses, pulse);
+    }
+    return true;
+}
+
+static bool parse_times(Parser *parser, Span text)
+{
+    const Circuit *circuit = parser->circuit;
+    Stimulus *timing = &parser->timing;
+    Span first, last;
+    parse_split_range(text, &first, &last);
+    Range range = {0};
+    const bool is_train = first.size < text.size, is_endless = is_train && !last.size;
+    if (is_train && !is_endless
+            ? !duration_parse_range(text, &circuit->timing, &range, parser->error)
+            : !duration_parse(first, &circuit->timing, &range.first, parser->error))
+        return false;
+    timing->generation = circuit->generation + range.first;
+    if (!is_train)
+        return true;
+    if (!duration_of_cycle(&circuit->timing, &timing->every, parser->error))
+        return false;
+    timing->last =
+        is_endless ? STIMULUS_ENDLESS
+                   : circuit->generation + range.last - (range.last - range.first) % timing->every;
     return true;
 }
 
 // A port's own name may hold '@' or ','.
 static bool add_list(Parser *parser, char *list)
 {
-    uint64_t delay = 0;
-    char *at = strrchr(list, '@');
+    char *at = text_find_last(list, '@');
     if (at && (isdigit((uint8_t)at[1]) || !find_port(parser->circuit, list, &(Signal){0}))) {
         *at = '\0';
-        if (!parse_count(span_of(at + 1), &delay, parser->error))
+        if (!parse_times(parser, span_of(at + 1)))
             return false;
     }
-    parser->generation = parser->circuit->generation + delay;
     if (find_port(parser->circuit, list, &(Signal){0}))
         return add_item(parser, list);
-    while (list)
-        if (!add_item(parser, strsep(&list, ",")))
+    for (char *comma; (comma = text_find_last(list, ','));) {
+        *comma = '\0';
+        if (!add_item(parser, comma + 1))
             return false;
-    return true;
+    }
+    return add_item(parser, list);
 }
 
 static int compare_pulses(const void *a, const void *b)
@@ -93,7 +119,7 @@ static int compare_pulses(const void *a, const void *b)
 
 bool stimuli_parse_signal(const char *text, const Circuit *circuit, Stimuli *pulses, Error *error)
 {
-    const Parser parser = {circuit, pulses, circuit->generation, error};
+    const Parser parser = {circuit, pulses, {circuit->generation}, error};
     char *item = span_copy(span_of(text));
     const bool added = add_item(&parser, item);
     free(item);
@@ -102,7 +128,7 @@ bool stimuli_parse_signal(const char *text, const Circuit *circuit, Stimuli *pul
 
 static bool parse_pulse(const char *text, const Circuit *circuit, Stimuli *pulses, Error *error)
 {
-    Parser parser = {circuit, pulses, .error = error};
+    Parser parser = {circuit, pulses, {circuit->generation}, error};
     char *list = span_copy(span_of(text));
     const bool added = add_list(&parser, list);
     free(list);
@@ -133,4 +159,12 @@ bool stimuli_merge(Stimuli *stimuli, const Stimuli *added, Error *error)
             *place = added->items[--rest];
     }
     return true;
+}
+
+uint64_t stimulus_next_of_train(const Stimulus *train, uint64_t since)
+{
+    if (since <= train->generation)
+        return train->generation;
+    const uint64_t next = train->generation + roundup(since - train->generation, train->every);
+    return next <= train->last ? next : UINT64_MAX;
 }

@@ -36,21 +36,30 @@ static const Circuit *as_loaded(const Playback *playback)
 
 static void start_over(Playback *playback)
 {
-    const OptionalCount steps = playback->options.first_steps;
     history_clear(&playback->history);
-    set_target(playback, as_loaded(playback)->generation,
-               steps.given ? steps.value : playback->input.replay.first);
+    set_target(playback, as_loaded(playback)->generation, playback->first_steps);
+}
+
+bool playback_count_first_steps(const PlaybackOptions *options, const ViewInput *input,
+                                uint64_t *steps, Error *error)
+{
+    *steps = input->replay.first;
+    return !options->first_steps.given ||
+           duration_resolve(options->first_steps, "--steps or --from",
+                            &input->loaded.circuit->timing, steps, error);
 }
 
 // On failure the old one stays, and `input` is still the caller's.
 static bool take_input(Playback *playback, ViewInput *input, Error *error)
 {
+    uint64_t first_steps;
+    if (!playback_count_first_steps(&playback->options, input, &first_steps, error))
+        return false;
     SimOptions options = playback->options.sim;
     options.stimuli = &input->replay.stimuli;
     options.observer = has_time;
     options.observer_context = playback;
-    options.run.expected_generations =
-        MAX(playback->options.first_steps.value, TYPICAL_GENERATIONS);
+    options.run.expected_generations = MAX(first_steps, TYPICAL_GENERATIONS);
     Circuit *copy = circuit_copy(input->loaded.circuit, error);
     Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
     if (!sim)
@@ -59,6 +68,7 @@ static bool take_input(Playback *playback, ViewInput *input, Error *error)
     view_input_free(&playback->input);
     playback->input = *input;
     *input = (ViewInput){0};
+    playback->first_steps = first_steps;
     playback->sim = sim;
     playback->circuit = sim_layout(sim);
     playback->change = CHANGED_FILE;

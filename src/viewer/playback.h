@@ -1,6 +1,7 @@
 // The circuit that the viewer shows: its file, its simulation, and how fast it plays.
 #pragma once
 
+#include "circuit/duration.h"
 #include "render/exposure.h"
 #include "verify/view_input.h"
 #include "viewer/history.h"
@@ -8,7 +9,7 @@
 typedef struct {
     ViewSource source;
     SimOptions sim;
-    OptionalCount first_steps; // taken after each load and reset; by default, up to a replayed row
+    Duration first_steps; // taken after each load and reset; by default, up to a replayed row
 } PlaybackOptions;
 
 // What the renderer has yet to hear of, in rising order of work.
@@ -20,7 +21,8 @@ typedef enum {
 
 typedef struct {
     PlaybackOptions options;
-    ViewInput input; // with the circuit as loaded
+    ViewInput input;      // with the circuit as loaded
+    uint64_t first_steps; // in generations
     Sim *sim;
     const Circuit *circuit; // the Sim's; its cells are up to date between calls
     Change change;
@@ -43,6 +45,8 @@ typedef struct {
     double seen_since;
 } Playback;
 
+bool playback_count_first_steps(const PlaybackOptions *options, const ViewInput *input,
+                                uint64_t *steps, Error *error);
 // `playback` must stay where it is. Takes over `input`, which was loaded no earlier than `stamp`.
 // Free it whatever the result.
 bool playback_begin(Playback *playback, const PlaybackOptions *options, ViewInput *input,

@@ -8,7 +8,7 @@
 #include "viewer/viewer.h"
 
 typedef struct {
-    OptionalCount steps;
+    Duration steps;
     Strings pulses;
     char *state, *picture;
     LoadOptions loading;
@@ -20,7 +20,7 @@ typedef struct {
 #define FIELD(name) offsetof(ViewArguments, name)
 
 static const Option view_options[] = {
-    {"steps", 'n', "N", "generations to advance after each load and reset", option_count,
+    {"steps", 'n', "N", "generations to advance after each load and reset", option_duration,
      FIELD(steps)},
     PULSE_OPTION(FIELD(pulses)),
     {"output", 'o', "FILE", "where S saves the state (default NAME-g{gen}.vox)", option_text,
@@ -57,7 +57,7 @@ static bool plan_files(const ViewArguments *arguments, const ViewSource *source,
 static bool view(const ViewArguments *arguments, const ViewSource *source, const FilePlan *plan,
                  Pool *pool, ViewInput *input, Error *error)
 {
-    const OptionalCount from = arguments->input.from;
+    const Duration from = arguments->input.from;
     if (from.given && arguments->steps.given)
         return fail_input(error, "give --steps or --from, not both");
     ViewerOptions options = {
@@ -75,7 +75,10 @@ static bool view(const ViewArguments *arguments, const ViewSource *source, const
         !shot_compose(&arguments->shot, input->loaded.circuit, &staging, &options.shot, error))
         return false;
     stepping_warn_of_untimely_pulses(&arguments->pulses, input->loaded.circuit);
-    options.exposure = view_input_exposure(&arguments->input, input->loaded.circuit);
+    if (!view_input_check_colors(&arguments->input, input->loaded.circuit, &options.exposure,
+                                 error) ||
+        !playback_count_first_steps(&options.playback, input, &(uint64_t){0}, error))
+        return false;
     if (!gl_has_display())
         return fail_system(error, "there is no display, since neither DISPLAY nor WAYLAND_DISPLAY "
                                   "is set; 'wwsim render' draws without one");

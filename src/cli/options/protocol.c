@@ -10,9 +10,9 @@ const Option protocol_options[] = {
     {"input", 0, "P", "this port, bus or X,Y,Z is an input; repeatable", option_texts,
      FIELD(inputs)},
     {"output-port", 0, "P", "and this is an output; repeatable", option_texts, FIELD(outputs)},
-    {"latency", 0, "N", "the outputs answer N generations after the inputs", option_count,
+    {"latency", 0, "N", "the outputs answer N generations after the inputs", option_duration,
      FIELD(latency)},
-    {"cycle", 0, "N", "inputs come every N generations", option_count, FIELD(cycle)},
+    {"cycle", 0, "N", "inputs come every N generations", option_duration, FIELD(cycle)},
     {0},
 };
 
@@ -49,13 +49,11 @@ bool protocol_arguments_apply(const ProtocolArguments *arguments, Circuit *circu
     for (size_t i = 0; i < arguments->outputs.count; i++)
         if (!direct(circuit, arguments->outputs.items[i], PORT_OUT, i, error))
             return fail_within(error, "--output-port: ");
-    if ((arguments->latency.given && !arguments->latency.value) ||
-        (arguments->cycle.given && !arguments->cycle.value))
+    if ((arguments->latency.given && !arguments->latency.count) ||
+        (arguments->cycle.given && !arguments->cycle.count))
         return fail_input(error, "--latency and --cycle must be 1 or more");
-    if (arguments->latency.given)
-        circuit->timing.of[TIMING_LATENCY] = arguments->latency.value;
-    if (arguments->cycle.given)
-        circuit->timing.of[TIMING_CYCLE] = circuit->timing.of[TIMING_SPACING] =
-            arguments->cycle.value;
-    return true;
+    const TimingOverride override = {{[TIMING_LATENCY] = arguments->latency,
+                                      [TIMING_SPACING] = arguments->cycle,
+                                      [TIMING_CYCLE] = arguments->cycle}};
+    return timing_override(&circuit->timing, &override, error);
 }

@@ -1,11 +1,11 @@
 // The options that say how to drive a circuit that does not record it.
 #pragma once
 
-#include "base/option.h"
 #include "circuit/circuit.h"
+#include "circuit/duration.h"
 
 typedef struct {
-    OptionalCount latency, cycle;
+    Duration latency, cycle;
     Strings inputs, outputs;
 } ProtocolArguments;
 

@@ -42,12 +42,13 @@ const Option engine_tuning_options[] = {
 };
 
 const Option span_options[] = {
-    {"steps", 'n', "N", "generations to advance (default 0); 1e9, 1_000 and 2^20 are accepted",
-     option_count, offsetof(SpanArguments, steps)},
+    {"steps", 'n', "N",
+     "generations to advance (default 0); 1e9, 1_000 and 2^20 are accepted, and 200c is 200 cycles",
+     option_duration, offsetof(SpanArguments, steps)},
     {"until", 0, "G", "advance to absolute generation G, to resume from a saved state",
-     option_count, offsetof(SpanArguments, until)},
-    {"every", 0, "K", "write outputs at the start, at multiples of K and at the end", option_count,
-     offsetof(SpanArguments, every)},
+     option_duration, offsetof(SpanArguments, until)},
+    {"every", 0, "K", "write outputs at the start, at multiples of K and at the end",
+     option_duration, offsetof(SpanArguments, every)},
     PULSE_OPTION(offsetof(SpanArguments, pulses)),
     {0},
 };
@@ -56,32 +57,36 @@ bool stepping_check_span(const SpanArguments *span, Error *error)
 {
     if (span->steps.given && span->until.given)
         return fail_input(error, "give --steps or --until, not both");
-    if (!span->every.given || span->every.value)
+    if (!span->every.given || span->every.count)
         return true;
     return fail_input(error, "--every: 0 is not a whole number from 1 up");
 }
 
-bool stepping_last_generation(const SpanArguments *span, const char *path, const Loaded *loaded,
-                              uint64_t *last, Error *error)
+bool stepping_resolve_span(const SpanArguments *arguments, const char *path, const Loaded *loaded,
+                           RunSpan *span, Error *error)
 {
-    const uint64_t first = loaded->circuit->generation;
-    *last = span->until.given ? span->until.value : first + span->steps.value;
-    if (span->until.given && !loaded->has_generation)
+    const Timing *timing = &loaded->circuit->timing;
+    uint64_t steps, until;
+    if (!duration_resolve(arguments->steps, "--steps", timing, &steps, error) ||
+        !duration_resolve(arguments->until, "--until", timing, &until, error) ||
+        !duration_resolve(arguments->every, "--every", timing, &span->every, error))
+        return false;
+    span->first = loaded->circuit->generation;
+    span->last = arguments->until.given ? until : span->first + steps;
+    if (arguments->until.given && !loaded->has_generation)
         return fail_input(error, "--until: %s records no generation; use --steps", path);
-    if (*last < first)
+    if (span->last < span->first)
         return fail_input(error, "--until: %s is already at generation %" PRIu64 ", past %" PRIu64,
-                          path, first, *last);
-    if (*last <= LIMIT_GENERATION)
+                          path, span->first, span->last);
+    if (span->last <= LIMIT_GENERATION)
         return true;
-    return fail_input(error, "--steps: generation %" PRIu64 " is over the limit of %" PRIu64, *last,
-                      LIMIT_GENERATION);
+    return fail_input(error, "--steps: generation %" PRIu64 " is over the limit of %" PRIu64,
+                      span->last, LIMIT_GENERATION);
 }
 
 void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last)
 {
-    size_t count;
-    const Stimulus *pending = sim_pending_stimuli(sim, &count);
-    if (count && pending[count - 1].generation > last)
+    if (sim_last_stimulus(sim) > last)
         console_warn(
             "a --pulse comes after the last generation, and is never given; raise --steps");
 }

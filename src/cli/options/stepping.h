@@ -1,7 +1,7 @@
 // The options that choose an engine and say how far to step, and the simulation that they make.
 #pragma once
 
-#include "base/option.h"
+#include "circuit/duration.h"
 #include "formats/reader.h"
 #include "sim/sim.h"
 
@@ -14,15 +14,15 @@ typedef struct {
 } EngineArguments;
 
 typedef struct {
-    OptionalCount steps, until, every;
+    Duration steps, until, every;
     Strings pulses;
 } SpanArguments;
 
 #define PULSE_OPTION(offset)                                                                       \
     {                                                                                              \
         "pulse", 0, "P[,P...][@G]",                                                                \
-            "make these ports heads, G generations after the start; P may be BUS=VALUE; "          \
-            "repeatable",                                                                          \
+            "make these ports heads, G generations after the start; P may be BUS=VALUE, and "      \
+            "G a range of cycles such as 3c..44c or 3c..; repeatable",                             \
             option_texts, offset                                                                   \
     }
 
@@ -39,8 +39,15 @@ OptionParser option_engine; // const EngineClass *
 
 // Checks what can be checked before the circuit is loaded.
 bool stepping_check_span(const SpanArguments *span, Error *error);
-bool stepping_last_generation(const SpanArguments *span, const char *path, const Loaded *loaded,
-                              uint64_t *last, Error *error);
+
+// The same in generations.
+typedef struct {
+    uint64_t first, last;
+    uint64_t every; // or 0
+} RunSpan;
+
+bool stepping_resolve_span(const SpanArguments *arguments, const char *path, const Loaded *loaded,
+                           RunSpan *span, Error *error);
 
 void stepping_warn_of_late_pulses(const Sim *sim, uint64_t last);
 // Of the first pulse of an input that misses the circuit's cycle.

@@ -18,11 +18,6 @@ static bool option_color_by(const char *text, void *field, Error *error)
     return fail_input(error, "'%s' is not one of " COLORING_NAMES "%s", text, suggestion.hint);
 }
 
-static bool option_exposure(const char *text, void *field, Error *error)
-{
-    return parse_count_within(span_of(text), 1, LONGEST_EXPOSURE, field, error);
-}
-
 static bool option_row(const char *text, void *field, Error *error)
 {
     return parse_count_within(span_of(text), 1, INT32_MAX, field, error);
@@ -35,11 +30,11 @@ const Option view_input_options[] = {
      FIELD(color_by)},
     {"exposure", 0, "N",
      "the generations that activity looks back (default 256, or the circuit's cycle if longer)",
-     option_exposure, FIELD(exposure)},
+     option_duration, FIELD(exposure)},
     {"filter", 0, "TEXT", "of a .wwtest file, replay the test whose name contains TEXT",
      option_text, FIELD(filter)},
     {"row", 0, "N", "replay this row of a table, from 1", option_row, FIELD(row)},
-    {"from", 0, "G", "start G generations in", option_count, FIELD(from)},
+    {"from", 0, "G", "start G generations in", option_duration, FIELD(from)},
     {0},
 };
 
@@ -58,10 +53,15 @@ bool view_input_load_and_warn(const ViewSource *source, const SimOptions *option
     return loaded;
 }
 
-uint32_t view_input_exposure(const ViewInputArguments *arguments, const Circuit *circuit)
+bool view_input_check_colors(const ViewInputArguments *arguments, const Circuit *circuit,
+                             uint32_t *exposure, Error *error)
 {
-    if (arguments->exposure)
-        return (uint32_t)arguments->exposure;
-    const uint64_t cycle = circuit->timing.of[TIMING_CYCLE];
-    return (uint32_t)MIN(MAX(cycle, EXPOSURE_DEFAULT_LENGTH), LONGEST_EXPOSURE);
+    uint64_t length;
+    if (!duration_resolve_within(arguments->exposure, "--exposure", &circuit->timing,
+                                 LONGEST_EXPOSURE, &length, error))
+        return false;
+    if (!length)
+        length = MAX(circuit->timing.of[TIMING_CYCLE], EXPOSURE_DEFAULT_LENGTH);
+    *exposure = (uint32_t)MIN(length, LONGEST_EXPOSURE);
+    return true;
 }

@@ -164,10 +164,12 @@ static bool parse_primary(Parser *parser)
         return parse_enclosed(parser, ")", "')'");
     if (take(parser, "\""))
         return parse_quoted_name(parser);
-    const Span word = take_word(parser);
+    const Span character = {parser->rest.at, text_character_size(parser->rest)};
+    parser->rest = span_from(parser->rest, character.size);
+    const Span word = character.size ? character : take_word(parser);
     if (!word.size)
         return fail_expecting(parser, "an input or a number");
-    if (!isdigit((uint8_t)word.at[0]))
+    if (!character.size && !isdigit((uint8_t)word.at[0]))
         return parse_name(parser, word);
     Term number = {TERM_NUMBER};
     return parse_value(word, &number.number, parser->error) && add_term(parser, number);

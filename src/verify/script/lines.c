@@ -1,5 +1,6 @@
 #include "verify/script/lines.h"
 
+#include "circuit/duration.h"
 #include "circuit/ports.h"
 
 enum {
@@ -69,6 +70,17 @@ bool line_find_port(const Line *line, const char *name, Signal *signal)
     if (!ports_find(line->fixture->circuit, name))
         return fail_input(line->error, "'%s' is a bus, and a single port is needed here", name);
     return true;
+}
+
+bool line_parse_generations(const Line *line, const char *word, uint64_t *generations)
+{
+    return duration_parse(span_of(word), &line->fixture->circuit->timing, generations, line->error);
+}
+
+bool line_parse_window(const Line *line, const char *word, Range *generations)
+{
+    return duration_parse_range(span_of(word), &line->fixture->circuit->timing, generations,
+                                line->error);
 }
 
 bool line_parse_value(const Line *line, const char *word, const Signal *signal, uint64_t *value)

@@ -16,7 +16,10 @@ typedef struct {
 
 bool line_find_signal(const Line *line, const char *name, Signal *signal);
 bool line_find_port(const Line *line, const char *name, Signal *signal);
-// Decimal, 0x or 0b, and no wider than the signal.
+// Both take cycles too, as in 200c.
+bool line_parse_generations(const Line *line, const char *word, uint64_t *generations);
+bool line_parse_window(const Line *line, const char *word, Range *generations);
+// Decimal, 0x, 0b or a character, and no wider than the signal.
 bool line_parse_value(const Line *line, const char *word, const Signal *signal, uint64_t *value);
 // Fails, suggesting the closest of `known`, which ends with NULL.
 bool line_fail_unknown(const Line *line, const char *word, const char *const *known);

@@ -26,7 +26,8 @@ static Step *add_step(const Line *line, StepKind kind)
 static bool add_pulse(const Line *line, const char *word)
 {
     Step *step = add_step(line, STEP_PULSE);
-    const char *equals = ports_find(line->fixture->circuit, word) ? NULL : strrchr(word, '=');
+    const char *equals =
+        ports_find(line->fixture->circuit, word) ? NULL : text_find_last(word, '=');
     char *name = span_copy((Span){word, equals ? (size_t)(equals - word) : strlen(word)});
     const bool found = line_find_signal(line, name, &step->signal);
     free(name);
@@ -55,6 +56,11 @@ static bool word_count(const Line *line, size_t index, uint64_t *count)
     return parse_count(span_of(line->words[index]), count, line->error);
 }
 
+static bool word_generations(const Line *line, size_t index, uint64_t *generations)
+{
+    return line_parse_generations(line, line->words[index], generations);
+}
+
 static bool word_is(const Line *line, size_t index, const char *text)
 {
     return index < line->count && strcmp(line->words[index], text) == 0;
@@ -67,7 +73,7 @@ static bool parse_run_until(const Line *line, Step *step)
         return fail_input(line->error, "write 'run until PORT [within N]'");
     if (!line_find_port(line, line->words[2], &step->signal))
         return false;
-    if (line->count == 5 && !word_count(line, 4, &step->number))
+    if (line->count == 5 && !word_generations(line, 4, &step->number))
         return false;
     return step->number || fail_input(line->error, "the next firing is at least 1 generation away");
 }
@@ -76,7 +82,7 @@ static bool parse_run(const Line *line, Step *step)
 {
     if (line->count != 2)
         return fail_input(line->error, "write 'run N' or 'run until PORT [within N]'");
-    return word_count(line, 1, &step->number);
+    return word_generations(line, 1, &step->number);
 }
 
 bool line_run(const Line *line)
@@ -122,7 +128,7 @@ static bool parse_generations(const Line *line, size_t first, size_t end, Step *
         return false;
     for (size_t i = first; i < end; i++) {
         ARRAY_PUSH(step->generations, 0);
-        if (!word_count(line, i, ARRAY_LAST(step->generations)))
+        if (!word_generations(line, i, ARRAY_LAST(step->generations)))
             return false;
     }
     uint64_t *generations = step->generations.items;
@@ -142,7 +148,7 @@ static bool parse_since(const Line *line, Step *step, size_t *end)
     if (*end <= 4 || !word_is(line, *end - 2, "since"))
         return true;
     *end -= 2;
-    if (!word_count(line, *end + 1, &step->since))
+    if (!word_generations(line, *end + 1, &step->since))
         return false;
     if (step->since <= line->test->reached.last)
         return true;
@@ -165,7 +171,7 @@ static bool parse_bound(const Line *line, Step *step)
 static bool parse_gap(const Line *line, Step *step)
 {
     step->kind = EXPECT_FIRES_EVERY;
-    if (!word_count(line, 4, &step->number))
+    if (!word_generations(line, 4, &step->number))
         return false;
     return step->number || fail_input(line->error, "firings are at least 1 generation apart");
 }
@@ -211,8 +217,8 @@ static bool expect_period(const Line *line, Step *step)
     step->within = DEFAULT_WITHIN;
     if (line->count != 3 && (line->count != 5 || !word_is(line, 3, "within")))
         return fail_input(line->error, "write 'expect period N [within M]'");
-    if (!word_count(line, 2, &step->number) ||
-        (line->count == 5 && !word_count(line, 4, &step->within)))
+    if (!word_generations(line, 2, &step->number) ||
+        (line->count == 5 && !word_generations(line, 4, &step->within)))
         return false;
     if (MAX(step->number, step->within) > LIMIT_GENERATION / 2)
         return fail_input(line->error, "that is over the limit of %" PRIu64 " generations",

@@ -17,13 +17,13 @@ static bool add_latency(const Line *line, const char *word)
         if (table->has_latency)
             return fail_input(line->error, "a table has one line 'latency N' or 'latency A..B'");
         table->has_latency = true;
-        return parse_range(span_of(word), &table->latency, line->error);
+        return line_parse_window(line, word, &table->latency);
     }
     OwnLatency own;
     char *name = span_copy((Span){word, (size_t)(equals - word)});
     const bool found = line_find_signal(line, name, &own.signal);
     free(name);
-    if (!found || !parse_range(span_of(equals + 1), &own.window, line->error))
+    if (!found || !line_parse_window(line, equals + 1, &own.window))
         return false;
     return ARRAY_TRY_PUSH(table->own_latencies, line->error, own);
 }
@@ -47,7 +47,7 @@ bool line_every(const Line *line)
     table->every_spacing = strcmp(line->words[1], "spacing") == 0;
     if (table->every_spacing)
         return true;
-    if (!parse_count(span_of(line->words[1]), &table->every, line->error))
+    if (!line_parse_generations(line, line->words[1], &table->every))
         return false;
     if (!table->every)
         return fail_input(line->error, "rows must be at least 1 generation apart");

@@ -45,6 +45,7 @@ typedef struct {
     Shot shot;
 
     uint64_t first, last, every; // generations; `every` is 0 if all frames show the last
+    uint64_t asked_every;        // by --every, or 0
     uint64_t frames;
     Progress progress;
     double draw_seconds;
@@ -93,7 +94,7 @@ static const Option film_options[] = {
 static bool plan_frames(Render *render, Error *error)
 {
     const FilmArguments *film = &render->arguments->film;
-    const OptionalCount every = render->arguments->span.every;
+    const Duration every = render->arguments->span.every;
     const char *pattern = render->output.pattern;
     const bool animated = render->output.is_gif || render->output.is_sequence;
     if (!animated &&
@@ -108,7 +109,7 @@ static bool plan_frames(Render *render, Error *error)
 
     render->frames = 1;
     if (animated && !film->frames && render->last > render->first) {
-        render->every = every.given ? every.value : 1;
+        render->every = MAX(render->asked_every, 1);
         render->frames = 2 + (render->last - 1) / render->every - render->first / render->every;
     } else if (film->orbit != 0) {
         render->frames = (uint64_t)(film->frames ? film->frames : DEFAULT_ORBIT_FRAMES);
@@ -132,9 +133,7 @@ static bool between_batches(void *context, Sim *sim)
 static bool open_scene(Render *render, int32_t device, Error *error)
 {
     GlContext *gl = gl_context_get(CASTER_NEEDS(device), error);
-    render->scene =
-        (Scene){gl ? caster_create(gl, error) : NULL,
-                {view_input_exposure(&render->arguments->input, sim_layout(render->sim))}};
+    render->scene.caster = gl ? caster_create(gl, error) : NULL;
     return render->scene.caster != NULL;
 }
 
@@ -143,21 +142,29 @@ static bool choose_span(Render *render, const ViewSource *source, Error *error)
 {
     const ViewInputArguments *input = &render->arguments->input;
     const Loaded *loaded = &render->input.loaded;
-    SpanArguments span = render->arguments->span;
-    if (!span.steps.given && view_input_is_test(source))
-        span.steps.value = render->input.replay.last;
-    else if (!span.steps.given && input->color_by == COLOR_BY_ACTIVITY)
-        span.steps.value = view_input_exposure(input, loaded->circuit);
-    if (!stepping_last_generation(&span, source->path, loaded, &render->last, error))
+    uint32_t *exposure = &render->scene.exposure.length;
+    uint64_t from;
+    if (!view_input_check_colors(input, loaded->circuit, exposure, error) ||
+        !duration_resolve(input->from, "--from", &loaded->circuit->timing, &from, error))
         return false;
-    const uint64_t start = loaded->circuit->generation, length = render->last - start;
-    if (input->from.value > length)
+    SpanArguments asked = render->arguments->span;
+    if (!asked.steps.given && view_input_is_test(source))
+        asked.steps.count = render->input.replay.last;
+    else if (!asked.steps.given && input->color_by == COLOR_BY_ACTIVITY)
+        asked.steps.count = *exposure;
+    RunSpan span;
+    if (!stepping_resolve_span(&asked, source->path, loaded, &span, error))
+        return false;
+    const uint64_t length = span.last - span.first;
+    if (from > length)
         return fail_input(error,
                           "--from %" PRIu64 " is past the end, %" PRIu64
                           " generations in; --steps counts from the same start",
-                          input->from.value, length);
+                          from, length);
     render->first =
-        start + (input->from.given ? input->from.value : MIN(render->input.replay.first, length));
+        span.first + (input->from.given ? from : MIN(render->input.replay.first, length));
+    render->last = span.last;
+    render->asked_every = span.every;
     return true;
 }
 

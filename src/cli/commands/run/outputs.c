@@ -132,12 +132,11 @@ static bool write_sheet(const RunOutputs *outputs, const Circuit *circuit, Error
     return written;
 }
 
-static bool plan_files(RunOutputs *outputs, const char *input, uint64_t first, Error *error)
+static bool plan_files(RunOutputs *outputs, const char *input, const RunSpan *span, Error *error)
 {
     const OutputArguments *wanted = &outputs->arguments->output;
     FilePlan *plan = &outputs->plan;
-    const uint64_t every = has_states(outputs) ? outputs->arguments->span.every.value : 0;
-    plan->schedule = (Schedule){first, outputs->last, every};
+    plan->schedule = (Schedule){span->first, span->last, has_states(outputs) ? span->every : 0};
     for (size_t i = 0; i < wanted->states.count; i++) {
         const SaveOptions *options = &outputs->states[i];
         file_plan_write(plan, (PlannedOutput){"-o", wanted->states.items[i], .by_generation = true,
@@ -215,17 +214,17 @@ static bool begin_waveform(RunOutputs *outputs, Sim *sim, Error *error)
 }
 
 bool outputs_prepare(RunOutputs *outputs, const char *input, const Loaded *loaded, Sim *sim,
-                     Pool *pool, uint64_t last, Error *error)
+                     Pool *pool, const RunSpan *span, Error *error)
 {
     const OutputArguments *wanted = &outputs->arguments->output;
     const Circuit *circuit = sim_layout(sim);
     outputs->loaded = loaded;
-    outputs->last = last;
+    outputs->last = span->last;
     outputs->slices = (SliceExport){wanted->slices, &outputs->plan, .pool = pool,
                                     .should_stop = interrupt_pending};
     if (!plan_slicing(wanted, circuit->size, &outputs->slices.slicing, error))
         return false;
-    if (!plan_files(outputs, input, circuit->generation, error))
+    if (!plan_files(outputs, input, span, error))
         return false;
     if (wanted->vcd && !circuit->ports.count)
         return fail_input(error, "--vcd: %s has no ports; name a wire cell with --port NAME=X,Y,Z",

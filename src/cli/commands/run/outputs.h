@@ -27,7 +27,7 @@ typedef struct {
 bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *error);
 // Checks them against the circuit, each other and the disk, and begins the waveform.
 bool outputs_prepare(RunOutputs *outputs, const char *input, const Loaded *loaded, Sim *sim,
-                     Pool *pool, uint64_t last, Error *error);
+                     Pool *pool, const RunSpan *span, Error *error);
 
 typedef enum {
     DUE_AT_START,

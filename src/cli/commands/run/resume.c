@@ -27,18 +27,17 @@ static void print_option(const Option *option, const char *text)
 }
 
 // A pulse counts from the start of its run, so those that are left get new times.
-static void print_pulses(const Sim *sim)
+static void print_pulse(const Sim *sim, const Stimulus *pulse)
 {
-    size_t count;
-    const Stimulus *pending = sim_pending_stimuli(sim, &count);
-    for (size_t i = 0; i < count; i++) {
-        char *text =
-            memory_format("%s@%" PRIu64, sim_layout(sim)->ports.items[pending[i].port].name,
-                          pending[i].generation - sim_generation(sim));
-        fputs(" --pulse", stderr);
-        shell_write_argument(stderr, text);
-        free(text);
-    }
+    const uint64_t now = sim_generation(sim);
+    char last[24] = "";
+    if (pulse->every && pulse->last != STIMULUS_ENDLESS)
+        snprintf(last, sizeof last, "%" PRIu64, pulse->last - now);
+    char *text = memory_format("%s@%" PRIu64 "%s%s", sim_layout(sim)->ports.items[pulse->port].name,
+                               pulse->generation - now, pulse->every ? ".." : "", last);
+    fputs(" --pulse", stderr);
+    shell_write_argument(stderr, text);
+    free(text);
 }
 
 void resume_print(const CommandLine *line, const Sim *sim, const char *saved, uint64_t last,
@@ -55,6 +54,9 @@ void resume_print(const CommandLine *line, const Sim *sim, const char *saved, ui
                     print_option(option, renamed ? waveform : line->options.items[i].text);
         }
     }
-    print_pulses(sim);
+    Stimuli pending = sim_pending_stimuli(sim);
+    for (size_t i = 0; i < pending.count; i++)
+        print_pulse(sim, &pending.items[i]);
+    ARRAY_FREE(pending);
     fputc('\n', stderr);
 }

@@ -19,7 +19,7 @@ typedef struct {
     RunOutputs outputs;
     Pool *pool;
     Sim *sim;
-    uint64_t first, last;
+    RunSpan span;
 
     Progress progress;
     Error output_error; // has a fault once an output has failed, which leaves the state sound
@@ -37,10 +37,9 @@ static bool create_sim(Run *run, Error *error)
 {
     Circuit *circuit = run->loaded.circuit;
     run->loaded.circuit = NULL;
-    run->first = circuit->generation;
     run->pool = pool_create(run->arguments->engine.threads);
     SimOptions options = stepping_sim_options(&run->arguments->engine, run->pool);
-    options.run.expected_generations = run->last - run->first;
+    options.run.expected_generations = run->span.last - run->span.first;
     options.run.streams_traces = options.probes_ports = run->arguments->output.vcd != NULL;
     options.pulses = &run->arguments->span.pulses;
     options.observer = between_batches;
@@ -59,13 +58,13 @@ static bool prepare(Run *run, Error *error)
     if (!input_load(path, &arguments->loading, &run->loaded, error))
         return false;
     run->load_seconds = clock_seconds() - run->start;
-    if (!stepping_last_generation(&arguments->span, path, &run->loaded, &run->last, error))
+    if (!stepping_resolve_span(&arguments->span, path, &run->loaded, &run->span, error))
         return false;
     if (!create_sim(run, error))
         return false;
-    stepping_warn_of_late_pulses(run->sim, run->last);
+    stepping_warn_of_late_pulses(run->sim, run->span.last);
     stepping_warn_of_untimely_pulses(&arguments->span.pulses, sim_layout(run->sim));
-    return outputs_prepare(&run->outputs, path, &run->loaded, run->sim, run->pool, run->last,
+    return outputs_prepare(&run->outputs, path, &run->loaded, run->sim, run->pool, &run->span,
                            error);
 }
 
@@ -90,18 +89,19 @@ static bool step_and_write(Run *run, Error *error)
 {
     Sim *sim = run->sim;
     const uint64_t every = run->outputs.plan.schedule.every;
-    if (run->first < run->last) {
+    if (run->span.first < run->span.last) {
         interrupt_defer();
         if (!sim_start(sim, error))
             return false;
         if (every && !write_outputs(run, DUE_AT_START, error))
             return false;
     }
-    run->progress = progress_start("gen", run->first, run->last, run->arguments->output.quiet);
+    run->progress =
+        progress_start("gen", run->span.first, run->span.last, run->arguments->output.quiet);
     while (goes_on(run)) {
-        if (!sim_advance(sim, sim_next_output(sim_generation(sim), every, run->last), error))
+        if (!sim_advance(sim, sim_next_output(sim_generation(sim), every, run->span.last), error))
             return false;
-        const bool finished = sim_generation(sim) == run->last;
+        const bool finished = sim_generation(sim) == run->span.last;
         if ((goes_on(run) || (finished && !interrupt_pending())) &&
             !write_outputs(run, DUE_LATER, error))
             return false;
@@ -143,16 +143,16 @@ static void print_text(const Run *run, const Circuit *circuit, FILE *stream)
 
 static bool is_worth_saving(const Run *run, uint64_t reached)
 {
-    const bool state_lost =
-        run->arguments->output.states.count && reached > run->first && reached < run->last;
+    const bool state_lost = run->arguments->output.states.count && reached > run->span.first &&
+                            reached < run->span.last;
     return state_lost || sim_status(run->sim).step_seconds >= SECONDS_WORTH_SAVING;
 }
 
 // The state comes first, since the other outputs may be the very thing that has gone wrong.
 static ExitCode stop(Run *run, const Circuit *circuit)
 {
-    const StoppedRun stopped = {run->arguments, run->line, &run->loaded,
-                                circuit,        run->last, run->sim};
+    const StoppedRun stopped = {run->arguments, run->line,      &run->loaded,
+                                circuit,        run->span.last, run->sim};
     Error error;
     if (!interrupt_pending()) {
         const ExitCode code = console_fail(&run->output_error);

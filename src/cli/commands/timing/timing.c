@@ -14,7 +14,7 @@ enum {
 typedef struct {
     LoadOptions loading;
     EngineArguments engine;
-    int32_t horizon;
+    Duration horizon;
     bool json;
 } TimingArguments;
 
@@ -41,13 +41,18 @@ static bool check_inputs(const char *path, const Circuit *circuit, size_t *count
     return true;
 }
 
-static uint32_t choose_horizon(const TimingArguments *arguments, const Circuit *circuit)
+static bool choose_horizon(const TimingArguments *arguments, const Circuit *circuit,
+                           uint32_t *horizon, Error *error)
 {
+    uint64_t asked;
+    if (!duration_resolve_within(arguments->horizon, "--steps", &circuit->timing, MOST_HORIZON,
+                                 &asked, error))
+        return false;
     const uint64_t latency = circuit->timing.of[TIMING_LATENCY];
     const uint64_t longest_path = latency ? latency : census_wire(circuit_census(circuit));
-    if (arguments->horizon)
-        return (uint32_t)arguments->horizon;
-    return (uint32_t)MAX(2 * MIN(longest_path, MOST_HORIZON / 2), LEAST_HORIZON);
+    *horizon =
+        (uint32_t)(asked ? asked : MAX(2 * MIN(longest_path, MOST_HORIZON / 2), LEAST_HORIZON));
+    return true;
 }
 
 static bool measure(const Miter *miter, const Wiring *wiring, uint32_t horizon, size_t inputs,
@@ -79,11 +84,11 @@ static bool check_room(const Circuit *circuit, uint32_t horizon, Error *error)
 }
 
 // Takes over `circuit`.
-static bool survey(const TimingArguments *arguments, Circuit *circuit, size_t inputs, Error *error)
+static bool survey(const TimingArguments *arguments, Circuit *circuit, size_t inputs,
+                   uint32_t horizon, Error *error)
 {
     Pool *pool = pool_create(arguments->engine.threads);
     SimOptions options = stepping_sim_options(&arguments->engine, pool);
-    const uint32_t horizon = choose_horizon(arguments, circuit);
     options.run.expected_generations = inputs * horizon;
     options.run.choice.no_skip = true;
     options.run.cycle_patience = horizon;
@@ -115,27 +120,24 @@ static ExitCode execute(void *context, const CommandLine *line)
     Loaded loaded = {0};
     Error error;
     size_t inputs;
+    uint32_t horizon;
     const bool read =
         input_check_alone(path, &error) && input_load(path, &arguments->loading, &loaded, &error);
-    bool done = read && check_inputs(path, loaded.circuit, &inputs, &error);
+    bool done = read && check_inputs(path, loaded.circuit, &inputs, &error) &&
+                choose_horizon(arguments, loaded.circuit, &horizon, &error);
     if (done) {
-        done = survey(arguments, loaded.circuit, inputs, &error);
+        done = survey(arguments, loaded.circuit, inputs, horizon, &error);
         loaded.circuit = NULL;
     }
     loaded_free(&loaded);
     return done ? EXIT_DONE : console_fail(&error);
 }
 
-static bool option_horizon(const char *text, void *field, Error *error)
-{
-    return parse_count_within(span_of(text), 1, MOST_HORIZON, field, error);
-}
-
 static const Option options[] = {
     {"steps", 'n', "N",
      "follow a pulse that does not die out for this long (default: twice the latency, and at least "
      "1000)",
-     option_horizon, offsetof(TimingArguments, horizon)},
+     option_duration, offsetof(TimingArguments, horizon)},
     {"json", 0, NULL, "print one JSON object", option_flag, offsetof(TimingArguments, json)},
     {0},
 };

@@ -55,9 +55,11 @@ static bool load(Tracing *tracing, const char *path, Error *error)
             return false;
     if (!tracing->loaded.circuit->ports.count)
         return fail_input(error, "%s has no ports; watch a wire cell with --probe X,Y,Z", path);
-    tracing->generations.first = tracing->loaded.circuit->generation;
-    return stepping_last_generation(&arguments->span, path, &tracing->loaded,
-                                    &tracing->generations.last, error);
+    RunSpan span;
+    const bool resolved =
+        stepping_resolve_span(&arguments->span, path, &tracing->loaded, &span, error);
+    tracing->generations = (Range){span.first, span.last};
+    return resolved;
 }
 
 static bool between_batches(void *context, Sim *sim)
@@ -69,9 +71,7 @@ static bool between_batches(void *context, Sim *sim)
 // Long enough for the last pulse to come out.
 static uint64_t default_last_generation(const Sim *sim)
 {
-    size_t count;
-    const Stimulus *pending = sim_pending_stimuli(sim, &count);
-    const uint64_t start = count ? pending[count - 1].generation : sim_generation(sim);
+    const uint64_t start = sim_last_stimulus(sim);
     const uint64_t latency = sim_layout(sim)->timing.of[TIMING_LATENCY];
     const uint64_t steps = MAX(MIN(latency, PARSE_MOST_COUNT / 2) / 2 * 3, DEFAULT_STEPS);
     return MIN(MIN(start, PARSE_MOST_COUNT) + steps, PARSE_MOST_COUNT);
@@ -146,7 +146,7 @@ static ExitCode execute(void *arguments, const CommandLine *line)
 
 static const Option options[] = {
     {"steps", 'n', "N", "generations to advance (default: until the last pulse has come out)",
-     option_count, FIELD(span.steps)},
+     option_duration, FIELD(span.steps)},
     PULSE_OPTION(FIELD(span.pulses)),
     {"probe", 0, "X,Y,Z", "watch this wire cell too; repeatable", option_texts, FIELD(probes)},
     {"json", 0, NULL, "print when each fires, as one JSON object", option_flag, FIELD(json)},

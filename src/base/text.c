@@ -403,3 +403,11 @@ char *text_stream_close(TextStream *text)
         memory_exhausted();
     return memory_check(text->text);
 }
+
+size_t text_count_characters(const char *text)
+{
+    size_t characters = 0;
+    for (Span rest = span_of(text); rest.size; characters++)
+        text_take_character(&rest);
+    return characters;
+}

@@ -77,6 +77,7 @@ CharacterName text_name_character(Span text);
 CharacterName text_of_character(int32_t code);
 // Removes the first character, which must exist, and returns its code; -1 for a stray byte.
 int32_t text_take_character(Span *rest);
+size_t text_count_characters(const char *text);
 // A space of any width, a tab, or an invisible formatting character.
 bool text_is_blank(int32_t code);
 // For a line that was refused. Text that is pasted from a page often has blanks that only look like

@@ -26,6 +26,13 @@ json_t *summary_json_text(const char *text)
     return json;
 }
 
+void summary_print_json_text(const char *text, FILE *stream)
+{
+    json_t *json = summary_json_text(text);
+    json_dumpf(json, stream, JSON_ENCODE_ANY);
+    json_decref(json);
+}
+
 json_t *summary_json(const Circuit *circuit)
 {
     const Census census = circuit_census(circuit);

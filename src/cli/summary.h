@@ -11,6 +11,7 @@ json_t *summary_json_position(Vec3 at);
 // Each figure as a number or null.
 json_t *summary_json_timing(const Timing *timing);
 json_t *summary_json_text(const char *text);
+void summary_print_json_text(const char *text, FILE *stream);
 // One line. Frees `json`.
 void summary_print_json(json_t *json, FILE *stream);
 // "12 heads, 12 tails, 3400 conductors", with no newline.

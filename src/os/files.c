@@ -110,3 +110,16 @@ bool bytes_capture(StreamWriter *write, const void *context, Bytes *bytes, Error
     bytes->capacity = bytes->count;
     return written;
 }
+
+FILE *file_open_scratch(Error *error)
+{
+    char *path = path_join(path_temporary_folder(), "wwsim-XXXXXX");
+    const int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0)
+        error_set(error, ERROR_SYSTEM, "cannot make a temporary file in %s: %s",
+                  path_temporary_folder(), strerror(errno));
+    else
+        unlink(path);
+    free(path);
+    return descriptor < 0 ? NULL : memory_check(fdopen(descriptor, "w+"));
+}

@@ -23,6 +23,9 @@ bool file_read(const char *path, Bytes *bytes, Error *error);
 // The same for a file that must be plain text. This error does name it.
 bool file_read_text(const char *path, Bytes *bytes, Error *error);
 
+// A file in TMPDIR to write and read back, which has no name and goes when it is closed; or NULL.
+FILE *file_open_scratch(Error *error);
+
 // Tells files apart, and changes whenever one is written. 0 if it is missing, or is no regular file
 // or folder.
 typedef uint64_t FileStamp;

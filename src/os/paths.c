@@ -144,3 +144,9 @@ char *path_relative(const char *file, const char *path)
         free(temporaries[i]);
     return relative;
 }
+
+const char *path_temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}

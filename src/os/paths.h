@@ -32,3 +32,5 @@ char *path_resolve(const char *path) NEVER_NULL;
 char *path_relative(const char *file, const char *path) NEVER_NULL;
 // Whether both name one file, through whatever links, or would once it is made.
 bool path_same_file(const char *a, const char *b);
+// TMPDIR, or else /tmp.
+const char *path_temporary_folder(void);

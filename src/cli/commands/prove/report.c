@@ -36,13 +36,6 @@ bool prove_report(const Proof *proof, const CommandLine *line, FILE *stream, Err
     return explained;
 }
 
-static void print_json_text(const char *text)
-{
-    json_t *json = summary_json_text(text);
-    json_dumpf(json, stdout, JSON_ENCODE_ANY);
-    json_decref(json);
-}
-
 // A bus of 64 bits may not fit Jansson's numbers, which are signed.
 static bool print_json_inputs(const Proof *proof, Error *error)
 {
@@ -53,7 +46,7 @@ static bool print_json_inputs(const Proof *proof, Error *error)
         fputs(row ? ", {" : "{", stdout);
         for (size_t i = 0; i < columns.inputs; i++) {
             fputs(i ? ", " : "", stdout);
-            print_json_text(columns.list.items[i].name);
+            summary_print_json_text(columns.list.items[i].name, stdout);
             printf(": %" PRIu64, columns_value(&columns, i, vectors_at(&proof->expected, row)));
         }
         fputc('}', stdout);
@@ -72,7 +65,7 @@ bool prove_report_json(const Proof *proof, Error *error)
     const bool printed = proof->verdict != VERDICT_DIFFERS || print_json_inputs(proof, error);
     if (proof->verdict == VERDICT_UNDECIDED) {
         fputs(", \"reason\": ", stdout);
-        print_json_text(proof->reason.message);
+        summary_print_json_text(proof->reason.message, stdout);
     }
     fputs("}\n", stdout);
     return printed;

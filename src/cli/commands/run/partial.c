@@ -128,9 +128,7 @@ static bool save_as(const StoppedRun *run, const char *name, Error *error)
 bool partial_save(const StoppedRun *run, Error *error)
 {
     char *preferred = preferred_stem(run);
-    const char *temporary = getenv("TMPDIR");
-    char *last_resort =
-        path_join(temporary && *temporary ? temporary : "/tmp", path_name(preferred));
+    char *last_resort = path_join(path_temporary_folder(), path_name(preferred));
     const char *const names[] = {preferred, path_name(preferred), last_resort};
     bool saved = false;
     for (size_t i = 0; i < COUNT_OF(names) && !saved; i++) {

@@ -1,9 +1,9 @@
 #include "circuit/coordinates.h"
 #include "circuit/ports.h"
+#include "cli/commands/trace/cycles.h"
 #include "cli/commands/trace/waveform.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
-#include "cli/options/stepping.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
 
@@ -15,14 +15,6 @@ enum {
 };
 
 typedef struct {
-    LoadOptions loading;
-    EngineArguments engine;
-    SpanArguments span;
-    Strings probes;
-    bool json;
-} TraceArguments;
-
-typedef struct {
     const TraceArguments *arguments;
     Loaded loaded;
     Pool *pool;
@@ -30,6 +22,37 @@ typedef struct {
     Range generations;
     Progress progress;
 } Tracing;
+
+static bool asks_for_table(const TableArguments *table)
+{
+    return table->cycles.given || table->signals.count || table->conditions.count || table->text ||
+           table->hex;
+}
+
+static bool check_arguments(const TraceArguments *arguments, Error *error)
+{
+    const TableArguments *table = &arguments->table;
+    if (asks_for_table(table) && (arguments->waveform || arguments->probes.count))
+        return fail_input(error, "--waveform and --probe show generations, and do not go with "
+                                 "--cycles, --signal, --when, --text or --hex");
+    if (table->cycles.given && arguments->span.steps.given)
+        return fail_input(error, "give --steps or --cycles, not both");
+    if (table->text && (arguments->json || table->hex || table->signals.count))
+        return fail_input(error,
+                          "--text prints nothing but its bus; drop --json, --hex and --signal");
+    if (table->hex && arguments->json)
+        return fail_input(error, "JSON has no hexadecimal numbers; drop --hex");
+    return true;
+}
+
+// A circuit that was built with registers has a cycle, and records them as signals.
+static bool shows_table(const TraceArguments *arguments, const Circuit *circuit)
+{
+    if (asks_for_table(&arguments->table))
+        return true;
+    return circuit->timing.of[TIMING_CYCLE] && circuit->debug.signals.count &&
+           !arguments->waveform && !arguments->probes.count && !arguments->json;
+}
 
 // A probe is a port that is named for its place.
 static bool add_probe(Circuit *circuit, const char *text, Error *error)
@@ -53,7 +76,7 @@ static bool load(Tracing *tracing, const char *path, Error *error)
     for (size_t i = 0; i < arguments->probes.count; i++)
         if (!add_probe(tracing->loaded.circuit, arguments->probes.items[i], error))
             return false;
-    if (!tracing->loaded.circuit->ports.count)
+    if (!tracing->loaded.circuit->ports.count && !asks_for_table(&arguments->table))
         return fail_input(error, "%s has no ports; watch a wire cell with --probe X,Y,Z", path);
     RunSpan span;
     const bool resolved =
@@ -127,19 +150,46 @@ static bool print_json(const Sim *sim, Error *error)
     return true;
 }
 
+static bool show(Tracing *tracing, Error *error)
+{
+    const TraceArguments *arguments = tracing->arguments;
+    Circuit *circuit = tracing->loaded.circuit;
+    if (shows_table(arguments, circuit)) {
+        const uint64_t steps = tracing->generations.last - tracing->generations.first;
+        tracing->loaded.circuit = NULL;
+        return cycles_trace(arguments, circuit, arguments->span.steps.given ? MAX(steps, 1) : 0,
+                            error);
+    }
+    if (!record(tracing, error))
+        return false;
+    if (arguments->json)
+        return print_json(tracing->sim, error);
+    waveform_print(tracing->sim, tracing->generations, stdout);
+    return true;
+}
+
 static ExitCode execute(void *arguments, const CommandLine *line)
 {
     Tracing tracing = {arguments};
     Error error;
-    bool done = load(&tracing, line->operands.items[0], &error) && record(&tracing, &error);
-    if (done && tracing.arguments->json)
-        done = print_json(tracing.sim, &error);
-    else if (done)
-        waveform_print(tracing.sim, tracing.generations, stdout);
+    const bool done = check_arguments(arguments, &error) &&
+                      load(&tracing, line->operands.items[0], &error) && show(&tracing, &error);
     sim_destroy(tracing.sim);
     pool_destroy(tracing.pool);
     loaded_free(&tracing.loaded);
     return done ? EXIT_DONE : console_fail(&error);
+}
+
+static bool option_cycles(const char *text, void *field, Error *error)
+{
+    CyclesArgument *cycles = field;
+    *cycles = (CyclesArgument){true, strstr(text, "..") != NULL};
+    // 200c, as other options have it, is 200 cycles too.
+    const Timing unit = {{[TIMING_CYCLE] = 1}};
+    if (!duration_parse_range(span_of(text), &unit, &cycles->range, error))
+        return false;
+    return cycles->is_range || cycles->range.last ||
+           fail_input(error, "0 cycles would show nothing");
 }
 
 #define FIELD(name) offsetof(TraceArguments, name)
@@ -148,8 +198,25 @@ static const Option options[] = {
     {"steps", 'n', "N", "generations to advance (default: until the last pulse has come out)",
      option_duration, FIELD(span.steps)},
     PULSE_OPTION(FIELD(span.pulses)),
+    {"waveform", 0, NULL, "show generations, even for a circuit with registers", option_flag,
+     FIELD(waveform)},
     {"probe", 0, "X,Y,Z", "watch this wire cell too; repeatable", option_texts, FIELD(probes)},
-    {"json", 0, NULL, "print when each fires, as one JSON object", option_flag, FIELD(json)},
+    {"json", 0, NULL, "print when each port fires, or with --cycles the table, as one JSON object",
+     option_flag, FIELD(json)},
+    {0},
+};
+
+static const Option table_options[] = {
+    {"cycles", 0, "N|A..B", "show a table with a row for each clock cycle, and buses as numbers",
+     option_cycles, FIELD(table.cycles)},
+    {"signal", 0, "NAME", "add an inner signal, such as cpu.pc; * stands for any text; repeatable",
+     option_texts, FIELD(table.signals)},
+    {"when", 0, "P[=VALUE]",
+     "only the cycles in which this port or signal is 1, or has that value; repeatable",
+     option_texts, FIELD(table.conditions)},
+    {"text", 0, "BUS", "print nothing but this bus or signal, as one byte a row", option_text,
+     FIELD(table.text)},
+    {"hex", 0, NULL, "show the values in hexadecimal", option_flag, FIELD(table.hex)},
     {0},
 };
 
@@ -158,8 +225,9 @@ const Command command_trace = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Show when the ports fire, as a waveform in the terminal",
+    .summary = "Show what the ports and signals do, as a waveform or cycle by cycle",
     .groups = (const OptionGroup[]){{"Tracing", options, 0},
+                                    {"Clock cycles", table_options, 0},
                                     ENGINE_OPTIONS(TraceArguments),
                                     LOADING_OPTIONS(TraceArguments),
                                     {0}},
@@ -167,6 +235,8 @@ const Command command_trace = {
         (const Example[]){
             {"wwsim trace xor.ww --pulse a --pulse a,b@10", "Drive a gate, and watch its ports."},
             {"wwsim trace clock6.ww -n 30 --probe 0,1,0 --json", "Watch any cell."},
+            {"wwsim trace adder4.vox --cycles 4 --pulse a=9@0c.. --pulse b=5@2c",
+             "Buses as numbers, a row at a time."},
             {0},
         },
     .arguments_size = sizeof(TraceArguments),

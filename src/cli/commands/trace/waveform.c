@@ -18,18 +18,10 @@ typedef struct {
     FILE *stream;
 } Drawing;
 
-static int count_characters(const char *name)
-{
-    int characters = 0;
-    for (Span rest = span_of(name); rest.size; characters++)
-        text_take_character(&rest);
-    return characters;
-}
-
 static void print_name(const Drawing *drawing, const char *name)
 {
     console_print(drawing->stream, "%s%*s  ", name,
-                  MAX(drawing->name_width - count_characters(name), 0), "");
+                  MAX(drawing->name_width - (int)text_count_characters(name), 0), "");
 }
 
 // A number starts above the generation that it names.
@@ -103,7 +95,7 @@ void waveform_print(const Sim *sim, Range generations, FILE *stream)
 {
     Drawing drawing = {sim, &sim_layout(sim)->ports, 0, stream};
     for (size_t port = 0; port < drawing.ports->count; port++) {
-        const int width = count_characters(drawing.ports->items[port].name);
+        const int width = (int)text_count_characters(drawing.ports->items[port].name);
         drawing.name_width = MAX(drawing.name_width, MIN(width, WIDEST_NAME));
     }
     print_panels(&drawing, generations);

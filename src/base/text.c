@@ -411,3 +411,35 @@ size_t text_count_characters(const char *text)
         text_take_character(&rest);
     return characters;
 }
+
+char *text_with_plain_lines(Span text)
+{
+    TextStream plain;
+    FILE *stream = text_stream_open(&plain);
+    for (Lines lines = lines_of(text); lines_next(&lines);) {
+        fwrite(lines.line.at, 1, lines.line.size, stream);
+        fputc('\n', stream);
+    }
+    return text_stream_close(&plain);
+}
+
+// On a mismatch, the last '*' takes one more letter.
+bool text_matches(const char *pattern, const char *name)
+{
+    const char *star = NULL, *resumed = name;
+    while (*name) {
+        if (*pattern == '*') {
+            star = ++pattern;
+            resumed = name;
+        } else if (*pattern == *name) {
+            pattern++;
+            name++;
+        } else if (star) {
+            pattern = star;
+            name = ++resumed;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}

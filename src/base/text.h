@@ -52,6 +52,9 @@ size_t text_character_size(Span text);
 // As strrchr, but it passes over a character that follows '=', as in a='='.
 char *text_find_last(const char *text, char wanted);
 
+// A copy with no byte-order mark or trailing blanks, in which each line ends in LF.
+char *text_with_plain_lines(Span text) NEVER_NULL;
+
 // The part of a line before a `//` that stands first or after a blank.
 Span text_before_comment(Span line);
 // Appends the words before any comment. A word may be in double quotes, with "" for a quote.
@@ -83,6 +86,9 @@ bool text_is_blank(int32_t code);
 // For a line that was refused. Text that is pasted from a page often has blanks that only look like
 // spaces, and the message gains the first of them.
 void text_blame_odd_blank(Span line, Error *error);
+
+// Whether the name fits a pattern in which `*` stands for any text, and nothing else is special.
+bool text_matches(const char *pattern, const char *name);
 
 // Finds the candidate that a mistyped word most likely meant.
 typedef struct {

@@ -141,27 +141,6 @@ bool readout_add(Readout *readout, const Circuit *circuit, const char *name, siz
            taps_check_wire(circuit, readout, ARRAY_LAST(readout->signals), error);
 }
 
-// On a mismatch, the last '*' takes one more letter.
-static bool matches(const char *pattern, const char *name)
-{
-    const char *after_star = NULL, *retry = NULL;
-    while (*name) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = name;
-        } else if (*pattern == *name) {
-            pattern++;
-            name++;
-        } else if (after_star) {
-            pattern = after_star;
-            name = ++retry;
-        } else {
-            return false;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
-}
-
 bool readout_add_matching(Readout *readout, const Circuit *circuit, const char *pattern,
                           Error *error)
 {
@@ -173,7 +152,7 @@ bool readout_add_matching(Readout *readout, const Circuit *circuit, const char *
     bool added = true;
     for (size_t i = 0; i < circuit->debug.signals.count && added; i++) {
         const char *name = circuit->debug.signals.items[i].name;
-        if (!matches(pattern, name) && !matches(words, name))
+        if (!text_matches(pattern, name) && !text_matches(words, name))
             continue;
         added = readout_add(readout, circuit, name, &column, error);
         found++;

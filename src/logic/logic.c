@@ -29,6 +29,12 @@ void logic_free(Logic *logic)
         ARRAY_FREE(logic->nets.items[i].bits);
     }
     ARRAY_FREE(logic->nets);
+    for (size_t i = 0; i < logic->labels.count; i++) {
+        free(logic->labels.items[i].module);
+        free(logic->labels.items[i].signal);
+    }
+    ARRAY_FREE(logic->labels);
+    ARRAY_FREE(logic->node_labels);
 }
 
 Literal logic_add_input(Logic *logic, const char *name)
@@ -155,7 +161,8 @@ Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inpu
     return outputs;
 }
 
-bool *logic_cone(const Logic *logic, const Literal *roots, size_t count)
+static bool *find_cone(const Logic *logic, const Literal *roots, size_t count,
+                       bool through_registers)
 {
     bool *in_cone = memory_zeroed(logic->nodes.count, sizeof *in_cone);
     Literals stack = {0};
@@ -167,11 +174,21 @@ bool *logic_cone(const Logic *logic, const Literal *roots, size_t count)
         if (in_cone[number])
             continue;
         in_cone[number] = true;
-        if (node->kind == LOGIC_REGISTER)
+        if (node->kind == LOGIC_REGISTER && through_registers)
             ARRAY_PUSH(stack, logic->registers.items[node->number].next);
         for (size_t side = 0; side < 2 && node_is_gate(node); side++)
             ARRAY_PUSH(stack, node->operands[side]);
     }
     ARRAY_FREE(stack);
     return in_cone;
+}
+
+bool *logic_cone(const Logic *logic, const Literal *roots, size_t count)
+{
+    return find_cone(logic, roots, count, true);
+}
+
+bool *logic_fan_in(const Logic *logic, const Literal *roots, size_t count)
+{
+    return find_cone(logic, roots, count, false);
 }

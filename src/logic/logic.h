@@ -48,6 +48,11 @@ typedef struct {
     Literals bits; // from the left
 } Net;
 
+// The bit of the source that a node carries or helps to compute, and the instance that holds it.
+typedef struct {
+    char *module, *signal;
+} Label;
+
 typedef struct {
     ARRAY(LogicNode) nodes;
     Map gates;    // a kind and operands -> the literal that they give, plus one
@@ -56,6 +61,8 @@ typedef struct {
     Strings input_names, output_names;
     ARRAY(Register) registers;
     ARRAY(Net) nets;
+    ARRAY(Label) labels;
+    Indices node_labels; // see labels.h
 } Logic;
 
 // Truth tables have a bit for each value of a + 2 * b.
@@ -97,6 +104,8 @@ Literal logic_copy_gate(Logic *logic, const LogicNode *gate, const Literal *imag
 Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inputs);
 // Whether each node can affect one of these literals, now or through registers. To be freed.
 bool *logic_cone(const Logic *logic, const Literal *roots, size_t count) NEVER_NULL;
+// The same, but through gates alone.
+bool *logic_fan_in(const Logic *logic, const Literal *roots, size_t count) NEVER_NULL;
 
 static inline Literal literal_not(Literal literal)
 {

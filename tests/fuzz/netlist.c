@@ -1,6 +1,6 @@
 // Feeds the reader of Yosys's JSON, and lays out what it accepts. That circuit must pass its check.
 #include "synth/compile.h"
-#include "synth/verilog/import.h"
+#include "synth/verilog/synthesize.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const json_t *module = design ? module_top(design, &error) : NULL;
     TopModule top = {0};
     Product product = {0};
-    if (module && import_module(module, &top, &error) &&
+    if (module && synthesize_ready(module, &(Strings){0}, &top, &error) &&
         compile_logic(&top.logic, &product, &error))
         check_run(&product.check, product.circuit, &error);
     if (error.kind == ERROR_SYSTEM)

@@ -10,8 +10,8 @@
 #include "random_logic.h"
 #include "synth/compile.h"
 #include "synth/open.h"
-#include "verify/proof/abc.h"
-#include "verify/proof/exhaust.h"
+#include "synth/solve/abc.h"
+#include "synth/solve/exhaust.h"
 #include "verify/proof/prove.h"
 #include "verify/script/formula_logic.h"
 

@@ -1,22 +1,19 @@
 #include "synth/cells/netlist.h"
 
+#include "logic/labels.h"
+
 #define NO_GATE UINT32_MAX
 
 typedef struct {
     Netlist netlist;
-    Literal *images; // by node of the logic: its gate, as if that were a node from 1 on
-    Map gates;       // a kind and inputs -> the gate, plus one
-    uint32_t ones;   // or NO_GATE
+    uint32_t label; // of the gates that are being added
+    Map gates;      // a kind and inputs -> the gate, plus one
+    uint32_t ones;  // or NO_GATE
 } Mapper;
 
 static Literal literal_of_gate(uint32_t gate)
 {
     return 2 * (gate + 1);
-}
-
-static uint32_t gate_of_literal(Literal literal)
-{
-    return literal_node(literal) - 1;
 }
 
 uint32_t netlist_add(Netlist *netlist, Gate gate)
@@ -29,7 +26,8 @@ static uint32_t add_gate(Mapper *mapper, GateKind kind, uint32_t a, uint32_t b)
 {
     const uint64_t key = (uint64_t)kind << 56 | (uint64_t)a << 28 | b;
     if (!map_get(&mapper->gates, key)) {
-        map_put(&mapper->gates, key, netlist_add(&mapper->netlist, (Gate){kind, {a, b}}) + 1);
+        map_put(&mapper->gates, key,
+                netlist_add(&mapper->netlist, (Gate){kind, {a, b}, .label = mapper->label}) + 1);
         mapper->netlist.logic_gates++;
     }
     return (uint32_t)map_get(&mapper->gates, key) - 1;
@@ -58,7 +56,8 @@ static Literal map_gate(Mapper *mapper, LogicKind kind, Literal a, Literal b)
 
 static uint32_t add_buffer(Netlist *netlist, uint32_t gate)
 {
-    return netlist_add(netlist, (Gate){GATE_BUFFER, {gate}});
+    return netlist_add(netlist,
+                       (Gate){GATE_BUFFER, {gate}, .label = netlist->gates.items[gate].label});
 }
 
 // A store waits until its register has been read. If it read a register itself, two registers that
@@ -67,7 +66,8 @@ static void add_store(Netlist *netlist, uint32_t home, uint32_t value)
 {
     if (netlist->gates.items[value].kind == GATE_REGISTER)
         value = add_buffer(netlist, value);
-    const uint32_t store = netlist_add(netlist, (Gate){GATE_STORE, {value}, home});
+    const uint32_t store = netlist_add(
+        netlist, (Gate){GATE_STORE, {value}, home, .label = netlist->gates.items[home].label});
     netlist->gates.items[home].partner = store;
 }
 
@@ -86,7 +86,9 @@ static uint32_t find_ones(Mapper *mapper)
 
 static uint32_t true_polarity(Mapper *mapper, Literal literal)
 {
-    const Literal image = literal_image(mapper->images, literal);
+    const Literal image = literal_image(mapper->netlist.images.items, literal);
+    mapper->label =
+        image > LITERAL_TRUE ? mapper->netlist.gates.items[gate_of_literal(image)].label : 0;
     if (image == LITERAL_FALSE)
         return netlist_add(&mapper->netlist, (Gate){GATE_ZERO});
     if (image == LITERAL_TRUE)
@@ -108,34 +110,36 @@ static Literal map_node(Mapper *mapper, const Logic *logic, const LogicNode *nod
 {
     Netlist *netlist = &mapper->netlist;
     if (node_is_gate(node))
-        return map_gate(mapper, node->kind, literal_image(mapper->images, node->operands[0]),
-                        literal_image(mapper->images, node->operands[1]));
+        return map_gate(mapper, node->kind,
+                        literal_image(mapper->netlist.images.items, node->operands[0]),
+                        literal_image(mapper->netlist.images.items, node->operands[1]));
     if (node->kind == LOGIC_REGISTER)
-        return literal_of_gate(
-            netlist_add(netlist, (Gate){GATE_REGISTER,
-                                        .initial = logic->registers.items[node->number].initial}));
-    ARRAY_PUSH(netlist->inputs, netlist_add(netlist, (Gate){GATE_INPUT}));
+        return literal_of_gate(netlist_add(
+            netlist, (Gate){GATE_REGISTER, .initial = logic->registers.items[node->number].initial,
+                            .label = mapper->label}));
+    ARRAY_PUSH(netlist->inputs, netlist_add(netlist, (Gate){GATE_INPUT, .label = mapper->label}));
     return literal_of_gate(*ARRAY_LAST(netlist->inputs));
 }
 
 Netlist netlist_map(const Logic *logic)
 {
-    Mapper mapper = {{.registers = logic->registers.count},
-                     memory_zeroed(logic->nodes.count, sizeof(Literal)),
-                     .ones = NO_GATE};
+    Mapper mapper = {{.registers = logic->registers.count}, .ones = NO_GATE};
     Netlist *netlist = &mapper.netlist;
     ARRAY_RESERVE(netlist->gates, logic->nodes.count);
-    for (size_t i = 1; i < logic->nodes.count; i++)
-        mapper.images[i] = map_node(&mapper, logic, &logic->nodes.items[i]);
+    ARRAY_PUSH(netlist->images, LITERAL_FALSE);
+    for (size_t i = 1; i < logic->nodes.count; i++) {
+        mapper.label = labels_get(logic, i);
+        const Literal image = map_node(&mapper, logic, &logic->nodes.items[i]);
+        ARRAY_PUSH(netlist->images, image);
+    }
     for (size_t i = 0; i < logic->registers.count; i++) {
         const Register *stored = &logic->registers.items[i];
-        add_store(netlist, gate_of_literal(literal_image(mapper.images, stored->value)),
+        add_store(netlist, gate_of_literal(literal_image(netlist->images.items, stored->value)),
                   true_polarity(&mapper, stored->next));
     }
     for (size_t i = 0; i < logic->outputs.count; i++)
         add_output(netlist, true_polarity(&mapper, logic->outputs.items[i]));
     netlist_link(netlist);
-    free(mapper.images);
     map_free(&mapper.gates);
     return mapper.netlist;
 }
@@ -162,6 +166,7 @@ void netlist_free(Netlist *netlist)
     ARRAY_FREE(netlist->gates);
     ARRAY_FREE(netlist->inputs);
     ARRAY_FREE(netlist->outputs);
+    ARRAY_FREE(netlist->images);
     free(netlist->first_reader);
     free(netlist->readers);
 }

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t partner; // a register's store, and a store's register
     bool initial;     // of a register
     bool is_output;
+    uint32_t label;  // as in the logic
     GridPoint ideal; // where it would best be, in cells from the middle
 } Gate;
 
@@ -21,6 +22,8 @@ typedef struct {
     ARRAY(Gate) gates;
     Indices inputs, outputs;       // in the logic's order; each output is a gate of its own
     size_t logic_gates, registers; // the first have two inputs
+
+    Literals images; // by node of the logic: its gate, as if that were a node from 1 on
 
     // Only after netlist_link: the gates that read each gate.
     uint32_t *first_reader; // of each gate, and one past the last
@@ -32,6 +35,11 @@ void netlist_free(Netlist *netlist);
 uint32_t netlist_add(Netlist *netlist, Gate gate);
 // Call it again after a change.
 void netlist_link(Netlist *netlist);
+
+static inline uint32_t gate_of_literal(Literal image)
+{
+    return literal_node(image) - 1;
+}
 
 static inline uint32_t gate_arity(const Gate *gate)
 {

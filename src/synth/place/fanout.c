@@ -53,7 +53,10 @@ static void feed(Netlist *netlist, uint32_t signal, uint32_t source, Reader *rea
     if (branches == 1 && count > 1) {
         const GridPoint ideal =
             ideal_for_buffer(readers, count, netlist->gates.items[source].ideal);
-        source = netlist_add(netlist, (Gate){GATE_BUFFER, {source}, .ideal = ideal});
+        source = netlist_add(netlist, (Gate){GATE_BUFFER,
+                                             {source},
+                                             .label = netlist->gates.items[source].label,
+                                             .ideal = ideal});
         branches = 0;
     }
     if (!branches && count > MOST_READERS)

@@ -217,6 +217,67 @@ static Timing find_timing(const Folder *folder)
     return (Timing){{length, GATE_SPACING}};
 }
 
+// Where a cell of the layout is in the circuit, and when a row's electrons pass it.
+static Tap locate(const Folder *folder, int32_t plane, GridPoint at)
+{
+    const Leg *first = folder->legs.items, *leg = first;
+    while (plane > leg->last)
+        leg++;
+    const int32_t entry = folder->netlist->registers ? folder->slant + PORT_STUB : 0;
+    return (Tap){
+        TAP_HEAD, vec3_subtract(leg_cell(leg, plane, at), folder->bounds.low),
+        (uint32_t)(entry + plane - first->first + (int32_t)(leg - first) * turn_length(folder))};
+}
+
+static Tap find_tap(const Folder *folder, Literal literal)
+{
+    const Literal image = literal_image(folder->netlist->images.items, literal);
+    if (!literal_node(image))
+        return (Tap){image ? TAP_ONE : TAP_ZERO};
+    const Track *track = &folder->layout->tracks[gate_of_literal(image)];
+    Tap tap = locate(folder, track->first, track->at);
+    tap.kind = literal_is_inverted(image) ? TAP_NO_HEAD : TAP_HEAD;
+    return tap;
+}
+
+static bool record_signals(const Folder *folder, const Logic *logic, Error *error)
+{
+    bool recorded = true;
+    for (size_t i = 0; i < logic->nets.count && recorded; i++) {
+        const Net *net = &logic->nets.items[i];
+        Tap *taps = memory_zeroed(net->bits.count, sizeof *taps);
+        for (size_t place = 0; place < net->bits.count; place++)
+            taps[place] = find_tap(folder, net->bits.items[place]);
+        recorded = debug_add_signal(&folder->circuit->debug, net->name, net->left, net->right, taps,
+                                    error);
+        free(taps);
+    }
+    return recorded;
+}
+
+// Only the labels that some gate has become regions. Gates with none are in the top module.
+static bool record_regions(const Folder *folder, const Logic *logic, Error *error)
+{
+    DebugInfo *debug = &folder->circuit->debug;
+    uint32_t *regions = memory_zeroed(logic->labels.count + 1, sizeof *regions); // plus one
+    bool recorded = true;
+    for (size_t i = 0; i < folder->layout->borders.count && logic->labels.count && recorded; i++) {
+        const BorderCell *border = &folder->layout->borders.items[i];
+        if (!regions[border->label]) {
+            const Label *label = border->label ? &logic->labels.items[border->label - 1] : NULL;
+            recorded = debug_add_region(debug, label ? label->module : "",
+                                        label ? label->signal : "", error);
+            regions[border->label] = (uint32_t)debug->regions.count;
+        }
+        recorded =
+            recorded && ARRAY_TRY_PUSH(debug->marks, error,
+                                       (RegionMark){locate(folder, border->plane, border->at).at,
+                                                    regions[border->label] - 1});
+    }
+    free(regions);
+    return recorded;
+}
+
 static bool draw(Folder *folder, const Logic *logic, Error *error)
 {
     draw_all(folder);
@@ -228,7 +289,8 @@ static bool draw(Folder *folder, const Logic *logic, Error *error)
     draw_all(folder);
     return circuit_check(folder->circuit, error) &&
            add_ports(folder, &folder->netlist->inputs, &logic->input_names, PORT_IN, error) &&
-           add_ports(folder, &folder->netlist->outputs, &logic->output_names, PORT_OUT, error);
+           add_ports(folder, &folder->netlist->outputs, &logic->output_names, PORT_OUT, error) &&
+           record_signals(folder, logic, error) && record_regions(folder, logic, error);
 }
 
 Circuit *fold_layout(const Layout *layout, const Netlist *netlist, const Logic *logic, Error *error)

@@ -11,6 +11,6 @@
 
 #include "synth/place/layout.h"
 
-// Sets the ports and the timing too. NULL if it cannot be stored.
+// Sets the ports, the timing and the names too. NULL if it cannot be stored.
 Circuit *fold_layout(const Layout *layout, const Netlist *netlist, const Logic *logic,
                      Error *error);

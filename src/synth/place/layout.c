@@ -70,6 +70,32 @@ static bool trace_inputs(Placer *placer, uint32_t arity, const Shape *shape, int
     return true;
 }
 
+// The pins belong to the signals that arrive, and the plane after them to the gate. A gate with no
+// cells of its own begins at its pin.
+static void note_borders(const Placer *placer, const Gate *gate, const Shape *shape, int32_t plane,
+                         GridPoint site)
+{
+    Layout *layout = placer->layout;
+    const size_t before = layout->borders.count, back = shape->count ? 0 : 1;
+    for (uint32_t pin = 0; pin < gate_arity(gate); pin++) {
+        const Trail *trail = &placer->trails[pin];
+        const uint32_t input = gate->inputs[pin], label = placer->netlist->gates.items[input].label;
+        const GridPoint at =
+            back < trail->cells.count ? trail->cells.items[back] : layout->tracks[input].at;
+        if (label != gate->label)
+            ARRAY_PUSH(layout->borders, (BorderCell){plane - (int32_t)back, at, label});
+    }
+    if (layout->borders.count == before)
+        return;
+    if (!shape->count)
+        ARRAY_PUSH(layout->borders, (BorderCell){plane, site, gate->label});
+    for (int32_t i = 0; i < shape->count && shape->cells[i].x == 1; i++)
+        ARRAY_PUSH(layout->borders,
+                   (BorderCell){plane + 1,
+                                {site.u + shape->cells[i].y, site.v + shape->cells[i].z},
+                                gate->label});
+}
+
 static bool commit(Placer *placer, uint32_t number, const Shape *shape, int32_t plane,
                    GridPoint site)
 {
@@ -80,6 +106,7 @@ static bool commit(Placer *placer, uint32_t number, const Shape *shape, int32_t 
                               (GridPoint){site.u + cell.y, site.v + cell.z}, placer->error))
             return false;
     }
+    note_borders(placer, gate, shape, plane, site);
     open_track(placer, number, site, plane + shape->delay);
     for (uint32_t pin = 0; pin < gate_arity(gate); pin++) {
         const Trail *trail = &placer->trails[pin];
@@ -188,6 +215,7 @@ static void place_sources(Placer *placer)
         const GridPoint site =
             sites_choose(placer->grid, &(SiteQuery){ideal_in_grid(placer, gate)}).best[0].at;
         open_track(placer, i, site, 0);
+        ARRAY_PUSH(placer->layout->borders, (BorderCell){0, site, gate->label});
         routing_site(placer->grid, site)->reserved = gate->kind == GATE_REGISTER;
     }
     for (uint32_t i = 0; i < netlist->gates.count; i++)
@@ -253,4 +281,5 @@ void layout_free(Layout *layout)
     routing_free(&layout->grid);
     free(layout->tracks);
     ARRAY_FREE(layout->folds);
+    ARRAY_FREE(layout->borders);
 }

@@ -10,10 +10,18 @@ typedef struct {
     int32_t first, last; // planes; one that is never closed has INT32_MAX as its last
 } Track;
 
+// A cell at the border between gates with different labels.
+typedef struct {
+    int32_t plane;
+    GridPoint at;
+    uint32_t label;
+} BorderCell;
+
 typedef struct {
     RoutingGrid grid;
     Track *tracks;        // of each gate
     ARRAY(int32_t) folds; // planes between which and the next only tracks run
+    ARRAY(BorderCell) borders;
 } Layout;
 
 // It makes room for `legs` - 1 folds. Free `layout` whatever the result.

@@ -1,6 +1,10 @@
 #include "synth/verilog/elaborate.h"
 
+#include "synth/verilog/edges.h"
 #include "synth/verilog/preamble.h"
+#include "synth/verilog/signals.h"
+#include "synth/verilog/tristate.h"
+#include "synth/verilog/wording.h"
 #include "synth/verilog/yosys.h"
 
 #include <inttypes.h>
@@ -16,8 +20,12 @@ enum {
 // The top is named by its instance in a module of our own, which also sets its parameters.
 static const char script[] =
     "hierarchy -check -top " ROOT "; setattr -mod -set top 1 " ROOT "/top %M; delete " ROOT "; "
+    "setattr -set " MODULE_SIGNAL_MARK " 1 a:keep w:* %i; "
     "setattr -mod -unset keep_hierarchy -unset keep; setattr -unset keep_hierarchy -unset keep; "
-    "proc -noopt; opt_expr -keepdc t:$meminit*; insbuf; flatten -wb; insbuf; "
+    "proc -noopt; opt_expr -keepdc t:$meminit*; insbuf; "
+    "setattr -set " TRISTATE_ASSIGNMENT_MARK " 1 t:$_BUF_; setattr -set " TRISTATE_INOUT_MARK
+    " 1 i:* o:* %i; "
+    "flatten -wb; insbuf; "
     "delete t:$print t:$check t:$assert t:$assume t:$cover t:$live t:$fair t:$scopeinfo";
 
 static bool run_with_root(YosysRun run, const char *text, const char *top,
@@ -32,7 +40,7 @@ static bool run_with_root(YosysRun run, const char *text, const char *top,
     bool ran = inherited_create(&root, span_of(root_text), error);
     char *commands = memory_format("read_verilog -nopp -defer %s; %s", root.path, script);
     run.script = commands;
-    ran = ran && (text ? yosys_run_on_text(run, span_of(text), error) : yosys_run(&run, error));
+    ran = ran && yosys_run_on_text(run, span_of(text), error);
     inherited_close(&root);
     free(commands);
     free(root_text);
@@ -80,8 +88,7 @@ static void mark_clocks(const FlatModule *flat)
     json_object_foreach (json_object_get(flat->module, "netnames"), name, item) {
         const json_t *first = json_array_get(json_object_get(item, "bits"), 0);
         if (map_get(&clocks, (uint64_t)json_integer_value(first)))
-            json_object_set_new(json_object_get(item, "attributes"), MODULE_CLOCK_MARK,
-                                json_string("1"));
+            module_mark(item, MODULE_CLOCK_MARK);
     }
     map_free(&clocks);
 }
@@ -139,50 +146,59 @@ static bool check_size(const FlatModule *flat, Error *error)
     return true;
 }
 
-static bool examine(Elaborated *result, bool is_netlist, Error *error)
+// A netlist has no `review`.
+static bool examine(const VerilogSources *sources, const Review *review, Elaborated *result,
+                    Error *error)
 {
     result->module = module_top(result->design, error);
-    if (!result->module)
+    if (!result->module || !tristate_join_inouts(result->module, error))
         return false;
+    edges_cut_out(result->module);
     FlatModule flat = flat_create(result->module);
     mark_clocks(&flat);
+    tristate_resolve(&flat);
+    signals_mark(&flat, &sources->signals, review ? &review->scheduled : NULL);
     const bool is_sound =
-        check_size(&flat, error) && hazards_expose(&flat, is_netlist, &result->hazards, error);
+        check_size(&flat, error) && hazards_expose(&flat, !review, &result->hazards, error);
     flat_free(&flat);
     return is_sound;
 }
 
 bool elaborate_verilog(const VerilogSources *sources, const Preprocessed *design,
-                       const Review *review, Elaborated *result, Product *product, Error *error)
+                       const Review *review, Elaborated *result, Findings findings, Error *error)
 {
     *result = (Elaborated){0};
     Strings memory_files = {0};
     const YosysRun run = {preprocessed_reader(design), .limits = yosys_limits(sources),
-                          .files_read = &memory_files, .warnings = &product->warnings,
+                          .files_read = &memory_files, .warnings = findings.warnings,
                           .design = &result->design};
-    bool done = run_with_root(run, design->text, review->top, &design->parameters, error);
+    bool done = run_with_root(run, design->yosys_text, review->top, &design->parameters, error);
+    if (!done)
+        wording_explain(&review->syntax, error);
     if (!done && span_starts(span_of(error->message), "Yosys is over"))
         error_prefix(error,
                      "%s: a loop or a recursion may have no end: ", sources->files->items[0]);
     for (size_t i = 0; i < memory_files.count && done; i++)
         done = memory_file_check(memory_files.items[i], error);
-    strings_append(&product->files_read, &memory_files);
+    strings_append(findings.files_read, &memory_files);
     strings_free(&memory_files);
-    if (!done || !examine(result, false, error))
+    if (!done || !examine(sources, review, result, error))
         return false;
     order_initial_values(result->module, &review->early_assignments);
     return true;
 }
 
-bool elaborate_netlist(const VerilogSources *sources, const char *top, Elaborated *result,
-                       Product *product, Error *error)
+bool elaborate_netlist(const VerilogSources *sources, const json_t *design, const char *top,
+                       Elaborated *result, Strings *warnings, Error *error)
 {
     *result = (Elaborated){0};
-    const YosysRun run = {"json", sources->files, .warnings = &product->warnings,
-                          .design = &result->design};
-    return preamble_check(top, &sources->parameters, error) &&
-           run_with_root(run, NULL, top, &sources->parameters, error) &&
-           examine(result, true, error);
+    char *text = memory_check(json_dumps(design, JSON_COMPACT));
+    const YosysRun run = {"json", .warnings = warnings, .design = &result->design};
+    const bool done = preamble_check(top, &sources->parameters, error) &&
+                      run_with_root(run, text, top, &sources->parameters, error) &&
+                      examine(sources, NULL, result, error);
+    free(text);
+    return done;
 }
 
 void elaborated_free(Elaborated *elaborated)

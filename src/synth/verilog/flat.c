@@ -53,15 +53,26 @@ json_t *flat_add_bit(FlatModule *flat)
     return json_integer((json_int_t)flat->drivers.count - 1);
 }
 
-void flat_add_buffer(FlatModule *flat, json_t *source, json_t *bit)
+void flat_add_gate(FlatModule *flat, const char *type, json_t *inputs, json_int_t bit)
 {
-    json_t *cell =
-        json_pack("{s:s, s:{s:s, s:s}, s:{s:[o], s:[O]}}", "type", "$_BUF_", "port_directions", "A",
-                  "input", "Y", "output", "connections", "A", source, "Y", bit);
-    char *name = memory_format("$wwsim$%" JSON_INTEGER_FORMAT, json_integer_value(bit));
+    json_t *cell = json_pack("{s:s, s:{s:s, s:s}, s:{s:o, s:[I]}}", "type", type, "port_directions",
+                             "A", "input", "Y", "output", "connections", "A", inputs, "Y", bit);
+    if (!module_cell_is(cell, "$_BUF_"))
+        json_object_set_new(cell, "parameters",
+                            json_pack("{s:i, s:I, s:i}", "A_SIGNED", 0, "A_WIDTH",
+                                      (json_int_t)json_array_size(inputs), "Y_WIDTH", 1));
+    char *name = memory_format("$wwsim$%" JSON_INTEGER_FORMAT, bit);
     json_object_set_new(json_object_get(flat->module, "cells"), name, cell);
     free(name);
     add_cell(flat, cell);
+}
+
+json_t *flat_disconnect(FlatModule *flat, Driver driver)
+{
+    json_t *bit = flat_add_bit(flat);
+    json_array_set_new(driver.bits, driver.position, bit);
+    ARRAY_PUSH(*ARRAY_LAST(flat->drivers), driver);
+    return bit;
 }
 
 size_t flat_count_drivers(const FlatModule *flat, const json_t *bit)
@@ -75,12 +86,19 @@ static const json_t *buffered_bit(const Driver *driver)
                                                   : NULL;
 }
 
+const json_t *flat_buffered_bit(const FlatModule *flat, const json_t *bit)
+{
+    return flat_count_drivers(flat, bit) == 1
+               ? buffered_bit(flat->drivers.items[json_integer_value(bit)].items)
+               : NULL;
+}
+
 const json_t *flat_source(const FlatModule *flat, const json_t *bit)
 {
     // Buffers may form a circle, whose length Brent's method finds without marking anything.
     const json_t *landmark = bit;
-    for (size_t steps = 1; flat_count_drivers(flat, bit) == 1; steps++) {
-        const json_t *earlier = buffered_bit(flat->drivers.items[json_integer_value(bit)].items);
+    for (size_t steps = 1;; steps++) {
+        const json_t *earlier = flat_buffered_bit(flat, bit);
         if (!earlier || json_equal(earlier, landmark))
             break;
         bit = earlier;
@@ -94,4 +112,11 @@ const json_t *flat_source_of_driver(const FlatModule *flat, const Driver *driver
 {
     const json_t *bit = buffered_bit(driver);
     return bit ? flat_source(flat, bit) : NULL;
+}
+
+bool flat_is_idle(const FlatModule *flat, const Driver *driver)
+{
+    const json_t *source = flat_source_of_driver(flat, driver);
+    return module_bit_is(source, 'z') ||
+           (json_is_integer(source) && !flat_count_drivers(flat, source));
 }

@@ -1,6 +1,6 @@
 #include "synth/verilog/hazards.h"
 
-#define HAZARD_PORT "wwsim$hazards"
+#define HAZARD_PORT MODULE_OWN_PREFIX "hazards"
 
 enum {
     MOST_BITS_SEARCHED = 100 // for a name
@@ -9,16 +9,11 @@ enum {
 static const char *const complaints[] = {
     [HAZARD_UNDRIVEN] = MODULE_UNDRIVEN,
     [HAZARD_CONFLICT] = "%s has several drivers; give it its value in one place",
-    [HAZARD_TRISTATE] = MODULE_TRISTATE,
+    [HAZARD_TRISTATE] = ("%s is a tristate, and its z goes to an output or into logic; only a bus "
+                         "inside the design can have one, so give it a 0"),
     [HAZARD_COMPARISON] = ("%s comes from a comparison with x or z, which no wire can hold; for "
                            "wildcards use casez, and otherwise remove it"),
 };
-
-static bool floats(const FlatModule *flat, const json_t *source)
-{
-    return module_bit_is(source, 'z') ||
-           (json_is_integer(source) && !flat_count_drivers(flat, source));
-}
 
 // A register that has a first value and is never assigned keeps that value.
 static void drive_constant_registers(FlatModule *flat)
@@ -32,15 +27,9 @@ static void drive_constant_registers(FlatModule *flat)
         json_array_foreach (json_object_get(wire, "bits"), position, bit)
             if (position < length && strchr("01", digits[length - 1 - position]) &&
                 json_is_integer(bit) && !flat_count_drivers(flat, bit))
-                flat_add_buffer(flat, json_stringn(&digits[length - 1 - position], 1), bit);
+                flat_add_gate(flat, "$_BUF_", json_pack("[s#]", &digits[length - 1 - position], 1),
+                              json_integer_value(bit));
     }
-}
-
-static void disconnect(FlatModule *flat, Driver driver)
-{
-    json_t *bit = flat_add_bit(flat);
-    json_array_set_new(driver.bits, driver.position, bit);
-    ARRAY_PUSH(*ARRAY_LAST(flat->drivers), driver);
 }
 
 // Of the drivers of one bit, the only one that counts; or NULL. One that floats does not count, nor
@@ -50,7 +39,8 @@ static const Driver *find_sole_driver(const FlatModule *flat, const Drivers *dri
     const Driver *sole = NULL;
     for (size_t i = 0; i < drivers->count; i++) {
         const json_t *source = flat_source_of_driver(flat, &drivers->items[i]);
-        if (floats(flat, source) || (sole && json_equal(source, flat_source_of_driver(flat, sole))))
+        if (flat_is_idle(flat, &drivers->items[i]) ||
+            (sole && json_equal(source, flat_source_of_driver(flat, sole))))
             continue;
         if (sole)
             return NULL;
@@ -64,16 +54,15 @@ static bool settle_drivers(FlatModule *flat, json_int_t bit, Hazards *hazards, E
     Drivers drivers = flat->drivers.items[bit];
     const Driver *sole = find_sole_driver(flat, &drivers);
     if (!drivers.items[0].cell && sole != drivers.items)
-        return module_refuse(flat->module, NULL, bit,
-                             "%s is an input or inout port, and is also driven inside; use an "
-                             "input and an output",
-                             error);
+        return module_refuse(
+            flat->module, NULL, bit,
+            "%s is an input, and is also driven inside; use an input and an output", error);
     flat->drivers.items[bit] = (Drivers){0};
     for (size_t i = 0; i < drivers.count; i++) {
         if (&drivers.items[i] == sole)
             ARRAY_PUSH(flat->drivers.items[bit], *sole);
         else
-            disconnect(flat, drivers.items[i]);
+            flat_disconnect(flat, drivers.items[i]);
     }
     if (!sole)
         ARRAY_PUSH(hazards->list, (Hazard){HAZARD_CONFLICT, bit});
@@ -124,7 +113,7 @@ static void expose_unknown_outputs(FlatModule *flat, Hazards *hazards)
                 continue;
             Drivers *drivers = &flat->drivers.items[json_integer_value(bit)];
             ARRAY_PUSH(hazards->list, (Hazard){HAZARD_UNDRIVEN, json_integer_value(bit)});
-            disconnect(flat, drivers->items[--drivers->count]);
+            flat_disconnect(flat, drivers->items[--drivers->count]);
         }
     }
 }
@@ -191,38 +180,10 @@ static json_int_t find_named_bit(const json_t *module, json_int_t bit)
     return bit;
 }
 
-static void note_used(Map *used, const json_t *bits)
+bool hazards_refuse(const Hazards *hazards, size_t number, Error *error)
 {
-    for (size_t i = 0; i < json_array_size(bits); i++)
-        map_put(used, (uint64_t)json_integer_value(json_array_get(bits, i)), 1);
-}
-
-static Map list_used_bits(const json_t *module)
-{
-    Map used = {0};
-    const char *name, *pin;
-    json_t *item, *bits;
-    json_object_foreach (json_object_get(module, "ports"), name, item)
-        if (module_port_is(item, "output"))
-            note_used(&used, json_object_get(item, "bits"));
-    json_object_foreach (json_object_get(module, "cells"), name, item)
-        json_object_foreach (json_object_get(item, "connections"), pin, bits)
-            note_used(&used, bits);
-    return used;
-}
-
-bool hazards_check(const Hazards *hazards, json_t *synthesised, Error *error)
-{
-    json_t *ports = json_object_get(synthesised, "ports");
-    const json_t *bits = json_object_get(json_object_get(ports, HAZARD_PORT), "bits");
-    Map used = list_used_bits(synthesised);
-    const Hazard *harmful = NULL;
-    for (size_t i = 0; i < hazards->list.count && !harmful; i++)
-        if (map_get(&used, (uint64_t)json_integer_value(json_array_get(bits, i))))
-            harmful = &hazards->list.items[i];
-    map_free(&used);
-    json_object_del(ports, HAZARD_PORT);
-    return !harmful || module_refuse(hazards->module, harmful->cell,
-                                     find_named_bit(hazards->module, harmful->bit),
-                                     complaints[harmful->kind], error);
+    const Hazard *hazard = &hazards->list.items[number];
+    return module_refuse(hazards->module, hazard->cell,
+                         find_named_bit(hazards->module, hazard->bit), complaints[hazard->kind],
+                         error);
 }

@@ -29,5 +29,5 @@ typedef struct {
 // Changes the module, which must outlive `hazards`. In a netlist that Yosys wrote for the user, an
 // output with no driver has already become x. Free the list whatever the result.
 bool hazards_expose(FlatModule *flat, bool is_netlist, Hazards *hazards, Error *error);
-// Takes the inputs away again from what synthesis made of the module.
-bool hazards_check(const Hazards *hazards, json_t *synthesised, Error *error);
+// Fails with what is wrong at that one.
+bool hazards_refuse(const Hazards *hazards, size_t number, Error *error);

@@ -2,6 +2,7 @@
 
 #include "base/parse.h"
 #include "synth/vectors.h"
+#include "synth/verilog/module.h"
 
 enum {
     MOST_ROWS = 4096,
@@ -176,13 +177,16 @@ static bool judge_difference(const Comparison *comparison, size_t row, uint32_t 
     return false;
 }
 
-// Where Icarus has x, any value is right.
+// Where Icarus has x, any value is right. After a clash on a bus it may have stored a wrong one.
 static bool compare_outputs(const Comparison *comparison, Span text)
 {
     const Vectors *vectors = &comparison->vectors;
     for (Lines lines = lines_of(text); lines.number < vectors->count && lines_next(&lines);) {
         const bool *outputs = vectors_at(vectors, lines.number - 1) + vectors->inputs;
-        for (uint32_t i = 0; i < MIN(lines.line.size, vectors->outputs); i++) {
+        const bool clashes = !span_take_prefix(&lines.line, "0");
+        if (clashes && comparison->bench->top->logic.registers.count)
+            break;
+        for (uint32_t i = 0; !clashes && i < MIN(lines.line.size, vectors->outputs); i++) {
             if (lines.line.at[i] == '0' + !outputs[i])
                 return judge_difference(comparison, lines.number - 1, i);
             comparison->product->is_compared |= lines.line.at[i] == '0' + outputs[i];

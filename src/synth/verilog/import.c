@@ -7,9 +7,11 @@
 #include <inttypes.h>
 
 enum {
-    MOST_PINS = 3,
-    MOST_NAMES_SOUGHT = 100,
+    GATE_PINS = 3
 };
+
+static const char *const gate_pins[] = {"A", "B", "S", NULL};
+static const char *const storage_pins[] = {"C", "E", "R", "S", "L", "D", "AD", NULL};
 
 typedef enum {
     WIRE_OPEN,
@@ -22,19 +24,23 @@ typedef struct {
     json_int_t bit; // Yosys's number, or -1
     bool driven, used, starts_high;
     YosysCell driver;
-    uint32_t pins[MOST_PINS]; // the wires that the driver reads: A, B and S, or D, E and R
+    const json_t *cell;
+    uint32_t pins[MOST_PINS]; // the wires that the driver reads
+    const json_t *edges;      // the bits that it stands for, if it is such an input; see edges.h
+    uint32_t cut;             // the wire that gates in a loop read in its place, or 0
     WireState state;
     Literal literal;
 } Wire;
 
 typedef struct {
     const json_t *module;
-    TopModule *top;
+    Imported *result;
+    Logic *logic;
     Map numbers; // Yosys's number of a bit -> its wire
+    Map named;   // the bits that the source names; filled when a loop is found
+    Map edges;   // a literal -> its place in the list of edges, plus one
     ARRAY(Wire) wires;
-    Indices gates, flip_flops, outputs; // their wires
-    uint32_t clock;
-    const json_t *clocked; // a cell that uses the clock, or NULL
+    Indices gates, storage, outputs, feedback; // their wires
     Error *error;
 } Importer;
 
@@ -67,12 +73,6 @@ static uint32_t pin_wire(Importer *importer, const json_t *cell, const char *pin
     return find_wire(importer, json_array_get(module_pin(cell, pin), 0));
 }
 
-static Description describe(const Importer *importer, uint32_t wire)
-{
-    const Description name = module_name_bit(importer->module, wire_of(importer, wire)->bit);
-    return *name.text ? name : (Description){"a wire with no name"};
-}
-
 // The message has one %s, for the wire's name. `cell` may be NULL.
 static bool refuse(const Importer *importer, const json_t *cell, uint32_t wire, const char *message)
 {
@@ -94,66 +94,32 @@ static void define(const Importer *importer, uint32_t wire, Literal literal)
     wire_of(importer, wire)->state = WIRE_DONE;
 }
 
-// `pins` has a letter for the output, and then one for each input.
-static bool connect(Importer *importer, const json_t *cell, YosysCell type, const char *pins,
-                    Indices *list)
+static bool connect(Importer *importer, const json_t *cell, YosysCell type)
 {
-    const uint32_t output = pin_wire(importer, cell, (char[]){pins[0], '\0'});
+    const bool stores = type.kind >= YOSYS_FLIP_FLOP;
+    const uint32_t output = pin_wire(importer, cell, stores ? "Q" : "Y");
     if (!drive(importer, output))
         return false;
     wire_of(importer, output)->driver = type;
-    for (size_t i = 0; i < MOST_PINS; i++) {
-        const uint32_t input = pin_wire(importer, cell, (char[]){pins[i + 1], '\0'});
+    wire_of(importer, output)->cell = cell;
+    const char *const *pins = stores ? storage_pins : gate_pins;
+    for (size_t i = 0; pins[i]; i++) {
+        const uint32_t input = pin_wire(importer, cell, pins[i]);
         wire_of(importer, input)->used = true;
         wire_of(importer, output)->pins[i] = input;
     }
+    Indices *list = stores ? &importer->storage : &importer->gates;
     ARRAY_PUSH(*list, output);
-    return true;
-}
-
-static bool note_clock(Importer *importer, const json_t *cell, bool rising)
-{
-    const uint32_t clock = pin_wire(importer, cell, "C");
-    if (importer->clocked && clock != importer->clock) {
-        error_set(importer->error, ERROR_INPUT,
-                  "there are several clocks, %s and %s; use one, with enables",
-                  describe(importer, importer->clock).text, describe(importer, clock).text);
-        return fail_within(importer->error, "%s", module_locate(cell).text);
-    }
-    if (importer->clocked && rising == importer->top->clock_falls)
-        return refuse(importer, cell, clock,
-                      "registers use both edges of %s, which makes several clocks; use one edge");
-    importer->clock = clock;
-    importer->top->clock_falls = !rising;
-    importer->clocked = cell;
     return true;
 }
 
 static bool survey_cell(Importer *importer, const json_t *cell)
 {
     const YosysCell type = yosys_cell(module_text(cell, "type"));
-    switch (type.kind) {
-    case YOSYS_NOTE:
-        return true;
-    case YOSYS_GATE:
-    case YOSYS_MULTIPLEXER:
-        return connect(importer, cell, type, "YABS", &importer->gates);
-    case YOSYS_FLIP_FLOP:
-        return note_clock(importer, cell, type.rising) &&
-               connect(importer, cell, type, "QDER", &importer->flip_flops);
-    case YOSYS_LATCH:
-        return refuse(importer, cell, pin_wire(importer, cell, "Q"),
-                      "%s is a latch; give it a value on every path, or a clock edge");
-    case YOSYS_TRISTATE:
-        return refuse(importer, cell, pin_wire(importer, cell, "Y"), MODULE_TRISTATE);
-    case YOSYS_ASYNCHRONOUS:
-        return refuse(
-            importer, cell, pin_wire(importer, cell, "Q"),
-            "%s has an asynchronous set or load; only one reset to a constant can be built");
-    default:
+    if (type.kind == YOSYS_OTHER)
         return fail_input(importer->error, "%sa cell of type '%s' cannot be built",
                           module_locate(cell).text, module_text(cell, "type"));
-    }
+    return type.kind == YOSYS_NOTE || connect(importer, cell, type);
 }
 
 // A value is written with its highest bit first.
@@ -175,33 +141,9 @@ static void note_initial_values(Importer *importer)
     }
 }
 
-static void note_outputs(Importer *importer)
-{
-    const char *name;
-    json_t *port, *bit;
-    json_object_foreach (json_object_get(importer->module, "ports"), name, port) {
-        size_t position;
-        json_array_foreach (json_object_get(port, "bits"), position, bit) {
-            const uint32_t wire = find_wire(importer, bit);
-            wire_of(importer, wire)->used |= module_port_is(port, "output");
-        }
-    }
-}
-
-// A clock is no port even if all its registers have been optimised away.
-static bool is_clock(const Importer *importer, const char *port, uint32_t wire)
-{
-    const json_t *net = json_object_get(json_object_get(importer->module, "netnames"), port);
-    const bool was_clock = *module_attribute(net, MODULE_CLOCK_MARK) &&
-                           json_array_size(json_object_get(net, "bits")) == 1;
-    if (importer->clocked && wire == importer->clock)
-        return true;
-    return was_clock && !wire_of(importer, wire)->used;
-}
-
 static void add_port_bit(Importer *importer, SourcePort *port, size_t place, uint32_t wire)
 {
-    Logic *logic = &importer->top->logic;
+    Logic *logic = importer->logic;
     char *name = memory_format(port->bits.count > 1 ? "%s[%" PRId64 "]" : "%s", port->name,
                                port->left + (port->left < port->right ? 1 : -1) * (int64_t)place);
     port->bits.items[place] = (uint32_t)(port->is_input ? logic->inputs : logic->outputs).count;
@@ -222,12 +164,12 @@ static bool import_port(Importer *importer, const char *name, const json_t *decl
     const bool is_input = module_port_is(declared, "input");
     if (!is_input && !module_port_is(declared, "output"))
         return refuse(importer, NULL, find_wire(importer, json_array_get(bits, 0)),
-                      "%s is an inout port, and so a tristate; use an input and an output");
-    ARRAY_PUSH(importer->top->ports,
-               (SourcePort){span_copy(span_of(name + (*name == '\\'))), is_input,
-                            (int32_t)module_bit_index(declared, width - 1),
-                            (int32_t)module_bit_index(declared, 0)});
-    SourcePort *port = ARRAY_LAST(importer->top->ports);
+                      "%s " MODULE_INOUT);
+    TopModule *top = &importer->result->top;
+    ARRAY_PUSH(top->ports, (SourcePort){span_copy(span_of(name + (*name == '\\'))), is_input,
+                                        (int32_t)module_bit_index(declared, width - 1),
+                                        (int32_t)module_bit_index(declared, 0)});
+    SourcePort *port = ARRAY_LAST(top->ports);
     while (port->bits.count < width)
         ARRAY_PUSH(port->bits, BIT_OF_CLOCK);
     for (size_t i = 0; i < width; i++) {
@@ -235,8 +177,27 @@ static bool import_port(Importer *importer, const char *name, const json_t *decl
         const uint32_t wire = find_wire(importer, json_array_get(bits, width - 1 - place));
         if (is_input && !drive(importer, wire))
             return false;
-        if (!is_input || !is_clock(importer, name, wire))
-            add_port_bit(importer, port, place, wire);
+        add_port_bit(importer, port, place, wire);
+    }
+    return true;
+}
+
+// The ports that wwsim has added are no ports of the circuit.
+static bool import_own_input(Importer *importer, const char *name, const json_t *declared)
+{
+    char *partner = memory_format("%s" MODULE_EDGES_ENDING, name);
+    const json_t *edges = json_object_get(json_object_get(importer->module, "ports"), partner);
+    free(partner);
+    size_t position;
+    json_t *bit;
+    json_array_foreach (json_object_get(declared, "bits"), position, bit) {
+        const uint32_t wire = find_wire(importer, bit);
+        if (!drive(importer, wire))
+            return false;
+        wire_of(importer, wire)->edges = json_object_get(edges, "bits");
+        if (!edges)
+            ARRAY_PUSH(importer->result->hazards, (uint32_t)importer->logic->inputs.count);
+        define(importer, wire, edges ? LITERAL_FALSE : logic_add_input(importer->logic, name));
     }
     return true;
 }
@@ -247,16 +208,15 @@ static bool check_drivers(const Importer *importer)
         if (!wire_of(importer, importer->outputs.items[i])->driven)
             return fail_input(importer->error, "%sthe output '%s' has no driver, or is x or z",
                               module_locate(importer->module).text,
-                              importer->top->logic.output_names.items[i]);
+                              importer->logic->output_names.items[i]);
     for (uint32_t number = 0; number < importer->wires.count; number++) {
         const Wire *wire = wire_of(importer, number);
-        const bool is_used = wire->used || (importer->clocked && number == importer->clock);
-        if (is_used && !wire->driven && wire->bit < 0)
+        if (wire->used && !wire->driven && wire->bit < 0)
             return fail_input(importer->error,
                               "%sa gate reads x or z, as where a wire has no driver; if any value "
                               "will do, run Yosys's 'setundef -zero' before 'write_json'",
                               module_locate(importer->module).text);
-        if (is_used && !wire->driven)
+        if (wire->used && !wire->driven)
             return refuse(importer, NULL, number, MODULE_UNDRIVEN);
     }
     return true;
@@ -264,25 +224,19 @@ static bool check_drivers(const Importer *importer)
 
 static bool survey(Importer *importer)
 {
-    json_t *cells = json_object_get(importer->module, "cells"), *item;
-    if (json_object_size(cells) > IMPORT_MOST_CELLS)
-        return fail_input(importer->error, "%zu gates and registers is over the limit of %d",
-                          json_object_size(cells), IMPORT_MOST_CELLS);
     note_initial_values(importer);
-    note_outputs(importer);
     const char *name;
-    json_object_foreach (cells, name, item)
+    json_t *item;
+    json_object_foreach (json_object_get(importer->module, "cells"), name, item)
         if (!survey_cell(importer, item))
             return false;
-    if (importer->clocked && wire_of(importer, importer->clock)->driven)
-        return refuse(importer, importer->clocked, importer->clock,
-                      "the clock %s is made by logic; clock registers from an input, with enables");
-    json_object_foreach (json_object_get(importer->module, "ports"), name, item)
-        if (!import_port(importer, name, item))
+    json_object_foreach (json_object_get(importer->module, "ports"), name, item) {
+        if (!module_is_own_name(name) && !import_port(importer, name, item))
             return false;
-    if (importer->clocked && wire_of(importer, importer->clock)->used)
-        return refuse(importer, NULL, importer->clock,
-                      "the clock %s is also used as data, and a circuit has no wire for it");
+        if (module_is_own_name(name) && module_port_is(item, "input") &&
+            !import_own_input(importer, name, item))
+            return false;
+    }
     if (!importer->outputs.count)
         return fail_input(importer->error, "%sthe top module has no output",
                           module_locate(importer->module).text);
@@ -296,7 +250,7 @@ static Literal pin_literal(const Importer *importer, const Wire *wire, size_t pi
 
 static Literal gate_output(const Importer *importer, const Wire *wire)
 {
-    Logic *logic = &importer->top->logic;
+    Logic *logic = importer->logic;
     Literal a = pin_literal(importer, wire, 0);
     const Literal b = pin_literal(importer, wire, 1);
     if (wire->driver.kind == YOSYS_MULTIPLEXER)
@@ -304,114 +258,176 @@ static Literal gate_output(const Importer *importer, const Wire *wire)
     return logic_function(logic, wire->driver.table, a, b);
 }
 
-static Literal next_value(const Importer *importer, const Wire *wire)
+// A bit of the loop that is the top of the stack, down to `first`: a named one, if there is any.
+static json_int_t name_loop(Importer *importer, const Indices *stack, uint32_t first)
 {
-    Logic *logic = &importer->top->logic;
-    const YosysCell *type = &wire->driver;
-    const Literal enable =
-        type->has_enable ? pin_literal(importer, wire, 1) ^ !type->enabled_by : LITERAL_TRUE;
-    Literal reset =
-        type->has_reset ? pin_literal(importer, wire, 2) ^ !type->reset_by : LITERAL_FALSE;
-    if (type->reset_needs_enable)
-        reset = logic_and(logic, reset, enable);
-    const Literal stored =
-        logic_choose(logic, enable, pin_literal(importer, wire, 0), wire->literal);
-    return logic_choose(logic, reset, type->reset_value, stored);
+    if (!importer->named.count)
+        importer->named = module_list_named_bits(importer->module);
+    for (size_t i = stack->count - 1;; i--) {
+        const json_int_t bit = wire_of(importer, stack->items[i])->bit;
+        if (stack->items[i] == first || map_get(&importer->named, (uint64_t)bit))
+            return bit;
+    }
 }
 
-// The loop is the top of the stack, down to `first`.
-static bool refuse_loop(const Importer *importer, const Indices *stack, uint32_t first)
+// The gate on top of the stack reads `source`, which is waiting for it. Returns the wire that it
+// is to read instead.
+static uint32_t cut_loop(Importer *importer, const Indices *stack, uint32_t source)
 {
-    size_t start = 0;
-    while (stack->items[start] != first)
-        start++;
-    size_t named = start;
-    while (named + 1 < MIN(stack->count, start + MOST_NAMES_SOUGHT) &&
-           !*module_name_bit(importer->module, wire_of(importer, stack->items[named])->bit).text)
-        named++;
-    return refuse(importer, NULL, stack->items[named],
-                  "%s is in a combinational loop; put a register in it");
+    if (!wire_of(importer, source)->cut) {
+        const uint32_t cut = add_wire(importer, -1);
+        define(importer, cut, logic_add_register(importer->logic, false));
+        wire_of(importer, source)->cut = cut;
+        const json_int_t bit = name_loop(importer, stack, source);
+        ARRAY_PUSH(importer->result->feedback,
+                   (Feedback){wire_of(importer, cut)->literal, .bit = bit});
+        ARRAY_PUSH(importer->feedback, source);
+    }
+    return wire_of(importer, source)->cut;
 }
 
 // The search has a stack of its own, since a chain of gates may be very long.
-static bool convert_cone(const Importer *importer, uint32_t root, Indices *stack)
+static void convert_cone(Importer *importer, uint32_t root, Indices *stack)
 {
     if (wire_of(importer, root)->state == WIRE_OPEN)
         ARRAY_PUSH(*stack, root);
     while (stack->count) {
-        Wire *wire = wire_of(importer, *ARRAY_LAST(*stack));
+        const uint32_t number = *ARRAY_LAST(*stack);
+        Wire *wire = wire_of(importer, number);
         wire->state = WIRE_WAITING;
         size_t pin = 0;
-        while (pin < MOST_PINS && wire_of(importer, wire->pins[pin])->state == WIRE_DONE)
+        while (pin < GATE_PINS && wire_of(importer, wire->pins[pin])->state == WIRE_DONE)
             pin++;
-        if (pin == MOST_PINS)
+        if (pin == GATE_PINS) {
             define(importer, stack->items[--stack->count], gate_output(importer, wire));
-        else if (wire_of(importer, wire->pins[pin])->state == WIRE_WAITING)
-            return refuse_loop(importer, stack, wire->pins[pin]);
-        else
+        } else if (wire_of(importer, wire->pins[pin])->state == WIRE_WAITING) {
+            const uint32_t cut = cut_loop(importer, stack, wire->pins[pin]);
+            wire_of(importer, number)->pins[pin] = cut;
+        } else {
             ARRAY_PUSH(*stack, wire->pins[pin]);
+        }
     }
-    return true;
 }
 
-static bool convert(const Importer *importer)
+// Whether a pin is active, or `otherwise` if the cell lacks it.
+static Literal control(const Importer *importer, const Wire *wire, YosysPin pin, Literal otherwise)
 {
-    Logic *logic = &importer->top->logic;
-    const Indices *flip_flops = &importer->flip_flops;
-    for (size_t i = 0; i < flip_flops->count; i++)
-        define(importer, flip_flops->items[i],
-               logic_add_register(logic, wire_of(importer, flip_flops->items[i])->starts_high));
+    if (!(wire->driver.controls >> pin & 1))
+        return otherwise;
+    return pin_literal(importer, wire, pin) ^ (wire->driver.active_low >> pin & 1);
+}
+
+static void add_edge(Importer *importer, Storage *storage, Literal edge)
+{
+    Literals *edges = &importer->result->edges;
+    if (!map_get(&importer->edges, edge)) {
+        ARRAY_PUSH(*edges, edge);
+        map_put(&importer->edges, edge, edges->count);
+    }
+    ARRAY_PUSH(storage->edges, (uint32_t)map_get(&importer->edges, edge) - 1);
+}
+
+// While `condition` is 1, this overrides all that the storage did before.
+static void add_load(Logic *logic, Storage *storage, Literal condition, Literal value)
+{
+    storage->loaded =
+        storage->load ? logic_choose(logic, condition, value, storage->loaded) : value;
+    storage->load = logic_or(logic, storage->load, condition);
+}
+
+// A simulator acts on an asynchronous load when it rises, and does not follow the value after that.
+static void convert_flip_flop(Importer *importer, const Wire *wire, Storage *storage)
+{
+    Logic *logic = importer->logic;
+    const YosysCell *type = &wire->driver;
+    const json_t *edges = wire_of(importer, wire->pins[PIN_CLOCK])->edges;
+    for (size_t i = 0; i < json_array_size(edges); i++) {
+        const uint32_t edge = find_wire(importer, json_array_get(edges, i));
+        add_edge(importer, storage, wire_of(importer, edge)->literal);
+    }
+    if (!edges)
+        add_edge(importer, storage,
+                 control(importer, wire, PIN_CLOCK, importer->result->global_clock));
+    const Literal load = control(importer, wire, PIN_LOAD, LITERAL_FALSE);
+    if (load)
+        add_edge(importer, storage, load);
+
+    const Literal enable = control(importer, wire, PIN_ENABLE, LITERAL_TRUE);
+    Literal reset =
+        type->reset_time ? control(importer, wire, PIN_RESET, LITERAL_FALSE) : LITERAL_FALSE;
+    if (type->reset_time == RESET_WHEN_ENABLED)
+        reset = logic_and(logic, reset, enable);
+    Literal data =
+        logic_choose(logic, enable, pin_literal(importer, wire, PIN_DATA), wire->literal);
+    data = logic_choose(logic, reset, type->reset_value, data);
+    storage->data = logic_choose(logic, load, pin_literal(importer, wire, PIN_LOADED), data);
+}
+
+static Storage convert_storage(Importer *importer, Wire wire)
+{
+    Logic *logic = importer->logic;
+    Storage storage = {wire.literal, .bit = wire.bit, .cell = wire.cell};
+    if (wire.driver.kind == YOSYS_FLIP_FLOP)
+        convert_flip_flop(importer, &wire, &storage);
+    else
+        add_load(logic, &storage, control(importer, &wire, PIN_ENABLE, LITERAL_FALSE),
+                 pin_literal(importer, &wire, PIN_DATA));
+    add_load(logic, &storage, control(importer, &wire, PIN_SET, LITERAL_FALSE), LITERAL_TRUE);
+    if (wire.driver.reset_time == RESET_AT_ONCE)
+        add_load(logic, &storage, control(importer, &wire, PIN_RESET, LITERAL_FALSE),
+                 wire.driver.reset_value);
+    return storage;
+}
+
+static void convert(Importer *importer)
+{
+    Imported *result = importer->result;
+    const Indices *storage = &importer->storage;
+    result->global_clock = logic_add_register(importer->logic, false);
+    for (size_t i = 0; i < storage->count; i++)
+        define(
+            importer, storage->items[i],
+            logic_add_register(importer->logic, wire_of(importer, storage->items[i])->starts_high));
     Indices stack = {0};
-    bool converted = true;
-    for (size_t i = 0; i < importer->gates.count && converted; i++)
-        converted = convert_cone(importer, importer->gates.items[i], &stack);
+    for (size_t i = 0; i < importer->gates.count; i++)
+        convert_cone(importer, importer->gates.items[i], &stack);
     ARRAY_FREE(stack);
 
-    for (size_t i = 0; i < flip_flops->count; i++) {
-        const Wire *wire = wire_of(importer, flip_flops->items[i]);
-        logic_set_next(logic, wire->literal, next_value(importer, wire));
-    }
+    for (size_t i = 0; i < storage->count; i++)
+        ARRAY_PUSH(result->storage,
+                   convert_storage(importer, *wire_of(importer, storage->items[i])));
+    for (size_t i = 0; i < importer->feedback.count; i++)
+        result->feedback.items[i].value = wire_of(importer, importer->feedback.items[i])->literal;
     for (size_t i = 0; i < importer->outputs.count; i++)
-        logic->outputs.items[i] = wire_of(importer, importer->outputs.items[i])->literal;
-    return converted;
+        importer->logic->outputs.items[i] = wire_of(importer, importer->outputs.items[i])->literal;
+    for (uint32_t i = 0; i < importer->wires.count; i++) {
+        const Wire *wire = wire_of(importer, i);
+        if (wire->bit >= 0 && wire->state == WIRE_DONE)
+            map_put(&result->literals, (uint64_t)wire->bit, wire->literal + 1);
+    }
 }
 
-// Synthesis may leave a name on a wire that it no longer drives. That name is dropped.
-static void import_net(Importer *importer, const char *name, const json_t *declared)
+bool import_module(const json_t *module, size_t most_cells, Imported *result, Error *error)
 {
-    const json_t *bits = json_object_get(declared, "bits");
-    Net net = {.left = (int32_t)module_bit_index(declared, json_array_size(bits) - 1),
-               .right = (int32_t)module_bit_index(declared, 0)};
-    for (size_t i = json_array_size(bits); i--;) {
-        const uint32_t wire = find_wire(importer, json_array_get(bits, i));
-        if (wire_of(importer, wire)->state == WIRE_DONE)
-            ARRAY_PUSH(net.bits, wire_of(importer, wire)->literal);
-    }
-    if (!net.bits.count || net.bits.count < json_array_size(bits)) {
-        ARRAY_FREE(net.bits);
-        return;
-    }
-    net.name = span_copy(span_of(name));
-    ARRAY_PUSH(importer->top->logic.nets, net);
-}
-
-bool import_module(const json_t *module, TopModule *top, Error *error)
-{
-    *top = (TopModule){logic_create()};
-    Importer importer = {module, top, .error = error};
+    *result = (Imported){module, {logic_create()}};
+    const size_t cells = json_object_size(json_object_get(module, "cells"));
+    if (cells > most_cells)
+        return fail_input(error, "%zu gates and registers is over the limit of %zu", cells,
+                          most_cells);
+    Importer importer = {module, result, &result->top.logic, .error = error};
     for (Literal constant = LITERAL_FALSE; constant <= LITERAL_TRUE; constant++)
         ARRAY_PUSH(importer.wires, (Wire){-1, true, .state = WIRE_DONE, .literal = constant});
-    const bool imported = survey(&importer) && convert(&importer);
-    const char *name;
-    json_t *net;
-    json_object_foreach (json_object_get(module, "netnames"), name, net)
-        if (imported && *name != '$')
-            import_net(&importer, name, net);
+    const bool imported = survey(&importer);
+    if (imported)
+        convert(&importer);
     map_free(&importer.numbers);
+    map_free(&importer.named);
+    map_free(&importer.edges);
     ARRAY_FREE(importer.wires);
     ARRAY_FREE(importer.gates);
-    ARRAY_FREE(importer.flip_flops);
+    ARRAY_FREE(importer.storage);
     ARRAY_FREE(importer.outputs);
+    ARRAY_FREE(importer.feedback);
     return imported;
 }
 
@@ -419,20 +435,31 @@ bool import_is_ready(const json_t *module)
 {
     const char *name;
     json_t *cell;
-    json_object_foreach (json_object_get(module, "cells"), name, cell) {
-        const YosysKind kind = yosys_cell(module_text(cell, "type")).kind;
-        if (kind == YOSYS_OTHER || kind == YOSYS_ASYNCHRONOUS)
+    json_object_foreach (json_object_get(module, "cells"), name, cell)
+        if (yosys_cell(module_text(cell, "type")).kind == YOSYS_OTHER)
             return false;
-    }
     return true;
 }
 
-void top_module_free(TopModule *top)
+bool imported_literal(const Imported *imported, const json_t *bit, Literal *literal)
 {
-    logic_free(&top->logic);
-    for (size_t i = 0; i < top->ports.count; i++) {
-        free(top->ports.items[i].name);
-        ARRAY_FREE(top->ports.items[i].bits);
+    if (!json_is_integer(bit)) {
+        *literal = module_bit_is(bit, '1');
+        return module_bit_is(bit, '0') || module_bit_is(bit, '1');
     }
-    ARRAY_FREE(top->ports);
+    const uint64_t known = map_get(&imported->literals, (uint64_t)json_integer_value(bit));
+    *literal = known ? (Literal)known - 1 : LITERAL_FALSE;
+    return known;
+}
+
+void imported_free(Imported *imported)
+{
+    top_module_free(&imported->top);
+    for (size_t i = 0; i < imported->storage.count; i++)
+        ARRAY_FREE(imported->storage.items[i].edges);
+    ARRAY_FREE(imported->storage);
+    ARRAY_FREE(imported->edges);
+    ARRAY_FREE(imported->feedback);
+    ARRAY_FREE(imported->hazards);
+    map_free(&imported->literals);
 }

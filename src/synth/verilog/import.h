@@ -1,32 +1,41 @@
-// From one module of Yosys's JSON to logic.
+// From one module of Yosys's JSON to gates, flip-flops and latches, with any clocks.
 #pragma once
 
-#include "logic/logic.h"
 #include "synth/verilog/module.h"
+#include "synth/verilog/top.h"
 
-enum {
-    IMPORT_MOST_CELLS = 100000 // gates and registers
-};
-
-// A port as the source declares it.
+// A flip-flop or a latch. While `load` is 1 it follows `loaded`. Otherwise it stores `data`
+// whenever one of its edges rises.
 typedef struct {
-    char *name;
-    bool is_input;
-    int32_t left, right;
-    Indices bits; // from the left, each the number of an input or an output, or else BIT_OF_CLOCK
-} SourcePort;
+    Literal value, data, load, loaded;
+    Indices edges; // in the list of all edges
+    json_int_t bit;
+    const json_t *cell;
+} Storage;
 
-#define BIT_OF_CLOCK UINT32_MAX
-
-// The top module, after synthesis.
+// Where a loop of gates was cut open: the gates read `cut` in the place of `value`.
 typedef struct {
-    Logic logic;
-    ARRAY(SourcePort) ports;
-    bool clock_falls; // the registers store on its falling edge
-} TopModule;
+    Literal cut, value;
+    json_int_t bit; // one in the loop, which has a name if any has
+} Feedback;
+
+// Here a register of the logic only stands for a value that the gates read, and has no next one.
+typedef struct {
+    const json_t *module;
+    TopModule top; // the clock is still one of its inputs
+    ARRAY(Storage) storage;
+    Literals edges;
+    ARRAY(Feedback) feedback;
+    Literal global_clock; // of the flip-flops of BLIF and AIGER, which need name none
+    Indices hazards;      // the inputs that hazards.h has added, in its order
+    Map literals;         // Yosys's number of a bit that is driven -> its literal, plus one
+} Imported;
 
 // Whether it needs no more synthesis.
 bool import_is_ready(const json_t *module);
-// What cannot be built is refused by name. Free `top` whatever the result.
-bool import_module(const json_t *module, TopModule *top, Error *error);
-void top_module_free(TopModule *top);
+// What cannot be built is refused by name. The module must outlive the result, which is to be freed
+// in any case.
+bool import_module(const json_t *module, size_t most_cells, Imported *result, Error *error);
+// False for a bit that nothing drives.
+bool imported_literal(const Imported *imported, const json_t *bit, Literal *literal);
+void imported_free(Imported *imported);

@@ -106,7 +106,7 @@ static WireBit find_wire(const json_t *module, json_int_t bit)
     const char *name;
     json_t *wire, *entry;
     json_object_foreach (json_object_get(module, "netnames"), name, wire) {
-        if (*name == '$' || (found.name && strlen(found.name) <= strlen(name)))
+        if (!module_is_source_name(name) || (found.name && strlen(found.name) <= strlen(name)))
             continue;
         size_t position;
         json_array_foreach (json_object_get(wire, "bits"), position, entry)
@@ -126,6 +126,33 @@ Description module_name_bit(const json_t *module, json_int_t bit)
     else if (found.name)
         snprintf(name.text, sizeof name.text, "'%s'", found.name);
     return name;
+}
+
+Map module_list_named_bits(const json_t *module)
+{
+    Map named = {0};
+    const char *name;
+    json_t *wire;
+    json_object_foreach (json_object_get(module, "netnames"), name, wire)
+        if (module_is_source_name(name))
+            module_note_bits(&named, json_object_get(wire, "bits"));
+    return named;
+}
+
+void module_note_bits(Map *set, const json_t *bits)
+{
+    for (size_t i = 0; i < json_array_size(bits); i++)
+        if (json_is_integer(json_array_get(bits, i)))
+            map_put(set, (uint64_t)json_integer_value(json_array_get(bits, i)), 1);
+}
+
+bool module_has_any_bit(const json_t *wire, const Map *set)
+{
+    const json_t *bits = json_object_get(wire, "bits");
+    for (size_t i = 0; i < json_array_size(bits); i++)
+        if (map_get(set, (uint64_t)json_integer_value(json_array_get(bits, i))))
+            return true;
+    return false;
 }
 
 // Yosys writes FILE:LINE.COLUMN-LINE.COLUMN.

@@ -1,17 +1,25 @@
 // Questions about a netlist in Yosys's JSON.
 #pragma once
 
+#include "base/map.h"
 #include "base/text.h"
 
 #include <jansson.h>
 
-// The attribute of an input that clocked a register before synthesis.
-#define MODULE_CLOCK_MARK "wwsim_clock"
+// The attributes with which wwsim marks a wire before synthesis.
+#define MODULE_CLOCK_MARK "wwsim_clock"   // an input that clocks a register
+#define MODULE_SIGNAL_MARK "wwsim_signal" // the circuit is to keep it
+#define MODULE_ORIGIN_MARK "wwsim_origin" // it is no mere copy of another that has a name
+#define MODULE_BUS_MARK "wwsim_bus"       // it has several tristate drivers
+
+// The ports that wwsim adds begin so.
+#define MODULE_OWN_PREFIX "wwsim$"
+#define MODULE_EDGES_ENDING "$edges"
 
 // Complaints that are made both before and after synthesis.
 #define MODULE_UNDRIVEN                                                                            \
     "%s has no driver, and an output depends on it; check its spelling, or give it a value"
-#define MODULE_TRISTATE "%s is a tristate, and a wire has no third state; use a multiplexer"
+#define MODULE_INOUT "is an inout port of the top module; use an input and an output"
 
 enum {
     MODULE_FIRST_BIT = 2 // the lowest number that Yosys gives to a bit
@@ -31,6 +39,11 @@ typedef struct {
 
 // A wire's bit as the source calls it, such as 'count[3]'. Empty if Yosys made it up.
 Description module_name_bit(const json_t *module, json_int_t bit);
+// The bits for which that is not empty.
+Map module_list_named_bits(const json_t *module);
+// Adds the numbers among `bits` to a set.
+void module_note_bits(Map *set, const json_t *bits);
+bool module_has_any_bit(const json_t *wire, const Map *set);
 // "file:line: " for a cell or a wire, or nothing.
 Description module_locate(const json_t *item);
 // The same for a place as Yosys writes it.
@@ -51,6 +64,27 @@ static inline const char *module_text(const json_t *object, const char *key)
 static inline const char *module_attribute(const json_t *item, const char *name)
 {
     return module_text(json_object_get(item, "attributes"), name);
+}
+
+static inline bool module_has_mark(const json_t *item, const char *name)
+{
+    return *module_attribute(item, name);
+}
+
+static inline void module_mark(const json_t *item, const char *name)
+{
+    json_object_set_new(json_object_get(item, "attributes"), name, json_string("1"));
+}
+
+static inline bool module_is_own_name(const char *name)
+{
+    return span_starts(span_of(name), MODULE_OWN_PREFIX);
+}
+
+// Whether the source gave this name to a wire. Yosys and wwsim make up others.
+static inline bool module_is_source_name(const char *name)
+{
+    return *name != '$' && !module_is_own_name(name) && !strstr(name, "$func$");
 }
 
 static inline json_int_t module_number(const json_t *object, const char *key)

@@ -1,18 +1,21 @@
 #include "synth/verilog/preprocess.h"
 
+#include "synth/verilog/edges.h"
 #include "synth/verilog/preamble.h"
 #include "synth/verilog/rewrite.h"
 #include "synth/verilog/tokens.h"
+#include "synth/verilog/unused.h"
 #include "synth/verilog/yosys.h"
 
 #define DUMP_START "-- Verilog code after preprocessor --\n"
+#define STOPPER "endmodule"
 #define DUMP_END "-- END OF DUMP --\n"
 
 typedef struct {
     const VerilogSources *sources;
     Preprocessed *result;
     Strings *files_read;
-    Inherited defines, *folders;
+    Inherited *folders;
     Error *error;
 } Preprocessor;
 
@@ -25,39 +28,45 @@ static bool check_name(const char *path, Error *error)
     return true;
 }
 
-// Yosys names neither of the usual ways in which an editor spoils a file for it.
-static bool check_file(const char *path, Error *error)
+// The directives are those that Yosys puts round a file itself. It forgets `default_nettype`
+// between files, and here there is only one.
+static bool add_file(const char *path, FILE *stream, Error *error)
 {
     Bytes text = {0};
-    bool is_plain = file_read_text(path, &text, error);
-    if (is_plain && lines_of(bytes_span(&text)).rest.size != text.count)
-        is_plain = fail_input(error,
-                              "%s:1: the file starts with a byte-order mark, which Yosys cannot "
-                              "read; save it as UTF-8 without one",
-                              path);
+    const bool added = file_read_text(path, &text, error) && check_name(path, error);
+    if (added) {
+        char *plain = text_with_plain_lines(bytes_span(&text));
+        fprintf(stream, "`default_nettype wire\n`file_push \"%s%s\"\n%s\n`file_pop\n",
+                *path == '/' ? "" : "./", path, plain);
+        free(plain);
+    }
     ARRAY_FREE(text);
-    return is_plain && check_name(path, error);
+    return added;
 }
 
-static bool open_inputs(Preprocessor *preprocessor)
+// Yosys parses each file as soon as it has preprocessed it, and a test bench would stop it there.
+// So all are given to it as one, whose first word is an error that spares it the parsing.
+static bool join_files(const VerilogSources *sources, FILE *stream, Error *error)
 {
-    const VerilogSources *sources = preprocessor->sources;
-    Error *error = preprocessor->error;
-    for (size_t i = 0; i < sources->files->count; i++) {
-        if (!check_file(sources->files->items[i], error))
-            return false;
-        preprocessor->result->is_system_verilog |= path_ends_with(sources->files->items[i], ".sv");
-    }
-    for (size_t i = 0; i < sources->include_folders.count; i++) {
-        const char *folder = sources->include_folders.items[i];
-        if (!check_name(folder, error) ||
-            !inherited_open_folder(&preprocessor->folders[i], folder, error))
-            return fail_within(error, "-I ");
-    }
-    char *text = preamble_defines(&sources->defines, error);
-    const bool created = text && inherited_create(&preprocessor->defines, span_of(text), error);
-    free(text);
-    return created;
+    char *defines = preamble_defines(&sources->defines, error);
+    bool joined = defines;
+    if (joined)
+        fprintf(stream, STOPPER "\n%s", defines);
+    free(defines);
+    for (size_t i = 0; i < sources->files->count && joined; i++)
+        joined = add_file(sources->files->items[i], stream, error);
+    return joined;
+}
+
+static bool open_folders(const Preprocessor *preprocessor)
+{
+    const Strings *folders = &preprocessor->sources->include_folders;
+    for (size_t i = 0; i < folders->count; i++)
+        if (!check_name(folders->items[i], preprocessor->error) ||
+            !inherited_open_folder(&preprocessor->folders[i], folders->items[i],
+                                   preprocessor->error))
+            return fail_within(preprocessor->error, "-I ");
+    return true;
 }
 
 // Gives the file at the start of `text` the name by which the user knows it.
@@ -73,18 +82,7 @@ static char *restore_name(const Preprocessor *preprocessor, Span text)
     return span_copy(text);
 }
 
-static void explain_failure(const Preprocessor *preprocessor)
-{
-    Error *error = preprocessor->error;
-    char *message = restore_name(preprocessor, span_of(error->message));
-    const bool may_be_newer =
-        strstr(message, "syntax error") && !preprocessor->result->is_system_verilog;
-    error_set(error, error->kind, "%s%s", message,
-              may_be_newer ? " (SystemVerilog needs the extension .sv)" : "");
-    free(message);
-}
-
-static bool run_yosys(const Preprocessor *preprocessor, Bytes *log)
+static bool run_yosys(const Preprocessor *preprocessor, Span text, Bytes *log)
 {
     const VerilogSources *sources = preprocessor->sources;
     TextStream stream;
@@ -93,25 +91,27 @@ static bool run_yosys(const Preprocessor *preprocessor, Bytes *log)
     for (size_t i = 0; i < sources->include_folders.count; i++)
         fprintf(stream.stream, " -I%s", preprocessor->folders[i].path);
     char *reader = text_stream_close(&stream);
-    Strings files = {0};
-    strings_add(&files, "%s", preprocessor->defines.path);
-    strings_append(&files, sources->files);
     // A file that includes itself, or a macro that holds itself, grows without end.
-    const ProcessLimits limits = yosys_limits(sources);
-    const bool ran =
-        yosys_run(&(YosysRun){reader, &files, .limits = limits, .log = log}, preprocessor->error);
-    if (!ran)
-        explain_failure(preprocessor);
-    strings_free(&files);
+    Error error = {ERROR_SYSTEM, "Yosys did not print the preprocessed text"};
+    yosys_run_on_text((YosysRun){reader, .limits = yosys_limits(sources), .log = log}, text,
+                      &error);
     free(reader);
-    return ran;
+    if (span_contains(bytes_span(log), DUMP_END))
+        return true;
+    *preprocessor->error = error;
+    return error.kind == ERROR_INPUT
+               ? fail_within(preprocessor->error, "%s: ", sources->files->items[0])
+               : false;
 }
 
-static void copy_dump(const Preprocessor *preprocessor, Span dump, FILE *output)
+static char *copy_dump(const Preprocessor *preprocessor, Span log)
 {
-    // Yosys forgets this directive between files, and now there will be only one.
-    fputs("`default_nettype wire\n", output);
-    while (dump.size) {
+    span_take_until(&log, DUMP_START);
+    span_take_until(&log, STOPPER);
+    TextStream stream;
+    FILE *output = text_stream_open(&stream);
+    fputs("`file_push \"-D\"", output);
+    for (Span dump = span_take_until(&log, DUMP_END); dump.size;) {
         const Token token = token_take(&dump);
         if (token.kind != TOKEN_FILE_PUSH) {
             fwrite(token.text.at, 1, token.text.size, output);
@@ -119,18 +119,8 @@ static void copy_dump(const Preprocessor *preprocessor, Span dump, FILE *output)
         }
         char *path = restore_name(preprocessor, token_unquote(token));
         fprintf(output, "`file_push \"%s\"", path);
-        if (strcmp(path, preprocessor->defines.path) != 0)
-            strings_add(preprocessor->files_read, "%s", path);
-        free(path);
+        ARRAY_PUSH(*preprocessor->files_read, path);
     }
-}
-
-static char *join_dumps(const Preprocessor *preprocessor, Span log)
-{
-    TextStream stream;
-    FILE *output = text_stream_open(&stream);
-    for (span_take_until(&log, DUMP_START); log.size; span_take_until(&log, DUMP_START))
-        copy_dump(preprocessor, span_take_until(&log, DUMP_END), output);
     return text_stream_close(&stream);
 }
 
@@ -157,7 +147,7 @@ static bool rewrite_all(const Preprocessor *preprocessor, Span log)
 {
     Preprocessed *result = preprocessor->result;
     const Strings *parameters = &preprocessor->sources->parameters;
-    char *text = join_dumps(preprocessor, log);
+    char *text = copy_dump(preprocessor, log);
     const RewriteOptions options = {result->is_system_verilog,
                                     strstr(text, "$readmem") ? &result->memory_files : NULL};
     TextStream stream;
@@ -165,34 +155,42 @@ static bool rewrite_all(const Preprocessor *preprocessor, Span log)
         rewrite_verilog(span_of(text), options, text_stream_open(&stream), preprocessor->error);
     result->text = text_stream_close(&stream);
     free(text);
+    rewritten =
+        rewritten && unused_empty(&result->text, preprocessor->sources->top, preprocessor->error);
+    result->yosys_text = edges_rewrite(span_of(result->text));
     for (size_t i = 0; i < parameters->count && rewritten; i++)
         rewritten = rewrite_parameter(preprocessor, parameters->items[i], options.memory_files);
     strings_append(preprocessor->files_read, &result->memory_files.paths.list);
     return rewritten;
 }
 
-bool preprocess(const VerilogSources *sources, Preprocessed *result, Strings *files_read,
-                Error *error)
+bool preprocess(const VerilogSources *sources, bool is_system_verilog, Preprocessed *result,
+                Strings *files_read, Error *error)
 {
-    *result = (Preprocessed){.memory_files.include_folders = &sources->include_folders};
+    *result = (Preprocessed){.is_system_verilog = is_system_verilog,
+                             .memory_files.include_folders = &sources->include_folders};
     const size_t folders = sources->include_folders.count;
     Preprocessor preprocessor = {sources, result, files_read,
                                  .folders = memory_zeroed(folders + 1, sizeof(Inherited)),
                                  .error = error};
     Bytes log = {0};
-    const bool done = open_inputs(&preprocessor) && run_yosys(&preprocessor, &log) &&
-                      rewrite_all(&preprocessor, bytes_span(&log));
+    TextStream stream;
+    bool done = join_files(sources, text_stream_open(&stream), error);
+    char *text = text_stream_close(&stream);
+    done = done && open_folders(&preprocessor) && run_yosys(&preprocessor, span_of(text), &log) &&
+           rewrite_all(&preprocessor, bytes_span(&log));
+    free(text);
     ARRAY_FREE(log);
     for (size_t i = 0; i < folders; i++)
         inherited_close(&preprocessor.folders[i]);
     free(preprocessor.folders);
-    inherited_close(&preprocessor.defines);
     return done;
 }
 
 void preprocessed_free(Preprocessed *preprocessed)
 {
     free(preprocessed->text);
+    free(preprocessed->yosys_text);
     strings_free(&preprocessed->parameters);
     memory_files_free(&preprocessed->memory_files);
 }

@@ -1,6 +1,7 @@
 #include "synth/verilog/review.h"
 
 #include "synth/verilog/preamble.h"
+#include "synth/verilog/wording.h"
 #include "synth/verilog/yosys.h"
 
 enum {
@@ -146,6 +147,23 @@ static bool check_sensitivity(const SyntaxNode *module, const SyntaxNode *node, 
                                  : "write 'always @*' for logic, or 'posedge' for a register");
 }
 
+static bool note(Names *names, Span text, Error *error)
+{
+    char *name = span_copy(text);
+    const bool noted = names_find(names, name) != NAME_MISSING || names_add(names, name, error);
+    free(name);
+    return noted;
+}
+
+static bool note_targets(const SyntaxNode *target, Names *names, Error *error)
+{
+    for (const SyntaxNode *node = target; node < target + target->size;
+         node += syntax_is(node, "AST_CONCAT") ? 1 : node->size)
+        if (!note(names, node->name, error))
+            return false;
+    return true;
+}
+
 static bool note_early_assignments(const SyntaxNode *module, const SyntaxNode *call, Names *places,
                                    Error *error)
 {
@@ -156,9 +174,7 @@ static bool note_early_assignments(const SyntaxNode *module, const SyntaxNode *c
     for (const SyntaxNode *node = module; node < call && noted; node++) {
         if (!is_assignment(node) || !is_target(node + 1, memory->name))
             continue;
-        char *place = span_copy(node->place);
-        noted = names_find(places, place) != NAME_MISSING || names_add(places, place, error);
-        free(place);
+        noted = note(places, node->place, error);
     }
     return noted;
 }
@@ -167,6 +183,9 @@ static bool review_module(const SyntaxNode *module, Review *review, Error *error
 {
     SYNTAX_FOR_ALL (node, module) {
         if (!check_sensitivity(module, node, error))
+            return false;
+        if (syntax_is(node, "AST_ASSIGN_LE") && node->size > 1 &&
+            !note_targets(node + 1, &review->scheduled, error))
             return false;
         if (syntax_is(node, "AST_TCALL") && span_starts(node->name, "$readmem") &&
             !note_early_assignments(module, node, &review->early_assignments, error))
@@ -260,23 +279,28 @@ static bool find_top(const Syntax *syntax, const char *wanted, Review *review, E
     return review->top;
 }
 
-bool review_design(const VerilogSources *sources, const Preprocessed *design, Review *review,
-                   Strings *warnings, Error *error)
+bool review_parse(const Preprocessed *design, Review *review, Error *error)
 {
     *review = (Review){0};
-    Syntax syntax = {0};
     char *reader = memory_format("%s -dump_ast1 -no_dump_ptr", preprocessed_reader(design));
-    const bool is_sound =
-        yosys_run_on_text((YosysRun){reader, .log = &syntax.log}, span_of(design->text), error) &&
-        syntax_parse(&syntax, error) && find_top(&syntax, sources->top, review, error) &&
-        review_from_top(&syntax, &sources->parameters, review, warnings, error);
+    const bool parsed = yosys_run_on_text((YosysRun){reader, .log = &review->syntax.log},
+                                          span_of(design->yosys_text), error);
     free(reader);
-    syntax_free(&syntax);
-    return is_sound;
+    if (!parsed)
+        wording_explain(&review->syntax, error);
+    return parsed && syntax_parse(&review->syntax, error);
+}
+
+bool review_design(const VerilogSources *sources, Review *review, Strings *warnings, Error *error)
+{
+    return find_top(&review->syntax, sources->top, review, error) &&
+           review_from_top(&review->syntax, &sources->parameters, review, warnings, error);
 }
 
 void review_free(Review *review)
 {
+    syntax_free(&review->syntax);
     free(review->top);
+    names_free(&review->scheduled);
     names_free(&review->early_assignments);
 }

@@ -7,12 +7,14 @@
 #include "synth/verilog/syntax.h"
 
 typedef struct {
+    Syntax syntax;
     char *top;
+    Names scheduled; // the variables that a nonblocking assignment sets
     // The places of the assignments to a memory that come before a $readmem into it.
     Names early_assignments;
 } Review;
 
 // Free `review` whatever the result.
-bool review_design(const VerilogSources *sources, const Preprocessed *design, Review *review,
-                   Strings *warnings, Error *error);
+bool review_parse(const Preprocessed *design, Review *review, Error *error);
+bool review_design(const VerilogSources *sources, Review *review, Strings *warnings, Error *error);
 void review_free(Review *review);

@@ -57,29 +57,22 @@ static void rewrite_comment(Rewriter *rewriter, Piece *piece)
     blank(piece);
 }
 
-static bool is_among(Span word, const char *words)
-{
-    for (Span rest = span_of(words); rest.size;)
-        if (span_equals(span_take_word(&rest), word))
-            return true;
-    return false;
-}
-
 static void rewrite_word(Rewriter *rewriter, Piece *piece)
 {
     const Span word = piece->token.text;
     const bool is_new = rewriter->options.is_system_verilog;
-    if (span_is(word, "always") || (is_new && is_among(word, "always_comb always_ff always_latch")))
+    if (span_is(word, "always") ||
+        (is_new && token_is_among(word, "always_comb always_ff always_latch")))
         rewriter->always = piece;
-    if (is_among(word, "function task initial endmodule"))
+    if (token_is_among(word, "function task initial endmodule"))
         rewriter->always = NULL;
-    rewriter->is_constant |= is_among(word, "parameter localparam defparam wire assign");
-    if (is_new && is_among(word, "unique unique0 priority")) {
+    rewriter->is_constant |= token_is_among(word, "parameter localparam defparam wire assign");
+    if (is_new && token_is_among(word, "unique unique0 priority")) {
         blank(piece);
         if (!span_is(word, "unique0"))
             keep_free_of_latches(rewriter);
     }
-    if (rewriter->is_in_attribute && is_among(word, "full_case parallel_case")) {
+    if (rewriter->is_in_attribute && token_is_among(word, "full_case parallel_case")) {
         replace(piece, memory_format("ignored_%.*s", SHOW(word)));
         if (span_is(word, "full_case"))
             keep_free_of_latches(rewriter);
@@ -108,8 +101,9 @@ static void rewrite_symbol(Rewriter *rewriter, Span symbol)
         rewriter->is_in_attribute = false;
     if (!span_is(symbol, ";"))
         return;
-    const bool is_assigned = span_is(rewriter->before_it, ":") ||
-                             (!rewriter->is_constant && is_among(rewriter->before_it, "= <="));
+    const bool is_assigned =
+        span_is(rewriter->before_it, ":") ||
+        (!rewriter->is_constant && token_is_among(rewriter->before_it, "= <="));
     if (is_assigned && rewriter->last_number)
         rewrite_assigned_number(rewriter->last_number);
     rewriter->is_constant = false;

@@ -22,7 +22,11 @@ SourceKind source_kind(const char *path)
 {
     if (path_ends_with(path, ".v") || path_ends_with(path, ".sv"))
         return SOURCE_VERILOG;
-    return path_ends_with(path, ".json") ? SOURCE_NETLIST : SOURCE_DESIGN;
+    static const char *const netlists[] = {".json", ".blif", ".aig", ".aag"};
+    for (size_t i = 0; i < COUNT_OF(netlists); i++)
+        if (path_ends_with(path, netlists[i]))
+            return SOURCE_NETLIST;
+    return SOURCE_DESIGN;
 }
 
 bool verilog_check_sources(const VerilogSources *sources, const Strings *files, const char *command,
@@ -32,7 +36,7 @@ bool verilog_check_sources(const VerilogSources *sources, const Strings *files, 
         if (source_kind(files->items[i]) != SOURCE_VERILOG)
             return fail_input(error,
                               "%s is not a .v or .sv file; %s takes Verilog files, or one "
-                              "design, or one .json netlist",
+                              "design, or one netlist",
                               files->items[i], command);
     const SourceKind kind = source_kind(files->items[0]);
     if (kind != SOURCE_VERILOG &&
@@ -40,7 +44,8 @@ bool verilog_check_sources(const VerilogSources *sources, const Strings *files, 
         return fail_input(error, "--param, -D and -I are only for Verilog");
     if (kind != SOURCE_VERILOG && (sources->seconds || sources->no_icarus))
         return fail_input(error, "--seconds and --no-icarus are only for Verilog");
-    if (kind == SOURCE_DESIGN && sources->top)
-        return fail_input(error, "--top is only for Verilog or a netlist");
+    if (kind == SOURCE_DESIGN && (sources->top || sources->signals.count))
+        return fail_input(error, "%s is only for Verilog or a netlist",
+                          sources->top ? "--top" : "--signal");
     return true;
 }

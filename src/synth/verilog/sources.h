@@ -4,9 +4,10 @@
 #include "base/option.h"
 
 typedef struct {
-    const Strings *files; // Verilog, or one JSON netlist
+    const Strings *files; // Verilog, or one netlist
     char *top;            // or NULL
     Strings parameters, defines, include_folders;
+    Strings signals; // patterns of the wires that the circuit is to keep
     int32_t seconds; // for elaboration; 0 chooses by the size of the text
     bool no_icarus;
 } VerilogSources;

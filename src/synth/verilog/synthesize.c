@@ -1,7 +1,15 @@
 #include "synth/verilog/synthesize.h"
 
-#include "synth/verilog/import.h"
+#include "synth/verilog/clock.h"
+#include "synth/verilog/optimize.h"
+#include "synth/verilog/settle.h"
+#include "synth/verilog/signals.h"
 #include "synth/verilog/yosys.h"
+
+enum {
+    MOST_GATES = 100000, // and registers
+    MOST_UNOPTIMIZED_GATES = 3 * MOST_GATES,
+};
 
 // Yosys has no gates for `**`. This squares and multiplies, and follows the standard's table for a
 // negative exponent.
@@ -24,16 +32,14 @@ static const char power[] =
     "endmodule\n";
 
 static const char script[] =
-    "opt_expr -keepdc; tribuf; opt_clean; "
+    "opt_expr -keepdc; opt_clean; memory_collect; "
+    // The wires that are new afterwards and end in an index are the words of memories.
+    "setattr -set wwsim_old 1 w:*; memory_map; setattr -set keep 1 -set " MODULE_SIGNAL_MARK
+    " 1 -set " MODULE_ORIGIN_MARK " 1 w:*] a:wwsim_old %d; "
     // Yosys would use an unknown first value as it liked, so all are made 0 before it optimises.
-    "memory_collect; memory_map; setundef -zero -undriven -init; "
-    // Optimised, a bit that only resets and holds would become a latch.
-    "async2sync t:$adff t:$adffe; "
+    "setundef -zero -undriven -init; "
     // State machines keep their encoding, and with it their first state.
-    "synth -nofsm -noabc; async2sync t:$_DFF_???_ t:$_DFFE_????_; dffunmap; techmap; "
-    "setundef -zero; "
-    // ABC's own script calls a SAT solver, which on a large multiplier takes hours to gain little.
-    "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT -script +strash;dc2;&get,-n;&nf;&put; opt_clean";
+    "synth -nofsm -noabc; setundef -zero";
 
 static json_t *run_yosys(const json_t *elaborated, Error *error)
 {
@@ -51,12 +57,108 @@ static json_t *run_yosys(const json_t *elaborated, Error *error)
     return design;
 }
 
-bool synthesize(const Elaborated *elaborated, TopModule *top, Error *error)
+static bool was_clock(const json_t *module, const char *input)
+{
+    const json_t *wire = json_object_get(json_object_get(module, "netnames"), input);
+    return module_has_mark(wire, MODULE_CLOCK_MARK) &&
+           json_array_size(json_object_get(wire, "bits")) == 1;
+}
+
+static bool depends_on(const Logic *logic, const Net *net, const Literals *inputs)
+{
+    bool *is_read = logic_cone(logic, net->bits.items, net->bits.count), depends = false;
+    for (size_t i = 0; i < inputs->count; i++)
+        depends |= is_read[literal_node(inputs->items[i])];
+    free(is_read);
+    return depends;
+}
+
+// Those that depend on these inputs would not have the source's values.
+static void drop_nets(Logic *logic, const Literals *inputs)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < logic->nets.count; i++) {
+        Net net = logic->nets.items[i];
+        if (inputs->count && depends_on(logic, &net, inputs)) {
+            free(net.name);
+            ARRAY_FREE(net.bits);
+        } else {
+            logic->nets.items[kept++] = net;
+        }
+    }
+    logic->nets.count = kept;
+}
+
+// The clock is no port, nor is an input that only clocked what no output depends on. The hazards'
+// inputs must be unused by now.
+static bool drop_inputs(Imported *design, Literal clock, const Hazards *hazards, Error *error)
+{
+    Logic *logic = &design->top.logic;
+    bool *is_used = logic_cone(logic, logic->outputs.items, logic->outputs.count);
+    bool *dropped = memory_zeroed(logic->inputs.count + 1, sizeof *dropped);
+    Literals unknown = {0};
+    for (size_t i = 0; i < logic->inputs.count; i++) {
+        const Literal input = logic->inputs.items[i];
+        dropped[i] = input == clock || (!is_used[literal_node(input)] &&
+                                        was_clock(design->module, logic->input_names.items[i]));
+        if (dropped[i] && input != clock)
+            ARRAY_PUSH(unknown, input);
+    }
+    bool is_sound = true;
+    for (size_t i = 0; i < MIN(design->hazards.count, hazards->list.count) && is_sound; i++) {
+        const Literal input = logic->inputs.items[design->hazards.items[i]];
+        is_sound = !is_used[literal_node(input)] || hazards_refuse(hazards, i, error);
+        dropped[design->hazards.items[i]] = true;
+        if (hazards->list.items[i].kind != HAZARD_UNDRIVEN)
+            ARRAY_PUSH(unknown, input);
+    }
+    drop_nets(logic, &unknown);
+    top_module_drop_inputs(&design->top, dropped);
+    ARRAY_FREE(unknown);
+    free(dropped);
+    free(is_used);
+    return is_sound;
+}
+
+static bool check_size(const Logic *logic, Error *error)
+{
+    const size_t count = logic_gate_count(logic) + logic->registers.count;
+    return count <= MOST_GATES ||
+           fail_input(error, "%zu gates and registers is over the limit of %d", count, MOST_GATES);
+}
+
+// A module of gates that wwsim has not `elaborated` is not optimised.
+static bool make_logic(const json_t *module, const Elaborated *elaborated, const Strings *signals,
+                       TopModule *top, Error *error)
+{
+    Imported design;
+    Logic *logic = &design.top.logic;
+    Literal clock;
+    bool made =
+        import_module(module, elaborated ? MOST_UNOPTIMIZED_GATES : MOST_GATES, &design, error);
+    if (made)
+        signals_import(&design, elaborated, signals);
+    made = made && clock_find(&design, &clock, error) && settle_design(&design, clock, error) &&
+           (!elaborated || optimize_logic(logic, error)) &&
+           drop_inputs(&design, clock, elaborated ? &elaborated->hazards : &(Hazards){0}, error) &&
+           check_size(logic, error) &&
+           signals_check(logic, elaborated ? elaborated->module : module, signals, error);
+    *top = design.top;
+    design.top = (TopModule){0};
+    imported_free(&design);
+    return made;
+}
+
+bool synthesize(const Elaborated *elaborated, const Strings *signals, TopModule *top, Error *error)
 {
     json_t *design = run_yosys(elaborated->design, error);
-    json_t *module = design ? module_top(design, error) : NULL;
-    const bool imported = module && hazards_check(&elaborated->hazards, module, error) &&
-                          import_module(module, top, error);
+    const json_t *module = design ? module_top(design, error) : NULL;
+    const bool made = module && make_logic(module, elaborated, signals, top, error);
     json_decref(design);
-    return imported;
+    return made;
+}
+
+bool synthesize_ready(const json_t *module, const Strings *signals, TopModule *top, Error *error)
+{
+    return make_logic(module, NULL, signals, top, error);
 }

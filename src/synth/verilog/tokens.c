@@ -94,3 +94,50 @@ Span token_unquote(Token token)
     span_take_until(&text, "\"");
     return (Span){text.at, text.size ? text.size - 1 : 0};
 }
+
+Token token_take_code(Span *rest)
+{
+    while (rest->size) {
+        const Token token = token_take(rest);
+        if (token.kind >= TOKEN_WORD)
+            return token;
+    }
+    return (Token){TOKEN_BLANK, *rest};
+}
+
+bool token_is_among(Span token, const char *words)
+{
+    for (Span rest = span_of(words); rest.size;)
+        if (span_equals(span_take_word(&rest), token))
+            return true;
+    return false;
+}
+
+typedef struct {
+    Span file;
+    size_t line;
+} Place;
+
+Description token_locate(Span text, const char *at)
+{
+    ARRAY(Place) outer = {0};
+    Place place = {span_of(""), 1};
+    while (text.at < at) {
+        const Token token = token_take(&text);
+        if (token.kind == TOKEN_FILE_PUSH) {
+            ARRAY_PUSH(outer, place);
+            place = (Place){token_unquote(token), 0};
+        }
+        if (token.kind == TOKEN_FILE_POP && outer.count) {
+            place = outer.items[--outer.count];
+            span_take_prefix(&text, "\n");
+        }
+        for (size_t i = 0; i < token.text.size; i++)
+            place.line += token.text.at[i] == '\n';
+    }
+    ARRAY_FREE(outer);
+    Description description;
+    snprintf(description.text, sizeof description.text, "%.*s:%zu: ", (int)place.file.size,
+             place.file.at, place.line);
+    return description;
+}

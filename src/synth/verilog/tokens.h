@@ -1,7 +1,7 @@
 // Splits Verilog that Yosys has preprocessed into tokens. Together they are the whole text.
 #pragma once
 
-#include "base/text.h"
+#include "synth/verilog/module.h"
 
 typedef enum {
     TOKEN_BLANK,
@@ -21,5 +21,11 @@ typedef struct {
 
 // Removes the first token, which must exist.
 Token token_take(Span *rest);
+// The same for the first that is no blank, comment or directive. It is empty if there is none.
+Token token_take_code(Span *rest);
+// Whether it is one of these words, which have blanks between them.
+bool token_is_among(Span token, const char *words);
+// "file:line: " for a place in the text.
+Description token_locate(Span text, const char *at);
 // What stands between the quotes of a string, or of a TOKEN_FILE_PUSH.
 Span token_unquote(Token token);

@@ -1,28 +1,86 @@
 #include "synth/verilog/verilog.h"
 
+#include "os/paths.h"
 #include "synth/compile.h"
 #include "synth/verilog/icarus.h"
 #include "synth/verilog/import.h"
+#include "synth/verilog/netlist_file.h"
 #include "synth/verilog/preamble.h"
 #include "synth/verilog/synthesize.h"
+#include "synth/verilog/wording.h"
+
+// The sources, as one of the two languages.
+typedef struct {
+    Preprocessed design;
+    Review review;
+    Elaborated elaborated;
+    Strings warnings;
+    bool is_parsed, is_elaborated;
+    Error error;
+} Reading;
+
+static void read_as(const VerilogSources *sources, bool is_system_verilog, Strings *files_read,
+                    Reading *reading)
+{
+    Error *error = &reading->error;
+    reading->is_parsed =
+        preprocess(sources, is_system_verilog, &reading->design, files_read, error) &&
+        review_parse(&reading->design, &reading->review, error);
+    reading->is_elaborated =
+        reading->is_parsed && review_design(sources, &reading->review, &reading->warnings, error) &&
+        elaborate_verilog(sources, &reading->design, &reading->review, &reading->elaborated,
+                          (Findings){&reading->warnings, files_read}, error);
+}
+
+static void reading_free(Reading *reading)
+{
+    elaborated_free(&reading->elaborated);
+    review_free(&reading->review);
+    preprocessed_free(&reading->design);
+    strings_free(&reading->warnings);
+}
+
+static bool may_be_system_verilog(const Reading *reading)
+{
+    return !reading->is_elaborated && wording_line(reading->error.message) &&
+           (!reading->is_parsed || strstr(reading->error.message, "SystemVerilog"));
+}
+
+// A .v file is Verilog if it can be, since that may use SystemVerilog's keywords as names. If it is
+// neither, the language that got further knows best what is wrong.
+static const Reading *choose_language(const VerilogSources *sources, Strings *files_read,
+                                      Reading readings[2])
+{
+    bool is_new = false;
+    for (size_t i = 0; i < sources->files->count; i++)
+        is_new |= path_ends_with(sources->files->items[i], ".sv");
+    read_as(sources, is_new, files_read, &readings[0]);
+    if (is_new || !may_be_system_verilog(&readings[0]))
+        return &readings[0];
+    read_as(sources, true, files_read, &readings[1]);
+    const char *first = readings[0].error.message, *second = readings[1].error.message;
+    const bool is_in_same_file = strncmp(first, second, strcspn(first, ":") + 1) == 0;
+    return &readings[readings[1].is_parsed || !is_in_same_file ||
+                     wording_line(second) >= wording_line(first)];
+}
 
 static bool read_verilog(const VerilogSources *sources, TopModule *top, Product *product,
                          Error *error)
 {
-    Preprocessed design = {0};
-    Review review = {0};
-    Elaborated elaborated = {0};
-    bool read = preamble_check(sources->top, &sources->parameters, error) &&
-                preprocess(sources, &design, &product->files_read, error) &&
-                review_design(sources, &design, &review, &product->warnings, error) &&
-                elaborate_verilog(sources, &design, &review, &elaborated, product, error) &&
-                synthesize(&elaborated, top, error);
-    if (read && !sources->no_icarus)
-        read = icarus_compare(&(TestBench){&design, review.top, elaborated.module, top}, product,
-                              error);
-    elaborated_free(&elaborated);
-    review_free(&review);
-    preprocessed_free(&design);
+    if (!preamble_check(sources->top, &sources->parameters, error))
+        return false;
+    Reading readings[2] = {0};
+    const Reading *reading = choose_language(sources, &product->files_read, readings);
+    strings_append(&product->warnings, &reading->warnings);
+    if (!reading->is_elaborated)
+        *error = reading->error;
+    const TestBench bench = {&reading->design, reading->review.top, reading->elaborated.module,
+                             top};
+    const bool read = reading->is_elaborated &&
+                      synthesize(&reading->elaborated, &sources->signals, top, error) &&
+                      (sources->no_icarus || icarus_compare(&bench, product, error));
+    reading_free(&readings[0]);
+    reading_free(&readings[1]);
     return read;
 }
 
@@ -36,11 +94,12 @@ static bool read_top_of_netlist(const VerilogSources *sources, const json_t *des
         return fail_input(error, "%s holds no cells yet; run Yosys's 'synth' before 'write_json'",
                           sources->files->items[0]);
     const json_t *module = json_object_get(json_object_get(design, "modules"), name);
-    if (import_is_ready(module))
-        return import_module(module, top, error);
+    if (path_ends_with(sources->files->items[0], ".json") && import_is_ready(module))
+        return synthesize_ready(module, &sources->signals, top, error);
     Elaborated elaborated;
-    const bool read = elaborate_netlist(sources, name, &elaborated, product, error) &&
-                      synthesize(&elaborated, top, error);
+    const bool read =
+        elaborate_netlist(sources, design, name, &elaborated, &product->warnings, error) &&
+        synthesize(&elaborated, &sources->signals, top, error);
     elaborated_free(&elaborated);
     return read;
 }
@@ -48,12 +107,7 @@ static bool read_top_of_netlist(const VerilogSources *sources, const json_t *des
 static bool read_netlist(const VerilogSources *sources, TopModule *top, Product *product,
                          Error *error)
 {
-    const char *path = sources->files->items[0];
-    Bytes text = {0};
-    json_t *design = NULL;
-    if (file_read_text(path, &text, error))
-        design = module_parse_json(path, bytes_span(&text), error);
-    ARRAY_FREE(text);
+    json_t *design = netlist_file_read(sources, error);
     const bool read = design && read_top_of_netlist(sources, design, top, product, error);
     json_decref(design);
     return read;

@@ -1,9 +1,9 @@
-// From Verilog, or a netlist in Yosys's JSON, to a circuit.
+// From Verilog, or a netlist, to a circuit.
 #pragma once
 
 #include "synth/product.h"
-#include "synth/verilog/import.h"
 #include "synth/verilog/sources.h"
+#include "synth/verilog/top.h"
 
 // Only as far as logic. The product gets no circuit. Free both whatever the result.
 bool verilog_read(const VerilogSources *sources, TopModule *top, Product *product, Error *error);

@@ -15,7 +15,7 @@ enum {
 // These warnings tell the user nothing, or wwsim looks into the matter itself.
 static const char silenced[] =
     "found logic loop|Replacing memory|support for tri-state|did not match any|"
-    "Latch inferred|Ignoring call to system|outside initial block is unsupported";
+    "Latch inferred|Async reset value|Ignoring call to system|outside initial block is unsupported";
 
 typedef struct {
     const YosysRun *run;
@@ -173,12 +173,13 @@ static bool invoke(Invocation *invocation)
                       "sudo apt-get install yosys iverilog");
         return false;
     }
+    if (run->log && !file_read(invocation->log.path, run->log, invocation->error))
+        return false;
     if (!invocation->process.succeeded)
         return explain_failure(invocation);
     if (run->warnings)
         pass_on_warnings(invocation, run->warnings);
-    return (!run->log || file_read(invocation->log.path, run->log, invocation->error)) &&
-           (!run->files_read || list_files_read(invocation, run->files_read)) &&
+    return (!run->files_read || list_files_read(invocation, run->files_read)) &&
            (!run->design || read_design(invocation, run->design));
 }
 

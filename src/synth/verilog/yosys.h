@@ -12,7 +12,7 @@ typedef struct {
     const Strings *files;
     const char *script;
     ProcessLimits limits;
-    // Each of these receives something, unless it is NULL.
+    // Each of these receives something, unless it is NULL. The log does so after a failure too.
     Bytes *log;
     Strings *files_read, *warnings;
     json_t **design;

@@ -1,7 +1,7 @@
 // Proves a line of a table that stands for too many rows to play.
 #pragma once
 
-#include "verify/proof/solution.h"
+#include "synth/solve/solution.h"
 #include "verify/script/script.h"
 
 typedef struct {

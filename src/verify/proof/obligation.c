@@ -1,6 +1,6 @@
 #include "verify/proof/obligation.h"
 
-#include "verify/proof/solve.h"
+#include "synth/solve/solve.h"
 
 Obligation obligation_create(size_t inputs)
 {

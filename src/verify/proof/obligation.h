@@ -2,7 +2,7 @@
 #pragma once
 
 #include "extract/extract.h"
-#include "verify/proof/solution.h"
+#include "synth/solve/solution.h"
 
 typedef struct {
     Logic logic;

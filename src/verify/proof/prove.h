@@ -1,7 +1,7 @@
 // Whether a circuit gives the outputs of a specification, for all rows of inputs and for all time.
 #pragma once
 
-#include "verify/proof/solution.h"
+#include "synth/solve/solution.h"
 #include "verify/proof/specification.h"
 
 enum {

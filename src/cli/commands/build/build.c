@@ -133,6 +133,8 @@ static const Option output_options[] = {
      option_text, FIELD(format)},
     {"test", 0, "FILE", "also write the .wwtest with which the build checked itself", option_text,
      FIELD(test)},
+    {"signal", 0, "NAME", "keep this wire's name, as each register's is; takes *; repeatable",
+     option_texts, FIELD(verilog.signals)},
     {"json", 0, NULL, "print one JSON object", option_flag, FIELD(json)},
     {"quiet", 'q', NULL, "print no progress and no summary", option_flag, FIELD(quiet)},
     {0},

@@ -2,7 +2,7 @@
 // differently, but 2^32 inputs take only seconds when a vector holds thousands of them.
 #pragma once
 
-#include "verify/proof/solution.h"
+#include "synth/solve/solution.h"
 
 // Roughly, on this machine; infinity if it is out of the question.
 double exhaust_seconds(const Logic *logic);

@@ -1,4 +1,4 @@
-#include "verify/proof/abc.h"
+#include "synth/solve/abc.h"
 
 #include "logic/aiger.h"
 #include "os/process.h"

@@ -1,6 +1,6 @@
 // Runs a program on blocks of bits. It is built once for each instruction set.
 #include "engines/vector/bits.h"
-#include "verify/proof/program.h"
+#include "synth/solve/program.h"
 
 #define FOR_EACH_PART _Pragma("GCC unroll 16") for (size_t i = 0; i < BLOCK_WORDS / LANES; i++)
 

@@ -2,7 +2,10 @@
 // structure alone, random simulation, trying every input, or ABC.
 #pragma once
 
-#include "verify/proof/solution.h"
+#include "synth/solve/solution.h"
 
 // It sweeps the logic, and may add an input. Free the solution's witness.
 Solution solve(Logic *logic, double deadline);
+// The same question about one literal, for any values of the inputs and of the registers. The
+// solution has no witness.
+Solution solve_literal(const Logic *logic, Literal literal, double deadline);

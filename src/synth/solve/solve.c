@@ -1,11 +1,11 @@
-#include "verify/proof/solve.h"
+#include "synth/solve/solve.h"
 
 #include "base/random.h"
 #include "logic/simulate.h"
 #include "logic/sweep.h"
 #include "os/clock.h"
-#include "verify/proof/abc.h"
-#include "verify/proof/exhaust.h"
+#include "synth/solve/abc.h"
+#include "synth/solve/exhaust.h"
 
 #define SOLVER_START 0.1 // seconds
 
@@ -94,4 +94,24 @@ Solution solve(Logic *logic, double deadline)
         return quick;
     return (logic->registers.count ? solve_with_registers : solve_without_registers)(logic,
                                                                                      deadline);
+}
+
+Solution solve_literal(const Logic *logic, Literal literal, double deadline)
+{
+    bool *is_needed = logic_fan_in(logic, &literal, 1);
+    Literal *images = memory_zeroed(logic->nodes.count, sizeof *images);
+    Logic question = logic_create();
+    for (size_t i = 1; i < logic->nodes.count; i++) {
+        const LogicNode *node = &logic->nodes.items[i];
+        if (is_needed[i])
+            images[i] = node_is_gate(node) ? logic_copy_gate(&question, node, images)
+                                           : logic_add_input(&question, "");
+    }
+    logic_add_output(&question, "", literal_image(images, literal));
+    Solution solution = solve(&question, deadline);
+    vectors_free(&solution.witness);
+    logic_free(&question);
+    free(images);
+    free(is_needed);
+    return solution;
 }

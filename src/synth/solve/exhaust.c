@@ -1,13 +1,13 @@
 // The inputs are the bits of a count. The lowest of them vary within a block. Of the others, those
 // that reach the fewest gates change fastest, and the gates are sorted by the fastest input that
 // reaches them. So a step of the count has to run only the end of the program.
-#include "verify/proof/exhaust.h"
+#include "synth/solve/exhaust.h"
 
 #include "engines/vector/instruction_set.h"
 #include "os/clock.h"
 #include "os/pool.h"
 #include "os/resources.h"
-#include "verify/proof/program.h"
+#include "synth/solve/program.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -2,6 +2,6 @@
 // induction and then property directed reachability.
 #pragma once
 
-#include "verify/proof/solution.h"
+#include "synth/solve/solution.h"
 
 Solution abc_solve(const Logic *logic, double seconds);

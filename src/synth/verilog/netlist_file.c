@@ -1,0 +1,71 @@
+#include "synth/verilog/netlist_file.h"
+
+#include "os/paths.h"
+#include "synth/verilog/module.h"
+#include "synth/verilog/yosys.h"
+
+// AIGER need not name its ports. They are then i0, i1, ... and o0, o1, ...
+static void name_ports(json_t *module)
+{
+    json_t *named = json_object(), *port;
+    size_t counts[2] = {0};
+    const char *name;
+    json_object_foreach (json_object_get(module, "ports"), name, port) {
+        const bool is_input = module_port_is(port, "input");
+        char *numbered = memory_format("%c%zu", is_input ? 'i' : 'o', counts[is_input]++);
+        json_object_set(named, *name == '$' ? numbered : name, port);
+        free(numbered);
+    }
+    json_object_set_new(module, "ports", named);
+}
+
+// Yosys trusts these files, so it may crash on a damaged one.
+static json_t *convert(const VerilogSources *sources, const char *reader, Span text, Error *error)
+{
+    json_t *design = NULL, *module;
+    if (!yosys_run_on_text((YosysRun){reader, .limits = yosys_limits(sources), .design = &design},
+                           text, error)) {
+        if (!strstr(error->message, "not installed")) {
+            error_prefix(error, "%s: ", sources->files->items[0]);
+            error->kind = ERROR_INPUT;
+        }
+        return NULL;
+    }
+    const char *name;
+    json_object_foreach (json_object_get(design, "modules"), name, module)
+        name_ports(module);
+    return design;
+}
+
+static json_t *read_blif(const VerilogSources *sources, Span text, Error *error)
+{
+    char *plain = text_with_plain_lines(text);
+    json_t *design = convert(sources, "blif -sop", span_of(plain), error);
+    free(plain);
+    return design;
+}
+
+static json_t *read_aiger(const VerilogSources *sources, Span content, Error *error)
+{
+    char *plain =
+        span_starts(lines_of(content).rest, "aag") ? text_with_plain_lines(content) : NULL;
+    json_t *design =
+        convert(sources, "aiger -module_name top", plain ? span_of(plain) : content, error);
+    free(plain);
+    return design;
+}
+
+json_t *netlist_file_read(const VerilogSources *sources, Error *error)
+{
+    const char *path = sources->files->items[0];
+    Bytes bytes = {0};
+    json_t *design = NULL;
+    if (path_ends_with(path, ".aig") || path_ends_with(path, ".aag"))
+        design =
+            file_read(path, &bytes, error) ? read_aiger(sources, bytes_span(&bytes), error) : NULL;
+    else if (file_read_text(path, &bytes, error))
+        design = path_ends_with(path, ".blif") ? read_blif(sources, bytes_span(&bytes), error)
+                                               : module_parse_json(path, bytes_span(&bytes), error);
+    ARRAY_FREE(bytes);
+    return design;
+}

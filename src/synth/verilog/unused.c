@@ -1,0 +1,169 @@
+#include "synth/verilog/unused.h"
+
+#include "base/names.h"
+#include "synth/verilog/tokens.h"
+
+// A module or a primitive.
+typedef struct {
+    Span text; // from its first keyword to its last
+    Span name; // as it is written
+    bool is_primitive, is_bench, is_used;
+} Unit;
+
+typedef ARRAY(Unit) Units;
+
+static char *plain_name(Span name)
+{
+    span_take_prefix(&name, "\\");
+    return span_copy(name);
+}
+
+// A header with ports has a name in its last pair of parentheses, unless that follows a `#`.
+static bool take_header(Span *rest)
+{
+    bool has_ports = false, has_parameters = false;
+    for (size_t depth = 0; rest->size;) {
+        const Token token = token_take_code(rest);
+        if (span_is(token.text, "import"))
+            span_take_until(rest, ";");
+        if (span_is(token.text, ";") && !depth)
+            break;
+        has_parameters |= span_is(token.text, "#") && !depth;
+        has_ports |= token.kind == TOKEN_WORD && depth && !has_parameters;
+        depth += span_is(token.text, "(");
+        if (span_is(token.text, ")") && depth && !--depth)
+            has_parameters = false;
+    }
+    return has_ports;
+}
+
+static bool take_unit(Span *rest, Token keyword, Unit *unit)
+{
+    *unit = (Unit){.name = token_take_code(rest).text, span_is(keyword.text, "primitive")};
+    unit->is_bench = !take_header(rest);
+    while (rest->size) {
+        const Token token = token_take_code(rest);
+        unit->is_bench |= token_is_among(token.text, "forever fork wait");
+        unit->text = (Span){keyword.text.at, (size_t)(rest->at - keyword.text.at)};
+        if (token_is_among(token.text, "module endmodule endprimitive"))
+            return !span_is(token.text, "module");
+    }
+    return false;
+}
+
+// Where a module has no end, nothing is listed, and Yosys will say what is wrong.
+static Units list_units(Span text)
+{
+    Units units = {0};
+    while (text.size) {
+        const Token token = token_take_code(&text);
+        Unit unit;
+        if (!token_is_among(token.text, "module primitive"))
+            continue;
+        if (!take_unit(&text, token, &unit)) {
+            ARRAY_FREE(units);
+            break;
+        }
+        ARRAY_PUSH(units, unit);
+    }
+    return units;
+}
+
+static void note_words(Span text, Names *words)
+{
+    while (text.size) {
+        const Token token = token_take(&text);
+        char *word = token.kind == TOKEN_WORD ? plain_name(token.text) : NULL;
+        if (word && names_find(words, word) == NAME_MISSING)
+            names_add(words, word, &(Error){0});
+        free(word);
+    }
+}
+
+static bool is_named(const Unit *unit, const Names *words)
+{
+    char *name = plain_name(unit->name);
+    const bool found = names_find(words, name) != NAME_MISSING;
+    free(name);
+    return found;
+}
+
+// A unit is taken to be used if its name is any word of one that is. Returns whether any is.
+static bool find_used(const Units *units, const char *top)
+{
+    Names words = {0};
+    if (top)
+        names_add(&words, top, &(Error){0});
+    size_t used = 0;
+    for (size_t before = SIZE_MAX; used != before;) {
+        before = used;
+        for (size_t i = 0; i < units->count; i++) {
+            Unit *unit = &units->items[i];
+            const bool is_root = !top && !unit->is_bench && !unit->is_primitive;
+            if (unit->is_used || !(is_root || is_named(unit, &words)))
+                continue;
+            unit->is_used = true;
+            note_words(unit->text, &words);
+            used++;
+        }
+    }
+    names_free(&words);
+    return used;
+}
+
+static void write_empty(const Unit *unit, FILE *stream)
+{
+    fprintf(stream, "(* blackbox *) module %.*s ;", (int)unit->name.size, unit->name.at);
+    for (Span rest = unit->text; rest.size;) {
+        const Token token = token_take(&rest);
+        const bool is_directive = token.kind == TOKEN_FILE_PUSH || token.kind == TOKEN_FILE_POP;
+        for (size_t i = 0; i < token.text.size; i++)
+            if (is_directive || token.text.at[i] == '\n')
+                fputc(token.text.at[i], stream);
+    }
+    fputs(" endmodule", stream);
+}
+
+static char *write_used(Span text, const Units *units)
+{
+    TextStream result;
+    FILE *stream = text_stream_open(&result);
+    const char *from = text.at;
+    for (size_t i = 0; i < units->count; i++) {
+        const Unit *unit = &units->items[i];
+        if (unit->is_used)
+            continue;
+        fwrite(from, 1, (size_t)(unit->text.at - from), stream);
+        write_empty(unit, stream);
+        from = unit->text.at + unit->text.size;
+    }
+    fputs(from, stream);
+    return text_stream_close(&result);
+}
+
+static bool check_primitives(Span text, const Units *units, Error *error)
+{
+    for (size_t i = 0; i < units->count; i++) {
+        const Unit *unit = &units->items[i];
+        if (unit->is_used && unit->is_primitive)
+            return fail_input(error,
+                              "%s'%.*s' is a user-defined primitive, whose table Yosys cannot "
+                              "read; write it as a module",
+                              token_locate(text, unit->text.at).text, SHOW(unit->name));
+    }
+    return true;
+}
+
+bool unused_empty(char **text, const char *top, Error *error)
+{
+    Units units = list_units(span_of(*text));
+    const bool has_design = find_used(&units, top) || find_used(&units, NULL);
+    const bool is_sound = check_primitives(span_of(*text), &units, error);
+    if (has_design && is_sound) {
+        char *used = write_used(span_of(*text), &units);
+        free(*text);
+        *text = used;
+    }
+    ARRAY_FREE(units);
+    return is_sound;
+}

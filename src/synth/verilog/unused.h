@@ -1,0 +1,11 @@
+// Empties the modules that are no part of the design, such as a test bench among its files. Yosys
+// could not even parse those.
+//
+// With a top module named, the design is all that it uses. Otherwise it is all that is used by the
+// modules which are no test benches: those that have ports, and no `forever`, `fork` or `wait`.
+#pragma once
+
+#include "base/text.h"
+
+// No line moves. `top` may be NULL. A user-defined primitive in the design is refused.
+bool unused_empty(char **text, const char *top, Error *error);

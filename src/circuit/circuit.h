@@ -37,6 +37,7 @@ typedef struct {
     const char *name; // valid UTF-8, and owned by the circuit
     Vec3 at;
     PortDirection direction;
+    bool is_tap; // a test has added it to read an inner signal, and it is never saved
 } Port;
 
 typedef ARRAY(Port) Ports;

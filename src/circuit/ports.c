@@ -52,7 +52,7 @@ bool ports_drop_loose(Circuit *circuit, Error *error)
     circuit->port_names = (Names){0};
     bool kept = true;
     for (size_t i = 0; i < old.count && kept; i++)
-        if (circuit_get(circuit, old.items[i].at) != CELL_EMPTY)
+        if (circuit_get(circuit, old.items[i].at) != CELL_EMPTY && !old.items[i].is_tap)
             kept = circuit_append_port(circuit, old.items[i], error);
     ARRAY_FREE(old);
     names_free(&old_names);

@@ -154,6 +154,14 @@ bool save_path(const Circuit *circuit, const char *path, const SaveOptions *opti
     return output_write(path, write_circuit, &(Saving){circuit, path, options, warnings}, error);
 }
 
+static bool has_loose_port(const Circuit *circuit)
+{
+    for (size_t i = 0; i < circuit->ports.count; i++)
+        if (circuit_get(circuit, circuit->ports.items[i].at) == CELL_EMPTY)
+            return true;
+    return false;
+}
+
 bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *options,
                  Strings *warnings, Error *error)
 {
@@ -164,7 +172,7 @@ bool save_edited(const Circuit *circuit, const char *path, const SaveOptions *op
     const bool saved = ports_drop_loose(copy, error) && taps_drop_loose(copy, &losses, error) &&
                        save_path(copy, path, options, &losses, error);
     if (saved && warnings) {
-        if (copy->ports.count < circuit->ports.count)
+        if (has_loose_port(circuit))
             strings_add(warnings, "ports whose wire is gone were left out");
         save_warn_of_loss(copy, options->format, warnings);
         strings_append(warnings, &losses);

@@ -32,11 +32,26 @@ static bool claim_holds(void *context, const Claim *claim)
            !trace_fired(trace, judge->first_wrong + 1, last);
 }
 
+static void judge_value(const Sim *sim, const Step *step, Finding *finding)
+{
+    const Signal *signal = &step->signal;
+    uint64_t heads = 0;
+    for (uint32_t place = 0; place < signal->width; place++) {
+        const uint64_t due = step->generations.items[place];
+        heads = heads << 1 | (signal->ports[place] != SIGNAL_NO_PORT &&
+                              trace_fired(sim_trace(sim, signal->ports[place]), due, due));
+    }
+    if ((heads ^ signal->inverted) != step->number)
+        find(finding, FOUND_WRONG_VALUE, heads ^ signal->inverted);
+}
+
 static void judge_firings(const Sim *sim, const Step *step, Finding *finding)
 {
     ClaimJudge judge = {sim};
     if (step->since > sim_generation(sim))
         find(finding, FOUND_TOO_EARLY, 0);
+    else if (step->kind == EXPECT_VALUE)
+        judge_value(sim, step, finding);
     else if (!claims_of_step(step, sim_generation(sim), claim_holds, &judge))
         find(finding, FOUND_WRONG_FIRINGS, judge.first_wrong);
 }
@@ -105,27 +120,35 @@ bool expect_judge_equivalence(Sim *sim, const Test *test, Finding *finding, Erro
     return judged;
 }
 
-bool expect_read_pin(const Sim *sim, const Pin *pin, uint64_t entered)
+static bool read_pin(const Sim *sim, const Pin *pin, uint64_t entered)
 {
     return trace_fired(sim_trace(sim, pin->port), entered + pin->window.first,
                        entered + pin->window.last);
 }
 
-Reading expect_read_output(const Sim *sim, const Table *table, size_t first_pin, size_t row,
-                           uint64_t entered)
+Reading expect_read_output(const Sim *sim, const Table *table, size_t column, size_t *next_pin,
+                           size_t row, uint64_t entered)
 {
-    const Pin *pins = table->pins.items + first_pin;
-    const Value expected = table_value(table, row, pins->column);
-    Reading reading = {&table->columns.items[pins->column], expected.number};
-    for (uint32_t i = 0; i < reading.signal->width; i++)
-        reading.actual = reading.actual << 1 | expect_read_pin(sim, &pins[i], entered);
+    const Value expected = table_value(table, row, column);
+    const Signal *signal = &table->columns.items[column];
+    Reading reading = {signal, table->pins.items + *next_pin, .expected = expected.number,
+                       signal->inverted};
+    for (; *next_pin < table->pins.count && table->pins.items[*next_pin].column == column;
+         ++*next_pin) {
+        const Pin *pin = &reading.pins[reading.pin_count++];
+        reading.actual ^= (uint64_t)read_pin(sim, pin, entered) << pin->bit;
+    }
     reading.is_wrong = !expected.unchecked && reading.actual != reading.expected;
     return reading;
 }
 
 bool expect_row_holds(const Sim *sim, const Table *table, size_t row, uint64_t entered)
 {
-    return claims_of_row(table, row, entered, claim_holds, &(ClaimJudge){sim});
+    for (size_t column = table->inputs, pin = table->input_pins; column < table->columns.count;
+         column++)
+        if (expect_read_output(sim, table, column, &pin, row, entered).is_wrong)
+            return false;
+    return true;
 }
 
 Strays expect_find_strays(const Sim *sim, const Table *table, const Series *series, size_t pin,

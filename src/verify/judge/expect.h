@@ -13,15 +13,16 @@ bool expect_judge_equivalence(Sim *sim, const Test *test, Finding *finding, Erro
 
 typedef struct {
     const Signal *signal;
+    const Pin *pins;
+    size_t pin_count;
     uint64_t expected, actual;
     bool is_wrong;
 } Reading;
 
-// These are about a row that entered at generation `entered`.
-bool expect_read_pin(const Sim *sim, const Pin *pin, uint64_t entered);
-// Of the output whose pins begin at `first_pin`.
-Reading expect_read_output(const Sim *sim, const Table *table, size_t first_pin, size_t row,
-                           uint64_t entered);
+// These are about a row that entered at generation `entered`. The outputs are read in order, and
+// `next_pin` moves from the first pin of each to that of the next.
+Reading expect_read_output(const Sim *sim, const Table *table, size_t column, size_t *next_pin,
+                           size_t row, uint64_t entered);
 bool expect_row_holds(const Sim *sim, const Table *table, size_t row, uint64_t entered);
 
 typedef struct {

@@ -12,6 +12,7 @@ typedef enum {
     FOUND_WRONG_FIRINGS, // `actual` is the first generation that is wrong
     FOUND_TOO_EARLY,     // for its `since`, after a `run until`
     FOUND_NO_FIRING,     // for a `run until`
+    FOUND_WRONG_VALUE,
     FOUND_WRONG_CELL,
     FOUND_WRONG_HEADS,
     FOUND_WRONG_PERIOD, // `actual` is 0 if it is not known

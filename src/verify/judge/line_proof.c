@@ -27,21 +27,23 @@ static void forbid_wrong_outputs(const Table *table, const Entry *entries, const
                                  const Literal *outputs, Obligation *obligation)
 {
     Logic *logic = &obligation->logic;
-    FormulaLogic formula = {0};
-    Word expected = {{0}};
-    for (size_t i = table->input_pins; i < table->pins.count; i++) {
-        const Pin *pin = &table->pins.items[i];
-        const Entry entry = entries[pin->column];
-        if (i == table->input_pins || pin->column != pin[-1].column) {
-            formula = (FormulaLogic){logic, inputs, entry.kind == ENTRY_ANY};
-            expected = entry.kind == ENTRY_FORMULA
-                           ? formula_to_logic(table->terms.items, entry.number, &formula)
-                           : word_constant(entry.number);
-            obligation_forbid(obligation, formula.divides_by_zero);
+    for (size_t column = table->inputs; column < table->columns.count; column++) {
+        const Signal *signal = &table->columns.items[column];
+        const Entry entry = entries[column];
+        FormulaLogic formula = {logic, inputs, entry.kind == ENTRY_ANY};
+        const Word expected = entry.kind == ENTRY_FORMULA
+                                  ? formula_to_logic(table->terms.items, entry.number, &formula)
+                                  : word_constant(entry.number);
+        obligation_forbid(obligation, formula.divides_by_zero);
+        for (uint32_t place = 0; place < signal->width; place++) {
+            const uint32_t bit = signal->width - 1 - place;
+            const Literal head =
+                signal->ports[place] == SIGNAL_NO_PORT ? LITERAL_FALSE : *outputs++;
+            const Literal actual = signal->inverted >> bit & 1 ? literal_not(head) : head;
+            const Literal differs = logic_xor(logic, actual, expected.bits[bit]);
+            obligation_forbid(obligation,
+                              logic_and(logic, differs, literal_not(formula.unchecked)));
         }
-        const Literal differs =
-            logic_xor(logic, outputs[i - table->input_pins], expected.bits[pin->bit]);
-        obligation_forbid(obligation, logic_and(logic, differs, literal_not(formula.unchecked)));
     }
 }
 

@@ -30,6 +30,10 @@ static void restate_count(FILE *stream, Range firings)
 static void restate_firings(FILE *stream, const Step *step)
 {
     fprintf(stream, "expected %s ", step->signal.name);
+    if (step->kind == EXPECT_VALUE) {
+        fprintf(stream, "is %" PRIu64 " at %" PRIu64, step->number, step->start);
+        return;
+    }
     if (step->kind == EXPECT_FIRES_AT)
         fputs("fires at", stream);
     else if (step->kind == EXPECT_FIRES_EVERY)
@@ -161,6 +165,10 @@ void explain_finding(void *context, const Finding *finding)
                 " to %" PRIu64 "\n",
                 finding->step->signal.name, finding->step->number, now - finding->step->number + 1,
                 now);
+        break;
+    case FOUND_WRONG_VALUE:
+        restate_firings(stream, finding->step);
+        fprintf(stream, "\n  actual: %" PRIu64 "\n", finding->actual);
         break;
     case FOUND_WRONG_CELL:
         explain_cell(stream, finding);

@@ -24,16 +24,17 @@ static void name_row(FILE *stream, const Table *table, const Finding *finding)
             series_entry(table, finding->series, finding->row));
 }
 
-static void draw_wrong_ports(FILE *stream, const Pin *pins, Reading reading, const Finding *finding,
+static void draw_wrong_ports(FILE *stream, Reading reading, const Finding *finding,
                              uint64_t entered)
 {
+    const Pin *pins = reading.pins;
     size_t longest = 0;
-    for (uint32_t i = 0; i < reading.signal->width; i++)
+    for (size_t i = 0; i < reading.pin_count; i++)
         longest = MAX(longest, strlen(name_of(finding, &pins[i])));
     const Pin *previous = NULL;
     Waveform waveform = {0};
-    for (uint32_t i = 0, drawn = 0; i < reading.signal->width && drawn < MOST_PORTS_DRAWN; i++) {
-        if (!signal_bit(reading.signal, reading.actual ^ reading.expected, i))
+    for (size_t i = 0, drawn = 0; i < reading.pin_count && drawn < MOST_PORTS_DRAWN; i++) {
+        if (!((reading.actual ^ reading.expected) >> pins[i].bit & 1))
             continue;
         const Range window = pins[i].window;
         if (!previous || previous->window.first != window.first ||
@@ -54,14 +55,17 @@ void explain_wrong_row(FILE *stream, const Table *table, const Finding *finding)
 {
     const uint64_t entered = series_entry(table, finding->series, finding->row);
     name_row(stream, table, finding);
-    for (size_t pin = table->input_pins; pin < table->pins.count;) {
-        const Reading reading = expect_read_output(finding->sim, table, pin, finding->row, entered);
-        if (reading.is_wrong) {
-            fprintf(stream, "  %s: expected %" PRIu64 ", actual %" PRIu64 "\n",
-                    reading.signal->name, reading.expected, reading.actual);
-            draw_wrong_ports(stream, &table->pins.items[pin], reading, finding, entered);
-        }
-        pin += reading.signal->width;
+    for (size_t column = table->inputs, pin = table->input_pins; column < table->columns.count;
+         column++) {
+        const Reading reading =
+            expect_read_output(finding->sim, table, column, &pin, finding->row, entered);
+        if (!reading.is_wrong)
+            continue;
+        fprintf(stream, "  %s: expected %" PRIu64 ", actual %" PRIu64 "\n", reading.signal->name,
+                reading.expected, reading.actual);
+        // The cells of an inner signal would say no more than its value does.
+        if (!reading.signal->is_inner)
+            draw_wrong_ports(stream, reading, finding, entered);
     }
 }
 

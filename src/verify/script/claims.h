@@ -1,5 +1,7 @@
 // What a test says about firings. Each such expectation, and each row of a table, is lowered to
 // claims of two simple kinds. Whatever plays a test has only to judge those.
+//
+// A constant bit of an inner signal makes no claim. It has no cell, so no fault can change it.
 #pragma once
 
 #include "verify/script/script.h"

@@ -2,6 +2,7 @@
 
 #include "circuit/duration.h"
 #include "circuit/ports.h"
+#include "circuit/readout.h"
 
 enum {
     MOST_PORTS_LISTED = 12
@@ -19,6 +20,12 @@ static bool fail_unknown_port(const Line *line, const char *name)
 {
     const Fixture *fixture = line->fixture;
     const Ports *ports = &fixture->circuit->ports;
+    const DebugInfo *debug = &fixture->circuit->debug;
+    if (readout_find_signal(fixture->circuit, name, &(InnerSignal){0}))
+        return fail_input(line->error,
+                          "'%s' is an inner signal, and may only stand after '->' in a table's "
+                          "header, or in 'expect %s is VALUE at G'",
+                          name, name);
     if (!ports->count)
         return fail_input(
             line->error, "unknown port '%s'; the circuit has none, so add 'port NAME X,Y,Z'", name);
@@ -27,8 +34,11 @@ static bool fail_unknown_port(const Line *line, const char *name)
         suggestion_consider(&suggestion, fixture->buses.items[i].name);
     for (size_t i = 0; i < ports->count; i++)
         suggestion_consider(&suggestion, ports->items[i].name);
-    error_set(line->error, ERROR_INPUT, "unknown port '%s'%s", name, suggestion.hint);
-    if (*suggestion.hint || ports->count > MOST_PORTS_LISTED)
+    for (size_t i = 0; i < debug->signals.count; i++)
+        suggestion_consider(&suggestion, debug->signals.items[i].name);
+    error_set(line->error, ERROR_INPUT, "unknown port%s '%s'%s",
+              debug->signals.count ? " or signal" : "", name, suggestion.hint);
+    if (*suggestion.hint || debug->signals.count || ports->count > MOST_PORTS_LISTED)
         return false;
     error_append(line->error, "; the circuit has:");
     for (size_t i = 0; i < ports->count; i++) {
@@ -36,6 +46,16 @@ static bool fail_unknown_port(const Line *line, const char *name)
         error_append(line->error, ports->items[i].name);
     }
     return false;
+}
+
+// The name must outlast the line.
+static bool keep_name(const Line *line, Signal *signal)
+{
+    Names *kept = &line->fixture->other_names;
+    const size_t known = names_find(kept, signal->name);
+    signal->name = known == NAME_MISSING ? names_add(kept, signal->name, line->error)
+                                         : kept->list.items[known];
+    return signal->name != NULL;
 }
 
 bool line_find_signal(const Line *line, const char *name, Signal *signal)
@@ -54,13 +74,25 @@ bool line_find_signal(const Line *line, const char *name, Signal *signal)
     Bus of_circuit;
     if (!bus_find(fixture->circuit, name, &of_circuit))
         return fail_unknown_port(line, name);
-    if (!signal_of_bus(fixture->circuit, &of_circuit, signal, line->error))
+    return signal_of_bus(fixture->circuit, &of_circuit, signal, line->error) &&
+           keep_name(line, signal);
+}
+
+bool line_find_output(const Line *line, const char *name, Signal *signal)
+{
+    Circuit *circuit = line->fixture->circuit;
+    InnerSignal inner;
+    if (!readout_is_port(circuit, name) &&
+        names_find(&line->fixture->bus_names, name) == NAME_MISSING &&
+        readout_find_signal(circuit, name, &inner))
+        return signal_of_inner(circuit, &inner, signal, line->error) && keep_name(line, signal);
+    if (!line_find_signal(line, name, signal))
         return false;
-    Names *kept = &line->fixture->numbered_buses;
-    const size_t known = names_find(kept, name);
-    signal->name =
-        known == NAME_MISSING ? names_add(kept, name, line->error) : kept->list.items[known];
-    return signal->name != NULL;
+    for (uint32_t i = 0; i < signal->width; i++)
+        if (signal->ports[i] == SIGNAL_NO_PORT)
+            return fail_input(line->error, "bit %u of '%s' has no port, so it cannot be read",
+                              signal->width - 1 - i, name);
+    return true;
 }
 
 bool line_find_port(const Line *line, const char *name, Signal *signal)

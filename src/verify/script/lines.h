@@ -14,7 +14,10 @@ typedef struct {
     Error *error;
 } Line;
 
+// A port or a bus.
 bool line_find_signal(const Line *line, const char *name, Signal *signal);
+// The same, or an inner signal. Each of its bits can be read.
+bool line_find_output(const Line *line, const char *name, Signal *signal);
 bool line_find_port(const Line *line, const char *name, Signal *signal);
 // Both take cycles too, as in 200c.
 bool line_parse_generations(const Line *line, const char *word, uint64_t *generations);

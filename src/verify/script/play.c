@@ -135,8 +135,11 @@ bool test_visit_reads(const Test *test, ReadVisitor *visit, void *context)
         const bool reads_now = step->kind == EXPECT_CELL || step->kind == STEP_RUN_UNTIL;
         if (!reads_now && !step_reads_firings(step))
             continue;
-        if (!visit(context, step->signal.ports[0], reads_now ? step->earliest : step->since))
-            return false;
+        const uint64_t first_read = step->kind == EXPECT_VALUE ? step->start : step->since;
+        for (uint32_t place = 0; place < step->signal.width; place++)
+            if (step->signal.ports[place] != SIGNAL_NO_PORT &&
+                !visit(context, step->signal.ports[place], reads_now ? step->earliest : first_read))
+                return false;
     }
     const Table *table = &test->table;
     const uint64_t since = test->reached.first + (table->strict ? 0 : table->windows.first);

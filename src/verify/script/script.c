@@ -6,6 +6,7 @@
 #include "os/command_line.h"
 #include "os/files.h"
 #include "synth/open.h"
+#include "verify/script/play.h"
 #include "verify/script/steps.h"
 #include "verify/script/table_rows.h"
 #include "verify/script/table_timing.h"
@@ -134,11 +135,36 @@ static bool finish_test(Test *test, const Circuit *circuit, Error *error)
                       test->name);
 }
 
+typedef struct {
+    const Test *test;
+    const Circuit *circuit;
+    Error *error;
+} CutCheck;
+
+// A tap that is cut would read as a value that its signal does not have.
+static bool check_tap_is_not_cut(void *context, size_t number, uint64_t since)
+{
+    const CutCheck *check = context;
+    const Port *port = &check->circuit->ports.items[number];
+    for (size_t i = 0; i < check->test->steps.count && port->is_tap; i++) {
+        const Step *step = &check->test->steps.items[i];
+        if (step->kind == STEP_CUT && box_holds(step->box, port->at))
+            return fail_input(check->error,
+                              "the test reads the %s at %d,%d,%d, which line %" PRIu64 " cuts",
+                              port->name, XYZ(port->at), step->line);
+    }
+    return true;
+}
+
 static bool end_test(Parser *parser, Error *error)
 {
     Test *test = parser->test;
     parser->test = NULL;
-    if (!test || finish_test(test, ARRAY_LAST(parser->script->fixtures)->circuit, error))
+    if (!test)
+        return true;
+    const Circuit *circuit = ARRAY_LAST(parser->script->fixtures)->circuit;
+    if (finish_test(test, circuit, error) &&
+        test_visit_reads(test, check_tap_is_not_cut, &(CutCheck){test, circuit, error}))
         return true;
     parser->blamed_line = test->line;
     return false;
@@ -204,7 +230,7 @@ static bool parse_test_line(const Line *line)
     }
     if (test && test->table.columns.count && span_only((Span){word, 1}, "0123456789"))
         return fail_input(line->error, "a row needs '->' between its inputs and its outputs");
-    if (test && test->is_table && line_find_signal(line, word, &(Signal){0}))
+    if (test && test->is_table && line_find_output(line, word, &(Signal){0}))
         return fail_input(line->error, "a header needs '->' between its inputs and its outputs");
     static const char *const declarations[] = {"circuit", "port", "bus", "test", "table"};
     const char *known[COUNT_OF(declarations) + COUNT_OF(kinds) + 1] = {0};
@@ -326,7 +352,7 @@ void script_free(Script *script)
         names_free(&fixture->bus_names);
         names_free(&fixture->test_names);
         names_free(&fixture->declared_ports);
-        names_free(&fixture->numbered_buses);
+        names_free(&fixture->other_names);
         circuit_destroy(fixture->circuit);
         free(fixture->path);
     }

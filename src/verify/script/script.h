@@ -14,6 +14,7 @@ typedef enum {
     EXPECT_FIRES_AT, // this and the rest are expectations
     EXPECT_FIRINGS,
     EXPECT_FIRES_EVERY,
+    EXPECT_VALUE, // `since` is when its last bit has been read
     EXPECT_CELL,
     EXPECT_EQUIVALENT,
     EXPECT_HEADS,
@@ -29,17 +30,18 @@ typedef struct {
     uint64_t number; // the value pulsed, the most generations run, or what is expected
     uint64_t since;  // earlier firings do not count
     uint64_t within; // for a period: the generations to wait first
+    uint64_t start;  // for a value: of its cycle
     Range firings;
     Box box;
     bool has_box;                // of a state
-    ARRAY(uint64_t) generations; // ascending
+    ARRAY(uint64_t) generations; // ascending; for a value, when each of its bits is read
     char *path;
     Specification *specification;
 } Step;
 
 static inline bool step_reads_firings(const Step *step)
 {
-    return step->kind >= EXPECT_FIRES_AT && step->kind <= EXPECT_FIRES_EVERY;
+    return step->kind >= EXPECT_FIRES_AT && step->kind <= EXPECT_VALUE;
 }
 
 // Whether it looks at more than the ports.
@@ -67,7 +69,7 @@ typedef struct {
     ARRAY(Test) tests;
     Names bus_names, test_names; // in the order of `buses` and `tests`
     Names declared_ports;        // by the script
-    Names numbered_buses;        // that it has used and not declared
+    Names other_names;           // of the buses and signals that it has used and not declared
 } Fixture;
 
 typedef struct {

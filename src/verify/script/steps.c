@@ -204,12 +204,63 @@ static bool expect_firings(const Line *line, Step *step)
 static bool expect_cell(const Line *line, Step *step)
 {
     if (line->count != 4)
-        return fail_input(line->error, "write 'expect PORT is head|tail|conductor|empty'");
+        return fail_input(
+            line->error,
+            "write 'expect PORT is head|tail|conductor|empty' or 'expect NAME is VALUE at G'");
     for (step->number = CELL_EMPTY; step->number < CELL_STATES; step->number++)
         if (word_is(line, 3, cell_name((Cell)step->number)))
             return true;
     return line_fail_unknown(line, line->words[3],
                              (const char *const[]){"head", "tail", "conductor", "empty", NULL});
+}
+
+// How long after its cycle has started a bit can be read.
+static bool find_delay(const Line *line, const Signal *signal, uint32_t place, uint64_t *delay)
+{
+    const Circuit *circuit = line->fixture->circuit;
+    if (signal->is_inner) {
+        *delay = circuit->debug.taps.items[signal->first_tap + place].delay;
+        return true;
+    }
+    *delay = circuit->timing.of[TIMING_LATENCY];
+    if (*delay && circuit->ports.items[signal->ports[place]].direction == PORT_OUT)
+        return true;
+    return fail_input(line->error,
+                      "'%s' has no value in a cycle, since it is neither a signal nor an output "
+                      "with a recorded latency",
+                      signal->name);
+}
+
+static bool check_value_time(const Line *line, const Step *step)
+{
+    const Test *test = line->test;
+    const uint64_t cycle = line->fixture->circuit->timing.of[TIMING_CYCLE];
+    if (cycle && (test->saved_generation + step->start) % cycle)
+        return fail_input(line->error,
+                          "no cycle starts at generation %" PRIu64 "; write one as in 12c",
+                          step->start);
+    if (step->since > test->reached.last)
+        return fail_input(line->error,
+                          "that value has come out only by generation %" PRIu64
+                          "; add 'run %" PRIu64 "' above this line",
+                          step->since, step->since - test->reached.last);
+    return true;
+}
+
+static bool expect_value(const Line *line, Step *step)
+{
+    if (!line_find_output(line, line->words[1], &step->signal) ||
+        !line_parse_value(line, line->words[3], &step->signal, &step->number) ||
+        !word_generations(line, 5, &step->start))
+        return false;
+    for (uint32_t place = 0; place < step->signal.width; place++) {
+        uint64_t delay;
+        if (!find_delay(line, &step->signal, place, &delay))
+            return false;
+        ARRAY_PUSH(step->generations, step->start + delay);
+        step->since = MAX(step->since, step->start + delay);
+    }
+    return check_value_time(line, step);
 }
 
 static bool expect_period(const Line *line, Step *step)
@@ -283,6 +334,8 @@ bool line_expect(const Line *line)
         return fail_input(line->error, "write 'expect PORT fires|silent|is ...' or 'expect "
                                        "heads|period|state|equivalent ...'");
     // The verb decides first, so that a port may be called "state".
+    if (line->count == 6 && word_is(line, 2, "is") && word_is(line, 4, "at"))
+        return expect_value(line, add_step(line, EXPECT_VALUE));
     if (word_is(line, 2, "fires") || word_is(line, 2, "silent") || word_is(line, 2, "is")) {
         Step *step = add_step(line, word_is(line, 2, "is") ? EXPECT_CELL : EXPECT_FIRINGS);
         if (!line_find_port(line, line->words[1], &step->signal))

@@ -29,7 +29,7 @@ typedef struct {
     size_t all_rows;  // how many those are, if they are few enough to play; or 0
 } RowLine;
 
-// One bit of a column.
+// One bit of a column, unless it has no port.
 typedef struct {
     uint32_t port, column, bit; // bit 0 is the least
     uint32_t twin;              // the next pin on the same cell, in a ring

@@ -18,16 +18,18 @@ static bool add_column(const Line *line, const char *name, Names *names, Map *ow
 {
     Table *table = &line->test->table;
     Signal signal;
-    if (!line_find_signal(line, name, &signal))
+    const bool is_input = table->columns.count < table->inputs;
+    if (!(is_input ? line_find_signal : line_find_output)(line, name, &signal))
         return false;
     if (names_find(names, name) != NAME_MISSING)
         return fail_input(line->error, "the name '%s' is given twice", name);
-    const bool is_input = table->columns.count < table->inputs;
-    for (uint32_t i = 0; i < signal.width; i++) {
-        if (signal.ports[i] == SIGNAL_NO_PORT && !is_input)
-            return fail_input(line->error, "bit %u of '%s' has no port, so it cannot be read",
-                              signal.width - 1 - i, name);
-        if (signal.ports[i] == SIGNAL_NO_PORT || !is_input)
+    if (signal.is_inner && table->strict)
+        return fail_input(line->error,
+                          "a strict table cannot read the inner signal '%s', whose cells may fire "
+                          "at other times too; give it a table of its own",
+                          name);
+    for (uint32_t i = 0; i < signal.width && is_input; i++) {
+        if (signal.ports[i] == SIGNAL_NO_PORT)
             continue;
         const uint64_t owner = map_get(owners, signal.ports[i]);
         if (owner)

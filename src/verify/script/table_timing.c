@@ -96,12 +96,18 @@ static bool add_pins(Table *table, const Circuit *circuit, Error *error)
         const Signal *signal = &table->columns.items[column];
         if (column == table->inputs)
             table->input_pins = table->pins.count;
-        for (uint32_t i = 0; i < signal->width && added; i++)
-            added = signal->ports[i] == SIGNAL_NO_PORT ||
-                    add_pin(table, circuit, (Pin){signal->ports[i], column, signal->width - 1 - i},
-                            &latest, error);
+        for (uint32_t i = 0; i < signal->width && added; i++) {
+            const uint64_t delay =
+                signal->is_inner ? circuit->debug.taps.items[signal->first_tap + i].delay : 0;
+            const Pin pin = {signal->ports[i], column, signal->width - 1 - i,
+                             .window = {delay, delay}};
+            added = pin.port == SIGNAL_NO_PORT || add_pin(table, circuit, pin, &latest, error);
+        }
     }
     map_free(&latest);
+    if (added && table->pins.count == table->input_pins)
+        return fail_input(error, "the table reads no cell, since the build found every bit of its "
+                                 "signals to be constant");
     return added;
 }
 
@@ -151,8 +157,6 @@ static bool set_window(Test *test, Pin *pin, uint64_t owner, Error *error)
                           " is longer than every %" PRIu64,
                           window.first, window.last, table->every);
     pin->window = window;
-    table->windows.first = MIN(table->windows.first, window.first);
-    table->windows.last = MAX(table->windows.last, window.last);
     return true;
 }
 
@@ -164,7 +168,11 @@ static bool set_windows(Test *test, Error *error)
     bool set = assign_latencies(table, &owners, error);
     for (size_t i = table->input_pins; i < table->pins.count && set; i++) {
         Pin *pin = &table->pins.items[i];
-        set = set_window(test, pin, map_get(&owners, pin->port), error);
+        // An inner signal has the windows of its taps.
+        set = table->columns.items[pin->column].is_inner ||
+              set_window(test, pin, map_get(&owners, pin->port), error);
+        table->windows.first = MIN(table->windows.first, pin->window.first);
+        table->windows.last = MAX(table->windows.last, pin->window.last);
     }
     map_free(&owners);
     return set;
@@ -191,7 +199,10 @@ bool table_check_phase(const Test *test, const Timing *timing, uint64_t start, E
 {
     const Table *table = &test->table;
     const uint64_t cycle = timing->of[TIMING_CYCLE];
-    if (!cycle || !table->inputs)
+    bool keeps_time = table->inputs;
+    for (size_t i = 0; i < table->columns.count; i++)
+        keeps_time |= table->columns.items[i].is_inner;
+    if (!cycle || !keeps_time)
         return true;
     const uint64_t late = (test->saved_generation + start) % cycle;
     if (late)

@@ -1,6 +1,7 @@
 #include "sim/vcd.h"
 
 #include "base/parse.h"
+#include "sim/vcd_names.h"
 
 #include <inttypes.h>
 
@@ -43,10 +44,10 @@ static void write_vectors(Vcd *vcd)
     vcd->changed.count = 0;
 }
 
-bool vcd_declare(Vcd *vcd, FILE *stream, const Circuit *circuit, Error *error)
+bool vcd_declare(Vcd *vcd, FILE *stream, const Circuit *circuit, VcdCycles *cycles, Error *error)
 {
-    *vcd = (Vcd){stream, .values = memory_try(circuit->ports.count, 1, error)};
-    if (!vcd->values || !vcd_variables_create(&vcd->variables, circuit, error) ||
+    *vcd = (Vcd){stream, .values = memory_try(circuit->ports.count, 1, error), .cycles = cycles};
+    if (!vcd->values || !vcd_variables_create(&vcd->variables, circuit, cycles, error) ||
         !ARRAY_TRY_RESERVE(vcd->high, circuit->ports.count, error))
         return false;
     fputs(vcd->variables.header, stream);
@@ -80,7 +81,21 @@ static Earlier copy_earlier(const Vcd *vcd, FILE *file, uint64_t start)
     return earlier;
 }
 
-bool vcd_keep_earlier(const Vcd *vcd, const char *path, uint64_t start, Error *error)
+// At a checkpoint, a waveform with cycles ends where they were last known. The rest is unknown.
+static bool bridge_gap(Vcd *vcd, uint64_t last, uint64_t start)
+{
+    if (last >= start)
+        return true;
+    if (!vcd->cycles || start - last > vcd->cycles->sampler.lag + vcd->cycles->sampler.period)
+        return false;
+    for (uint32_t port = 0; port < vcd->variables.port_count; port++)
+        set_value(vcd, port, 'x');
+    write_vectors(vcd);
+    vcd_cycles_write_unknown(vcd->cycles, vcd->stream);
+    return true;
+}
+
+bool vcd_keep_earlier(Vcd *vcd, const char *path, uint64_t start, Error *error)
 {
     FILE *file = start ? fopen(path, "re") : NULL;
     if (!file)
@@ -88,7 +103,7 @@ bool vcd_keep_earlier(const Vcd *vcd, const char *path, uint64_t start, Error *e
     const Earlier earlier = copy_earlier(vcd, file, start);
     fclose(file);
     if (!earlier.is_ours || earlier.first >= start ||
-        (earlier.has_same_header && earlier.last >= start))
+        (earlier.has_same_header && bridge_gap(vcd, earlier.last, start)))
         return true;
     return fail_input(
         error,
@@ -105,11 +120,13 @@ void vcd_begin(Vcd *vcd, const Sim *sim, uint64_t start)
     for (uint32_t port = 0; port < vcd->variables.port_count; port++)
         set_value(vcd, port, trace_fired(sim_trace(sim, port), start, start) ? '1' : '0');
     write_vectors(vcd);
+    if (vcd->cycles)
+        vcd_cycles_begin(vcd->cycles, start, vcd->stream);
     fputs("$end\n", vcd->stream);
 }
 
 // A head lasts one generation, so whatever is high falls at the next.
-static void move_to(Vcd *vcd, uint64_t generation)
+static void move_ports_to(Vcd *vcd, uint64_t generation)
 {
     while (vcd->time < generation) {
         write_vectors(vcd);
@@ -121,31 +138,60 @@ static void move_to(Vcd *vcd, uint64_t generation)
     }
 }
 
+static void write_cycles_before(Vcd *vcd, uint64_t end)
+{
+    while (vcd->cycles && vcd_cycles_next(vcd->cycles) < end) {
+        move_ports_to(vcd, vcd_cycles_next(vcd->cycles));
+        vcd_cycles_write_next(vcd->cycles, vcd->stream);
+    }
+}
+
+static void move_to(Vcd *vcd, uint64_t generation)
+{
+    write_cycles_before(vcd, generation + 1);
+    move_ports_to(vcd, generation);
+}
+
+static void write_changes_before(Vcd *vcd, uint64_t end)
+{
+    VcdChanges *changes = &vcd->held_back;
+    size_t left = 0;
+    for (size_t i = 0; i < changes->count; i++) {
+        const VcdChange change = changes->items[i];
+        if (change.generation >= end) {
+            changes->items[left++] = change;
+            continue;
+        }
+        move_to(vcd, change.generation + vcd->offset);
+        set_value(vcd, change.port, change.value);
+    }
+    changes->count = left;
+}
+
 void vcd_reach(Vcd *vcd, uint64_t generation)
 {
+    write_changes_before(vcd, UINT64_MAX);
     move_to(vcd, generation);
     write_vectors(vcd);
 }
 
-typedef struct {
-    uint64_t generation;
-    uint32_t port;
-    char value; // '1' or 'x'
-} Change;
-
-typedef ARRAY(Change) Changes;
+void vcd_pause(Vcd *vcd, uint64_t generation)
+{
+    if (!vcd->cycles)
+        vcd_reach(vcd, generation);
+}
 
 static int compare_changes(const void *a, const void *b)
 {
-    const Change *first = a, *second = b;
+    const VcdChange *first = a, *second = b;
     if (first->generation != second->generation)
         return compare_numbers(first->generation, second->generation);
     return compare_numbers(first->port, second->port);
 }
 
 // Adds the firings numbered from `first` up to `end`.
-static bool add_changes(Changes *changes, const Trace *trace, uint64_t first, uint64_t end,
-                        Change change, Error *error)
+static bool add_changes(VcdChanges *changes, const Trace *trace, uint64_t first, uint64_t end,
+                        VcdChange change, Error *error)
 {
     for (uint64_t number = first; number < end; number++) {
         change.generation = trace_firing(trace, number);
@@ -155,10 +201,10 @@ static bool add_changes(Changes *changes, const Trace *trace, uint64_t first, ui
     return true;
 }
 
-static bool gather_changes(Changes *changes, const Trace *trace, uint32_t port, uint64_t since,
+static bool gather_changes(VcdChanges *changes, const Trace *trace, uint32_t port, uint64_t since,
                            Error *error)
 {
-    const Change rise = {.port = port, .value = '1'}, unknown = {.port = port, .value = 'x'};
+    const VcdChange rise = {.port = port, .value = '1'}, unknown = {.port = port, .value = 'x'};
     uint64_t next = trace_count_before(trace, since);
     for (size_t i = 0; i < trace->repeats.count; i++) {
         const Repeat *repeat = &trace->repeats.items[i];
@@ -176,20 +222,21 @@ static bool gather_changes(Changes *changes, const Trace *trace, uint32_t port, 
 
 bool vcd_continue(Vcd *vcd, const Sim *sim, Error *error)
 {
-    Changes changes = {0};
-    bool gathered = true;
-    for (uint32_t port = 0; port < sim_layout(sim)->ports.count && gathered; port++)
-        gathered = gather_changes(&changes, sim_trace(sim, port), port, vcd->time + 1 - vcd->offset,
-                                  error);
-    ARRAY_SORT(changes, compare_changes);
-    for (size_t i = 0; i < changes.count && gathered; i++) {
-        const Change change = changes.items[i];
-        move_to(vcd, change.generation + vcd->offset);
-        set_value(vcd, change.port, change.value);
-    }
+    for (uint32_t port = 0; port < sim_layout(sim)->ports.count; port++)
+        if (!gather_changes(&vcd->held_back, sim_trace(sim, port), port,
+                            vcd->time + 1 - vcd->offset, error))
+            return false;
+    ARRAY_SORT(vcd->held_back, compare_changes);
+    if (vcd->cycles && !vcd_cycles_collect(vcd->cycles, sim, error))
+        return false;
+    // A cycle may be known before it has ended, and the ports are not.
+    const uint64_t end = vcd->cycles
+                             ? MIN(vcd_cycles_known_until(vcd->cycles), sim_generation(sim) + 1)
+                             : UINT64_MAX;
+    write_changes_before(vcd, end);
+    write_cycles_before(vcd, end);
     write_vectors(vcd);
-    ARRAY_FREE(changes);
-    return gathered;
+    return true;
 }
 
 void vcd_free(Vcd *vcd)
@@ -197,5 +244,6 @@ void vcd_free(Vcd *vcd)
     vcd_variables_free(&vcd->variables);
     ARRAY_FREE(vcd->high);
     ARRAY_FREE(vcd->changed);
+    ARRAY_FREE(vcd->held_back);
     free(vcd->values);
 }

@@ -1,27 +1,6 @@
 #include "sim/vcd_variables.h"
 
-// VCD has no quoting: a space would end a name, and a '$' could begin a keyword. They become '_',
-// and if another port then has the same name, a number follows.
-static const char *choose_name(const Circuit *circuit, const char *name, Names *given, Error *error)
-{
-    if (!strpbrk(name, " $"))
-        return name;
-    char *plain = span_copy(span_of(name));
-    for (char *letter = plain; (letter = strpbrk(letter, " $"));)
-        *letter = '_';
-    char *chosen = span_copy(span_of(plain));
-    for (size_t number = given->list.count + 2;
-         names_find(&circuit->port_names, chosen) != NAME_MISSING ||
-         names_find(given, chosen) != NAME_MISSING;
-         number++) {
-        free(chosen);
-        chosen = memory_format("%s_%zu", plain, number);
-    }
-    const char *kept = names_add(given, chosen, error);
-    free(chosen);
-    free(plain);
-    return kept;
-}
+#include "sim/vcd_names.h"
 
 static bool add_vector(VcdVariables *variables, const Circuit *circuit, const Bus *bus,
                        Error *error)
@@ -39,8 +18,8 @@ static bool add_vector(VcdVariables *variables, const Circuit *circuit, const Bu
     return true;
 }
 
-static bool write_header(const VcdVariables *variables, const Circuit *circuit, const Buses *buses,
-                         Names *given, FILE *stream, Error *error)
+static bool declare_ports(const VcdVariables *variables, const Circuit *circuit, const Buses *buses,
+                          Names *given, FILE *stream, Error *error)
 {
     fputs(VCD_FIRST_LINE "$timescale 1 ns $end\n$scope module circuit $end\n", stream);
     for (size_t number = 0; number < circuit->ports.count + buses->count; number++) {
@@ -48,22 +27,18 @@ static bool write_header(const VcdVariables *variables, const Circuit *circuit, 
             number < circuit->ports.count ? NULL : &buses->items[number - circuit->ports.count];
         if (!bus && !variables->ports[number].is_scalar)
             continue;
-        const char *name =
-            choose_name(circuit, bus ? bus->name : circuit->ports.items[number].name, given, error);
+        const char *name = vcd_choose_name(bus ? bus->name : circuit->ports.items[number].name,
+                                           &circuit->port_names, given, error);
         if (!name)
             return false;
-        fprintf(stream, "$var wire %u ", bus ? bus_width(bus) : 1);
-        vcd_write_identifier(stream, number);
-        fprintf(stream, " %s", name);
-        if (bus)
-            fprintf(stream, " [%d:%d]", bus->left, bus->right);
-        fputs(" $end\n", stream);
+        vcd_declare_variable(stream, number, name, bus ? bus->left : 0, bus ? bus->right : 0);
     }
-    fputs("$upscope $end\n" VCD_LAST_DEFINITION, stream);
+    fputs("$upscope $end\n", stream);
     return true;
 }
 
-bool vcd_variables_create(VcdVariables *variables, const Circuit *circuit, Error *error)
+bool vcd_variables_create(VcdVariables *variables, const Circuit *circuit, VcdCycles *cycles,
+                          Error *error)
 {
     *variables = (VcdVariables){memory_try(circuit->ports.count, sizeof(VcdPort), error),
                                 circuit->ports.count};
@@ -78,7 +53,10 @@ bool vcd_variables_create(VcdVariables *variables, const Circuit *circuit, Error
         created = add_vector(variables, circuit, &buses.items[i], error);
     TextStream header;
     FILE *stream = text_stream_open(&header);
-    created = created && write_header(variables, circuit, &buses, &given, stream, error);
+    created = created && declare_ports(variables, circuit, &buses, &given, stream, error);
+    if (created && cycles)
+        created = vcd_cycles_declare(cycles, circuit->ports.count + buses.count, stream, error);
+    fputs("$enddefinitions $end\n", stream);
     variables->header = text_stream_close(&header);
     ARRAY_FREE(buses);
     names_free(&given);

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "circuit/bus.h"
+#include "sim/vcd_cycles.h"
 
 #define VCD_FIRST_LINE "$version wwsim $end\n"
-#define VCD_LAST_DEFINITION "$enddefinitions $end\n"
 
 typedef struct {
     size_t first, width; // in VcdVariables.bits
@@ -26,14 +26,7 @@ typedef struct {
     char *header;
 } VcdVariables;
 
-// Free `variables` whatever the result.
-bool vcd_variables_create(VcdVariables *variables, const Circuit *circuit, Error *error);
+// `cycles` may be NULL. Free `variables` whatever the result.
+bool vcd_variables_create(VcdVariables *variables, const Circuit *circuit, VcdCycles *cycles,
+                          Error *error);
 void vcd_variables_free(VcdVariables *variables);
-
-// Letters only: VCD allows more, but '$' and '#' trip up simple readers.
-static inline void vcd_write_identifier(FILE *stream, size_t number)
-{
-    do
-        putc_unlocked('a' + (int)(number % 26), stream);
-    while (number /= 26);
-}

@@ -72,7 +72,7 @@ static void record_run(void *context)
     Vcd *vcd = &replay->vcd;
     if (vcd->stream)
         vcd_reach(vcd, vcd->offset + replay->run_start - 1);
-    else if (vcd_declare(vcd, replay->waveform.stream, sim_layout(sim), &replay->error))
+    else if (vcd_declare(vcd, replay->waveform.stream, sim_layout(sim), NULL, &replay->error))
         vcd_begin(vcd, sim, 0);
     else
         return;

@@ -42,7 +42,7 @@ static const Option output_options[] = {
     {"slice", 0, "A[..B]", "which layers are pictured (default all)", option_range, FIELD(layers)},
     {"scale", 0, "N", "pixels a cell (default 1, and for a sheet what suits)", option_scale,
      FIELD(scale)},
-    {"vcd", 0, "FILE", "write a waveform of all ports", option_text, FIELD(vcd)},
+    {"vcd", 0, "FILE", "write a waveform of all ports and signals", option_text, FIELD(vcd)},
     {"json", 0, NULL, "print the summary as one JSON object", option_flag, FIELD(json)},
     {"quiet", 'q', NULL, "print no summary or progress", option_flag, FIELD(quiet)},
     {0},

@@ -78,6 +78,16 @@ bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *e
     return true;
 }
 
+bool outputs_choose_taps(RunOutputs *outputs, const Circuit *circuit, const Readout **tapped,
+                         Error *error)
+{
+    *tapped = NULL;
+    if (!outputs->arguments->output.vcd || !circuit->debug.signals.count)
+        return true;
+    *tapped = &outputs->vcd_cycles.readout;
+    return vcd_cycles_create(&outputs->vcd_cycles, circuit, error) || fail_within(error, "--vcd: ");
+}
+
 static bool plan_slicing(const OutputArguments *wanted, Vec3 size, Slicing *slicing, Error *error)
 {
     const int32_t axis = wanted->axis.given ? (int32_t)wanted->axis.value : AXIS_Z;
@@ -200,11 +210,12 @@ static bool probe_state(RunOutputs *outputs, size_t index, const Circuit *circui
 
 static bool begin_waveform(RunOutputs *outputs, Sim *sim, Error *error)
 {
-    if (!sim_watch_all(sim, error))
+    VcdCycles *cycles = outputs->vcd_cycles.readout.signals.count ? &outputs->vcd_cycles : NULL;
+    if (!sim_watch_all(sim, error) || (cycles && !sampler_watch(&cycles->sampler, sim, error)))
         return false;
     const char *path = outputs->arguments->output.vcd;
     if (!output_open(&outputs->vcd_file, path, error) ||
-        !vcd_declare(&outputs->vcd, outputs->vcd_file.stream, sim_layout(sim), error))
+        !vcd_declare(&outputs->vcd, outputs->vcd_file.stream, sim_layout(sim), cycles, error))
         return false;
     if (!output_is_in_place(path) &&
         !vcd_keep_earlier(&outputs->vcd, path, sim_generation(sim), error))
@@ -275,7 +286,7 @@ static bool write_all_but_states(RunOutputs *outputs, const Circuit *circuit, Du
     if (!has_checkpoint(outputs->arguments) || !outputs->vcd_file.stream || due == DUE_AT_START ||
         circuit->generation == outputs->last)
         return true;
-    vcd_reach(&outputs->vcd, circuit->generation);
+    vcd_pause(&outputs->vcd, circuit->generation);
     return output_commit(&outputs->vcd_file, error);
 }
 
@@ -317,6 +328,7 @@ void outputs_free(RunOutputs *outputs)
     if (outputs->slices.queue.count)
         slices_flush(&outputs->slices, &(Error){0});
     vcd_free(&outputs->vcd);
+    vcd_cycles_free(&outputs->vcd_cycles);
     output_discard(&outputs->vcd_file);
     file_plan_free(&outputs->plan);
     strings_free(&outputs->warned);

@@ -20,11 +20,15 @@ typedef struct {
     char *slice_names;
     Output vcd_file;
     Vcd vcd;
+    VcdCycles vcd_cycles;
     Strings warned; // each warning is given once
 } RunOutputs;
 
 // Checks the options alone, before the circuit is loaded.
 bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *error);
+// Finds the signals that the Sim must be able to watch, or NULL.
+bool outputs_choose_taps(RunOutputs *outputs, const Circuit *circuit, const Readout **tapped,
+                         Error *error);
 // Checks them against the circuit, each other and the disk, and begins the waveform.
 bool outputs_prepare(RunOutputs *outputs, const char *input, const Loaded *loaded, Sim *sim,
                      Pool *pool, const RunSpan *span, Error *error);

@@ -36,11 +36,15 @@ static bool between_batches(void *context, Sim *sim)
 static bool create_sim(Run *run, Error *error)
 {
     Circuit *circuit = run->loaded.circuit;
+    const Readout *tapped;
+    if (!outputs_choose_taps(&run->outputs, circuit, &tapped, error))
+        return false;
     run->loaded.circuit = NULL;
     run->pool = pool_create(run->arguments->engine.threads);
     SimOptions options = stepping_sim_options(&run->arguments->engine, run->pool);
     options.run.expected_generations = run->span.last - run->span.first;
     options.run.streams_traces = options.probes_ports = run->arguments->output.vcd != NULL;
+    options.tapped = tapped;
     options.pulses = &run->arguments->span.pulses;
     options.observer = between_batches;
     options.observer_context = run;

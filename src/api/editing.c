@@ -74,7 +74,7 @@ static bool set_ports(wwsim_circuit *circuit, const wwsim_port *ports, size_t co
             return false;
         }
     }
-    return handle_restart(circuit, copy, error);
+    return handle_restart(circuit, copy, NULL, error);
 }
 
 EXPORTED wwsim_status wwsim_set_ports(wwsim_circuit *circuit, const wwsim_port *ports, size_t count)

@@ -54,13 +54,21 @@ static bool has_time(void *context, Sim *sim)
     return clock_seconds() < ((const wwsim_circuit *)context)->deadline;
 }
 
-bool handle_restart(wwsim_circuit *circuit, Circuit *cells, Error *error)
+static void end_sampling(wwsim_circuit *circuit)
+{
+    sampler_free(&circuit->sampler);
+    debug_free(&circuit->readout);
+    circuit->readout = (Readout){0};
+}
+
+bool handle_restart(wwsim_circuit *circuit, Circuit *cells, const Readout *tapped, Error *error)
 {
     const EngineSettings *settings = &circuit->settings;
     const SimOptions options = {
         .run.choice = {.named = settings->engine, .cpu_only = true},
         .run.engine_options = {.pool = circuit->pool, .memory = settings->memory},
         .probes_ports = true,
+        .tapped = tapped,
         .observer = has_time,
         .observer_context = circuit,
     };
@@ -81,6 +89,7 @@ bool handle_restart(wwsim_circuit *circuit, Circuit *cells, Error *error)
     sim_destroy(circuit->sim);
     circuit->sim = sim;
     circuit->probes_changed = true;
+    end_sampling(circuit);
     return true;
 }
 
@@ -88,7 +97,7 @@ wwsim_circuit *handle_create(Circuit *cells, EngineSettings settings, Error *err
 {
     wwsim_circuit *circuit = NEW(wwsim_circuit);
     *circuit = (wwsim_circuit){settings, pool_create(settings.threads)};
-    if (handle_restart(circuit, cells, error))
+    if (handle_restart(circuit, cells, NULL, error))
         return circuit;
     wwsim_free(circuit);
     return NULL;
@@ -101,6 +110,7 @@ EXPORTED void wwsim_free(wwsim_circuit *circuit)
     sim_destroy(circuit->sim);
     pool_destroy(circuit->pool);
     ARRAY_FREE(circuit->probes);
+    end_sampling(circuit);
     free(circuit->source_path);
     loaded_free(&circuit->source);
     free(circuit);

@@ -3,7 +3,7 @@
 
 #include "api/wwsim.h"
 #include "formats/load.h"
-#include "sim/sim.h"
+#include "sim/sampler.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -28,15 +28,18 @@ struct wwsim_circuit {
 
     ARRAY(PortFirings) probes; // by port
     bool probes_changed;
+    Readout readout; // what is sampled
+    Sampler sampler; // all zeroes if nothing is
 
     // The file that it came from, so that saving over it loses nothing. `source` has no circuit.
     char *source_path;
     Loaded source;
 };
 
-// Both take over `cells`. The second replaces the handle's Sim, unless it fails.
+// Both take over `cells`. Unless it fails, the second replaces the handle's Sim, with one that can
+// watch `tapped` if that is not NULL, and ends any sampling.
 wwsim_circuit *handle_create(Circuit *cells, EngineSettings settings, Error *error);
-bool handle_restart(wwsim_circuit *circuit, Circuit *cells, Error *error);
+bool handle_restart(wwsim_circuit *circuit, Circuit *cells, const Readout *tapped, Error *error);
 bool handle_check(const wwsim_circuit *circuit, Error *error);
 bool handle_check_port(const wwsim_circuit *circuit, size_t port, Error *error);
 // Passes on whether a call to the Sim worked, and remembers if it did not.

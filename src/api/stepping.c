@@ -1,5 +1,5 @@
 // The calls that step circuits, and say what fired.
-#include "api/handle.h"
+#include "api/sampling.h"
 #include "circuit/limits.h"
 #include "engines/stack.h"
 #include "os/clock.h"
@@ -44,7 +44,7 @@ static bool begin_recording(wwsim_circuit *circuit, Error *error)
     for (size_t port = 0; port < circuit->probes.count; port++)
         if (circuit->probes.items[port].is_chosen && !sim_watch(circuit->sim, port, 0, error))
             return false;
-    return true;
+    return sampling_watch(circuit, error);
 }
 
 static void end_recording(wwsim_circuit *circuit)
@@ -68,12 +68,15 @@ static bool step(wwsim_circuit *circuit, uint64_t generations, double seconds, E
     if (generations > LIMIT_GENERATION - now)
         return fail_input(error, "%" PRIu64 " more generations would pass the limit of %" PRIu64,
                           generations, LIMIT_GENERATION);
+    if (!sampling_check(circuit, now + generations, error))
+        return false;
     // An engine that was named may refuse the circuit, which is then still whole.
     if (circuit->settings.engine && generations && !sim_start(circuit->sim, error))
         return false;
     circuit->deadline = seconds > 0 ? clock_seconds() + seconds : INFINITY;
-    const bool stepped =
-        begin_recording(circuit, error) && sim_advance(circuit->sim, now + generations, error);
+    const bool stepped = begin_recording(circuit, error) &&
+                         sim_advance(circuit->sim, now + generations, error) &&
+                         sampling_collect(circuit, error);
     if (stepped)
         end_recording(circuit);
     return handle_note(circuit, stepped);

@@ -56,6 +56,12 @@ typedef struct {
     size_t ports;
 } wwsim_info;
 
+/* A register or wire of the source that a circuit was built from. */
+typedef struct {
+    const char *name;    /* its path below the top module, such as "cpu.pc" */
+    int32_t left, right; /* as declared; the left bit is the most significant */
+} wwsim_signal;
+
 typedef struct wwsim_circuit wwsim_circuit;
 
 const char *wwsim_version(void);
@@ -84,7 +90,7 @@ wwsim_status wwsim_get_info(const wwsim_circuit *circuit, wwsim_info *info);
 wwsim_status wwsim_get_port(const wwsim_circuit *circuit, size_t number, wwsim_port *port);
 wwsim_status wwsim_find_port(const wwsim_circuit *circuit, const char *name, size_t *number);
 /* Adds each port on a wire cell, after the others, or changes the one of that name. A call costs a
- * copy of the circuit, and discards the firings of the last step. */
+ * copy of the circuit, discards the firings of the last step, and ends any sampling. */
 wwsim_status wwsim_set_ports(wwsim_circuit *circuit, const wwsim_port *ports, size_t count);
 
 /* The box of `size` from `origin` must be inside the circuit. */
@@ -105,6 +111,20 @@ wwsim_status wwsim_step(wwsim_circuit *circuit, uint64_t generations, double sec
  * many there are. */
 wwsim_status wwsim_firings(const wwsim_circuit *circuit, size_t port, uint64_t *generations,
                            size_t capacity, uint64_t *count);
+
+wwsim_status wwsim_count_signals(const wwsim_circuit *circuit, size_t *count);
+/* Signals are numbered from 0. The name lasts until the next wwsim_set_ports or wwsim_sample. */
+wwsim_status wwsim_get_signal(const wwsim_circuit *circuit, size_t number, wwsim_signal *signal);
+/* Chooses the signals, buses and ports that wwsim_step reads once in each clock cycle, from the
+ * next cycle to start, and stores the bits of each in `widths` unless that is NULL. No names end
+ * the sampling. A call costs a copy of the circuit, and discards the firings of the last step. */
+wwsim_status wwsim_sample(wwsim_circuit *circuit, const char *const *names, size_t count,
+                          uint32_t *widths);
+/* Takes up to `capacity` of the rows that are complete, and stores how many it took. A row is
+ * complete about a latency after its cycle has started. It has the number of its cycle, and then
+ * each value in (width + 63) / 64 words, the least significant first. */
+wwsim_status wwsim_take_rows(wwsim_circuit *circuit, uint64_t *rows, size_t capacity,
+                             size_t *count);
 
 /* Steps `count` separate circuits of one size, which lie one after another in `cells`. For each
  * circuit, each of the `probes` and each generation from 0 to `generations`, in that order, `fired`

@@ -161,3 +161,27 @@ END
     wwsim xor.ww --sheet sheet.png
     cmp shown.png sheet.png
 }
+
+@test "signals are read cycle by cycle, on a copy" {
+    cp "$ROOT/tests/kept/signals.ww" .
+    with_wwsim <<'END'
+circuit = wwsim.load("signals.ww")
+assert circuit.signals == {"cpu.shift.past": 3, "cpu.not_b": 1, "letter": 7, "odd name$": 2}
+assert circuit.trace(5, "cpu.shift.past", "y", "letter", a=[0, 1, 1, 0, 1], b=1) == {
+    "cpu.shift.past": [0, 1, 3, 6, 5], "y": [0, 1, 1, 0, 1], "letter": list(b"JKKJK")}
+circuit.pulse("a")
+assert (circuit.signal("letter"), circuit.signal("a"), circuit.generation) == (ord("I"), 1, 0)
+circuit.step(1)
+assert circuit.trace(10**4, "cpu.shift.past")["cpu.shift.past"] == [2, 4] + [0] * 9998
+assert wwsim.load("adder4.vox").trace(2, "s", a=9, b=numpy.array([1, 5])) == {"s": [10, 14]}
+with raises(wwsim.InputError, "did you mean 'letter'"):
+    circuit.signal("leter")
+with raises(wwsim.InputError, "2 values, for 3 cycles"):
+    circuit.trace(3, "y", a=[0, 1])
+circuit.write((5, 0, 0), wwsim.EMPTY)
+with raises(wwsim.InputError, "its wire at 5,0,0 is gone"):
+    circuit.signal("cpu.not_b")
+with warns(UserWarning, "'cpu.not_b' is left out"):
+    circuit.save("cut.ww")
+END
+}

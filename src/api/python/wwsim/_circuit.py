@@ -5,10 +5,10 @@ import math
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
-from ctypes import c_char_p, c_size_t, c_uint64, c_void_p
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from ctypes import c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
-from typing import Literal, NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn, SupportsIndex
 
 import numpy
 from numpy.typing import ArrayLike
@@ -19,6 +19,7 @@ from ._native import Cells, FileName, InputError, port_name, size_of, states, te
 # Python notices Ctrl-C only between calls into the library.
 SECONDS_A_CALL = 0.05
 MOST_FIRINGS = 50_000_000
+BITS_A_STEP = 1 << 20
 MOST_CELLS_SHOWN = 20_000_000
 
 DIRECTIONS = {"in": _native.INPUT, "out": _native.OUTPUT}
@@ -211,6 +212,65 @@ class Circuit:
                     room -= len(firings)
                 if self.generation == last:
                     return fires
+
+    @property
+    def signals(self) -> dict[str, int]:
+        """The bits of each register and wire that the circuit has kept from its source."""
+        count, signal, signals = c_size_t(), _native.Signal(), {}
+        with self._lock:
+            self._call("count_signals", count)
+            for number in range(count.value):
+                self._call("get_signal", number, signal)
+                signals[signal.name.decode()] = abs(signal.left - signal.right) + 1
+        return signals
+
+    def _take_rows(self, widths: Sequence[int], columns: Iterable[list[int]], most: int) -> None:
+        words = [-(-width // 64) for width in widths]
+        rows, count = numpy.empty((most, 1 + sum(words)), "<u8"), c_size_t()
+        self._call("take_rows", rows.ctypes, most, count)
+        first = 1
+        for column, size in zip(columns, words):
+            values = rows[:count.value, first:first + size]
+            column += (values[:, 0].tolist() if size == 1
+                       else [int.from_bytes(value.tobytes(), "little") for value in values])
+            first += size
+
+    def trace(self, cycles: int, /, *names: str,
+              **inputs: int | Sequence[int]) -> dict[str, list[int]]:
+        """The values of signals, buses and ports in so many clock cycles, from the next to start.
+
+        An input has one value throughout, or a list with one for each cycle. It is a copy that
+        runs, so this circuit stays as it is.
+        """
+        cycles = _native.integer(cycles, 63, "cycles")
+        if not names:
+            raise InputError("name a signal, a bus or a port to trace")
+        for name, given in inputs.items():
+            if not isinstance(given, SupportsIndex | Sized):
+                raise InputError(f"{name} is {given!r}, not an integer or a list of them")
+            if isinstance(given, Sized) and len(given) != cycles:
+                raise InputError(f"{name} has {len(given)} values, for {cycles} cycles")
+        copy, widths = self.copy(), (c_uint32 * len(names))()
+        copy._call("sample", (c_char_p * len(names))(*map(port_name, names)), len(names), widths)
+        _, spacing, cycle = copy.timing
+        period = -(-(spacing or 1) // (cycle or 1)) * (cycle or 1)
+        copy.step(-copy.generation % period, probes=[])
+
+        columns: dict[str, list[int]] = {name: [] for name in names}
+        started, most = 0, 1 if inputs else max(BITS_A_STEP // sum(widths), 1)
+        while missing := cycles - len(columns[names[0]]):
+            if started < cycles:
+                copy.pulse(**{name: given[started] if isinstance(given, Sized) else given
+                              for name, given in inputs.items()})
+            count = min(missing, most)
+            copy.step(count * period, probes=[])
+            copy._take_rows(list(widths), columns.values(), count)
+            started += count
+        return columns
+
+    def signal(self, name: str) -> int:
+        """Its value in the cycle that starts now, or next. For many cycles, trace() is faster."""
+        return self.trace(1, name)[name][0]
 
     def save(self, path: FileName) -> None:
         """In the format of the extension."""

@@ -5,7 +5,8 @@ import operator
 import os
 import warnings
 from collections.abc import Sequence, Sized
-from ctypes import POINTER, c_char_p, c_double, c_int, c_int32, c_size_t, c_uint64, c_void_p
+from ctypes import (POINTER, c_char_p, c_double, c_int, c_int32, c_size_t, c_uint32, c_uint64,
+                    c_void_p)
 from pathlib import Path
 from typing import SupportsIndex
 
@@ -39,6 +40,10 @@ class Port(ctypes.Structure):
     _fields_ = [("name", c_char_p), ("at", Vector), ("direction", c_int)]
 
 
+class Signal(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("left", c_int32), ("right", c_int32)]
+
+
 class Info(ctypes.Structure):
     _fields_ = [("size", Vector), ("neighborhood", c_int32), ("generation", c_uint64),
                 ("latency", c_uint64), ("spacing", c_uint64), ("cycle", c_uint64),
@@ -63,6 +68,10 @@ library.wwsim_pulse.argtypes = [c_void_p, POINTER(c_char_p), c_size_t]
 library.wwsim_probe.argtypes = [c_void_p, POINTER(c_size_t), c_size_t]
 library.wwsim_step.argtypes = [c_void_p, c_uint64, c_double]
 library.wwsim_firings.argtypes = [c_void_p, c_size_t, c_void_p, c_size_t, POINTER(c_uint64)]
+library.wwsim_count_signals.argtypes = [c_void_p, POINTER(c_size_t)]
+library.wwsim_get_signal.argtypes = [c_void_p, c_size_t, POINTER(Signal)]
+library.wwsim_sample.argtypes = [c_void_p, POINTER(c_char_p), c_size_t, POINTER(c_uint32)]
+library.wwsim_take_rows.argtypes = [c_void_p, c_void_p, c_size_t, POINTER(c_size_t)]
 library.wwsim_step_many.argtypes = [c_void_p, c_size_t, Vector, c_int32, c_uint64, POINTER(Vector),
                                     c_size_t, c_void_p]
 

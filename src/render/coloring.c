@@ -1,12 +1,14 @@
 #include "render/coloring.h"
 
+#include "circuit/regions.h"
 #include "circuit/topology.h"
 
 #include <math.h>
 
 #define UNREACHED UINT32_C(0x4a505a)
 
-const char *const coloring_names[COLORINGS] = {"", "state", "layer", "piece", "delay", "activity"};
+const char *const coloring_names[COLORINGS] = {"",      "state",    "layer", "piece",
+                                               "delay", "activity", "module"};
 
 // Pure yellow, blue and red are made for telling pixels apart, and look poor when lit. Black would
 // not show at all.
@@ -39,15 +41,16 @@ static void color_by_layer(const Circuit *circuit, Tints *tints, Legend *legend)
         ARRAY_PUSH(*tints, legend_blend(legend, (cursor.at.z - wire.low.z) / height));
 }
 
+// Of a piece or a module.
 typedef struct {
-    uint32_t piece, cells;
-} PieceSize;
+    uint32_t number, cells;
+} GroupSize;
 
 static int compare_sizes(const void *a, const void *b)
 {
-    const PieceSize *first = a, *second = b;
+    const GroupSize *first = a, *second = b;
     return first->cells != second->cells ? compare_numbers(second->cells, first->cells)
-                                         : compare_numbers(first->piece, second->piece);
+                                         : compare_numbers(first->number, second->number);
 }
 
 // Steps of the golden angle keep any few hues far apart.
@@ -66,16 +69,16 @@ static bool tint_pieces(const Topology *topology, size_t cells, Tints *tints, Le
     enum {
         MOST_LISTED = 6
     };
-    PieceSize *sizes = memory_try(topology->pieces + 1, sizeof *sizes, error);
+    GroupSize *sizes = memory_try(topology->pieces + 1, sizeof *sizes, error);
     Color *colors = memory_try(topology->pieces + 1, sizeof *colors, error);
     if (sizes && colors) {
         for (size_t node = 0; node < cells; node++) {
             const uint32_t piece = topology->piece_of[node];
-            sizes[piece] = (PieceSize){piece, sizes[piece].cells + 1};
+            sizes[piece] = (GroupSize){piece, sizes[piece].cells + 1};
         }
         qsort(sizes, topology->pieces, sizeof *sizes, compare_sizes);
         for (uint32_t rank = 0; rank < topology->pieces; rank++)
-            colors[sizes[rank].piece] = color_of_rank(rank);
+            colors[sizes[rank].number] = color_of_rank(rank);
         for (uint32_t rank = 0; rank < MIN(topology->pieces, MOST_LISTED); rank++)
             legend_add(legend, color_of_rank(rank), "%u cell%s", sizes[rank].cells,
                        text_plural(sizes[rank].cells));
@@ -97,6 +100,78 @@ static bool color_by_piece(const Circuit *circuit, size_t cells, Tints *tints, L
              text_plural(topology.pieces));
     topology_free(&topology);
     return colored;
+}
+
+typedef struct {
+    Names names;
+    uint32_t *of_region;
+    GroupSize *sizes;
+    Color *colors;
+} Modules;
+
+static bool list_modules(Modules *modules, const DebugInfo *debug, Error *error)
+{
+    modules->of_region = memory_try(debug->regions.count, sizeof *modules->of_region, error);
+    modules->sizes = memory_try(debug->regions.count, sizeof *modules->sizes, error);
+    modules->colors = memory_try(debug->regions.count, sizeof *modules->colors, error);
+    if (!modules->of_region || !modules->sizes || !modules->colors)
+        return false;
+    for (size_t i = 0; i < debug->regions.count; i++) {
+        const char *name = region_module_name(&debug->regions.items[i]);
+        if (names_find(&modules->names, name) == NAME_MISSING &&
+            !names_add(&modules->names, name, error))
+            return false;
+        const uint32_t number = (uint32_t)names_find(&modules->names, name);
+        modules->of_region[i] = modules->sizes[number].number = number;
+    }
+    return true;
+}
+
+// A path that is too long for a key keeps its end.
+static void add_module_key(Legend *legend, Color color, const char *path)
+{
+    const size_t room = sizeof legend->keys->text - 1;
+    Span shown = span_of(path);
+    const bool is_cut = shown.size > room;
+    while (is_cut && shown.size > room - strlen(".."))
+        text_take_character(&shown);
+    legend_add(legend, color, "%s%s", is_cut ? ".." : "", shown.at);
+}
+
+static void tint_modules(const Modules *modules, const RegionMap *map, Tints *tints, Legend *legend)
+{
+    for (uint32_t node = 0; node < map->wiring.nodes; node++)
+        if (map->of_node[node])
+            modules->sizes[modules->of_region[map->of_node[node] - 1]].cells++;
+    qsort(modules->sizes, modules->names.list.count, sizeof *modules->sizes, compare_sizes);
+    uint32_t rank = 0;
+    for (; rank < modules->names.list.count && modules->sizes[rank].cells; rank++) {
+        const uint32_t module = modules->sizes[rank].number;
+        modules->colors[module] = color_of_rank(rank);
+        if (rank < LEGEND_MOST_KEYS)
+            add_module_key(legend, color_of_rank(rank), modules->names.list.items[module]);
+    }
+    snprintf(legend->title, sizeof legend->title, "%u module%s", rank, text_plural(rank));
+    for (uint32_t node = 0; node < map->wiring.nodes; node++) {
+        const uint32_t region = map->of_node[node];
+        ARRAY_PUSH(*tints, region ? modules->colors[modules->of_region[region - 1]] : UNREACHED);
+    }
+}
+
+static bool color_by_module(const Circuit *circuit, Tints *tints, Legend *legend, Error *error)
+{
+    RegionMap map;
+    Modules modules = {0};
+    const bool ready =
+        region_map_create(&map, circuit, error) && list_modules(&modules, &circuit->debug, error);
+    if (ready)
+        tint_modules(&modules, &map, tints, legend);
+    names_free(&modules.names);
+    free(modules.of_region);
+    free(modules.sizes);
+    free(modules.colors);
+    region_map_free(&map);
+    return ready;
 }
 
 // The inputs; or else the heads, as of a clock; or else the first port. Returns what they are.
@@ -173,11 +248,16 @@ static void color_by_activity(const Exposure *exposure, Tints *tints, Legend *le
     }
 }
 
+int32_t coloring_legend_lines(ColorBy by)
+{
+    return by == COLOR_BY_MODULE ? LEGEND_MOST_LINES : 1;
+}
+
 bool coloring_compute(ColorBy by, const Circuit *circuit, const Exposure *exposure, Tints *tints,
                       Legend *legend, Error *error)
 {
     tints->count = 0;
-    *legend = (Legend){0};
+    *legend = (Legend){.more_lines = coloring_legend_lines(by) - 1};
     for (Cell cell = CELL_HEAD; cell < CELL_STATES && by == COLOR_BY_STATE; cell++)
         legend_add(legend, coloring_of_state(&circuit->scheme, cell), "%s", cell_name(cell));
     if (by <= COLOR_BY_STATE)
@@ -187,6 +267,8 @@ bool coloring_compute(ColorBy by, const Circuit *circuit, const Exposure *exposu
         return false;
     if (by == COLOR_BY_PIECE)
         return color_by_piece(circuit, cells, tints, legend, error);
+    if (by == COLOR_BY_MODULE)
+        return color_by_module(circuit, tints, legend, error);
     if (by == COLOR_BY_DELAY)
         return color_by_delay(circuit, tints, legend, error);
     if (by == COLOR_BY_LAYER)

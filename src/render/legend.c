@@ -37,9 +37,9 @@ Color legend_blend(const Legend *legend, double place)
     return color_from_rgba(low);
 }
 
-int32_t legend_height(int32_t width, int32_t height)
+int32_t legend_height(int32_t lines, int32_t width, int32_t height)
 {
-    return MIN((HEIGHT + INSET) * lettering_scale(&(Image){width, height}), height / 4);
+    return MIN((lines * HEIGHT + INSET) * lettering_scale(&(Image){width, height}), height / 4);
 }
 
 // The line is set twice: once to find its width, and once to draw it.
@@ -91,20 +91,34 @@ static int32_t width_of(const Legend *legend, int32_t scale)
     return pen.left + 2 * SPACE * scale;
 }
 
+// Moves as much of `rest` as fits to a line of its own.
+static Legend take_line(Legend *rest, int32_t scale, int32_t room)
+{
+    Legend line = *rest;
+    if (width_of(&line, scale) > room && !line.more_lines)
+        *line.title = '\0';
+    while (width_of(&line, scale) > room && !line.is_scale && line.count > 1)
+        line.count--;
+    *rest->title = '\0';
+    rest->count -= line.count;
+    memmove(rest->keys, rest->keys + line.count, rest->count * sizeof *rest->keys);
+    return line;
+}
+
 void legend_draw(Image *overlay, const Legend *legend, int32_t room)
 {
-    if (!legend->count)
-        return;
     const int32_t scale = lettering_scale(overlay);
-    Legend fitted = *legend;
-    if (width_of(&fitted, scale) > room)
-        *fitted.title = '\0';
-    while (width_of(&fitted, scale) > room && !fitted.is_scale && fitted.count > 1)
-        fitted.count--;
-    const int32_t width = width_of(&fitted, scale);
-    const Rectangle panel = {MAX(room - width, 0) / 2, overlay->height - (HEIGHT + INSET) * scale,
-                             width, HEIGHT * scale};
-    lettering_draw(overlay, panel, "", TEXT_COLOR);
-    set_line(&(Pen){overlay, scale, panel.left + SPACE * scale, panel.top + SPACE * scale},
-             &fitted);
+    Legend rest = *legend, lines[LEGEND_MOST_LINES];
+    int32_t count = 0;
+    while (rest.count && count <= legend->more_lines)
+        lines[count++] = take_line(&rest, scale, room);
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t width = width_of(&lines[i], scale);
+        const Rectangle panel = {MAX(room - width, 0) / 2,
+                                 overlay->height - ((count - i) * HEIGHT + INSET) * scale, width,
+                                 HEIGHT * scale};
+        lettering_draw(overlay, panel, "", TEXT_COLOR);
+        set_line(&(Pen){overlay, scale, panel.left + SPACE * scale, panel.top + SPACE * scale},
+                 &lines[i]);
+    }
 }

@@ -1,6 +1,7 @@
 #include "viewer/hud.h"
 
 #include "base/units.h"
+#include "circuit/regions.h"
 #include "render/overlay.h"
 #include "viewer/keys.h"
 #include "viewer/mouse.h"
@@ -39,11 +40,17 @@ static char *describe_pointed(const Viewer *viewer)
     if (cell == CELL_EMPTY)
         return memory_format("\n%d,%d,%d  scenery %s", XYZ(at),
                              color_name(circuit_color(circuit, at)).text);
-    for (size_t i = 0; i < circuit->ports.count; i++)
-        if (vec3_equal(circuit->ports.items[i].at, at))
-            return memory_format("\n%d,%d,%d  %s  port %s", XYZ(at), cell_name(cell),
-                                 circuit->ports.items[i].name);
-    return memory_format("\n%d,%d,%d  %s", XYZ(at), cell_name(cell));
+    const char *port = NULL;
+    for (size_t i = 0; i < circuit->ports.count && !port; i++)
+        if (vec3_equal(circuit->ports.items[i].at, at) && !circuit->ports.items[i].is_tap)
+            port = circuit->ports.items[i].name;
+    const Region *found = regions_find(circuit, at);
+    char *region = found ? region_describe(found) : NULL;
+    char *text =
+        memory_format("\n%d,%d,%d  %s%s%s%s%s", XYZ(at), cell_name(cell), port ? "  port " : "",
+                      port ? port : "", region ? "  in " : "", region ? region : "");
+    free(region);
+    return text;
 }
 
 static char *describe_speed(const Playback *playback)

@@ -82,7 +82,9 @@ static void toggle(Viewer *viewer, char key)
 
 static void change_colors(Viewer *viewer, char key)
 {
-    const ColorBy next = MAX(viewer->chosen_colors, COLOR_BY_STATE) + 1;
+    ColorBy next = MAX(viewer->chosen_colors, COLOR_BY_STATE) + 1;
+    if (next == COLOR_BY_MODULE && !viewer->playback.circuit->debug.marks.count)
+        next++;
     viewer->chosen_colors = next < COLORINGS ? next : COLOR_BY_DEFAULT;
     viewer_catch_up(viewer);
 }

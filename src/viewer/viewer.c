@@ -36,7 +36,10 @@ static bool follow_size(Viewer *viewer)
     if (width < 1 || height < 1)
         return false;
     const int32_t help = hud_help_width(viewer, width, height);
-    const int32_t legend = viewer->chosen_colors ? legend_height(width, height) : 0;
+    const int32_t legend =
+        viewer->chosen_colors
+            ? legend_height(coloring_legend_lines(viewer->chosen_colors), width, height)
+            : 0;
     if (width != camera->width || height != camera->height || help != camera->inset_right ||
         legend != camera->inset_bottom)
         viewer_recast(viewer);

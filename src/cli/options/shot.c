@@ -203,7 +203,10 @@ bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, const 
     *shot = (Shot){
         .camera = {.width = size.width,
                    .height = size.height,
-                   .inset_bottom = has_legend ? legend_height(size.width, size.height) : 0,
+                   .inset_bottom = has_legend
+                                       ? legend_height(coloring_legend_lines(staging->color_by),
+                                                       size.width, size.height)
+                                       : 0,
                    .zoom = arguments->zoom > 0 ? arguments->zoom : 1,
                    .ortho = arguments->ortho},
         .lights = arguments->lights,

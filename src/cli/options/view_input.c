@@ -56,6 +56,9 @@ bool view_input_load_and_warn(const ViewSource *source, const SimOptions *option
 bool view_input_check_colors(const ViewInputArguments *arguments, const Circuit *circuit,
                              uint32_t *exposure, Error *error)
 {
+    if (arguments->color_by == COLOR_BY_MODULE && !circuit->debug.marks.count)
+        return fail_input(error, "--color-by module: the circuit records no modules; only one that "
+                                 "was built from Verilog does");
     uint64_t length;
     if (!duration_resolve_within(arguments->exposure, "--exposure", &circuit->timing,
                                  LONGEST_EXPOSURE, &length, error))

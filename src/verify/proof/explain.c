@@ -1,5 +1,6 @@
 #include "verify/proof/prove.h"
 
+#include "circuit/regions.h"
 #include "synth/columns.h"
 
 #include <inttypes.h>
@@ -26,6 +27,24 @@ static void explain_inputs(const Proof *proof, const Columns *columns, FILE *str
     }
 }
 
+// Says where the cell of the first wrong bit belongs, if that tells more than the port's name.
+static void explain_cell(const Proof *proof, const Signal *column, uint64_t wrong_bits,
+                         FILE *stream)
+{
+    uint32_t place = 0;
+    while (!signal_bit(column, wrong_bits, place))
+        place++;
+    const Port *port =
+        &proof->circuit->ports.items[proof->protocol.ports.items[column->ports[place]]];
+    const Region *region = regions_find(proof->circuit, port->at);
+    if (!region ||
+        (!*region->module && (!*region->signal || strcmp(region->signal, port->name) == 0)))
+        return;
+    char *text = region_describe(region);
+    fprintf(stream, "    %s at %d,%d,%d is in %s\n", port->name, XYZ(port->at), text);
+    free(text);
+}
+
 bool proof_explain(const Proof *proof, const char *specification, FILE *stream, Error *error)
 {
     Columns columns;
@@ -45,9 +64,11 @@ bool proof_explain(const Proof *proof, const char *specification, FILE *stream, 
                                                 vectors_at(&proof->expected, proof->wrong_row)),
                        actual =
                            columns_value(&columns, i, vectors_at(&proof->actual, proof->wrong_row));
-        if (expected != actual)
-            fprintf(stream, "  %s%s is %" PRIu64 ", and %s gives %" PRIu64 "\n", when,
-                    columns.list.items[i].name, actual, specification, expected);
+        if (expected == actual)
+            continue;
+        fprintf(stream, "  %s%s is %" PRIu64 ", and %s gives %" PRIu64 "\n", when,
+                columns.list.items[i].name, actual, specification, expected);
+        explain_cell(proof, &columns.list.items[i], expected ^ actual, stream);
     }
     columns_free(&columns);
     return listed;

@@ -1,5 +1,6 @@
 #include "verify/report/explain_table.h"
 
+#include "circuit/regions.h"
 #include "verify/judge/expect.h"
 #include "verify/report/waveform.h"
 
@@ -91,9 +92,15 @@ void explain_leftover(FILE *stream, const Table *table, const Finding *finding)
     Cursor cursor = {0};
     while (circuit_next_wire(sim_layout(finding->sim), &cursor) && cursor.cell != CELL_HEAD)
         continue;
-    fprintf(stream, "strict: %" PRIu64 " head%s left at generation %" PRIu64 ", %s %d,%d,%d\n",
+    fprintf(stream, "strict: %" PRIu64 " head%s left at generation %" PRIu64 ", %s %d,%d,%d",
             finding->count, finding->count == 1 ? " is" : "s are", sim_generation(finding->sim),
             finding->count == 1 ? "at" : "one of them at", XYZ(cursor.at));
-    fputs("  after the ", stream);
+    const Region *region = regions_find(sim_layout(finding->sim), cursor.at);
+    if (region) {
+        char *text = region_describe(region);
+        fprintf(stream, ", in %s", text);
+        free(text);
+    }
+    fputs("\n  after the ", stream);
     name_row(stream, table, finding);
 }

@@ -75,11 +75,15 @@ static bool measure(Faults *faults, Subject *subject, Error *error)
     console_status(NULL);
     const bool falls_short = coverage_percent(coverage) < arguments->least_coverage;
     faults->falls_short |= falls_short;
-    if (arguments->json)
-        json_array_append_new(faults->circuits, report_json(subject->name, coverage));
-    else if ((falls_short || !arguments->quiet) &&
-             !report_print(subject->name, coverage, stdout, error))
+    if (arguments->json) {
+        json_t *json = report_json(subject->name, coverage, error);
+        if (!json)
+            return false;
+        json_array_append_new(faults->circuits, json);
+    } else if ((falls_short || !arguments->quiet) &&
+               !report_print(subject->name, coverage, stdout, error)) {
         return false;
+    }
     if (falls_short)
         console_note("%s: %g%% is below --min-coverage %g", subject->name, report_percent(coverage),
                      arguments->least_coverage);

@@ -1,5 +1,6 @@
 #include "cli/commands/faults/report.h"
 
+#include "circuit/regions.h"
 #include "cli/console.h"
 #include "cli/summary.h"
 #include "verify/faults/stretches.h"
@@ -32,7 +33,7 @@ static void print_nearest_port(const Ports *ports, const Stretch *stretch, FILE 
         const Port *port = &ports->items[i];
         const int32_t distance = MIN(vec3_distance(port->at, stretch->ends[0]),
                                      vec3_distance(port->at, stretch->ends[1]));
-        if (distance < least) {
+        if (distance < least && !port->is_tap) {
             least = distance;
             nearest = port;
         }
@@ -43,7 +44,32 @@ static void print_nearest_port(const Ports *ports, const Stretch *stretch, FILE 
         console_print(stream, ", %d cells from %s", least, nearest->name);
 }
 
-static void print_stretches(const Coverage *coverage, const Stretches *stretches, FILE *stream)
+// The map stays empty if there is nothing to look up in it. Free it whatever the result.
+static bool map_regions(const Coverage *coverage, RegionMap *map, Error *error)
+{
+    const Circuit *circuit = coverage->fault_list.circuit;
+    *map = (RegionMap){0};
+    return !circuit->debug.marks.count ||
+           coverage->caught_count == coverage->fault_list.sites.count ||
+           region_map_create(map, circuit, error);
+}
+
+static void print_regions(const RegionMap *map, const Stretch *stretch, FILE *stream)
+{
+    const Region *named = NULL;
+    for (size_t end = 0; end < COUNT_OF(stretch->ends) && map->of_node; end++) {
+        const Region *region = region_map_at(map, stretch->ends[end]);
+        if (!region || region == named)
+            continue;
+        char *text = region_describe(region);
+        console_print(stream, named ? " to %s" : ", in %s", text);
+        free(text);
+        named = region;
+    }
+}
+
+static void print_stretches(const Coverage *coverage, const Stretches *stretches,
+                            const RegionMap *map, FILE *stream)
 {
     size_t unlisted = coverage->fault_list.sites.count - coverage->caught_count;
     for (size_t i = 0; i < MIN(stretches->count, MOST_STRETCHES_LISTED); i++) {
@@ -53,6 +79,7 @@ static void print_stretches(const Coverage *coverage, const Stretches *stretches
         if (stretch->sites > 1)
             fprintf(stream, " to %d,%d,%d", XYZ(stretch->ends[1]));
         print_nearest_port(&coverage->fault_list.circuit->ports, stretch, stream);
+        print_regions(map, stretch, stream);
         fputc('\n', stream);
         unlisted -= stretch->sites;
     }
@@ -69,15 +96,41 @@ bool report_print(const char *name, const Coverage *coverage, FILE *stream, Erro
                   coverage->caught_count, faults, report_error_name(&coverage->fault_list),
                   text_plural(faults), tests, text_plural(tests), report_percent(coverage));
     Stretches stretches = {0};
-    const bool found = stretches_find(coverage, &stretches, error);
+    RegionMap map;
+    const bool found =
+        map_regions(coverage, &map, error) && stretches_find(coverage, &stretches, error);
     if (found)
-        print_stretches(coverage, &stretches, stream);
+        print_stretches(coverage, &stretches, &map, stream);
+    region_map_free(&map);
     ARRAY_FREE(stretches);
     fflush(stream);
     return found;
 }
 
-json_t *report_json(const char *name, const Coverage *coverage)
+static void count_missed(json_t *counts, const char *name)
+{
+    const json_int_t count = json_integer_value(json_object_get(counts, name));
+    if (json_object_set_new(counts, name, json_integer(count + 1)))
+        memory_exhausted();
+}
+
+// The top module is "", and so are cells that carry no named signal.
+static void add_missed_regions(json_t *json, const Coverage *coverage, const RegionMap *map)
+{
+    const Cells *sites = &coverage->fault_list.sites;
+    json_t *modules = memory_check(json_object()), *signals = memory_check(json_object());
+    for (size_t i = 0; i < sites->count && map->of_node; i++) {
+        const Region *region = coverage->caught[i] ? NULL : region_map_at(map, sites->items[i]);
+        if (region) {
+            count_missed(modules, region->module);
+            count_missed(signals, region->signal);
+        }
+    }
+    json_object_set_new(json, "missed_by_module", modules);
+    json_object_set_new(json, "missed_by_signal", signals);
+}
+
+static json_t *list_missed(const char *name, const Coverage *coverage)
 {
     const Cells *sites = &coverage->fault_list.sites;
     json_t *missed = memory_check(json_array());
@@ -88,4 +141,14 @@ json_t *report_json(const char *name, const Coverage *coverage)
     return memory_check(json_pack("{s:o, s:I, s:I, s:o}", "circuit", summary_json_text(name),
                                   "faults", (json_int_t)sites->count, "caught",
                                   (json_int_t)coverage->caught_count, "missed", missed));
+}
+
+json_t *report_json(const char *name, const Coverage *coverage, Error *error)
+{
+    RegionMap map;
+    json_t *json = map_regions(coverage, &map, error) ? list_missed(name, coverage) : NULL;
+    if (json && coverage->fault_list.circuit->debug.marks.count)
+        add_missed_regions(json, coverage, &map);
+    region_map_free(&map);
+    return json;
 }

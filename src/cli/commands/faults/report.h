@@ -10,4 +10,5 @@ const char *report_error_name(const FaultList *fault_list);
 // Rounded down, so that only a circuit with no fault missed shows 100.
 double report_percent(const Coverage *coverage);
 bool report_print(const char *name, const Coverage *coverage, FILE *stream, Error *error);
-json_t *report_json(const char *name, const Coverage *coverage);
+// NULL if memory is out.
+json_t *report_json(const char *name, const Coverage *coverage, Error *error);

@@ -23,8 +23,8 @@ held() {
         $1 == "$upscope" { depth-- }
         $1 == "$var" { name = ""; for (i = 1; i <= depth; i++) name = name scopes[i] "."; if (name $5 == path) id = $4 }
         /^#/ { time = substr($0, 2) }
-        /^b/ && $2 == id { value[time] = substr($1, 2) }
-        /^[01x]/ && substr($0, 2) == id { value[time] = substr($0, 1, 1) }
+        /^b/ { if ($2 == id) value[time] = substr($1, 2) }
+        /^[01x]/ { if (substr($0, 2) == id) value[time] = substr($0, 1, 1) }
         END { for (t = 0; t <= time + 0; t++) if (t in value && value[t] "" != last) print t ":" (last = value[t] "") }' | xargs
 }
 

@@ -9,8 +9,9 @@
 #include "synth/verilog/yosys.h"
 
 // ABC's own script calls a SAT solver, which on a large multiplier takes hours to gain little.
-static const char script[] =
-    "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT -script +strash;dc2;&get,-n;&nf;&put; opt_clean";
+static const char script[] = "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT -script "
+                             "+strash;dc2;resub,-K,8,-N,2;dc2;resub,-K,10,-z;dc2;&get,-n;&nf;&put; "
+                             "opt_clean";
 
 // A port is named after the literal of `logic` that it stands for.
 static Logic cut_at_registers(const Logic *logic)

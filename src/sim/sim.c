@@ -2,6 +2,11 @@
 
 #include "sim/decompose.h"
 
+// Between the pulses of a train, a search for cycles would only cut the run into tiny batches.
+enum {
+    TRAIN_PATIENCE = 4096
+};
+
 struct Sim {
     Partition whole;
     Stimuli stimuli;
@@ -143,6 +148,8 @@ Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error)
     sim->observer_context = options->observer_context;
     const bool placed = prepare_ports(sim, circuit, options, error);
     RunOptions run = options->run;
+    if (sim->trains.count)
+        run.cycle_patience = MAX(run.cycle_patience, TRAIN_PATIENCE);
     run.engine_options.probes = sim->probes.items;
     run.engine_options.probe_count = sim->probes.count;
     if (partition_create(&sim->whole, circuit, &run, error) && placed &&

@@ -39,6 +39,16 @@ title_matches() {
     done
 }
 
+@test "a range of pulses goes on after a step back, and starts again after a reset" {
+    wwsim "$PATTERNS/xor.ww" --pulse a@0c.. -n 6 -o expected.vox
+    open_viewer "$PATTERNS/xor.ww" --pulse a@0c.. -n 1c
+    press_for state.vox b b n n n s
+    cmp state.vox expected.vox
+    press_for state.vox r n s
+    close_viewer
+    cmp state.vox expected.vox
+}
+
 @test "--pulse is given anew after a reset" {
     wwsim "$PATTERNS/xor.ww" --pulse a --pulse b@2 -n 3 -o expected.vox
     open_viewer "$PATTERNS/xor.ww" --pulse a --pulse b@2

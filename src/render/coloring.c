@@ -127,6 +127,15 @@ static bool list_modules(Modules *modules, const DebugInfo *debug, Error *error)
     return true;
 }
 
+// A legend has to tell modules apart by colour alone, which takes more than hues can give.
+static Color color_of_module(uint32_t rank)
+{
+    static const Color distinct[] = {0xe0a030, 0x30b8c8, 0xe040a8, 0x58c838, 0x4868f0, 0xe03830,
+                                     0xd8d8d0, 0x9040d8, 0xf0e848, 0x207858, 0xf8a8b8, 0x8c5828,
+                                     0xa8c8ff, 0xa0f0b8, 0x882048, 0x788090};
+    return rank < COUNT_OF(distinct) ? distinct[rank] : color_of_rank(rank);
+}
+
 // A path that is too long for a key keeps its end.
 static void add_module_key(Legend *legend, Color color, const char *path)
 {
@@ -147,9 +156,9 @@ static void tint_modules(const Modules *modules, const RegionMap *map, Tints *ti
     uint32_t rank = 0;
     for (; rank < modules->names.list.count && modules->sizes[rank].cells; rank++) {
         const uint32_t module = modules->sizes[rank].number;
-        modules->colors[module] = color_of_rank(rank);
+        modules->colors[module] = color_of_module(rank);
         if (rank < LEGEND_MOST_KEYS)
-            add_module_key(legend, color_of_rank(rank), modules->names.list.items[module]);
+            add_module_key(legend, color_of_module(rank), modules->names.list.items[module]);
     }
     snprintf(legend->title, sizeof legend->title, "%u module%s", rank, text_plural(rank));
     for (uint32_t node = 0; node < map->wiring.nodes; node++) {

@@ -237,3 +237,45 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' env ASAN_OPTIONS=
     wwsim "$SIGNALS" -n 1e12c --pulse a -q --vcd long.vcd
     is_equal "$(grep '^#' long.vcd | tail -1)" '#4000000000000'
 }
+
+@test "the waveform of a built circuit has the values that Icarus Verilog's has" {
+    cat >m.v <<'END'
+module stage(input clk, input [3:0] d, output reg [3:0] q = 9);
+  always @(posedge clk) q <= q + d;
+endmodule
+module m(input clk, input [3:0] a, output y);
+  wire [3:0] first, second;
+  stage one(clk, a, first), two(clk, first, second);
+  assign y = ^second;
+endmodule
+END
+    wwsim build m.v --no-icarus -o m.vox
+    cycle=$(summary .timing.cycle info m.vox)
+    cat >bench.v <<END
+module bench;
+  reg clk = 0;
+  m source(.clk(clk), .a(4'd3));
+  initial begin
+    \$dumpfile("icarus.vcd");
+    \$dumpvars(0, source);
+    #$cycle repeat (20) begin clk = 1; #$((cycle / 2)) clk = 0; #$((cycle - cycle / 2)); end
+  end
+endmodule
+END
+    iverilog -o bench bench.v m.v
+    vvp bench
+    wwsim m.vox -n 20c --pulse a=3@0c.. -q --vcd m.vcd
+    for path in clk one.q two.q; do
+        ours=$(held m.vcd "source.$path" | cut -d' ' -f1-12)
+        is_equal "$ours" "$(held icarus.vcd "bench.source.$path" | cut -d' ' -f1-12)"
+        is_equal "$(wc -w <<<"$ours")" 12
+    done
+}
+
+@test "a waveform that lags its checkpoint is continued, and unknown in between" {
+    wwsim "$SIGNALS" -n 10c --pulse a@0c.. -q -o state.ww --vcd a.vcd
+    sed -i '/^#32$/,$d' a.vcd
+    wwsim state.ww -n 5c --pulse a@2c -q --vcd a.vcd
+    is_equal "$(held a.vcd source.a)" '0:1 30:x 40:1 44:0 48:1 52:x'
+    is_equal "$(held a.vcd circuit.b)" '0:0 30:x 40:0'
+}

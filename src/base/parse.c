@@ -29,7 +29,7 @@ static bool parse_character(Span text, uint64_t *value, Error *error)
 {
     static const char escapes[] = "nrt0\\'\"", meanings[] = "\n\r\t\0\\'\"";
     const size_t size = text_character_size(text);
-    const char *escape = size == 4 ? memchr(escapes, text.at[2], strlen(escapes)) : NULL;
+    const char *escape = size == 4 && text.at[2] ? strchr(escapes, text.at[2]) : NULL;
     if (size != text.size || !isascii(text.at[1]) || (size == 4 && !escape))
         return fail_input(error, "%.*s is not one ASCII character, such as 'H', ' ' or '\\n'",
                           SHOW(text));

@@ -137,23 +137,11 @@ END
 
 @test "what cannot be built is refused by name, with its line" {
     rejects 'bad.v:2: syntax error' 'module m(output y);' 'assign y = ;' 'endmodule'
-    rejects "bad.v:2: 'q' is a latch" 'module m(input e, d, output reg q);' 'always @* if (e) q = d;' 'endmodule'
     rejects "bad.v:2: 'y' is a tristate" 'module m(input e, d, output y);' "assign y = e ? d : 1'bz;" 'endmodule'
     rejects "bad.v:1: 'y' is an inout port" 'module m(input d, inout y, output z); assign z = y & d; endmodule'
-    rejects 'is in a combinational loop' 'module m(input s, r, output q);' \
-        'wire n = !(s | q); assign q = !(r | n);' 'endmodule'
-    rejects 'there are several clocks, ' 'module m(input c1, c2, d, output reg p, q);' \
-        'always @(posedge c1) p <= d; always @(posedge c2) q <= d;' 'endmodule'
-    rejects "both edges of 'c'" 'module m(input c, d, output reg p, q);' \
-        'always @(posedge c) p <= d; always @(negedge c) q <= d;' 'endmodule'
-    rejects "the clock 'g' is made by logic" 'module m(input c, e, d, output reg q);' \
-        'wire g = c & e; always @(posedge g) q <= d;' 'endmodule'
-    rejects "the clock 'c' is also used as data" 'module m(input c, d, output reg q);' \
-        'always @(posedge c) q <= d ^ c;' 'endmodule'
     rejects "bad.v:1: 'y' has several drivers" 'module m(input a, b, output y);' 'assign y = a & b; assign y = a | b;' 'endmodule'
-    rejects 'absent' 'module m(input a, output y);' 'absent i(a, y);' 'endmodule'
+    rejects "bad.v:2: there is no module 'absent'" 'module m(input a, output y);' 'absent i(a, y);' 'endmodule'
     rejects 'has no output' 'module m(input a); endmodule'
-    rejects 'byte-order mark' $'\xef\xbb\xbfmodule m(output y); assign y = 1; endmodule'
     refuses 2 "make a circuit of it with 'wwsim build'" wwsim info bad.v
     refuses 2 'bad.v is also an input' wwsim build bad.v -o m.vox --test bad.v
 }
@@ -164,11 +152,6 @@ import json
 cells = {i: {'type': '\$_NOT_', 'connections': {'A': [i], 'Y': [i + 1]}} for i in range(2, 100003)}
 print(json.dumps({'modules': {'m': {'cells': cells}}}))" >big.json
     refuses 2 '100001 gates and registers is over the limit of 100000' wwsim build big.json
-}
-
-@test "it hints at SystemVerilog" {
-    rejects 'SystemVerilog needs the extension .sv' 'module m(input logic a, output logic y);' \
-        'always_comb y = a;' 'endmodule'
 }
 
 @test "the top is found in an array of instances, beside an untaken generate, and by an escaped name" {

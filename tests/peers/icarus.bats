@@ -8,3 +8,10 @@ load ../support/cli
         python -m icarus compare 100 random clk random.v
     done
 }
+
+@test "seeded random Verilog with both edges, divided and gated clocks, latches and buses" {
+    for seed in {1..16}; do
+        python -m icarus clocks "$seed" >random.v
+        python -m icarus compare 100 random clk random.v
+    done
+}

@@ -64,13 +64,17 @@ print(hashlib.sha256(lines.encode()).hexdigest())")" "$file $checksum"
     cp "$SAMPLES"/as-written/* .
     for build in 'sum - ascending-sum.v' 'next - offset-from-one.v' 'panel - keep-module.v' \
         't - power.v' 't - instance-array.v' '3_way_vote - top-digit.v' 't - unique-case.sv' \
-        't - cleared-then-read.v' 't - hex-comment.v'; do
+        't - cleared-then-read.v' 't - hex-comment.v' 'line - bus-two-talkers.v' \
+        'clocks clk clocks.v' 'count_ones - systemverilog-in-v.v' 'six clk self-clear.v'; do
         # shellcheck disable=SC2086 # three words
         python -m icarus compare 100 $build
     done
-    for file in big-empty-rom.v file-parameter.v reset-to-one.v top-digit.v instance-array.v; do
+    for file in big-empty-rom.v file-parameter.v reset-to-one.v top-digit.v instance-array.v bench-in-file.v; do
         is_equal "$(summary .checks build $file)" '["netlist","icarus"]'
     done
+    wwsim build netlist.blif -o either.vox
+    printf '%s\n' 'circuit either.vox' 'table or' 'a b -> y' '0 0 -> 0' '0 1 -> 1' '1 0 -> 1' '1 1 -> 1' >or.wwtest
+    wwsim test or.wwtest
 }
 
 @test "Verilog as people write it is refused with its cause and place" {
@@ -88,6 +92,7 @@ open-drain-unsized.v open-drain-unsized.v:2: 'line' is a tristate
 misspelt.v misspelt.v:2: 'totl' has no driver
 clock-unconnected.v 'u.clk' has no driver
 two-blocks.v two-blocks.v:1: 'n[0]' has several drivers
+primitive.v primitive.v:1: 'both' is a user-defined primitive
 huge-ram.v huge-ram.v:2: the memory 'mem' has 2097152 bits
 endless-loop.v over the limit of 2 seconds
 END

@@ -5,7 +5,7 @@
 #include "synth/compile.h"
 #include "synth/place/fanout.h"
 #include "synth/place/floorplan.h"
-#include "synth/verilog/import.h"
+#include "synth/verilog/synthesize.h"
 
 // The cells are written with ' for ". The inputs a, b and c are bits 3, 4 and 5, and y is bit 6.
 static bool import_cells(const char *cells, TopModule *top, Error *error)
@@ -19,7 +19,8 @@ static bool import_cells(const char *cells, TopModule *top, Error *error)
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     json_t *module = json_loads(text, 0, NULL);
-    const bool imported = import_module(module, top, error);
+    const bool imported =
+        synthesize_ready(module, &(Strings){(char *[]){(char[]){"cpu.*"}}, 1}, top, error);
     json_decref(module);
     free(text);
     return imported;

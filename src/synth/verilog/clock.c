@@ -1,6 +1,6 @@
 // An input that clocks a flip-flop directly is the clock. Where there is none, the clock passes
-// through gates with other inputs, as in `clk & enable`, and only its name can tell it from them.
-// Only what an output depends on counts.
+// through gates with other inputs, as in `clk & enable`, or is one of several edges, and only its
+// name can tell it from them. Only what an output depends on counts.
 #include "synth/verilog/clock.h"
 
 #include <fnmatch.h>
@@ -8,11 +8,11 @@
 typedef struct {
     const Imported *design;
     const Logic *logic;
-    bool *is_live; // by node
+    bool *is_live, *is_data; // by node
     Error *error;
 } Finder;
 
-static void push_controls(const Imported *design, const Storage *storage, Literals *list)
+static void push_edges(const Imported *design, const Storage *storage, Literals *list)
 {
     for (size_t i = 0; i < storage->edges.count; i++)
         ARRAY_PUSH(*list, design->edges.items[storage->edges.items[i]]);
@@ -31,7 +31,7 @@ static bool *find_live_nodes(const Imported *design)
         ARRAY_PUSH(*list, storage->data);
         ARRAY_PUSH(*list, storage->load);
         ARRAY_PUSH(*list, storage->loaded);
-        push_controls(design, storage, list);
+        push_edges(design, storage, list);
     }
     for (size_t i = 0; i < design->feedback.count; i++)
         ARRAY_PUSH(reads[literal_node(design->feedback.items[i].cut)],
@@ -54,6 +54,16 @@ static bool *find_live_nodes(const Imported *design)
     free(reads);
     ARRAY_FREE(roots);
     return is_live;
+}
+
+static bool *find_data_nodes(const Imported *design)
+{
+    Literals data = {0};
+    for (size_t i = 0; i < design->storage.count; i++)
+        ARRAY_PUSH(data, design->storage.items[i].data);
+    bool *is_data = logic_fan_in(&design->top.logic, data.items, data.count);
+    ARRAY_FREE(data);
+    return is_data;
 }
 
 static bool is_port(const Finder *finder, Literal literal)
@@ -83,31 +93,19 @@ static bool refuse_several(const Finder *finder, const Storage *storage, Literal
                       name_of(finder, second));
 }
 
-// Of a block's several edges, those that it also reads are its resets.
-static bool is_clock_edge(const Finder *finder, const Storage *storage, Literal edge)
-{
-    if (storage->edges.count == 1)
-        return true;
-    bool *is_read = logic_fan_in(finder->logic, &storage->data, 1);
-    const bool is_reset = is_read[literal_node(edge)];
-    free(is_read);
-    return !is_reset;
-}
-
 static bool find_direct(const Finder *finder, Literal *clock)
 {
     const Imported *design = finder->design;
     for (size_t i = 0; i < design->storage.count; i++) {
         const Storage *storage = &design->storage.items[i];
-        for (size_t k = 0; k < storage->edges.count && is_live(finder, storage); k++) {
-            const Literal input = design->edges.items[storage->edges.items[k]] & ~1U;
-            if (input == *clock || !is_port(finder, input) ||
-                !is_clock_edge(finder, storage, input))
-                continue;
-            if (*clock)
-                return refuse_several(finder, storage, *clock, input);
-            *clock = input;
-        }
+        if (storage->edges.count != 1 || !is_live(finder, storage))
+            continue;
+        const Literal input = design->edges.items[storage->edges.items[0]] & ~1U;
+        if (input == *clock || !is_port(finder, input))
+            continue;
+        if (*clock)
+            return refuse_several(finder, storage, *clock, input);
+        *clock = input;
     }
     return true;
 }
@@ -124,7 +122,8 @@ static size_t rate_name(const char *name)
     return rating;
 }
 
-// The input with the likeliest name among those that `controls` are made from, and any rival.
+// The input with the likeliest name among those that `controls` are made from, and any rival. Of
+// two with like names, one that is also data is less likely, as a reset is.
 static void rate_inputs(const Finder *finder, const Literals *controls, Literal best[2])
 {
     bool *is_read = logic_fan_in(finder->logic, controls->items, controls->count);
@@ -133,7 +132,8 @@ static void rate_inputs(const Finder *finder, const Literals *controls, Literal 
         const Literal input = finder->logic->inputs.items[i];
         if (!is_read[literal_node(input)] || !is_port(finder, input))
             continue;
-        const size_t rating = 1 + rate_name(name_of(finder, input));
+        const size_t rating =
+            1 + 2 * rate_name(name_of(finder, input)) + !finder->is_data[literal_node(input)];
         if (rating == highest)
             best[1] = input;
         if (rating > highest) {
@@ -155,7 +155,7 @@ static bool find_gated(const Finder *finder, Literal *clock)
         const Storage *storage = &design->storage.items[i];
         if (!is_live(finder, storage))
             continue;
-        push_controls(design, storage, &edges);
+        push_edges(design, storage, &edges);
         ARRAY_PUSH(loads, storage->load);
         example = storage->edges.count || !example ? storage : example;
     }
@@ -210,10 +210,12 @@ static bool check_gated(const Finder *finder, Literal clock)
 
 bool clock_find(const Imported *design, Literal *clock, Error *error)
 {
-    const Finder finder = {design, &design->top.logic, find_live_nodes(design), error};
+    const Finder finder = {design, &design->top.logic, find_live_nodes(design),
+                           find_data_nodes(design), error};
     *clock = LITERAL_FALSE;
     const bool found = find_direct(&finder, clock) && (*clock || find_gated(&finder, clock)) &&
                        (!*clock || check_gated(&finder, *clock));
     free(finder.is_live);
+    free(finder.is_data);
     return found;
 }

@@ -1,5 +1,6 @@
 #include "synth/verilog/edges.h"
 
+#include "synth/verilog/flat.h"
 #include "synth/verilog/tokens.h"
 
 #define EDGES_MARK "wwsim_edges"
@@ -97,26 +98,73 @@ char *edges_rewrite(Span text)
     return text_stream_close(&result);
 }
 
-static void add_port(json_t *module, char *name, const char *direction, json_t *bits)
+static void add_ports(json_t *module, json_t *made_up, json_t *edges)
 {
-    json_object_set_new(json_object_get(module, "ports"), name,
-                        json_pack("{s:s, s:O}", "direction", direction, "bits", bits));
+    json_t *ports = json_object_get(module, "ports");
+    char *name = memory_format(MODULE_OWN_PREFIX "%zu", json_object_size(ports));
+    char *partner = memory_format("%s" MODULE_EDGES_ENDING, name);
+    json_object_set_new(ports, name,
+                        json_pack("{s:s, s:O}", "direction", "input", "bits", made_up));
+    json_object_set_new(ports, partner,
+                        json_pack("{s:s, s:O}", "direction", "output", "bits", edges));
     free(name);
+    free(partner);
+}
+
+// A bit that is 1 while the pin is active.
+static json_t *active_level(FlatModule *flat, const json_t *cell, const char *pin,
+                            const char *polarity)
+{
+    if (module_parameter_is_set(cell, polarity))
+        return json_copy(json_array_get(module_pin(cell, pin), 0));
+    json_t *inverse = flat_add_bit(flat);
+    flat_add_gate(flat, "$not", json_deep_copy(module_pin(cell, pin)), json_integer_value(inverse));
+    return inverse;
+}
+
+// A reset to a value that is not constant is such a block too. Yosys's optimiser also loses the
+// logic before that kind of flip-flop, so it becomes a plain one.
+static void restate_load(FlatModule *flat, json_t *cell)
+{
+    json_t *load = json_pack("[o]", active_level(flat, cell, "ALOAD", "ALOAD_POLARITY"));
+    json_t *edges = json_pack("[o, o]", active_level(flat, cell, "CLK", "CLK_POLARITY"),
+                              json_copy(json_array_get(load, 0)));
+    json_t *made_up = json_pack("[o]", flat_add_bit(flat)), *data = json_array();
+    while (json_array_size(data) < json_array_size(module_pin(cell, "Q")))
+        json_array_append_new(data, flat_add_bit(flat));
+    char *name = memory_format("$wwsim$load$%zu", flat->drivers.count);
+    json_object_set_new(
+        json_object_get(flat->module, "cells"), name,
+        module_make_multiplexer(load, module_pin(cell, "AD"), module_pin(cell, "D"), data));
+    add_ports(flat->module, made_up, edges);
+    json_object_update_new(cell, json_pack("{s:s, s:{s:I, s:i}, s:{s:o, s:o, s:O}}", "type", "$dff",
+                                           "parameters", "WIDTH", (json_int_t)json_array_size(data),
+                                           "CLK_POLARITY", 1, "connections", "CLK",
+                                           json_deep_copy(made_up), "D", json_deep_copy(data), "Q",
+                                           module_pin(cell, "Q")));
+    free(name);
+    json_decref(load);
+    json_decref(edges);
+    json_decref(made_up);
+    json_decref(data);
 }
 
 void edges_cut_out(json_t *module)
 {
-    size_t number = 0;
     const char *name;
-    json_t *cell, *cells = json_object_get(module, "cells");
+    json_t *cell, *cells = json_object_get(module, "cells"), *loads = json_array();
     void *later;
     json_object_foreach_safe (cells, later, name, cell) {
+        if (module_cell_is(cell, "$aldff"))
+            json_array_append(loads, cell);
         if (!module_has_mark(cell, EDGES_MARK))
             continue;
-        add_port(module, memory_format(MODULE_OWN_PREFIX "%zu", number), "input",
-                 module_pin(cell, "Y"));
-        add_port(module, memory_format(MODULE_OWN_PREFIX "%zu" MODULE_EDGES_ENDING, number++),
-                 "output", module_pin(cell, "A"));
+        add_ports(module, module_pin(cell, "Y"), module_pin(cell, "A"));
         json_object_del(cells, name);
     }
+    FlatModule flat = json_array_size(loads) ? flat_create(module) : (FlatModule){0};
+    for (size_t i = 0; i < json_array_size(loads); i++)
+        restate_load(&flat, json_array_get(loads, i));
+    flat_free(&flat);
+    json_decref(loads);
 }

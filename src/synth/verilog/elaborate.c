@@ -22,6 +22,8 @@ static const char script[] =
     "hierarchy -check -top " ROOT "; setattr -mod -set top 1 " ROOT "/top %M; delete " ROOT "; "
     "setattr -set " MODULE_SIGNAL_MARK " 1 a:keep w:* %i; "
     "setattr -mod -unset keep_hierarchy -unset keep; setattr -unset keep_hierarchy -unset keep; "
+    // Without buffers, a block that reads a bus would be connected to just one of its drivers.
+    "insbuf w:* w:$* %d; "
     "proc -noopt; opt_expr -keepdc t:$meminit*; insbuf; "
     "setattr -set " TRISTATE_ASSIGNMENT_MARK " 1 t:$_BUF_; setattr -set " TRISTATE_INOUT_MARK
     " 1 i:* o:* %i; "
@@ -173,6 +175,7 @@ bool elaborate_verilog(const VerilogSources *sources, const Preprocessed *design
                           .files_read = &memory_files, .warnings = findings.warnings,
                           .design = &result->design};
     bool done = run_with_root(run, design->yosys_text, review->top, &design->parameters, error);
+    wording_tidy(findings.warnings);
     if (!done)
         wording_explain(&review->syntax, error);
     if (!done && span_starts(span_of(error->message), "Yosys is over"))

@@ -187,3 +187,11 @@ bool module_refuse(const json_t *module, const json_t *cell, json_int_t bit, con
     error_set(error, ERROR_INPUT, message, *name.text ? name.text : "a wire with no name");
     return fail_within(error, "%s", place.text);
 }
+
+json_t *module_make_multiplexer(json_t *select, json_t *if_true, json_t *if_false, json_t *result)
+{
+    return json_pack("{s:s, s:{s:I}, s:{s:s, s:s, s:s, s:s}, s:{s:O, s:O, s:O, s:O}}", "type",
+                     "$mux", "parameters", "WIDTH", (json_int_t)json_array_size(result),
+                     "port_directions", "A", "input", "B", "input", "S", "input", "Y", "output",
+                     "connections", "A", if_false, "B", if_true, "S", select, "Y", result);
+}

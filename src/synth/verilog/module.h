@@ -44,6 +44,8 @@ Map module_list_named_bits(const json_t *module);
 // Adds the numbers among `bits` to a set.
 void module_note_bits(Map *set, const json_t *bits);
 bool module_has_any_bit(const json_t *wire, const Map *set);
+// A $mux cell, which has new references to these lists of bits.
+json_t *module_make_multiplexer(json_t *select, json_t *if_true, json_t *if_false, json_t *result);
 // "file:line: " for a cell or a wire, or nothing.
 Description module_locate(const json_t *item);
 // The same for a place as Yosys writes it.
@@ -90,6 +92,12 @@ static inline bool module_is_source_name(const char *name)
 static inline json_int_t module_number(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+static inline bool module_parameter_is_set(const json_t *cell, const char *name)
+{
+    const json_t *parameters = json_object_get(cell, "parameters");
+    return module_number(parameters, name) || strchr(module_text(parameters, name), '1');
 }
 
 static inline bool module_cell_is(const json_t *cell, const char *type)

@@ -13,7 +13,8 @@ typedef struct {
     Strings files;            // the one being read, after those that include it
     Span previous, before_it; // the last two tokens that are code
     Piece *last_number;
-    Piece *always; // the keyword that began the latest block
+    Piece *always;      // the keyword that began the latest block
+    Piece *declaration; // the `output` of the port list's latest variable, or NULL
     bool is_in_attribute, is_translated_off;
     bool is_constant; // the statement gives a value to a parameter or a net
     Error *error;
@@ -109,6 +110,43 @@ static void rewrite_symbol(Rewriter *rewriter, Span symbol)
     rewriter->is_constant = false;
 }
 
+static Piece *code_before(Piece *piece)
+{
+    do
+        piece--;
+    while (piece->token.kind < TOKEN_WORD);
+    return piece;
+}
+
+// Yosys takes a first value in a port list only straight after `output reg`. So in
+// `output reg [3:0] a = 0, b = 0` that beginning is repeated for b.
+static void repeat_declaration(const Rewriter *rewriter, Piece *name)
+{
+    Piece *first_name = rewriter->declaration;
+    for (size_t depth = 0; depth || !token_is_among(first_name->token.text, "= ,"); first_name++)
+        depth +=
+            (size_t)(span_is(first_name->token.text, "[") - span_is(first_name->token.text, "]"));
+    TextStream text;
+    FILE *stream = text_stream_open(&text);
+    for (const Piece *piece = rewriter->declaration; piece < code_before(first_name); piece++)
+        if (piece->token.kind != TOKEN_COMMENT)
+            fprintf(stream, "%.*s",
+                    SHOW(piece->token.kind == TOKEN_BLANK ? span_of(" ") : piece->token.text));
+    fprintf(stream, " %.*s", (int)name->token.text.size, name->token.text.at);
+    replace(name, text_stream_close(&text));
+}
+
+static void rewrite_port_list(Rewriter *rewriter, Piece *piece)
+{
+    const Span text = piece->token.text;
+    if (token_is_among(text, "; input inout"))
+        rewriter->declaration = NULL;
+    if (span_is(text, "output") && token_is_among(rewriter->previous, "( ,"))
+        rewriter->declaration = piece;
+    if (rewriter->declaration && span_is(text, "=") && span_is(rewriter->before_it, ","))
+        repeat_declaration(rewriter, code_before(piece));
+}
+
 static bool rewrite_string(Rewriter *rewriter, Piece *piece)
 {
     if (!rewriter->options.memory_files || !rewriter->files.count)
@@ -130,6 +168,7 @@ static bool rewrite_code(Rewriter *rewriter, Piece *piece)
         rewrite_word(rewriter, piece);
     if (token.kind == TOKEN_SYMBOL)
         rewrite_symbol(rewriter, token.text);
+    rewrite_port_list(rewriter, piece);
     rewriter->last_number = token.kind == TOKEN_NUMBER ? piece : NULL;
     rewriter->before_it = rewriter->previous;
     rewriter->previous = token.text;

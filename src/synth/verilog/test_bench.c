@@ -66,8 +66,7 @@ static StorageKind kind_of(const FlatModule *flat, const json_t *cell)
     const json_t *clock = flat_source(flat, json_array_get(module_pin(cell, "CLK"), 0));
     if (!clock)
         return STORAGE_LATCH;
-    const bool rises =
-        strchr(module_text(json_object_get(cell, "parameters"), "CLK_POLARITY"), '1');
+    const bool rises = module_parameter_is_set(cell, "CLK_POLARITY");
     const char *name;
     json_t *port, *bit;
     size_t position;

@@ -44,16 +44,13 @@ static Map join_connections(const json_t *module)
 // A netlist may have tristate buffers, where Verilog gives a multiplexer with a z.
 static void restate_buffer(json_t *cell)
 {
-    const json_t *enable = module_pin(cell, module_cell_is(cell, "$tribuf") ? "EN" : "E");
+    json_t *enable = module_pin(cell, module_cell_is(cell, "$tribuf") ? "EN" : "E");
     json_t *floating = json_array();
     while (json_array_size(floating) < json_array_size(module_pin(cell, "A")))
         json_array_append_new(floating, json_string("z"));
-    json_object_update_new(
-        cell,
-        json_pack("{s:s, s:{s:I}, s:{s:s, s:s, s:s, s:s}, s:{s:o, s:O, s:O, s:O}}", "type", "$mux",
-                  "parameters", "WIDTH", (json_int_t)json_array_size(floating), "port_directions",
-                  "A", "input", "B", "input", "S", "input", "Y", "output", "connections", "A",
-                  floating, "B", module_pin(cell, "A"), "S", enable, "Y", module_pin(cell, "Y")));
+    json_object_update_new(cell, module_make_multiplexer(enable, module_pin(cell, "A"), floating,
+                                                         module_pin(cell, "Y")));
+    json_decref(floating);
 }
 
 bool tristate_join_inouts(json_t *module, Error *error)

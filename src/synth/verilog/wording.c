@@ -103,17 +103,41 @@ static Description locate_instance(const Syntax *syntax, const char *message)
     return module ? module_place(module->place) : (Description){""};
 }
 
+// Yosys does not say in which module.
+static void explain_first_value(const Syntax *syntax, Span rest, FILE *stream)
+{
+    const Span name = span_take_word(&(Span){rest.at, strcspn(rest.at, ":")});
+    const SyntaxNode *wire = NULL;
+    for (size_t i = 0; i < syntax->nodes.count && !wire; i += syntax->nodes.items[i].size)
+        wire = syntax_find(&syntax->nodes.items[i], "AST_WIRE", name);
+    fprintf(stream, "%sthe first value of '%.*s' is no constant; use a number or a parameter",
+            wire ? module_place(wire->place).text : "", SHOW(name));
+}
+
+void wording_tidy(Strings *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++) {
+        TextStream text;
+        write_plainly(span_of(warnings->items[i]), text_stream_open(&text));
+        free(warnings->items[i]);
+        warnings->items[i] = text_stream_close(&text);
+    }
+}
+
 void wording_explain(const Syntax *syntax, Error *error)
 {
     const char *message = error->message;
+    Span rest = span_of(message);
     TextStream text;
     FILE *stream = text_stream_open(&text);
     fputs(locate_instance(syntax, message).text, stream);
     if (strstr(message, "is not part of the design"))
         fprintf(stream, "there is no module '%.*s'; give wwsim the file that has it",
                 SHOW(name_after(message, "Module `")));
+    else if (span_take_prefix(&rest, "Failed to get a constant init value for \\"))
+        explain_first_value(syntax, rest, stream);
     else
-        write_plainly(span_of(message), stream);
+        write_plainly(rest, stream);
     for (size_t i = 0; i < COUNT_OF(remedies); i++)
         if (strstr(message, remedies[i][0]))
             fputs(remedies[i][1], stream);

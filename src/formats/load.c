@@ -43,6 +43,10 @@ static bool read_content(Reader *reader, Span content)
     if (!format && (path_ends_with(reader->name, ".v") || path_ends_with(reader->name, ".sv")))
         return reader_fail(reader, 0, 0,
                            "this is Verilog; make a circuit of it with 'wwsim build'");
+    if (!format && (path_ends_with(reader->name, ".blif") || path_ends_with(reader->name, ".aig") ||
+                    path_ends_with(reader->name, ".aag")))
+        return reader_fail(reader, 0, 0,
+                           "this is a netlist; make a circuit of it with 'wwsim build'");
     if (!format)
         return reader_fail(reader, 0, 0, "byte 0: not a circuit in a format that wwsim reads (%s)",
                            FORMATS_READ);

@@ -61,6 +61,7 @@ load ../support/verilog
         '.model either' '.inputs a b' '.outputs y' '.names a b y' '1- 1' '-1 1' '.end' >m.blif
     wwsim build m.blif -o m.vox
     holds m.vox 'd -> y q r' '0 -> 0 1 0' '2 -> 1 0 1' '1 -> 1 1 0' '0 -> 0 1 1'
+    refuses 2 "make a circuit of it with 'wwsim build'" wwsim info m.blif
     printf '.model m\n.inputs a\n.outputs y\n.nonsense\n' >bad.blif
     refuses 2 'bad.blif: ' wwsim build bad.blif
 }

@@ -77,6 +77,11 @@ follow() {
     follow docs/debugging.md
 }
 
+@test "the tutorial runs" {
+    follow docs/tutorial.md
+    [ -s hello.png ]
+}
+
 @test "the examples of rendering.md run" {
     follow docs/rendering.md
     [ -s turn/00000007.png ]

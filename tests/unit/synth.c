@@ -1,6 +1,8 @@
 // The stages of a build, each on tiny logic.
 #include "testing.h"
 
+#include "circuit/regions.h"
+#include "logic/labels.h"
 #include "random_logic.h"
 #include "synth/compile.h"
 #include "synth/place/fanout.h"
@@ -200,6 +202,79 @@ TEST(the_cells_of_a_layout_compute_its_logic_on_the_reference_stepper)
     }
 }
 
+// Each output is made a net too, and each node has a label of its own.
+static void name_everything(Logic *logic)
+{
+    for (size_t i = 0; i < logic->outputs.count; i++) {
+        Net net = {memory_format("net%zu", i)};
+        ARRAY_PUSH(net.bits, logic->outputs.items[i]);
+        ARRAY_PUSH(logic->nets, net);
+    }
+    for (uint32_t i = 1; i < logic->nodes.count; i++)
+        labels_offer(logic, 2 * i, labels_add(logic, memory_format("m"), memory_format("%u", i)));
+}
+
+static void assert_taps_show_first_row(const Circuit *circuit, const Logic *logic, uint64_t inputs)
+{
+    const uint64_t expected = plain_cycle(logic, inputs, &(uint64_t){plain_first_state(logic)});
+    SparseGrid sparse = sparse_from_circuit(circuit);
+    for (size_t i = 0; i < logic->inputs.count; i++)
+        if (inputs >> i & 1)
+            *sparse_cell(&sparse, circuit->ports.items[i].at) = CELL_HEAD;
+    for (uint64_t now = 0; now <= circuit->timing.of[TIMING_LATENCY]; now++, sparse_step(&sparse)) {
+        for (size_t i = 0; i < logic->nets.count; i++) {
+            const Tap tap = circuit->debug.taps.items[i];
+            const bool is_head = tap_has_cell(&tap) && *sparse_cell(&sparse, tap.at) == CELL_HEAD;
+            if (now == tap.delay)
+                assert_int_equal(is_head ^ (tap.kind == TAP_ONE || tap.kind == TAP_NO_HEAD),
+                                 expected >> i & 1);
+        }
+    }
+    sparse_free(&sparse);
+}
+
+// If a border lacked a mark, two cells that touch could have different regions and not both be
+// marked.
+static void assert_borders_are_marked(const Circuit *circuit)
+{
+    Map marked = {0};
+    for (size_t i = 0; i < circuit->debug.marks.count; i++)
+        map_put(&marked, vec3_key(circuit->debug.marks.items[i].at), 1);
+    RegionMap map;
+    assert_succeeds(region_map_create(&map, circuit, &error));
+    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
+        const Region *own = region_map_at(&map, cursor.at);
+        assert_non_null(own);
+        for (int32_t i = 0; i < AROUND && !map_get(&marked, vec3_key(cursor.at)); i++) {
+            const Vec3 at = vec3_add(cursor.at, vec3_around(i));
+            if (circuit_get(circuit, at) != CELL_EMPTY)
+                assert_ptr_equal(region_map_at(&map, at), own);
+        }
+    }
+    region_map_free(&map);
+    map_free(&marked);
+}
+
+TEST(a_layout_has_a_tap_for_each_net_and_a_region_for_each_cell)
+{
+    random_seed(5);
+    for (int32_t i = 0; i < 24; i++) {
+        Logic logic = random_logic(3, i % 3, 14, 4);
+        name_everything(&logic);
+        Product product = {0};
+        assert_succeeds(compile_logic(&logic, &product, &error));
+        assert_taps_show_first_row(product.circuit, &logic, (uint64_t)i / 3);
+        assert_borders_are_marked(product.circuit);
+        for (size_t k = 0; k < logic.inputs.count; k++)
+            assert_int_equal(
+                strtoul(regions_find(product.circuit, product.circuit->ports.items[k].at)->signal,
+                        NULL, 10),
+                literal_node(logic.inputs.items[k]));
+        product_free(&product);
+        logic_free(&logic);
+    }
+}
+
 TEST(the_check_passes_a_layout_and_fails_it_once_it_is_cut)
 {
     Logic logic = logic_create();
@@ -227,6 +302,7 @@ int main(void)
             a_schedule_has_each_gate_once_after_its_inputs_and_each_store_after_its_readers),
         cmocka_unit_test(buffers_share_out_a_wide_fanout_and_change_no_value),
         cmocka_unit_test(the_cells_of_a_layout_compute_its_logic_on_the_reference_stepper),
+        cmocka_unit_test(a_layout_has_a_tap_for_each_net_and_a_region_for_each_cell),
         cmocka_unit_test(the_check_passes_a_layout_and_fails_it_once_it_is_cut),
     };
     return cmocka_run_group_tests_name("synth", tests, NULL, NULL) != 0;

@@ -85,7 +85,7 @@ static void note_borders(const Placer *placer, const Gate *gate, const Shape *sh
         if (label != gate->label)
             ARRAY_PUSH(layout->borders, (BorderCell){plane - (int32_t)back, at, label});
     }
-    if (layout->borders.count == before)
+    if (gate_arity(gate) && layout->borders.count == before)
         return;
     if (!shape->count)
         ARRAY_PUSH(layout->borders, (BorderCell){plane, site, gate->label});

@@ -15,8 +15,40 @@ Logic logic_create(void)
     return logic;
 }
 
+void memory_write_list(const MemoryWrite *write, Literals *list)
+{
+    const Literals *const parts[] = {&write->address, &write->data, &write->enables};
+    for (size_t part = 0; part < COUNT_OF(parts); part++)
+        for (size_t i = 0; i < parts[part]->count; i++)
+            ARRAY_PUSH(*list, parts[part]->items[i]);
+}
+
+void memory_write_free(MemoryWrite *write)
+{
+    ARRAY_FREE(write->address);
+    ARRAY_FREE(write->data);
+    ARRAY_FREE(write->enables);
+}
+
+static void free_memories(Logic *logic)
+{
+    for (size_t i = 0; i < logic->memories.count; i++) {
+        LogicMemory *memory = &logic->memories.items[i];
+        free(memory->name);
+        free(memory->initial);
+        for (size_t k = 0; k < memory->writes.count; k++)
+            memory_write_free(&memory->writes.items[k]);
+        ARRAY_FREE(memory->writes);
+    }
+    ARRAY_FREE(logic->memories);
+    for (size_t i = 0; i < logic->reads.count; i++)
+        ARRAY_FREE(logic->reads.items[i].address);
+    ARRAY_FREE(logic->reads);
+}
+
 void logic_free(Logic *logic)
 {
+    free_memories(logic);
     ARRAY_FREE(logic->nodes);
     map_free(&logic->gates);
     ARRAY_FREE(logic->inputs);
@@ -113,6 +145,10 @@ Literal logic_choose(Logic *logic, Literal select, Literal if_true, Literal if_f
 {
     if (if_true == if_false)
         return if_true;
+    if (if_true == LITERAL_TRUE)
+        return logic_or(logic, select, if_false);
+    if (if_false == LITERAL_TRUE)
+        return logic_or(logic, literal_not(select), if_true);
     const Literal chosen = logic_and(logic, select, if_true);
     return logic_or(logic, chosen, logic_and(logic, literal_not(select), if_false));
 }
@@ -129,6 +165,16 @@ Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b)
     return logic_xor(logic, table_row(table, true, false) != base ? a : LITERAL_FALSE,
                      table_row(table, false, true) != base ? b : LITERAL_FALSE) ^
            base;
+}
+
+void logic_copy_sources(Logic *logic, const Logic *other, Literal *images)
+{
+    for (size_t i = 0; i < other->inputs.count; i++)
+        images[literal_node(other->inputs.items[i])] =
+            logic_add_input(logic, other->input_names.items[i]);
+    for (size_t i = 0; i < other->registers.count; i++)
+        images[literal_node(other->registers.items[i].value)] =
+            logic_add_register(logic, other->registers.items[i].initial);
 }
 
 Literal logic_copy_gate(Logic *logic, const LogicNode *gate, const Literal *images)
@@ -161,6 +207,15 @@ Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inpu
     return outputs;
 }
 
+static void push_read(const Logic *logic, const MemoryRead *read, bool with_writes, Literals *stack)
+{
+    const LogicMemory *memory = &logic->memories.items[read->memory];
+    for (size_t i = 0; i < read->address.count; i++)
+        ARRAY_PUSH(*stack, read->address.items[i]);
+    for (size_t i = 0; i < memory->writes.count && with_writes; i++)
+        memory_write_list(&memory->writes.items[i], stack);
+}
+
 static bool *find_cone(const Logic *logic, const Literal *roots, size_t count,
                        bool through_registers)
 {
@@ -176,6 +231,8 @@ static bool *find_cone(const Logic *logic, const Literal *roots, size_t count,
         in_cone[number] = true;
         if (node->kind == LOGIC_REGISTER && through_registers)
             ARRAY_PUSH(stack, logic->registers.items[node->number].next);
+        if (node->kind == LOGIC_READ)
+            push_read(logic, &logic->reads.items[node->number], through_registers, &stack);
         for (size_t side = 0; side < 2 && node_is_gate(node); side++)
             ARRAY_PUSH(stack, node->operands[side]);
     }

@@ -1,4 +1,5 @@
-// Synchronous logic, as one graph of AND and XOR nodes between inputs, registers and outputs.
+// Synchronous logic, as one graph of AND and XOR nodes between inputs, registers, memories and
+// outputs.
 //
 // An edge is a literal, as in AIGER: twice a node's number, plus one if its value is inverted. Node
 // 0 is the constant 0, so the literals 0 and 1 are false and true. A gate's operands are always
@@ -23,6 +24,7 @@ typedef enum {
     LOGIC_CONSTANT,
     LOGIC_INPUT,
     LOGIC_REGISTER,
+    LOGIC_READ, // one bit of a word of a memory
     LOGIC_AND,
     LOGIC_XOR, // whose operands are never inverted
 } LogicKind;
@@ -31,7 +33,7 @@ typedef struct {
     LogicKind kind;
     union {
         Literal operands[2]; // of a gate, the lower first
-        uint32_t number;     // of an input or a register, in its list
+        uint32_t number;     // of an input, a register or a read, in its list
     };
 } LogicNode;
 
@@ -41,12 +43,35 @@ typedef struct {
 } Register;
 
 // A vector as the source declares it, by its path in the hierarchy, such as `cpu.pc`. Each word of
-// a memory is one, such as `ram[3]`.
+// a memory that has been expanded is one, such as `ram[3]`.
 typedef struct {
     char *name;
     int32_t left, right;
     Literals bits; // from the left
 } Net;
+
+typedef ARRAY(Net) NetList;
+
+// Each list has its lowest bit first.
+typedef struct {
+    Literals address, data, enables; // an enable for each bit of data
+} MemoryWrite;
+
+typedef struct {
+    uint32_t memory;
+    Literals address;
+    Literal data;
+} MemoryRead;
+
+// See memories.h.
+typedef struct {
+    char *name; // its path, or NULL if the source has none for it
+    uint32_t label;
+    uint32_t width, depth, address_bits;
+    int32_t first; // the address of its first word
+    bool *initial; // word by word
+    ARRAY(MemoryWrite) writes;
+} LogicMemory;
 
 // The bit of the source that a node carries or helps to compute, and the instance that holds it.
 typedef struct {
@@ -60,7 +85,9 @@ typedef struct {
     Literals inputs, outputs;
     Strings input_names, output_names;
     ARRAY(Register) registers;
-    ARRAY(Net) nets;
+    ARRAY(LogicMemory) memories;
+    ARRAY(MemoryRead) reads;
+    NetList nets;
     ARRAY(Label) labels;
     Indices node_labels; // see labels.h
 } Logic;
@@ -97,14 +124,21 @@ Literal logic_choose(Logic *logic, Literal select, Literal if_true, Literal if_f
 // Any function of two literals, which takes at most one gate.
 Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b);
 
+// Appends all its literals to a list.
+void memory_write_list(const MemoryWrite *write, Literals *list);
+void memory_write_free(MemoryWrite *write);
+
+// Adds the inputs and registers of another graph, and notes them in `images`.
+void logic_copy_sources(Logic *logic, const Logic *other, Literal *images);
 // Copies a gate of another graph. `images` has a literal of this one for each node of the other.
 Literal logic_copy_gate(Logic *logic, const LogicNode *gate, const Literal *images);
 // Adds a copy of `other`, with registers of its own, and with these literals for its inputs.
 // Returns the literals of its outputs.
 Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inputs);
-// Whether each node can affect one of these literals, now or through registers. To be freed.
+// Whether each node can affect one of these literals, now or through registers and memories. To be
+// freed.
 bool *logic_cone(const Logic *logic, const Literal *roots, size_t count) NEVER_NULL;
-// The same, but through gates alone.
+// The same, but through gates and the addresses of reads alone.
 bool *logic_fan_in(const Logic *logic, const Literal *roots, size_t count) NEVER_NULL;
 
 static inline Literal literal_not(Literal literal)

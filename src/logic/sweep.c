@@ -3,6 +3,8 @@
 // the classes so far. What is left when nothing splits is true by induction.
 #include "logic/sweep.h"
 
+#include "logic/prune.h"
+
 enum {
     MOST_WORK = 20 * 1000 * 1000 // nodes, in all rounds
 };
@@ -75,7 +77,9 @@ static bool refine(const Sweeper *sweeper)
 
 static void rebuild(Logic *logic, bool merges)
 {
-    bool *is_needed = logic_cone(logic, logic->outputs.items, logic->outputs.count);
+    Literals roots = logic_roots(logic);
+    bool *is_needed = logic_cone(logic, roots.items, roots.count);
+    ARRAY_FREE(roots);
     const Register *registers = logic->registers.items;
     const Sweeper sweeper = {logic, is_needed,
                              memory_zeroed(logic->registers.count + 1, sizeof(uint32_t)),
@@ -90,14 +94,10 @@ static void rebuild(Logic *logic, bool merges)
         if (sweeper.class_of[i] && !literal_is_inverted(value))
             logic_set_next(&copy, value, literal_image(sweeper.images, registers[i].next));
     }
-    for (size_t i = 0; i < logic->outputs.count; i++)
-        logic_add_output(&copy, logic->output_names.items[i],
-                         literal_image(sweeper.images, logic->outputs.items[i]));
+    logic_replace(logic, copy, sweeper.images);
     free(is_needed);
     free(sweeper.class_of);
     free(sweeper.images);
-    logic_free(logic);
-    *logic = copy;
 }
 
 // Refinement is quicker on what is needed alone, and it leaves more that is not.

@@ -4,5 +4,5 @@
 
 #include "logic/logic.h"
 
-// The inputs and outputs stay as they are. The nets are dropped.
+// The inputs, outputs and nets stay as they are.
 void logic_sweep(Logic *logic);

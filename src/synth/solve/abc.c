@@ -38,13 +38,14 @@ static void interpret(const ProcessResult *process, const Inherited *answer, siz
 static void run_abc(const Logic *logic, const Inherited *question, const Inherited *answer,
                     double seconds, Solution *solution)
 {
-    // With -s it reads no abc.rc.
+    // With -s it reads no abc.rc. At its usual limit of conflicts, induction fails on a small CPU.
     Strings arguments = {0};
     strings_add(&arguments, "berkeley-abc");
     strings_add(&arguments, "-s");
     strings_add(&arguments, "-q");
     strings_add(&arguments, "read_aiger %s; %s; print_status; write_cex -a %s", question->path,
-                logic->registers.count ? "&get; &scorr; &put; pdr" : "iprove", answer->path);
+                logic->registers.count ? "&get; &scorr -C 10000; &put; pdr" : "iprove",
+                answer->path);
     ProcessResult process;
     if (process_run(&arguments, (ProcessLimits){(uint64_t)MAX(ceil(seconds), 1)}, &process,
                     &solution->reason))

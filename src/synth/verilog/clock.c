@@ -24,7 +24,8 @@ static bool *find_live_nodes(const Imported *design)
     Literals roots = {0};
     for (size_t i = 0; i < logic->outputs.count; i++)
         ARRAY_PUSH(roots, logic->outputs.items[i]);
-    Literals *reads = memory_zeroed(logic->nodes.count, sizeof *reads); // of a register
+    Literals *reads = memory_zeroed(logic->nodes.count,
+                                    sizeof *reads); // of a register, or the lowest bit of a read
     for (size_t i = 0; i < design->storage.count; i++) {
         const Storage *storage = &design->storage.items[i];
         Literals *list = &reads[literal_node(storage->value)];
@@ -32,6 +33,10 @@ static bool *find_live_nodes(const Imported *design)
         ARRAY_PUSH(*list, storage->load);
         ARRAY_PUSH(*list, storage->loaded);
         push_edges(design, storage, list);
+        memory_write_list(&storage->write, list);
+        for (size_t k = 0; k < logic->reads.count && storage->write.data.count; k++)
+            if (logic->reads.items[k].memory == storage->memory)
+                ARRAY_PUSH(reads[literal_node(logic->reads.items[k].data)], storage->value);
     }
     for (size_t i = 0; i < design->feedback.count; i++)
         ARRAY_PUSH(reads[literal_node(design->feedback.items[i].cut)],
@@ -46,6 +51,12 @@ static bool *find_live_nodes(const Imported *design)
         is_live[number] = true;
         for (size_t side = 0; side < 2 && node_is_gate(node); side++)
             ARRAY_PUSH(roots, node->operands[side]);
+        if (node->kind == LOGIC_READ) {
+            const MemoryRead *read = &logic->reads.items[node->number];
+            ARRAY_PUSH(roots, read->data);
+            for (size_t i = 0; i < read->address.count; i++)
+                ARRAY_PUSH(roots, read->address.items[i]);
+        }
         for (size_t i = 0; i < reads[number].count; i++)
             ARRAY_PUSH(roots, reads[number].items[i]);
     }

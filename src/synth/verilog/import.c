@@ -2,13 +2,11 @@
 // wire, and then turned into logic depth first.
 #include "synth/verilog/import.h"
 
+#include "logic/memories.h"
 #include "synth/verilog/yosys_cells.h"
+#include "synth/verilog/yosys_memory.h"
 
 #include <inttypes.h>
-
-enum {
-    GATE_PINS = 3
-};
 
 static const char *const gate_pins[] = {"A", "B", "S", NULL};
 static const char *const storage_pins[] = {"C", "E", "R", "S", "L", "D", "AD", NULL};
@@ -25,9 +23,10 @@ typedef struct {
     bool driven, used, starts_high;
     YosysCell driver;
     const json_t *cell;
-    uint32_t pins[MOST_PINS]; // the wires that the driver reads
-    const json_t *edges;      // the bits that it stands for, if it is such an input; see edges.h
-    uint32_t cut;             // the wire that gates in a loop read in its place, or 0
+    size_t first_pin, pins; // in the list of pins: the wires that the driver reads
+    uint32_t memory, place; // of the bit that a read gives
+    const json_t *edges;    // the bits that it stands for, if it is such an input; see edges.h
+    uint32_t cut;           // the wire that gates in a loop read in its place, or 0
     WireState state;
     Literal literal;
 } Wire;
@@ -40,7 +39,8 @@ typedef struct {
     Map named;   // the bits that the source names; filled when a loop is found
     Map edges;   // a literal -> its place in the list of edges, plus one
     ARRAY(Wire) wires;
-    Indices gates, storage, outputs, feedback; // their wires
+    Indices pins, gates, storage, outputs, feedback; // their wires
+    ARRAY(const json_t *) memories;
     Error *error;
 } Importer;
 
@@ -68,11 +68,6 @@ static uint32_t find_wire(Importer *importer, const json_t *bit)
     return (uint32_t)map_get(&importer->numbers, (uint64_t)number);
 }
 
-static uint32_t pin_wire(Importer *importer, const json_t *cell, const char *pin)
-{
-    return find_wire(importer, json_array_get(module_pin(cell, pin), 0));
-}
-
 // The message has one %s, for the wire's name. `cell` may be NULL.
 static bool refuse(const Importer *importer, const json_t *cell, uint32_t wire, const char *message)
 {
@@ -94,22 +89,62 @@ static void define(const Importer *importer, uint32_t wire, Literal literal)
     wire_of(importer, wire)->state = WIRE_DONE;
 }
 
+static void add_pin(Importer *importer, const json_t *bit)
+{
+    const uint32_t wire = find_wire(importer, bit);
+    wire_of(importer, wire)->used = true;
+    ARRAY_PUSH(importer->pins, wire);
+}
+
+// The driver reads the pins that have been added since `first_pin`.
+static Wire *add_driver(Importer *importer, const json_t *bit, YosysCell type, size_t first_pin)
+{
+    const uint32_t output = find_wire(importer, bit);
+    if (!drive(importer, output))
+        return NULL;
+    const bool stores = type.kind == YOSYS_FLIP_FLOP || type.kind == YOSYS_LATCH;
+    Indices *list = stores ? &importer->storage : &importer->gates;
+    ARRAY_PUSH(*list, output);
+    Wire *wire = wire_of(importer, output);
+    wire->driver = type;
+    wire->first_pin = first_pin;
+    wire->pins = importer->pins.count - first_pin;
+    return wire;
+}
+
 static bool connect(Importer *importer, const json_t *cell, YosysCell type)
 {
     const bool stores = type.kind >= YOSYS_FLIP_FLOP;
-    const uint32_t output = pin_wire(importer, cell, stores ? "Q" : "Y");
-    if (!drive(importer, output))
+    const size_t first_pin = importer->pins.count;
+    for (const char *const *pin = stores ? storage_pins : gate_pins; *pin; pin++)
+        add_pin(importer, json_array_get(module_pin(cell, *pin), 0));
+    Wire *wire = add_driver(importer, json_array_get(module_pin(cell, stores ? "Q" : "Y"), 0), type,
+                            first_pin);
+    if (wire)
+        wire->cell = cell;
+    return wire;
+}
+
+// Each bit that is read is a gate whose pins are the address.
+static bool connect_memory(Importer *importer, const json_t *cell, YosysCell type)
+{
+    if (!yosys_memory_add(cell, importer->logic, importer->error))
         return false;
-    wire_of(importer, output)->driver = type;
-    wire_of(importer, output)->cell = cell;
-    const char *const *pins = stores ? storage_pins : gate_pins;
-    for (size_t i = 0; pins[i]; i++) {
-        const uint32_t input = pin_wire(importer, cell, pins[i]);
-        wire_of(importer, input)->used = true;
-        wire_of(importer, output)->pins[i] = input;
+    ARRAY_PUSH(importer->memories, cell);
+    const size_t width = ARRAY_LAST(importer->logic->memories)->width,
+                 address_bits = yosys_memory_address_bits(cell);
+    const json_t *data = module_pin(cell, "RD_DATA");
+    for (size_t i = 0, first_pin = 0; i < json_array_size(data); i++) {
+        first_pin = i % width ? first_pin : importer->pins.count;
+        for (size_t k = 0; k < address_bits && i % width == 0; k++)
+            add_pin(importer,
+                    json_array_get(module_pin(cell, "RD_ADDR"), i / width * address_bits + k));
+        Wire *wire = add_driver(importer, json_array_get(data, i), type, first_pin);
+        if (!wire)
+            return false;
+        wire->memory = (uint32_t)importer->memories.count - 1;
+        wire->place = (uint32_t)(i % width);
     }
-    Indices *list = stores ? &importer->storage : &importer->gates;
-    ARRAY_PUSH(*list, output);
     return true;
 }
 
@@ -119,7 +154,8 @@ static bool survey_cell(Importer *importer, const json_t *cell)
     if (type.kind == YOSYS_OTHER)
         return fail_input(importer->error, "%sa cell of type '%s' cannot be built",
                           module_locate(cell).text, module_text(cell, "type"));
-    return type.kind == YOSYS_NOTE || connect(importer, cell, type);
+    return type.kind == YOSYS_NOTE ||
+           (type.kind == YOSYS_MEMORY ? connect_memory : connect)(importer, cell, type);
 }
 
 // A value is written with its highest bit first.
@@ -243,13 +279,30 @@ static bool survey(Importer *importer)
     return check_drivers(importer);
 }
 
+static Wire *pin_of(const Importer *importer, const Wire *wire, size_t pin)
+{
+    return wire_of(importer, importer->pins.items[wire->first_pin + pin]);
+}
+
 static Literal pin_literal(const Importer *importer, const Wire *wire, size_t pin)
 {
-    return wire_of(importer, wire->pins[pin])->literal;
+    return pin_of(importer, wire, pin)->literal;
+}
+
+static Literal read_output(const Importer *importer, const Wire *wire)
+{
+    Literals address = {0};
+    for (size_t i = 0; i < wire->pins; i++)
+        ARRAY_PUSH(address, pin_literal(importer, wire, i));
+    const Literal word = memories_read(importer->logic, wire->memory, address.items);
+    ARRAY_FREE(address);
+    return word_bit(word, wire->place);
 }
 
 static Literal gate_output(const Importer *importer, const Wire *wire)
 {
+    if (wire->driver.kind == YOSYS_MEMORY)
+        return read_output(importer, wire);
     Logic *logic = importer->logic;
     Literal a = pin_literal(importer, wire, 0);
     const Literal b = pin_literal(importer, wire, 1);
@@ -292,20 +345,20 @@ static void convert_cone(Importer *importer, uint32_t root, Indices *stack)
     if (wire_of(importer, root)->state == WIRE_OPEN)
         ARRAY_PUSH(*stack, root);
     while (stack->count) {
-        const uint32_t number = *ARRAY_LAST(*stack);
-        Wire *wire = wire_of(importer, number);
+        Wire *wire = wire_of(importer, *ARRAY_LAST(*stack));
         wire->state = WIRE_WAITING;
         size_t pin = 0;
-        while (pin < GATE_PINS && wire_of(importer, wire->pins[pin])->state == WIRE_DONE)
+        while (pin < wire->pins && pin_of(importer, wire, pin)->state == WIRE_DONE)
             pin++;
-        if (pin == GATE_PINS) {
+        if (pin == wire->pins) {
             define(importer, stack->items[--stack->count], gate_output(importer, wire));
-        } else if (wire_of(importer, wire->pins[pin])->state == WIRE_WAITING) {
-            const uint32_t cut = cut_loop(importer, stack, wire->pins[pin]);
-            wire_of(importer, number)->pins[pin] = cut;
-        } else {
-            ARRAY_PUSH(*stack, wire->pins[pin]);
+            continue;
         }
+        uint32_t *source = &importer->pins.items[wire->first_pin + pin];
+        if (wire_of(importer, *source)->state == WIRE_WAITING)
+            *source = cut_loop(importer, stack, *source);
+        else
+            ARRAY_PUSH(*stack, *source);
     }
 }
 
@@ -327,6 +380,40 @@ static void add_edge(Importer *importer, Storage *storage, Literal edge)
     ARRAY_PUSH(storage->edges, (uint32_t)map_get(&importer->edges, edge) - 1);
 }
 
+static Literal bit_literal(Importer *importer, const json_t *bits, size_t position)
+{
+    const uint32_t wire = find_wire(importer, json_array_get(bits, position));
+    return wire_of(importer, wire)->literal;
+}
+
+// `made_up` has the bits that the clock stands for, or is NULL.
+static void add_clock(Importer *importer, Storage *storage, const json_t *made_up, Literal clock)
+{
+    for (size_t i = 0; i < json_array_size(made_up); i++)
+        add_edge(importer, storage, bit_literal(importer, made_up, i));
+    if (!made_up)
+        add_edge(importer, storage, clock);
+}
+
+static Storage convert_write(Importer *importer, uint32_t memory, size_t port)
+{
+    const json_t *cell = importer->memories.items[memory];
+    const Literal value = logic_add_register(importer->logic, false);
+    Storage storage = {value, value, .bit = -1, .cell = cell, .memory = memory};
+    const uint32_t clock = find_wire(importer, json_array_get(module_pin(cell, "WR_CLK"), port));
+    add_clock(importer, &storage, wire_of(importer, clock)->edges,
+              wire_of(importer, clock)->literal ^ !yosys_memory_writes_on_rise(cell, port));
+    const size_t width = importer->logic->memories.items[memory].width,
+                 address_bits = yosys_memory_address_bits(cell);
+    for (size_t i = port * address_bits; i < (port + 1) * address_bits; i++)
+        ARRAY_PUSH(storage.write.address, bit_literal(importer, module_pin(cell, "WR_ADDR"), i));
+    for (size_t i = port * width; i < (port + 1) * width; i++) {
+        ARRAY_PUSH(storage.write.data, bit_literal(importer, module_pin(cell, "WR_DATA"), i));
+        ARRAY_PUSH(storage.write.enables, bit_literal(importer, module_pin(cell, "WR_EN"), i));
+    }
+    return storage;
+}
+
 // While `condition` is 1, this overrides all that the storage did before.
 static void add_load(Logic *logic, Storage *storage, Literal condition, Literal value)
 {
@@ -340,14 +427,8 @@ static void convert_flip_flop(Importer *importer, const Wire *wire, Storage *sto
 {
     Logic *logic = importer->logic;
     const YosysCell *type = &wire->driver;
-    const json_t *edges = wire_of(importer, wire->pins[PIN_CLOCK])->edges;
-    for (size_t i = 0; i < json_array_size(edges); i++) {
-        const uint32_t edge = find_wire(importer, json_array_get(edges, i));
-        add_edge(importer, storage, wire_of(importer, edge)->literal);
-    }
-    if (!edges)
-        add_edge(importer, storage,
-                 control(importer, wire, PIN_CLOCK, importer->result->global_clock));
+    add_clock(importer, storage, pin_of(importer, wire, PIN_CLOCK)->edges,
+              control(importer, wire, PIN_CLOCK, importer->result->global_clock));
     const Literal load = control(importer, wire, PIN_LOAD, LITERAL_FALSE);
     if (load)
         add_edge(importer, storage, load);
@@ -396,6 +477,10 @@ static void convert(Importer *importer)
     for (size_t i = 0; i < storage->count; i++)
         ARRAY_PUSH(result->storage,
                    convert_storage(importer, *wire_of(importer, storage->items[i])));
+    for (uint32_t i = 0; i < importer->memories.count; i++)
+        for (size_t port = 0;
+             port < json_array_size(module_pin(importer->memories.items[i], "WR_CLK")); port++)
+            ARRAY_PUSH(result->storage, convert_write(importer, i, port));
     for (size_t i = 0; i < importer->feedback.count; i++)
         result->feedback.items[i].value = wire_of(importer, importer->feedback.items[i])->literal;
     for (size_t i = 0; i < importer->outputs.count; i++)
@@ -424,6 +509,8 @@ bool import_module(const json_t *module, size_t most_cells, Imported *result, Er
     map_free(&importer.named);
     map_free(&importer.edges);
     ARRAY_FREE(importer.wires);
+    ARRAY_FREE(importer.pins);
+    ARRAY_FREE(importer.memories);
     ARRAY_FREE(importer.gates);
     ARRAY_FREE(importer.storage);
     ARRAY_FREE(importer.outputs);
@@ -435,9 +522,11 @@ bool import_is_ready(const json_t *module)
 {
     const char *name;
     json_t *cell;
-    json_object_foreach (json_object_get(module, "cells"), name, cell)
-        if (yosys_cell(module_text(cell, "type")).kind == YOSYS_OTHER)
+    json_object_foreach (json_object_get(module, "cells"), name, cell) {
+        const YosysKind kind = yosys_cell(module_text(cell, "type")).kind;
+        if (kind == YOSYS_OTHER || kind == YOSYS_MEMORY)
             return false;
+    }
     return true;
 }
 
@@ -455,8 +544,10 @@ bool imported_literal(const Imported *imported, const json_t *bit, Literal *lite
 void imported_free(Imported *imported)
 {
     top_module_free(&imported->top);
-    for (size_t i = 0; i < imported->storage.count; i++)
+    for (size_t i = 0; i < imported->storage.count; i++) {
         ARRAY_FREE(imported->storage.items[i].edges);
+        memory_write_free(&imported->storage.items[i].write);
+    }
     ARRAY_FREE(imported->storage);
     ARRAY_FREE(imported->edges);
     ARRAY_FREE(imported->feedback);

@@ -1,4 +1,4 @@
-// From one module of Yosys's JSON to gates, flip-flops and latches, with any clocks.
+// From one module of Yosys's JSON to gates, flip-flops, latches and memories, with any clocks.
 #pragma once
 
 #include "synth/verilog/module.h"
@@ -6,11 +6,15 @@
 
 // A flip-flop or a latch. While `load` is 1 it follows `loaded`. Otherwise it stores `data`
 // whenever one of its edges rises.
+//
+// A memory's write port is one too. It acts on its edges, and nothing reads its value.
 typedef struct {
     Literal value, data, load, loaded;
     Indices edges; // in the list of all edges
     json_int_t bit;
     const json_t *cell;
+    uint32_t memory;
+    MemoryWrite write; // has no data unless it is such a port
 } Storage;
 
 // Where a loop of gates was cut open: the gates read `cut` in the place of `value`.

@@ -53,12 +53,7 @@ static void put_back(Logic *logic, const Logic *gates)
     Logic restated = logic_create();
     Literal *images = memory_zeroed(logic->nodes.count, sizeof *images);
     const Register *registers = logic->registers.items;
-    for (size_t i = 0; i < logic->inputs.count; i++)
-        images[literal_node(logic->inputs.items[i])] =
-            logic_add_input(&restated, logic->input_names.items[i]);
-    for (size_t i = 0; i < logic->registers.count; i++)
-        images[literal_node(registers[i].value)] =
-            logic_add_register(&restated, registers[i].initial);
+    logic_copy_sources(&restated, logic, images);
 
     Literal *gate_images = memory_zeroed(gates->nodes.count, sizeof *gate_images);
     for (size_t i = 0; i < gates->inputs.count; i++)

@@ -1,6 +1,7 @@
 #include "synth/verilog/settle.h"
 
 #include "logic/labels.h"
+#include "logic/memories.h"
 #include "logic/prune.h"
 #include "os/clock.h"
 #include "synth/solve/solve.h"
@@ -22,14 +23,23 @@ typedef struct {
 typedef struct {
     Stored *stored; // by storage
     Literal *edges; // the level of each, when it was last looked at
+    size_t writes;  // the last of this cycle, 1-based in the list of all; or 0
 } State;
+
+typedef struct {
+    size_t before; // as in a State
+    uint32_t memory;
+    MemoryWrite write;
+} Write;
 
 typedef struct {
     const Imported *design;
     Literal clock;
     Logic logic;
     Literal *images; // by node of the design, from the latest evaluation
-    size_t passes;   // that it takes for what was cut from the loops to be right
+    ARRAY(Write) writes;
+    size_t seen_writes; // by the evaluation, as in a State
+    size_t passes;      // that it takes for what was cut from the loops to be right
     Error *error;
 } Settler;
 
@@ -49,14 +59,51 @@ static Literal add_unknown(Settler *settler)
     return logic_add_register(&settler->logic, false);
 }
 
+static Literals images_of(const Settler *settler, const Literals *literals)
+{
+    Literals images = {0};
+    for (size_t i = 0; i < literals->count; i++)
+        ARRAY_PUSH(images, image(settler, literals->items[i]));
+    return images;
+}
+
+// A bit of a word, after the writes up to `last`.
+static Literal read_bit(Settler *settler, uint32_t memory, const Literal *address, uint32_t bit,
+                        size_t last)
+{
+    Logic *logic = &settler->logic;
+    while (last && settler->writes.items[last - 1].memory != memory)
+        last = settler->writes.items[last - 1].before;
+    if (!last)
+        return word_bit(memories_read(logic, memory, address), bit);
+    const Write *write = &settler->writes.items[last - 1];
+    const Literal before = read_bit(settler, memory, address, bit, write->before);
+    const Literal is_there = memories_match(logic, memory, address, write->write.address.items);
+    return logic_choose(logic, logic_and(logic, is_there, write->write.enables.items[bit]),
+                        write->write.data.items[bit], before);
+}
+
+static Literal copy_read(Settler *settler, uint32_t node)
+{
+    const Logic *source = &settler->design->top.logic;
+    const MemoryRead *read = &source->reads.items[source->nodes.items[node].number];
+    Literals address = images_of(settler, &read->address);
+    const Literal value = read_bit(settler, read->memory, address.items,
+                                   node - literal_node(read->data), settler->seen_writes);
+    ARRAY_FREE(address);
+    return value;
+}
+
 static void copy_gates(Settler *settler)
 {
     const Logic *source = &settler->design->top.logic;
-    for (size_t i = 0; i < source->nodes.count; i++) {
-        if (!node_is_gate(&source->nodes.items[i]))
+    for (uint32_t i = 0; i < source->nodes.count; i++) {
+        const LogicNode *node = &source->nodes.items[i];
+        if (node->kind < LOGIC_READ)
             continue;
-        settler->images[i] =
-            logic_copy_gate(&settler->logic, &source->nodes.items[i], settler->images);
+        settler->images[i] = node_is_gate(node)
+                                 ? logic_copy_gate(&settler->logic, node, settler->images)
+                                 : copy_read(settler, i);
         labels_offer(&settler->logic, settler->images[i], labels_get(source, i));
     }
 }
@@ -75,8 +122,7 @@ static void go_round_loops(Settler *settler, size_t passes, bool from_unknown)
     }
 }
 
-static void set_sources(const Settler *settler, const Literal *inputs, Literal level,
-                        const State *state)
+static void set_sources(Settler *settler, const Literal *inputs, Literal level, const State *state)
 {
     const Imported *design = settler->design;
     for (size_t i = 0; i < design->top.logic.inputs.count; i++)
@@ -84,6 +130,7 @@ static void set_sources(const Settler *settler, const Literal *inputs, Literal l
     if (settler->clock)
         set_image(settler, settler->clock, level);
     set_image(settler, design->global_clock, level);
+    settler->seen_writes = state->writes;
     for (size_t i = 0; i < design->storage.count; i++)
         set_image(settler, design->storage.items[i].value, state->stored[i].value);
 }
@@ -160,14 +207,44 @@ static bool count_passes(Settler *settler, const State *state)
     return is_known;
 }
 
-// What the storage takes in this delta cycle. `rises` has a literal for each edge.
-static Literal find_next(Settler *settler, const Storage *storage, Stored *stored,
-                         const Literal *rises, bool defers_loads)
+static bool is_same_write(const Write *a, const Write *b)
+{
+    Literals lists[2] = {0};
+    memory_write_list(&a->write, &lists[0]);
+    memory_write_list(&b->write, &lists[1]);
+    bool is_same = a->before == b->before && a->memory == b->memory;
+    for (size_t i = 0; i < MIN(lists[0].count, lists[1].count); i++)
+        is_same &= lists[0].items[i] == lists[1].items[i];
+    ARRAY_FREE(lists[0]);
+    ARRAY_FREE(lists[1]);
+    return is_same;
+}
+
+// Like histories of writes get the same number, so that states can be compared.
+static size_t add_write(Settler *settler, const Storage *port, Literal rise, size_t before)
+{
+    Write write = {before,
+                   port->memory,
+                   {images_of(settler, &port->write.address), images_of(settler, &port->write.data),
+                    images_of(settler, &port->write.enables)}};
+    Literals *enables = &write.write.enables;
+    for (size_t i = 0; i < enables->count; i++)
+        enables->items[i] = logic_and(&settler->logic, rise, enables->items[i]);
+    for (size_t i = 0; i < settler->writes.count; i++) {
+        if (is_same_write(&settler->writes.items[i], &write)) {
+            memory_write_free(&write.write);
+            return i + 1;
+        }
+    }
+    ARRAY_PUSH(settler->writes, write);
+    return settler->writes.count;
+}
+
+// What the storage takes in this delta cycle, where `rise` is whether it sees an edge.
+static Literal find_next(Settler *settler, const Storage *storage, Stored *stored, Literal rise,
+                         bool defers_loads)
 {
     Logic *logic = &settler->logic;
-    Literal rise = LITERAL_FALSE;
-    for (size_t i = 0; i < storage->edges.count; i++)
-        rise = logic_or(logic, rise, rises[storage->edges.items[i]]);
     const Literal load = image(settler, storage->load), loaded = image(settler, storage->loaded);
     if (!rise && (defers_loads || (load == stored->load && loaded == stored->loaded)))
         return stored->value;
@@ -181,10 +258,15 @@ static Literal find_next(Settler *settler, const Storage *storage, Stored *store
     return next;
 }
 
-// Fills `next`, and returns a storage that may change, or NULL. One that is open is preferred,
-// since that is where a loop will be.
-static const Storage *find_changes(Settler *settler, const State *state, bool defers_loads,
-                                   Literal *next)
+// What one delta cycle does.
+typedef struct {
+    Literal *next; // by storage
+    size_t writes; // as in a State
+    Literal may_write;
+    const Storage *changing; // one that may change, or NULL. An open one is where a loop will be
+} Delta;
+
+static void find_changes(Settler *settler, const State *state, bool defers_loads, Delta *delta)
 {
     const Imported *design = settler->design;
     Literal *rises = memory_zeroed(design->edges.count + 1, sizeof *rises);
@@ -193,15 +275,23 @@ static const Storage *find_changes(Settler *settler, const State *state, bool de
         rises[i] = logic_and(&settler->logic, level, literal_not(state->edges[i]));
         state->edges[i] = level;
     }
-    const Storage *changing = NULL;
+    *delta = (Delta){delta->next, state->writes};
     for (size_t i = 0; i < design->storage.count; i++) {
         const Storage *storage = &design->storage.items[i];
-        next[i] = find_next(settler, storage, &state->stored[i], rises, defers_loads);
-        if (next[i] != state->stored[i].value && (!changing || (storage->load && !changing->load)))
-            changing = storage;
+        Literal rise = LITERAL_FALSE;
+        for (size_t k = 0; k < storage->edges.count; k++)
+            rise = logic_or(&settler->logic, rise, rises[storage->edges.items[k]]);
+        delta->next[i] = find_next(settler, storage, &state->stored[i], rise, defers_loads);
+        const bool writes = rise && storage->write.data.count;
+        if (writes) {
+            delta->writes = add_write(settler, storage, rise, delta->writes);
+            delta->may_write = logic_or(&settler->logic, delta->may_write, rise);
+        }
+        if ((writes || delta->next[i] != state->stored[i].value) &&
+            (!delta->changing || (storage->load && !delta->changing->load)))
+            delta->changing = storage;
     }
     free(rises);
-    return changing;
 }
 
 static Literal any_change(Settler *settler, const State *state, const Literal *next)
@@ -214,20 +304,25 @@ static Literal any_change(Settler *settler, const State *state, const Literal *n
 }
 
 // Afterwards the images are those of the settled design.
-static bool settle(Settler *settler, const Literal *inputs, Literal level, const State *state,
+static bool settle(Settler *settler, const Literal *inputs, Literal level, State *state,
                    bool defers_loads, Error *error)
 {
     const Imported *design = settler->design;
     const size_t most = MIN(2 * design->storage.count + 2, MOST_DELTA_CYCLES);
     Literal *next = memory_zeroed(design->storage.count + 1, sizeof *next);
+    Delta delta = {next};
     bool is_sound = true, changes = true;
     for (size_t round = 0; changes && is_sound; round++) {
         evaluate(settler, inputs, level, state);
-        const Storage *changing = find_changes(settler, state, defers_loads, next);
+        find_changes(settler, state, defers_loads, &delta);
+        const Storage *changing = delta.changing;
         changes = changing;
         // A formula that feeds on itself may go on growing after its value has settled.
         if (changing && round)
-            is_sound = ask(settler, any_change(settler, state, next), &changes, error);
+            is_sound =
+                ask(settler,
+                    logic_or(&settler->logic, delta.may_write, any_change(settler, state, next)),
+                    &changes, error);
         if (changing && changes && is_sound &&
             (round == most || settler->logic.nodes.count > MOST_NODES))
             is_sound = module_refuse(design->module, changing->cell, changing->bit,
@@ -236,6 +331,7 @@ static bool settle(Settler *settler, const Literal *inputs, Literal level, const
                                      error);
         for (size_t i = 0; i < design->storage.count && changes; i++)
             state->stored[i].value = next[i];
+        state->writes = changes ? delta.writes : state->writes;
     }
     free(next);
     return is_sound;
@@ -244,7 +340,8 @@ static bool settle(Settler *settler, const Literal *inputs, Literal level, const
 static State copy_state(const Imported *design, const State *state)
 {
     return (State){memory_copy(state->stored, design->storage.count + 1, sizeof(Stored)),
-                   memory_copy(state->edges, design->edges.count + 1, sizeof(Literal))};
+                   memory_copy(state->edges, design->edges.count + 1, sizeof(Literal)),
+                   state->writes};
 }
 
 static void free_state(const State *state)
@@ -275,7 +372,7 @@ static void forget_loads(const Imported *design, const State *state)
         state->stored[i].load = UNSEEN;
 }
 
-static bool tick(Settler *settler, const State *state, bool defers_loads, Error *error)
+static bool tick(Settler *settler, State *state, bool defers_loads, Error *error)
 {
     const Literal *inputs = settler->logic.inputs.items;
     return settle(settler, inputs, LITERAL_TRUE, state, defers_loads, error) &&
@@ -299,6 +396,7 @@ static bool lead_to_the_same(Settler *settler, const State ends[2])
     }
     for (size_t i = 0; i < design->storage.count; i++)
         ARRAY_PUSH(values, next[1].stored[i].value);
+    differ |= next[0].writes != next[1].writes;
     if (!differ)
         ask(settler, any_change(settler, &next[0], values.items), &differ, &ignored);
     free_state(&next[0]);
@@ -326,6 +424,16 @@ static bool finish_cycle(Settler *settler, State *state)
     return finished;
 }
 
+static void commit_writes(Settler *settler, size_t last)
+{
+    if (!last)
+        return;
+    Write *write = &settler->writes.items[last - 1];
+    commit_writes(settler, write->before);
+    memories_write(&settler->logic, write->memory, write->write);
+    write->write = (MemoryWrite){0};
+}
+
 // Sets `*read` to the images at the moment when the outputs are read.
 static bool run_cycle(Settler *settler, State *state, Literal **read)
 {
@@ -341,6 +449,7 @@ static bool run_cycle(Settler *settler, State *state, Literal **read)
     for (size_t i = 0; i < design->edges.count; i++)
         if (edge_registers[i])
             logic_set_next(&settler->logic, edge_registers[i], state->edges[i]);
+    commit_writes(settler, state->writes);
     free(edge_registers);
     free_state(&first);
     return ran;
@@ -354,6 +463,8 @@ static State add_sources(Settler *settler)
         labels_offer(&settler->logic,
                      logic_add_input(&settler->logic, source->input_names.items[i]),
                      labels_get(source, literal_node(source->inputs.items[i])));
+    for (size_t i = 0; i < source->memories.count; i++)
+        memories_add(&settler->logic, &source->memories.items[i]);
     const State state = {memory_zeroed(design->storage.count + 1, sizeof(Stored)),
                          memory_zeroed(design->edges.count + 1, sizeof(Literal))};
     for (size_t i = 0; i < design->storage.count; i++) {
@@ -373,13 +484,13 @@ bool settle_design(Imported *design, Literal clock, Error *error)
     State state = add_sources(&settler);
     Literal *read = NULL;
     const bool settled = count_passes(&settler, &state) && run_cycle(&settler, &state, &read);
-    if (settled) {
+    if (settled)
         logic_replace(logic, settler.logic, read);
-        logic_prune(logic, NULL);
-        labels_spread(logic);
-    } else {
+    else
         logic_free(&settler.logic);
-    }
+    for (size_t i = 0; i < settler.writes.count; i++)
+        memory_write_free(&settler.writes.items[i].write);
+    ARRAY_FREE(settler.writes);
     free(read);
     free_state(&state);
     free(settler.images);

@@ -156,11 +156,6 @@ static void add_net(Imported *design, const char *name, const json_t *wire)
     ARRAY_PUSH(design->top.logic.nets, net);
 }
 
-static int compare_nets(const void *a, const void *b)
-{
-    return strverscmp(((const Net *)a)->name, ((const Net *)b)->name);
-}
-
 // A node with several names takes an input's, or else a kept one.
 void signals_import(Imported *design, bool is_marked, const Strings *patterns)
 {
@@ -183,8 +178,14 @@ void signals_import(Imported *design, bool is_marked, const Strings *patterns)
         if (module_is_source_name(name) && text_is_one_line(name) &&
             (!is_marked || module_has_mark(wire, MODULE_ORIGIN_MARK)))
             label_bits(design, name, wire, &instances);
+    Logic *logic = &design->top.logic;
+    for (size_t i = 0; i < logic->memories.count; i++) {
+        LogicMemory *memory = &logic->memories.items[i];
+        if (memory->name)
+            memory->label = labels_add(logic, find_instance(memory->name, &instances),
+                                       span_copy(span_of(memory->name)));
+    }
     names_free(&instances);
-    ARRAY_SORT(design->top.logic.nets, compare_nets);
 }
 
 static bool check_pattern(const Logic *logic, const json_t *module, const char *pattern,

@@ -1,5 +1,8 @@
 #include "synth/verilog/synthesize.h"
 
+#include "logic/labels.h"
+#include "logic/memories.h"
+#include "logic/sweep.h"
 #include "synth/verilog/clock.h"
 #include "synth/verilog/optimize.h"
 #include "synth/verilog/settle.h"
@@ -31,15 +34,15 @@ static const char power[] =
     "  assign Y = B_SIGNED && B[B_WIDTH-1] && !is_unit ? 0 : products[W*B_WIDTH+:W];\n"
     "endmodule\n";
 
+// This is Yosys's `synth`, without ABC, which comes later, and without what it does to memories.
+// State machines keep their encoding too, and with it their first state.
 static const char script[] =
-    "opt_expr -keepdc; opt_clean; memory_collect; "
-    // The wires that are new afterwards and end in an index are the words of memories.
-    "setattr -set wwsim_old 1 w:*; memory_map; setattr -set keep 1 -set " MODULE_SIGNAL_MARK
-    " 1 -set " MODULE_ORIGIN_MARK " 1 w:*] a:wwsim_old %d; "
+    "opt_expr -keepdc; opt_clean; memory_narrow; memory_nordff; memory_collect; "
     // Yosys would use an unknown first value as it liked, so all are made 0 before it optimises.
     "setundef -zero -undriven -init; "
-    // State machines keep their encoding, and with it their first state.
-    "synth -nofsm -noabc; setundef -zero";
+    "opt_expr; opt_clean; opt -nodffe -nosdff; opt; wreduce; peepopt; opt_clean; alumacc; share; "
+    "opt; "
+    "opt -full; techmap; opt -fast; setundef -zero";
 
 static json_t *run_yosys(const json_t *elaborated, Error *error)
 {
@@ -120,11 +123,30 @@ static bool drop_inputs(Imported *design, Literal clock, const Hazards *hazards,
     return is_sound;
 }
 
-static bool check_size(const Logic *logic, Error *error)
+static bool check_size(const Logic *logic, size_t most, Error *error)
 {
     const size_t count = logic_gate_count(logic) + logic->registers.count;
-    return count <= MOST_GATES ||
-           fail_input(error, "%zu gates and registers is over the limit of %d", count, MOST_GATES);
+    return count <= most ||
+           fail_input(error, "%s%zu gates and registers is over the limit of %d",
+                      most > MOST_GATES ? "before they are optimised, " : "", count, MOST_GATES);
+}
+
+static int compare_nets(const void *a, const void *b)
+{
+    return strverscmp(((const Net *)a)->name, ((const Net *)b)->name);
+}
+
+static bool make_gates(Logic *logic, bool optimizes, Error *error)
+{
+    memories_expand(logic);
+    labels_spread(logic);
+    ARRAY_SORT(logic->nets, compare_nets);
+    if (!optimizes)
+        return true;
+    if (!check_size(logic, 3 * MOST_UNOPTIMIZED_GATES, error))
+        return false;
+    logic_sweep(logic);
+    return optimize_logic(logic, error);
 }
 
 // A module of gates that wwsim has not `elaborated` is not optimised.
@@ -139,9 +161,9 @@ static bool make_logic(const json_t *module, const Elaborated *elaborated, const
     if (made)
         signals_import(&design, elaborated, signals);
     made = made && clock_find(&design, &clock, error) && settle_design(&design, clock, error) &&
-           (!elaborated || optimize_logic(logic, error)) &&
+           make_gates(logic, elaborated, error) &&
            drop_inputs(&design, clock, elaborated ? &elaborated->hazards : &(Hazards){0}, error) &&
-           check_size(logic, error) &&
+           check_size(logic, MOST_GATES, error) &&
            signals_check(logic, elaborated ? elaborated->module : module, signals, error);
     *top = design.top;
     design.top = (TopModule){0};

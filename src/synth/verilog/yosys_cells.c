@@ -41,6 +41,7 @@ static const struct {
     {"$_DLATCH_???_", YOSYS_LATCH, 0, "ERV"},
     {"$_DLATCHSR_???_", YOSYS_LATCH, 0, "ESR"},
     {"$_SR_??_", YOSYS_LATCH, 0, "SR"},
+    {"$mem_v2", YOSYS_MEMORY},
     {"$scopeinfo", YOSYS_NOTE},
 };
 

@@ -10,6 +10,7 @@ typedef enum {
     YOSYS_MULTIPLEXER, // Y from A, B and S
     YOSYS_FLIP_FLOP,   // Q from D, on an edge of C if it has that pin
     YOSYS_LATCH,       // Q from D, while E is active
+    YOSYS_MEMORY,
 } YosysKind;
 
 // The inputs of a flip-flop or a latch. Each but the last two has a polarity.
@@ -21,7 +22,6 @@ typedef enum {
     PIN_LOAD,
     PIN_DATA,
     PIN_LOADED,
-    MOST_PINS,
 } YosysPin;
 
 typedef enum {

@@ -1,0 +1,229 @@
+#include "logic/memories.h"
+
+#include "logic/labels.h"
+#include "logic/prune.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_ADDRESS_BITS = 32
+};
+
+uint32_t memories_add(Logic *logic, const LogicMemory *like)
+{
+    LogicMemory memory = {like->name ? memory_format("%s", like->name) : NULL,
+                          like->label,
+                          like->width,
+                          like->depth,
+                          MIN(like->address_bits, MOST_ADDRESS_BITS),
+                          like->first,
+                          memory_copy(like->initial, like->depth, like->width)};
+    ARRAY_PUSH(logic->memories, memory);
+    return (uint32_t)logic->memories.count - 1;
+}
+
+Literal memories_read(Logic *logic, uint32_t memory, const Literal *address)
+{
+    const LogicMemory *read = &logic->memories.items[memory];
+    for (size_t i = 0; i < logic->reads.count; i++) {
+        const MemoryRead *known = &logic->reads.items[i];
+        size_t same = 0;
+        while (known->memory == memory && same < read->address_bits &&
+               known->address.items[same] == address[same])
+            same++;
+        if (known->memory == memory && same == read->address_bits)
+            return known->data;
+    }
+    MemoryRead port = {memory, .data = 2 * (Literal)logic->nodes.count};
+    for (uint32_t i = 0; i < read->address_bits; i++)
+        ARRAY_PUSH(port.address, address[i]);
+    for (uint32_t i = 0; i < read->width; i++)
+        ARRAY_PUSH(logic->nodes, (LogicNode){LOGIC_READ, .number = (uint32_t)logic->reads.count});
+    ARRAY_PUSH(logic->reads, port);
+    return port.data;
+}
+
+void memories_write(const Logic *logic, uint32_t memory, MemoryWrite write)
+{
+    ARRAY_PUSH(logic->memories.items[memory].writes, write);
+}
+
+// By halves, so that the decoders of all the words share their gates.
+static Literal match(Logic *logic, const Literal *a, const Literal *b, uint32_t bits)
+{
+    if (bits < 2)
+        return bits ? literal_not(logic_xor(logic, *a, *b)) : LITERAL_TRUE;
+    const Literal low = match(logic, a, b, bits / 2);
+    return logic_and(logic, low, match(logic, a + bits / 2, b + bits / 2, bits - bits / 2));
+}
+
+Literal memories_match(Logic *logic, uint32_t memory, const Literal *a, const Literal *b)
+{
+    return match(logic, a, b, logic->memories.items[memory].address_bits);
+}
+
+typedef struct {
+    Logic *logic, expanded;
+    Literal *images;
+    Literal **words; // by memory: the bits of all its words
+} Expander;
+
+static Literal image(const Expander *expander, Literal literal)
+{
+    return literal_image(expander->images, literal);
+}
+
+static void label_from(Expander *expander, size_t first_node, uint32_t label)
+{
+    for (size_t node = first_node; node < expander->expanded.nodes.count; node++)
+        labels_offer(&expander->expanded, 2 * (Literal)node, label);
+}
+
+static void name_word(Expander *expander, const LogicMemory *memory, uint32_t word,
+                      const Literal *bits, NetList *named)
+{
+    Net net = {memory_format("%s[%" PRId64 "]", memory->name, (int64_t)memory->first + word),
+               (int32_t)memory->width - 1};
+    for (uint32_t bit = memory->width; bit--;) {
+        ARRAY_PUSH(net.bits, bits[bit]);
+        if (!memory->label)
+            continue;
+        char *module = memory_format("%s", expander->logic->labels.items[memory->label - 1].module);
+        labels_offer(&expander->expanded, bits[bit],
+                     labels_add(expander->logic, module, memory_format("%s[%u]", net.name, bit)));
+    }
+    ARRAY_PUSH(*named, net);
+}
+
+static Literal *add_words(Expander *expander, const LogicMemory *memory, NetList *named)
+{
+    Literal *bits = memory_zeroed((size_t)memory->depth * memory->width, sizeof *bits);
+    for (size_t i = 0; i < (size_t)memory->depth * memory->width; i++)
+        bits[i] = memory->writes.count ? logic_add_register(&expander->expanded, memory->initial[i])
+                                       : memory->initial[i];
+    for (uint32_t word = 0; word < memory->depth && memory->writes.count && memory->name; word++)
+        name_word(expander, memory, word, bits + (size_t)word * memory->width, named);
+    return bits;
+}
+
+// Whether any word has one of the 2^level addresses from `start`. Addresses wrap round.
+static bool has_word(const LogicMemory *memory, uint64_t start, uint32_t level)
+{
+    const uint64_t mask = (UINT64_C(1) << memory->address_bits) - 1,
+                   first = (uint64_t)memory->first;
+    return ((start - first) & mask) < memory->depth || ((first - start) & mask) < UINT64_C(1)
+                                                                                      << level;
+}
+
+// One bit of whichever of those words the lowest `level` bits of the address choose.
+static Literal choose_word(Expander *expander, const MemoryRead *read, uint32_t bit, uint64_t start,
+                           uint32_t level)
+{
+    const LogicMemory *memory = &expander->logic->memories.items[read->memory];
+    if (!level) {
+        const uint64_t word =
+            (start - (uint64_t)memory->first) & ((UINT64_C(1) << memory->address_bits) - 1);
+        return expander->words[read->memory][word * memory->width + bit];
+    }
+    const uint64_t middle = start + (UINT64_C(1) << --level);
+    const Literal select = image(expander, read->address.items[level]);
+    const bool has_low = has_word(memory, start, level), has_high = has_word(memory, middle, level);
+    if (!has_low || !has_high || !literal_node(select))
+        return choose_word(expander, read, bit, !has_low || (has_high && select) ? middle : start,
+                           level);
+    const Literal low = choose_word(expander, read, bit, start, level);
+    return logic_choose(&expander->expanded, select,
+                        choose_word(expander, read, bit, middle, level), low);
+}
+
+static Literal expand_read(Expander *expander, uint32_t node)
+{
+    const MemoryRead *read =
+        &expander->logic->reads.items[expander->logic->nodes.items[node].number];
+    const LogicMemory *memory = &expander->logic->memories.items[read->memory];
+    const size_t first_node = expander->expanded.nodes.count;
+    const Literal value =
+        choose_word(expander, read, node - literal_node(read->data), 0, memory->address_bits);
+    label_from(expander, first_node,
+               memory->label ? memory->label : labels_get(expander->logic, node));
+    return value;
+}
+
+static void expand_write(Expander *expander, const LogicMemory *memory, const MemoryWrite *write,
+                         const Literal *bits)
+{
+    Logic *logic = &expander->expanded;
+    Literal address[MOST_ADDRESS_BITS], own[MOST_ADDRESS_BITS];
+    for (uint32_t word = 0; word < memory->depth; word++) {
+        for (uint32_t i = 0; i < memory->address_bits; i++) {
+            address[i] = image(expander, write->address.items[i]);
+            own[i] = ((uint64_t)memory->first + word) >> i & 1;
+        }
+        const Literal is_chosen = match(logic, address, own, memory->address_bits);
+        for (uint32_t i = 0; i < memory->width; i++) {
+            const Literal value = bits[(size_t)word * memory->width + i];
+            const Literal enable =
+                logic_and(logic, is_chosen, image(expander, write->enables.items[i]));
+            const Literal before =
+                logic->registers.items[logic->nodes.items[literal_node(value)].number].next;
+            logic_set_next(
+                logic, value,
+                logic_choose(logic, enable, image(expander, write->data.items[i]), before));
+        }
+    }
+}
+
+// Whatever is written is kept, so it is needed too.
+static bool *find_needed(const Logic *logic)
+{
+    Literals roots = logic_roots(logic);
+    for (size_t i = 0; i < logic->memories.count; i++)
+        for (size_t k = 0; k < logic->memories.items[i].writes.count; k++)
+            memory_write_list(&logic->memories.items[i].writes.items[k], &roots);
+    bool *is_needed = logic_cone(logic, roots.items, roots.count);
+    ARRAY_FREE(roots);
+    return is_needed;
+}
+
+static void copy_nodes(Expander *expander)
+{
+    const Logic *logic = expander->logic;
+    Logic *expanded = &expander->expanded;
+    bool *is_needed = find_needed(logic);
+    for (uint32_t i = 1; i < logic->nodes.count; i++) {
+        const LogicNode *node = &logic->nodes.items[i];
+        if (node->kind == LOGIC_READ && is_needed[i])
+            expander->images[i] = expand_read(expander, i);
+        else if (node_is_gate(node) && is_needed[i])
+            expander->images[i] = logic_copy_gate(expanded, node, expander->images);
+    }
+    for (size_t i = 0; i < logic->registers.count; i++)
+        logic_set_next(expanded, image(expander, logic->registers.items[i].value),
+                       image(expander, logic->registers.items[i].next));
+    free(is_needed);
+}
+
+void memories_expand(Logic *logic)
+{
+    const size_t count = logic->memories.count;
+    Expander expander = {logic, logic_create(), memory_zeroed(logic->nodes.count, sizeof(Literal)),
+                         memory_zeroed(count + 1, sizeof(Literal *))};
+    logic_copy_sources(&expander.expanded, logic, expander.images);
+    NetList named = {0};
+    for (size_t i = 0; i < count; i++)
+        expander.words[i] = add_words(&expander, &logic->memories.items[i], &named);
+    copy_nodes(&expander);
+    for (size_t i = 0; i < count; i++) {
+        const LogicMemory *memory = &logic->memories.items[i];
+        for (size_t k = 0; k < memory->writes.count; k++)
+            expand_write(&expander, memory, &memory->writes.items[k], expander.words[i]);
+        free(expander.words[i]);
+    }
+    logic_replace(logic, expander.expanded, expander.images);
+    for (size_t i = 0; i < named.count; i++)
+        ARRAY_PUSH(logic->nets, named.items[i]);
+    ARRAY_FREE(named);
+    logic_prune(logic, NULL);
+    free(expander.words);
+    free(expander.images);
+}

@@ -1,0 +1,27 @@
+// The memories of a logic graph, and their restatement as registers and gates.
+//
+// A read gives the word that a memory holds when the cycle begins, and any word if the address is
+// out of range. The writes act when the registers store, one after another.
+//
+// Cones follow memories. Everything else needs them expanded first.
+#pragma once
+
+#include "logic/logic.h"
+
+// It copies the name and the first values, and takes no writes. Returns the memory's number.
+uint32_t memories_add(Logic *logic, const LogicMemory *like);
+// Returns the word's lowest bit. Each higher bit is the node after that.
+Literal memories_read(Logic *logic, uint32_t memory, const Literal *address);
+// It takes the write's lists.
+void memories_write(const Logic *logic, uint32_t memory, MemoryWrite write);
+// Whether two addresses of that memory are the same.
+Literal memories_match(Logic *logic, uint32_t memory, const Literal *a, const Literal *b);
+
+// Each word that is written becomes registers, and a net if its memory has a name. Each read
+// becomes a tree of multiplexers. All that no output or net depends on is left out.
+void memories_expand(Logic *logic);
+
+static inline Literal word_bit(Literal lowest, uint32_t bit)
+{
+    return lowest + 2 * bit;
+}

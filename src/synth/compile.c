@@ -20,7 +20,7 @@ static int32_t choose_legs(const Netlist *netlist, const GateSchedule *schedule)
 {
     if (netlist->registers)
         return 2;
-    const double width = TRACK_PITCH * floorplan_side(schedule->most_tracks) + TRACK_PITCH;
+    const double width = TRACK_PITCH * floorplan_side(netlist, schedule->most_tracks) + TRACK_PITCH;
     const double ratio = schedule->length / (SLENDERNESS * width);
     int32_t legs = 1;
     while ((double)legs * legs * legs < ratio * ratio)

@@ -29,7 +29,7 @@ def bit_of_top(name, sources):
 
 
 def simulate(rows, info, top, clock, files, signals):
-    """Before each rising edge: the outputs, in the order of the circuit's ports, and the signals."""
+    """Before each rising edge: the outputs, in the order of the ports, and the signals."""
     inputs, outputs = info["inputs"], info["outputs"]
     sources = "".join(Path(file).read_text() for file in files)
     wires = [f"{bit_of_top(name, sources)} = in[{k}]" for k, name in enumerate(inputs)]
@@ -178,8 +178,10 @@ def random_clocks(seed):
         ]))
     lines += [f"always @({chance.choice(edges[:4])}) if (live & b[0]) memory[a[0]] <= r0;",
               "wire [3:0] near, far, heard;",
-              "talker one(a[0] & b[0], r1 + 4'd0, near, heard), two(a[0] & !b[0], r2 + 4'd0, near, );",
-              "assign far = a[0] ? near : 4'bz, near = a[0] ? 4'bz : far, far = a[0] ? 4'bz : r3;",
+              "talker one(a[0] & b[0], r1 + 4'd0, near, heard);",
+              "talker two(a[0] & !b[0], r2 + 4'd0, near, );",
+              "assign far = a[0] ? near : 4'bz, near = a[0] ? 4'bz : far;",
+              "assign far = a[0] ? 4'bz : r3;",
               f"assign x = {random_expression(chance, widths, 3)} ^ memory[c[0]];",
               "reg [3:0] taken = 0; always @(posedge clk) if (b[1]) taken <= near;",
               "assign y = r4 + r5 + taken, z = {heard, 2'b0} ^ far;", "endmodule"]

@@ -1,6 +1,7 @@
 // The logic graph, and what works on it.
 #include "testing.h"
 
+#include "logic/memories.h"
 #include "logic/reduce.h"
 #include "logic/simulate.h"
 #include "logic/sweep.h"
@@ -117,6 +118,71 @@ TEST(a_product_of_eleven_literals_is_false_only_with_a_contradiction)
     }
 }
 
+enum {
+    ADDRESS_BITS = 3,
+    WORD_BITS = 2,
+    PORT_BITS = ADDRESS_BITS + 2 * WORD_BITS,
+};
+
+// The inputs are two write ports, each an address, data and enables, and then an address to read.
+static Logic make_memory(int32_t first, uint32_t depth, const uint8_t *words)
+{
+    Logic logic = logic_create();
+    bool initial[WORD_BITS << ADDRESS_BITS];
+    for (uint32_t i = 0; i < depth * WORD_BITS; i++)
+        initial[i] = words[i / WORD_BITS] >> i % WORD_BITS & 1;
+    memories_add(
+        &logic, &(LogicMemory){(char[]){"ram"}, 0, WORD_BITS, depth, ADDRESS_BITS, first, initial});
+    for (int32_t port = 0; port < 2; port++) {
+        MemoryWrite write = {0};
+        for (int32_t i = 0; i < PORT_BITS; i++) {
+            Literals *list = i < ADDRESS_BITS               ? &write.address
+                             : i < ADDRESS_BITS + WORD_BITS ? &write.data
+                                                            : &write.enables;
+            ARRAY_PUSH(*list, logic_add_input(&logic, ""));
+        }
+        memories_write(&logic, 0, write);
+    }
+    Literal address[ADDRESS_BITS];
+    for (int32_t i = 0; i < ADDRESS_BITS; i++)
+        address[i] = logic_add_input(&logic, "");
+    for (uint32_t i = 0; i < WORD_BITS; i++)
+        logic_add_output(&logic, "", word_bit(memories_read(&logic, 0, address), i));
+    return logic;
+}
+
+TEST(an_expanded_memory_reads_the_old_word_and_lets_the_later_write_win)
+{
+    random_seed(7);
+    for (int32_t trial = 0; trial < 40; trial++) {
+        const int32_t first = random_below(8) - 2;
+        const uint32_t depth = 1 + (uint32_t)random_below(8);
+        uint8_t words[8];
+        for (size_t i = 0; i < 8; i++)
+            words[i] = (uint8_t)random_below(4);
+        Logic logic = make_memory(first, depth, words);
+        assert_int_equal(logic.reads.count, 1);
+        memories_expand(&logic);
+        assert_int_equal(logic.nets.count, depth);
+        assert_int_equal(strtol(logic.nets.items[0].name + strlen("ram["), NULL, 10), first);
+        uint64_t stored = plain_first_state(&logic);
+        for (int32_t cycle = 0; cycle < 100; cycle++) {
+            uint32_t inputs = (uint32_t)random_below(1 << (2 * PORT_BITS + ADDRESS_BITS));
+            const uint64_t read = plain_cycle(&logic, inputs, &stored);
+            const uint32_t wanted = ((inputs >> 2 * PORT_BITS) - (uint32_t)first) % 8;
+            if (wanted < depth)
+                assert_int_equal(read, words[wanted]);
+            for (int32_t port = 0; port < 2; port++, inputs >>= PORT_BITS) {
+                const uint32_t data = inputs >> ADDRESS_BITS & 3,
+                               enables = inputs >> (ADDRESS_BITS + WORD_BITS) & 3;
+                uint8_t *word = &words[(inputs - (uint32_t)first) % 8];
+                *word = (uint8_t)((*word & ~enables) | (data & enables));
+            }
+        }
+        logic_free(&logic);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +191,7 @@ int main(void)
         cmocka_unit_test(reducing_and_sweeping_change_no_output_and_merge_what_is_equal),
         cmocka_unit_test(a_roundabout_function_reduces_to_one_gate),
         cmocka_unit_test(a_product_of_eleven_literals_is_false_only_with_a_contradiction),
+        cmocka_unit_test(an_expanded_memory_reads_the_old_word_and_lets_the_later_write_win),
     };
     return cmocka_run_group_tests_name("logic_graph", tests, NULL, NULL) != 0;
 }

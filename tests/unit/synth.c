@@ -65,6 +65,27 @@ TEST(import_knows_whether_a_reset_waits_for_the_enable)
     }
 }
 
+TEST(a_falling_edge_sees_what_the_rising_one_stored_and_a_latch_follows_at_once)
+{
+    TopModule top;
+    assert_succeeds(
+        import_cells("'f': {'type': '$_DFF_N_', 'connections': {'C': [2], 'D': [7], 'Q': [8]}},"
+                     "'r': {'type': '$_DFF_P_', 'connections': {'C': [2], 'D': [3], 'Q': [7]}},"
+                     "'l': {'type': '$_DLATCH_P_', 'connections': {'E': [4], 'D': [8], 'Q': [6]}}",
+                     &top, &error));
+    random_seed(6);
+    uint64_t stored_bits = 0;
+    bool stored = false, latched = false;
+    for (int32_t cycle = 0; cycle < 200; cycle++) {
+        const uint64_t in = (uint64_t)random_below(4);
+        latched = in & 2 ? stored : latched;
+        assert_int_equal(plain_cycle(&top.logic, in, &stored_bits), latched);
+        stored = in & 1;
+        latched = in & 2 ? stored : latched;
+    }
+    top_module_free(&top);
+}
+
 TEST(import_refuses_a_loop_by_name)
 {
     TopModule top;
@@ -296,6 +317,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(import_follows_cells_in_any_order_and_keeps_names),
         cmocka_unit_test(import_knows_whether_a_reset_waits_for_the_enable),
+        cmocka_unit_test(
+            a_falling_edge_sees_what_the_rising_one_stored_and_a_latch_follows_at_once),
         cmocka_unit_test(import_refuses_a_loop_by_name),
         cmocka_unit_test(mapping_takes_a_gate_for_each_node_and_inverts_only_at_the_ends),
         cmocka_unit_test(

@@ -57,6 +57,25 @@ static json_t *signals_by_name(const DebugInfo *debug)
     return signals;
 }
 
+// The words of a memory are the signals NAME[0], NAME[1] and so on.
+static json_t *json_memories(const DebugInfo *debug)
+{
+    json_t *memories = json_object();
+    for (size_t i = 0; i < debug->signals.count; i++) {
+        const InnerSignal *word = &debug->signals.items[i];
+        const char *bracket = strrchr(word->name, '[');
+        if (!bracket || word->name[strlen(word->name) - 1] != ']')
+            continue;
+        const size_t length = (size_t)(bracket - word->name);
+        const json_t *known = json_object_getn(memories, word->name, length);
+        json_object_setn_new(memories, word->name, length,
+                             json_pack("{s:I, s:I}", "width", (json_int_t)inner_signal_width(word),
+                                       "depth",
+                                       json_integer_value(json_object_get(known, "depth")) + 1));
+    }
+    return memories;
+}
+
 static void add_interface(json_t *json, const Circuit *circuit)
 {
     json_t *buses = json_object();
@@ -65,7 +84,7 @@ static void add_interface(json_t *json, const Circuit *circuit)
                             bus_ports(circuit, &circuit->buses.items[i]));
     json_object_set_new(json, "buses", buses);
     json_object_set_new(json, "signals", signals_by_name(&circuit->debug));
-    json_object_set_new(json, "memories", json_object());
+    json_object_set_new(json, "memories", json_memories(&circuit->debug));
     json_object_set_new(json, "inputs", port_names(circuit, PORT_IN));
     json_object_set_new(json, "outputs", port_names(circuit, PORT_OUT));
     json_object_set_new(json, "timing", summary_json_timing(&circuit->timing));

@@ -13,6 +13,7 @@ enum {
     FIRST_PASSES = 16, // of smoothing, in a round
     LAST_PASSES = 2,
     SITES_A_HUNDRED_TRACKS = 150,
+    SITES_A_HUNDRED_IN_A_RING = 135, // where each register pays for the width again in both turns
 };
 
 typedef struct {
@@ -32,9 +33,10 @@ typedef struct {
     uint64_t *keys;
 } Planner;
 
-int32_t floorplan_side(uint32_t tracks)
+int32_t floorplan_side(const Netlist *netlist, uint32_t tracks)
 {
-    return (int32_t)square_root_up((uint64_t)tracks * SITES_A_HUNDRED_TRACKS / 100 + 1);
+    const uint64_t sites = netlist->registers ? SITES_A_HUNDRED_IN_A_RING : SITES_A_HUNDRED_TRACKS;
+    return (int32_t)square_root_up(tracks * sites / 100 + 1);
 }
 
 // A store is where its register is.
@@ -152,7 +154,7 @@ static void list_moments(Planner *planner)
         born[list[i].gate] =
             (size_t)list[i].time * MOMENTS / ((size_t)planner->schedule->length + 1);
         Moment *moment = &planner->moments[born[list[i].gate]];
-        moment->side = MAX(moment->side, TRACK_PITCH * floorplan_side(list[i].tracks));
+        moment->side = MAX(moment->side, TRACK_PITCH * floorplan_side(netlist, list[i].tracks));
     }
     for (uint32_t number = 0; number < count; number++) {
         const Gate *gate = &netlist->gates.items[number];
@@ -167,7 +169,8 @@ static void list_moments(Planner *planner)
             planner->moments[i].side = planner->moments[i - 1].side;
     // Registers keep their sites throughout, so the square must not shrink around them.
     for (size_t i = 0; i < MOMENTS && netlist->registers; i++)
-        planner->moments[i].side = TRACK_PITCH * floorplan_side(planner->schedule->most_tracks);
+        planner->moments[i].side =
+            TRACK_PITCH * floorplan_side(netlist, planner->schedule->most_tracks);
     free(born);
 }
 

@@ -9,4 +9,4 @@
 // Sets the gates' ideal points.
 void floorplan_choose(Netlist *netlist, const GateSchedule *schedule);
 // How many tracks wide a square must be to hold so many signals, with room to route.
-int32_t floorplan_side(uint32_t tracks);
+int32_t floorplan_side(const Netlist *netlist, uint32_t tracks);

@@ -265,7 +265,7 @@ bool layout_create(Layout *layout, const Netlist *netlist, const GateSchedule *s
                      .floor = 1,
                      .error = error};
     const bool placed =
-        routing_create(&layout->grid, floorplan_side(schedule->most_tracks), error) &&
+        routing_create(&layout->grid, floorplan_side(netlist, schedule->most_tracks), error) &&
         routing_extend(&layout->grid, 2, error) && place_all(&placer, schedule, legs, product);
     for (size_t i = 0; i < 2; i++) {
         flood_free(&placer.floods[i]);

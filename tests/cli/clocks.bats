@@ -79,6 +79,13 @@ load ../support/verilog
         '0 1 0 -> 0' '1 0 0 -> 0'
 }
 
+@test "an inner wire with one tristate driver is 0 when that is silent" {
+    echo "module m(input clk, e, a, output reg q); wire line = e ? a : 1'bz;
+        always @(posedge clk) q <= line; endmodule" >m.v
+    builds m.v
+    holds m.vox 'e a -> q' '1 1 -> 0' '0 1 -> 1' '0 1 -> 0'
+}
+
 @test "a transceiver between two buses is no loop" {
     echo "module m(input right, input [1:0] p, q, output [1:0] a, b);
         assign a = right ? p : 2'bz, a = right ? 2'bz : b;

@@ -25,10 +25,46 @@ load ../support/verilog
         's u(.b(a), .y(y));' 'endmodule'
     rejects "bad.v:2: the first value of 't' is no constant" 'module m(input clk, output y); wire w = 1;' \
         'reg t = w; always @(posedge clk) t <= !t; assign y = t; endmodule'
-    rejects "absent.vh" '`include "absent.vh"' 'module m(output y); assign y = 1; endmodule'
+    rejects "bad.v:1: Can't open include file 'absent.vh'" '`include "absent.vh"' 'module m(output y); assign y = 1; endmodule'
     complains '-I names a folder'
     rejects "bad.v:2: 'p' is a user-defined primitive" '' 'primitive p(y, a); output y; input a;' \
         'table 0 : 1; 1 : 0; endtable endprimitive' 'module m(input a, output y); p g(y, a); endmodule'
+}
+
+@test "what only a simulator can do is refused by its cause" {
+    while IFS='|' read -r complaint line; do
+        rejects "bad.v:3: $complaint" 'module s(input a, output reg [1:0] q = 1); endmodule' \
+            'module m(input a, output [1:0] y); wire w; reg r = 0; s u(a, y);' "$line" 'endmodule'
+    done <<'END'
+'u.q' is a hierarchical name|initial u.q = 2;
+'u.q' is a hierarchical name|assign w = u.q[1];
+'aa' is not declared|assign w = aa[3];
+this block has no '@'|always #5 r = !r;
+'forever' has no end|initial forever #5 r = !r;
+this initial block waits|initial begin r = 1; #10 r = 0; end
+'pullup' cannot be built|pullup (w);
+'weak1' is a drive strength|assign (weak1, weak0) w = a;
+'notif0' is built wrongly|notif0 (w, a, r);
+While loops are only allowed|always @* while (r) r = a;
+END
+}
+
+@test "printing and stopping are left out, and a reset needs no else" {
+    echo 'module m(input clk, rst, up, output reg [1:0] n = 0);
+        initial begin $dumpfile("m.vcd"); $dumpvars(0, m); $display("%d; ", n); #1; end
+        always @(posedge clk) if (n == 2) $finish; else if (n == 3) begin $write("."); $stop; end else $display(m.n);
+        always @(posedge clk or posedge rst) begin if (rst) n <= 0; if (up) n <= n + 1; end
+        endmodule' >m.v
+    builds m.v
+    holds m.vox 'rst up -> n' '0 1 -> 0' '0 1 -> 1' '0 1 -> 2' '1 0 -> 0'
+}
+
+@test "a bench may include the design, but does not hide a clock that the design makes" {
+    echo 'module m(input a, output y); assign y = !a; endmodule' >m.v
+    printf '%s\n' '`include "m.v"' 'module bench; m dut(1, ); endmodule' >bench.v
+    builds m.v bench.v
+    rejects "bad.v:3: this block has no '@'" 'module bench; t dut(); endmodule' "$(cat m.v)" \
+        'module t(output y); reg c = 0; always #5 c = !c; m u(c, y); endmodule'
 }
 
 @test "Verilog may have any line ends and a byte-order mark" {
@@ -63,7 +99,7 @@ load ../support/verilog
     holds m.vox 'd -> y q r' '0 -> 0 1 0' '2 -> 1 0 1' '1 -> 1 1 0' '0 -> 0 1 1'
     refuses 2 "make a circuit of it with 'wwsim build'" wwsim info m.blif
     printf '.model m\n.inputs a\n.outputs y\n.nonsense\n' >bad.blif
-    refuses 2 'bad.blif: ' wwsim build bad.blif
+    refuses 2 'bad.blif:4: syntax error' wwsim build bad.blif
 }
 
 @test "AIGER is built, in both forms and with or without names" {

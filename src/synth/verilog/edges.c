@@ -80,7 +80,7 @@ static void write_made_up_edge(Span list, FILE *stream)
     fputs(")})", stream);
 }
 
-char *edges_rewrite(Span text)
+char *edges_rewrite(Span text, bool trusts_none)
 {
     TextStream result;
     FILE *stream = text_stream_open(&result);
@@ -89,7 +89,7 @@ char *edges_rewrite(Span text)
         fwrite(token.text.at, 1, token.text.size, stream);
         Span block = text;
         const Span list = span_is(token.text, "@") ? take_parentheses(&block) : (Span){0};
-        if (!list.size || is_plain(list, block))
+        if (!list.size || is_plain(list, trusts_none ? span_of("") : block))
             continue;
         fwrite(text.at, 1, (size_t)(list.at - 1 - text.at), stream);
         write_made_up_edge(list, stream);

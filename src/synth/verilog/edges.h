@@ -10,6 +10,7 @@
 
 #include "synth/verilog/module.h"
 
-// The text for Yosys. No line moves.
-char *edges_rewrite(Span text) NEVER_NULL;
+// The text for Yosys. No line moves. Blocks that look like a clock with a reset are left as they
+// are, unless `trusts_none`.
+char *edges_rewrite(Span text, bool trusts_none) NEVER_NULL;
 void edges_cut_out(json_t *module);

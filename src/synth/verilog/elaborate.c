@@ -1,5 +1,6 @@
 #include "synth/verilog/elaborate.h"
 
+#include "synth/verilog/constructs.h"
 #include "synth/verilog/edges.h"
 #include "synth/verilog/preamble.h"
 #include "synth/verilog/signals.h"
@@ -46,6 +47,25 @@ static bool run_with_root(YosysRun run, const char *text, const char *top,
     inherited_close(&root);
     free(commands);
     free(root_text);
+    return ran;
+}
+
+// Yosys finds a block's reset only if nothing else stands beside its `if`.
+static bool run_on_design(YosysRun run, const Preprocessed *design, const char *top, Error *error)
+{
+    char *text = edges_rewrite(span_of(design->text), false);
+    Error first;
+    bool ran = run_with_root(run, text, top, &design->parameters, &first);
+    free(text);
+    if (ran)
+        return true;
+    if (!strstr(first.message, "Multiple edge sensitive")) {
+        *error = first;
+        return false;
+    }
+    text = edges_rewrite(span_of(design->text), true);
+    ran = run_with_root(run, text, top, &design->parameters, error);
+    free(text);
     return ran;
 }
 
@@ -174,10 +194,12 @@ bool elaborate_verilog(const VerilogSources *sources, const Preprocessed *design
     const YosysRun run = {preprocessed_reader(design), .limits = yosys_limits(sources),
                           .files_read = &memory_files, .warnings = findings.warnings,
                           .design = &result->design};
-    bool done = run_with_root(run, design->yosys_text, review->top, &design->parameters, error);
+    bool done = run_on_design(run, design, review->top, error);
     wording_tidy(findings.warnings);
     if (!done)
-        wording_explain(&review->syntax, error);
+        wording_explain(span_of(design->text), &review->syntax, error);
+    done = done && constructs_check_names(findings.warnings, error);
+    wording_shorten(findings.warnings);
     if (!done && span_starts(span_of(error->message), "Yosys is over"))
         error_prefix(error,
                      "%s: a loop or a recursion may have no end: ", sources->files->items[0]);
@@ -200,6 +222,8 @@ bool elaborate_netlist(const VerilogSources *sources, const json_t *design, cons
     const bool done = preamble_check(top, &sources->parameters, error) &&
                       run_with_root(run, text, top, &sources->parameters, error) &&
                       examine(sources, NULL, result, error);
+    wording_tidy(warnings);
+    wording_shorten(warnings);
     free(text);
     return done;
 }

@@ -8,9 +8,10 @@ enum {
 
 static const char *const complaints[] = {
     [HAZARD_UNDRIVEN] = MODULE_UNDRIVEN,
-    [HAZARD_CONFLICT] = "%s has several drivers; give it its value in one place",
-    [HAZARD_TRISTATE] = ("%s is a tristate, and its z goes to an output or into logic; only a bus "
-                         "inside the design can have one, so give it a 0"),
+    [HAZARD_CONFLICT] = "%s has several drivers; give it its value in one place, or make each z in "
+                        "all its bits when it is silent",
+    [HAZARD_TRISTATE] = ("%s is a tristate that is an output of the top module, or is always z; a "
+                         "wire has no third state, so give it a 0"),
     [HAZARD_COMPARISON] = ("%s comes from a comparison with x or z, which no wire can hold; for "
                            "wildcards use casez, and otherwise remove it"),
 };

@@ -167,12 +167,13 @@ static bool judge_difference(const Comparison *comparison, size_t row, uint32_t 
     const bool *bits = vectors_at(&comparison->vectors, row);
     const bool synthesised = bits[comparison->vectors.inputs + output];
     char *inputs = describe_inputs(top, bits);
-    error_set(comparison->error, ERROR_INPUT,
-              "%s'%s' is %d in Icarus Verilog but %d after synthesis, at step %zu%s. Look for a "
-              "case with no default, a race between blocking assignments, an index out of range, "
-              "or an x. If Icarus is wrong, --no-icarus builds what Yosys made",
-              locate_output(comparison->bench, output).text, top->logic.output_names.items[output],
-              !synthesised, synthesised, row, inputs);
+    error_set(
+        comparison->error, ERROR_INPUT,
+        "%s'%s' is %d in Icarus Verilog but %d after synthesis, at step %zu%s. Look for a "
+        "case with no default, a race between blocking assignments or with a reset, a delay, an "
+        "index out of range, or an x. If Icarus is wrong, --no-icarus builds what Yosys made",
+        locate_output(comparison->bench, output).text, top->logic.output_names.items[output],
+        !synthesised, synthesised, row, inputs);
     free(inputs);
     return false;
 }

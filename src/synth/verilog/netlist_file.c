@@ -19,16 +19,25 @@ static void name_ports(json_t *module)
     json_object_set_new(module, "ports", named);
 }
 
-// Yosys trusts these files, so it may crash on a damaged one.
+// Yosys trusts these files, so on a damaged one it may fail an assertion, or crash.
+static void blame_file(const char *path, Error *error)
+{
+    const Error original = *error;
+    const char *line = strstr(original.message, "yntax error in line ");
+    if (line)
+        error_set(error, ERROR_INPUT, "%s:%ld: syntax error, or the file ends too soon", path,
+                  strtol(line + strlen("yntax error in line "), NULL, 10));
+    else if (!strstr(original.message, "not installed"))
+        error_set(error, ERROR_INPUT, "%s: the netlist is damaged, and Yosys cannot read it (%s)",
+                  path, original.message);
+}
+
 static json_t *convert(const VerilogSources *sources, const char *reader, Span text, Error *error)
 {
     json_t *design = NULL, *module;
     if (!yosys_run_on_text((YosysRun){reader, .limits = yosys_limits(sources), .design = &design},
                            text, error)) {
-        if (!strstr(error->message, "not installed")) {
-            error_prefix(error, "%s: ", sources->files->items[0]);
-            error->kind = ERROR_INPUT;
-        }
+        blame_file(sources->files->items[0], error);
         return NULL;
     }
     const char *name;

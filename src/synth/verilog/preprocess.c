@@ -1,6 +1,6 @@
 #include "synth/verilog/preprocess.h"
 
-#include "synth/verilog/edges.h"
+#include "synth/verilog/constructs.h"
 #include "synth/verilog/preamble.h"
 #include "synth/verilog/rewrite.h"
 #include "synth/verilog/tokens.h"
@@ -157,7 +157,7 @@ static bool rewrite_all(const Preprocessor *preprocessor, Span log)
     free(text);
     rewritten =
         rewritten && unused_empty(&result->text, preprocessor->sources->top, preprocessor->error);
-    result->yosys_text = edges_rewrite(span_of(result->text));
+    rewritten = rewritten && constructs_check(span_of(result->text), preprocessor->error);
     for (size_t i = 0; i < parameters->count && rewritten; i++)
         rewritten = rewrite_parameter(preprocessor, parameters->items[i], options.memory_files);
     strings_append(preprocessor->files_read, &result->memory_files.paths.list);
@@ -190,7 +190,6 @@ bool preprocess(const VerilogSources *sources, bool is_system_verilog, Preproces
 void preprocessed_free(Preprocessed *preprocessed)
 {
     free(preprocessed->text);
-    free(preprocessed->yosys_text);
     strings_free(&preprocessed->parameters);
     memory_files_free(&preprocessed->memory_files);
 }

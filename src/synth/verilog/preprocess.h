@@ -5,8 +5,7 @@
 #include "synth/verilog/sources.h"
 
 typedef struct {
-    char *text;       // with no macro or `include left
-    char *yosys_text; // the same, with what only Yosys is to see
+    char *text; // with no macro or `include left
     bool is_system_verilog;
     Strings parameters; // as the user gave them, but naming the copies of memory files
     MemoryFiles memory_files;

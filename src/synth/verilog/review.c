@@ -284,10 +284,10 @@ bool review_parse(const Preprocessed *design, Review *review, Error *error)
     *review = (Review){0};
     char *reader = memory_format("%s -dump_ast1 -no_dump_ptr", preprocessed_reader(design));
     const bool parsed = yosys_run_on_text((YosysRun){reader, .log = &review->syntax.log},
-                                          span_of(design->yosys_text), error);
+                                          span_of(design->text), error);
     free(reader);
     if (!parsed)
-        wording_explain(&review->syntax, error);
+        wording_explain(span_of(design->text), &review->syntax, error);
     return parsed && syntax_parse(&review->syntax, error);
 }
 

@@ -16,7 +16,8 @@ typedef struct {
     Piece *always;      // the keyword that began the latest block
     Piece *declaration; // the `output` of the port list's latest variable, or NULL
     bool is_in_attribute, is_translated_off;
-    bool is_constant; // the statement gives a value to a parameter or a net
+    bool is_in_report; // a call that only a simulator can make
+    bool is_constant;  // the statement gives a value to a parameter or a net
     Error *error;
 } Rewriter;
 
@@ -161,9 +162,26 @@ static bool rewrite_string(Rewriter *rewriter, Piece *piece)
     return true;
 }
 
+// A circuit cannot print or stop. In an initial block, though, $finish rejects a bad parameter.
+static bool starts_report(const Rewriter *rewriter, Span word)
+{
+    return span_starts(word, "$display") || span_starts(word, "$write") ||
+           span_starts(word, "$monitor") || span_starts(word, "$strobe") ||
+           span_starts(word, "$dump") ||
+           (rewriter->always && token_is_among(word, "$finish $stop"));
+}
+
 static bool rewrite_code(Rewriter *rewriter, Piece *piece)
 {
     const Token token = piece->token;
+    if (rewriter->is_in_report) {
+        rewriter->is_in_report = !span_is(token.text, ";");
+        blank(piece);
+        return true;
+    }
+    rewriter->is_in_report = starts_report(rewriter, token.text);
+    if (rewriter->is_in_report)
+        replace(piece, memory_format("begin end"));
     if (token.kind == TOKEN_WORD)
         rewrite_word(rewriter, piece);
     if (token.kind == TOKEN_SYMBOL)

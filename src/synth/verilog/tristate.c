@@ -161,34 +161,42 @@ static bool is_bus(const Resolver *resolver, size_t bit)
     return resolver->can_float[bit] && talkers > 1;
 }
 
-static void push_bits(Indices *stack, const json_t *bits, size_t first, size_t count)
-{
-    for (size_t i = first; i < first + count; i++)
-        ARRAY_PUSH(*stack, (uint32_t)json_integer_value(json_array_get(bits, i)));
-}
+typedef struct {
+    size_t bit;
+    bool is_inside; // the way to it from an output leads through more than buffers
+} Visit;
 
+// The search goes back from the outputs. It ends at a bus, and at any inner wire that has a name.
 static void find_seen_bits(Resolver *resolver)
 {
-    Indices stack = {0};
+    ARRAY(Visit) stack = {0};
+    Map named = module_list_named_bits(resolver->flat->module);
     const char *name;
-    json_t *port;
+    json_t *port, *bit;
+    size_t position;
     json_object_foreach (json_object_get(resolver->flat->module, "ports"), name, port)
-        if (module_port_is(port, "output"))
-            push_bits(&stack, json_object_get(port, "bits"), 0,
-                      json_array_size(json_object_get(port, "bits")));
+        json_array_foreach (json_object_get(port, "bits"), position, bit)
+            if (module_port_is(port, "output"))
+                ARRAY_PUSH(stack, (Visit){(size_t)json_integer_value(bit)});
     while (stack.count) {
-        const uint32_t bit = stack.items[--stack.count];
-        if (resolver->is_seen[bit] || !resolver->can_float[bit] || is_bus(resolver, bit))
+        const Visit visit = stack.items[--stack.count];
+        if (resolver->is_seen[visit.bit] || !resolver->can_float[visit.bit] ||
+            is_bus(resolver, visit.bit) || (visit.is_inside && map_get(&named, visit.bit)))
             continue;
-        resolver->is_seen[bit] = true;
-        const Drivers *drivers = &resolver->flat->drivers.items[bit];
+        resolver->is_seen[visit.bit] = true;
+        const Drivers *drivers = &resolver->flat->drivers.items[visit.bit];
         for (size_t i = 0; i < drivers->count; i++) {
+            const bool is_inside =
+                visit.is_inside || !module_cell_is(drivers->items[i].cell, "$_BUF_");
             list_passages(&drivers->items[i], &resolver->passages);
-            for (size_t k = 0; k < resolver->passages.count; k++)
-                push_bits(&stack, resolver->passages.items[k].bits,
-                          resolver->passages.items[k].position, 1);
+            for (size_t k = 0; k < resolver->passages.count; k++) {
+                const Passage passage = resolver->passages.items[k];
+                bit = json_array_get(passage.bits, passage.position);
+                ARRAY_PUSH(stack, (Visit){(size_t)json_integer_value(bit), is_inside});
+            }
         }
     }
+    map_free(&named);
     ARRAY_FREE(stack);
 }
 

@@ -1,7 +1,7 @@
 // Gives the tristate wires inside a design plain values. A z becomes 0, and a bus, all of whose
 // several drivers can be z, becomes the OR of them. So a bus that nothing drives is 0.
 //
-// A z that can reach an output of the top module without meeting a bus is left for hazards.h.
+// The z of the one assignment that drives an output of the top module is left for hazards.h.
 #pragma once
 
 #include "synth/verilog/flat.h"

@@ -7,7 +7,7 @@
 typedef struct {
     Span text; // from its first keyword to its last
     Span name; // as it is written
-    bool is_primitive, is_bench, is_used;
+    bool is_primitive, has_ports, keeps_time, is_repeat, is_used;
 } Unit;
 
 typedef ARRAY(Unit) Units;
@@ -40,10 +40,13 @@ static bool take_header(Span *rest)
 static bool take_unit(Span *rest, Token keyword, Unit *unit)
 {
     *unit = (Unit){.name = token_take_code(rest).text, span_is(keyword.text, "primitive")};
-    unit->is_bench = !take_header(rest);
+    unit->has_ports = take_header(rest);
     while (rest->size) {
         const Token token = token_take_code(rest);
-        unit->is_bench |= token_is_among(token.text, "forever fork wait");
+        Span after = *rest;
+        unit->keeps_time |= span_is(token.text, "forever") ||
+                            (span_is(token.text, "always") &&
+                             token_is_among(token_take_code(&after).text, "# begin"));
         unit->text = (Span){keyword.text.at, (size_t)(rest->at - keyword.text.at)};
         if (token_is_among(token.text, "module endmodule endprimitive"))
             return !span_is(token.text, "module");
@@ -64,6 +67,8 @@ static Units list_units(Span text)
             ARRAY_FREE(units);
             break;
         }
+        for (size_t i = 0; i < units.count; i++)
+            unit.is_repeat |= span_equals(units.items[i].text, unit.text);
         ARRAY_PUSH(units, unit);
     }
     return units;
@@ -88,6 +93,33 @@ static bool is_named(const Unit *unit, const Names *words)
     return found;
 }
 
+// It keeps time by itself, a module with no ports uses it, and it uses none.
+static bool is_clock_generator(const Units *units, const Unit *unit)
+{
+    Names own = {0}, of_benches = {0};
+    note_words(unit->text, &own);
+    bool uses_others = false;
+    for (size_t i = 0; i < units->count; i++) {
+        const Unit *other = &units->items[i];
+        uses_others |= !span_equals(other->name, unit->name) && is_named(other, &own);
+        if (!other->has_ports)
+            note_words(other->text, &of_benches);
+    }
+    const bool is_generator = !uses_others && is_named(unit, &of_benches);
+    names_free(&own);
+    names_free(&of_benches);
+    return is_generator;
+}
+
+static bool is_root(const Units *units, const Unit *unit)
+{
+    size_t with_ports = 0;
+    for (size_t i = 0; i < units->count && unit->keeps_time; i++)
+        with_ports += units->items[i].has_ports;
+    return unit->has_ports && !unit->is_primitive &&
+           !(with_ports > 1 && is_clock_generator(units, unit));
+}
+
 // A unit is taken to be used if its name is any word of one that is. Returns whether any is.
 static bool find_used(const Units *units, const char *top)
 {
@@ -99,8 +131,8 @@ static bool find_used(const Units *units, const char *top)
         before = used;
         for (size_t i = 0; i < units->count; i++) {
             Unit *unit = &units->items[i];
-            const bool is_root = !top && !unit->is_bench && !unit->is_primitive;
-            if (unit->is_used || !(is_root || is_named(unit, &words)))
+            if (unit->is_used || unit->is_repeat ||
+                !((!top && is_root(units, unit)) || is_named(unit, &words)))
                 continue;
             unit->is_used = true;
             note_words(unit->text, &words);
@@ -113,7 +145,8 @@ static bool find_used(const Units *units, const char *top)
 
 static void write_empty(const Unit *unit, FILE *stream)
 {
-    fprintf(stream, "(* blackbox *) module %.*s ;", (int)unit->name.size, unit->name.at);
+    if (!unit->is_repeat)
+        fprintf(stream, "(* blackbox *) module %.*s ;", (int)unit->name.size, unit->name.at);
     for (Span rest = unit->text; rest.size;) {
         const Token token = token_take(&rest);
         const bool is_directive = token.kind == TOKEN_FILE_PUSH || token.kind == TOKEN_FILE_POP;
@@ -121,7 +154,7 @@ static void write_empty(const Unit *unit, FILE *stream)
             if (is_directive || token.text.at[i] == '\n')
                 fputc(token.text.at[i], stream);
     }
-    fputs(" endmodule", stream);
+    fputs(unit->is_repeat ? "" : " endmodule", stream);
 }
 
 static char *write_used(Span text, const Units *units)

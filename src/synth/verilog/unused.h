@@ -2,7 +2,9 @@
 // could not even parse those.
 //
 // With a top module named, the design is all that it uses. Otherwise it is all that is used by the
-// modules which are no test benches: those that have ports, and no `forever`, `fork` or `wait`.
+// modules which are no test benches: those that have ports, but for a bench's own clock generator.
+// A module that is there twice, as when a bench includes the design's file, is left out the second
+// time.
 #pragma once
 
 #include "base/text.h"

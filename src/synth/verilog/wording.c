@@ -1,8 +1,14 @@
 #include "synth/verilog/wording.h"
 
+#include "synth/verilog/tokens.h"
+
 #include <ctype.h>
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+
+enum {
+    MOST_WARNINGS = 10
+};
 
 // Any other TOK_ is a keyword.
 static const char *const spellings[][2] = {
@@ -25,10 +31,19 @@ static const char *const spellings[][2] = {
     {"$undefined", "character"},
 };
 
-static const char *const remedies[][2] = {
-    {"Can't open include file", "; -I names a folder to look in"},
-    {"Unimplemented compiler directive or undefined macro", " Include its file, or give it -D"},
-    {"Found non-synthesizable event list", " Give every signal in it an edge, or none"},
+// Where Yosys gives no line, it is that of the first token which is one of `words`.
+static const struct {
+    const char *complaint, *words, *remedy;
+} remedies[] = {
+    {"Can't open include file", "file_notfound", "-I names a folder to look in"},
+    {"Can not open file", "$readmemh $readmemb", "-I names a folder to look in"},
+    {"with non-memory 2nd argument", "$readmemh $readmemb",
+     "it must be a memory of the same module"},
+    {"While loops are only", "while", "write a for loop with constant bounds"},
+    {"Unimplemented compiler directive or undefined macro", "", "include its file, or give it -D"},
+    {"Found non-synthesizable event list", "", "give every signal in it an edge, or none"},
+    {"unexpected OP_CAST", "",
+     "Yosys reads only some of SystemVerilog, so write this in plainer terms"},
 };
 
 static void write_token(Span token, FILE *stream)
@@ -76,12 +91,14 @@ static void write_plainly(Span message, FILE *stream)
     while (message.size) {
         const size_t token = *message.at == '$' ? 1 + strspn(message.at + 1, "deinfu")
                                                 : strspn(message.at, NAME_CHARACTERS);
-        if (detail && message.at > detail && token) {
+        if (detail && message.at > detail && token && token <= message.size) {
             write_token((Span){message.at, token}, stream);
             message = span_from(message, token);
         } else if (span_contains(message, "'") && span_take_prefix(&message, "`")) {
             const Span name = source_name(span_take_until(&message, "'"));
             fprintf(stream, "'%.*s'", (int)name.size, name.at);
+        } else if (span_take_prefix(&message, "'\\") || span_take_prefix(&message, " \\")) {
+            fputc(message.at[-2], stream);
         } else {
             fputc(*message.at, stream);
             message = span_from(message, 1);
@@ -124,24 +141,76 @@ void wording_tidy(Strings *warnings)
     }
 }
 
-void wording_explain(const Syntax *syntax, Error *error)
+void wording_shorten(Strings *warnings)
+{
+    const size_t count = warnings->count;
+    while (warnings->count > MOST_WARNINGS)
+        free(warnings->items[--warnings->count]);
+    if (count > MOST_WARNINGS)
+        strings_add(warnings, "there are %zu more warnings", count - MOST_WARNINGS);
+}
+
+static const char *find_word(Span text, const char *words)
+{
+    while (text.size) {
+        const Span token = token_take_code(&text).text;
+        if (token_is_among(token, words))
+            return token.at;
+    }
+    return NULL;
+}
+
+// As in `nand gate[3:0] (y, a, b)`, at which some versions of Yosys fail an assertion.
+static const char *find_array_of_gates(Span text)
+{
+    while (text.size) {
+        const Span token = token_take_code(&text).text;
+        Span after = text;
+        if (token_is_among(token, "and nand or nor xor xnor buf not bufif0 bufif1 notif1") &&
+            token_take_code(&after).kind == TOKEN_WORD &&
+            span_is(token_take_code(&after).text, "["))
+            return token.at;
+    }
+    return NULL;
+}
+
+static void write_with_remedy(Span text, Span message, FILE *stream)
+{
+    for (size_t i = 0; i < COUNT_OF(remedies); i++) {
+        if (!span_contains(message, remedies[i].complaint))
+            continue;
+        const char *word = wording_line(message.at) ? NULL : find_word(text, remedies[i].words);
+        if (word && span_contains(message, ":0: "))
+            span_take_until(&message, ":0: ");
+        message.size -= strchr("!.", message.at[message.size - 1]) != NULL;
+        fputs(word ? token_locate(text, word).text : "", stream);
+        write_plainly(message, stream);
+        fprintf(stream, "; %s", remedies[i].remedy);
+        return;
+    }
+    write_plainly(message, stream);
+}
+
+void wording_explain(Span text, const Syntax *syntax, Error *error)
 {
     const char *message = error->message;
+    const char *gates = strstr(message, "AST_CELLTYPE") ? find_array_of_gates(text) : NULL;
     Span rest = span_of(message);
-    TextStream text;
-    FILE *stream = text_stream_open(&text);
+    TextStream result;
+    FILE *stream = text_stream_open(&result);
     fputs(locate_instance(syntax, message).text, stream);
-    if (strstr(message, "is not part of the design"))
+    if (gates)
+        fprintf(stream,
+                "%sthis Yosys cannot read an array of gates; write 'assign', or a generate loop",
+                token_locate(text, gates).text);
+    else if (strstr(message, "is not part of the design"))
         fprintf(stream, "there is no module '%.*s'; give wwsim the file that has it",
                 SHOW(name_after(message, "Module `")));
     else if (span_take_prefix(&rest, "Failed to get a constant init value for \\"))
         explain_first_value(syntax, rest, stream);
     else
-        write_plainly(rest, stream);
-    for (size_t i = 0; i < COUNT_OF(remedies); i++)
-        if (strstr(message, remedies[i][0]))
-            fputs(remedies[i][1], stream);
-    char *plain = text_stream_close(&text);
+        write_with_remedy(text, rest, stream);
+    char *plain = text_stream_close(&result);
     error_set(error, error->kind, "%s", plain);
     free(plain);
 }

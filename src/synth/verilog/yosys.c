@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 
 enum {
-    MOST_WARNINGS = 10,
     LEAST_SECONDS = 10,
     BYTES_PER_SECOND = 50 * 1000,
     MOST_GIBIBYTES = 4,
@@ -15,7 +14,7 @@ enum {
 // These warnings tell the user nothing, or wwsim looks into the matter itself.
 static const char silenced[] =
     "found logic loop|Replacing memory|support for tri-state|did not match any|"
-    "Latch inferred|Async reset value|Ignoring call to system|outside initial block is unsupported";
+    "Latch inferred|Async reset value|Ignoring call to system";
 
 typedef struct {
     const YosysRun *run;
@@ -119,12 +118,9 @@ static bool explain_failure(const Invocation *invocation)
 
 static void pass_on_warnings(const Invocation *invocation, Strings *warnings)
 {
-    size_t count = 0;
     for (Lines lines = lines_of(bytes_span(&invocation->process.printed)); lines_next(&lines);)
-        if (span_contains(lines.line, "Warning: ") && count++ < MOST_WARNINGS)
+        if (span_contains(lines.line, "Warning: "))
             ARRAY_PUSH(*warnings, reword(lines.line, "Warning: "));
-    if (count > MOST_WARNINGS)
-        strings_add(warnings, "Yosys has %zu more warnings", count - MOST_WARNINGS);
 }
 
 // The list is a rule for make, in which a backslash precedes a space that is part of a name.

@@ -40,6 +40,8 @@ test-packages:
 	@scripts/packages.sh check build gl test
 
 $(BUILD)/obj/tests/%.o: EXTRA_FLAGS := -iquote tests/support
+# The plain stepper is slow enough without a sanitizer.
+$(BUILD)/obj/tests/support/reference.o: EXTRA_FLAGS += -O2 -fno-sanitize=all
 $(call objects,$(wildcard tests/unit/*.c tests/support/*.c)): | test-packages
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/core.a
@@ -62,12 +64,12 @@ $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines
 $(CLI_TARGETS): bats/%: $(BUILD)/wwsim library | test-packages
 	$(TEST_ENV) BUILD=$(abspath $(BUILD)) bats --tap $*
 
-# The work shapes differ only in their shaders, which no sanitizer sees.
+# The work shapes differ only in their shaders, which no sanitizer sees, and library.bats checks data.
 test-address:
 	$(MAKE) BUILD=$(BUILD)/address SHADER_CACHE=$(SHADER_CACHE) SANITIZED=1 \
 		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
 		test-cli $(filter-out $(WORK_SHAPES:%=test-compute-%) test-vertex-2,$(ENGINE_TARGETS)) $(UNIT_TARGETS) fuzz-seeds \
-		CLI_TESTS='$(filter-out %/limits.bats %/python.bats,$(wildcard tests/cli/*.bats))'
+		CLI_TESTS='$(filter-out %/limits.bats %/python.bats %/library.bats,$(wildcard tests/cli/*.bats))'
 
 test-thread:
 	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O1 -g1 -fsanitize=thread' $(KERNELS:%=test-simd-%) \

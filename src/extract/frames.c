@@ -232,11 +232,12 @@ static bool run_inductive_step(Extractor *extractor)
     }
     frames->guards.count = frames->violations.count = 0;
     symbolic_clear(&frames->symbolic);
-    for (const Slot *slot = frames->slots.items; slot < frames->slots.items + frames->slots.count;
-         slot++)
+    for (size_t i = 0; i < frames->slots.count; i++) {
+        const Slot *slot = &frames->slots.items[i];
         symbolic_put(&frames->symbolic,
                      (Event){frames->events.items[slot->event].node, slot_value(frames, slot)},
                      slot->time);
+    }
     extractor->has_changed = false;
     extractor->suppresses_until = FRAME_LEAD_IN;
     // More than one short frame finds more events in a round.

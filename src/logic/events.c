@@ -32,8 +32,24 @@ INLINE bool look_up(const SignalState *signal)
     return signal->table >> signal->row & 1;
 }
 
+// For small logic, whose rows are not kept.
+INLINE bool gather(const SignalState *signals, uint32_t number, const uint8_t *operands)
+{
+    uint32_t row = 0;
+#pragma GCC unroll 6
+    for (uint32_t i = 0; i < EVENTS_TABLE_INPUTS; i++)
+        row |= (uint32_t)signals[operands[i]].value << i;
+    return signals[number].table >> row & 1;
+}
+
 void events_evaluate(EventSim *sim)
 {
+    if (sim->operands) {
+        SignalState *signals = sim->signals.items;
+        for (uint32_t number = sim->first_table; number < sim->end_of_tables; number++)
+            signals[number].value = gather(signals, number, sim->operands[number]);
+        return;
+    }
     uint64_t *stale = sim->stale;
     for (uint32_t word = sim->first_table / 64; word < sim->first_next / 64; word++) {
         while (stale[word]) {
@@ -45,9 +61,38 @@ void events_evaluate(EventSim *sim)
     }
 }
 
+// Returns the bit that leaves it.
+INLINE bool turn_ring(const EventSim *sim, ShiftRing *ring)
+{
+    bool *oldest = &sim->ring_bits.items[ring->first + ring->oldest];
+    const bool leaving = *oldest;
+    *oldest = events_tap(sim, ring->source);
+    ring->oldest = ring->oldest + 1 == ring->length ? 0 : ring->oldest + 1;
+    return leaving;
+}
+
+static void clock_all(const EventSim *sim)
+{
+    SignalState *signals = sim->signals.items;
+    uint32_t *leaving = sim->changing.items;
+    const uint32_t count = (uint32_t)sim->next_targets.count, first = sim->first_next;
+    for (uint32_t number = first; number < first + count; number++)
+        signals[number].value = gather(signals, number, sim->operands[number]);
+    for (size_t i = 0; i < sim->rings.count; i++)
+        leaving[i] = turn_ring(sim, &sim->rings.items[i]);
+    for (uint32_t i = 0; i < count; i++)
+        signals[sim->next_targets.items[i]].value = signals[first + i].value;
+    for (size_t i = 0; i < sim->rings.count; i++)
+        signals[sim->rings.items[i].target].value = leaving[i];
+}
+
 // The changes are listed first, since one register may be the next value of another.
 void events_clock(EventSim *sim)
 {
+    if (sim->operands) {
+        clock_all(sim);
+        return;
+    }
     const SignalState *signals = sim->signals.items;
     uint32_t *changing = sim->changing.items;
     size_t count = 0;
@@ -61,11 +106,8 @@ void events_clock(EventSim *sim)
     }
     for (size_t i = 0; i < sim->rings.count; i++) {
         ShiftRing *ring = &sim->rings.items[i];
-        bool *oldest = &sim->ring_bits.items[ring->first + ring->oldest];
         changing[count] = ring->target;
-        count += *oldest != signals[ring->target].value;
-        *oldest = events_tap(sim, ring->source);
-        ring->oldest = ring->oldest + 1 == ring->length ? 0 : ring->oldest + 1;
+        count += turn_ring(sim, ring) != signals[ring->target].value;
     }
     for (size_t i = 0; i < count; i++)
         flip(sim, changing[i]);
@@ -131,6 +173,7 @@ void events_free(EventSim *sim)
 {
     ARRAY_FREE(sim->signals);
     free(sim->readers);
+    free(sim->operands);
     free(sim->stale);
     ARRAY_FREE(sim->next_targets);
     ARRAY_FREE(sim->changing);

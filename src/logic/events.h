@@ -5,11 +5,18 @@
 // present row, so a change flips one bit of that number in each reader, and marks the reader as
 // stale. The tables are in topological order, and one pass over the marks settles them all.
 //
+// In very small logic the guessing of branches costs more than events save, so there every table
+// reads its operands in every cycle.
+//
 // A long shift register would make an event for every bit in every cycle. It is kept as a ring
 // buffer instead.
 #pragma once
 
 #include "logic/logic.h"
+
+enum {
+    EVENTS_TABLE_INPUTS = 6
+};
 
 // As a literal, but of the simulator's signals: the constant, the inputs, the registers, the
 // tables, and last a table for each register's next value.
@@ -37,10 +44,11 @@ typedef struct {
 
 typedef struct {
     ARRAY(SignalState) signals; // and one more, for the end of the readers
-    uint32_t first_register, first_table, first_next;
+    uint32_t first_register, first_table, end_of_tables, first_next;
     uint32_t *readers;
-    uint64_t *stale;      // a bit for each signal
-    Indices next_targets; // the register of each signal from `first_next` on
+    uint8_t (*operands)[EVENTS_TABLE_INPUTS]; // by signal, if the logic is small; or NULL
+    uint64_t *stale;                          // a bit for each signal
+    Indices next_targets;                     // the register of each signal from `first_next` on
     Indices changing;
     ARRAY(ShiftRing) rings;
     ARRAY(bool) ring_bits;

@@ -2,14 +2,14 @@
 #include "logic/events.h"
 
 enum {
-    MOST_TABLE_INPUTS = 6,
     SHORTEST_RING = 4,
     MERGING_PASSES = 4,
+    MOST_SMALL_CONNECTIONS = 64,
 };
 
 // The nodes that a gate's table would read.
 typedef struct {
-    uint32_t nodes[2 * MOST_TABLE_INPUTS];
+    uint32_t nodes[2 * EVENTS_TABLE_INPUTS];
     uint32_t count;
 } Cut;
 
@@ -156,7 +156,7 @@ static void choose_cut(const Compiler *compiler, uint32_t number)
             if (!compiler->plans[operand].has_signal && inner->count > compiler->cuts[widest].count)
                 widest = operand;
         }
-        if (cut->count <= MOST_TABLE_INPUTS)
+        if (cut->count <= EVENTS_TABLE_INPUTS)
             return;
         compiler->plans[widest].has_signal = true;
     }
@@ -228,6 +228,7 @@ static void add_tables(Compiler *compiler)
     for (uint32_t i = 0; i < logic->nodes.count; i++)
         if (node_is_gate(&logic->nodes.items[i]) && compiler->plans[i].has_signal)
             compiler->plans[i].signal = add_table(compiler, &compiler->cuts[i], 2 * i);
+    sim->end_of_tables = (uint32_t)sim->signals.count;
     while (sim->signals.count % 64)
         add_signal(compiler);
 
@@ -256,6 +257,17 @@ static void connect(Compiler *compiler)
         signals[i].first_reader += signals[i - 1].first_reader;
     for (size_t i = compiler->connections.count; i--;)
         sim->readers[--signals[connections[i].signal].first_reader] = connections[i].reader;
+}
+
+// An input that a table lacks reads the constant 0.
+static void list_operands(Compiler *compiler)
+{
+    EventSim *sim = &compiler->sim;
+    sim->operands = memory_zeroed(sim->signals.count, sizeof *sim->operands);
+    for (size_t i = 0; i < compiler->connections.count; i++) {
+        const Connection connection = compiler->connections.items[i];
+        sim->operands[connection.reader / 8][connection.reader % 8] = (uint8_t)connection.signal;
+    }
 }
 
 static EventTap tap_of(const Compiler *compiler, Literal literal)
@@ -287,6 +299,8 @@ EventSim events_create(const Logic *logic, size_t inputs, const Literals *observ
         ARRAY_PUSH(sim->taps, tap_of(&compiler, observed->items[i]));
     sim->stale = memory_zeroed(howmany(sim->signals.count, 64), sizeof *sim->stale);
     ARRAY_RESERVE(sim->changing, logic->registers.count + 1);
+    if (compiler.connections.count <= MOST_SMALL_CONNECTIONS && sim->first_next <= UINT8_MAX)
+        list_operands(&compiler);
     free(compiler.plans);
     free(compiler.cuts);
     ARRAY_FREE(compiler.connections);

@@ -1,6 +1,7 @@
 // The logic graph, and what works on it.
 #include "testing.h"
 
+#include "logic/events.h"
 #include "logic/memories.h"
 #include "logic/reduce.h"
 #include "logic/simulate.h"
@@ -118,6 +119,35 @@ TEST(a_product_of_eleven_literals_is_false_only_with_a_contradiction)
     }
 }
 
+TEST(events_give_the_outputs_of_small_logic_and_of_large)
+{
+    random_seed(8);
+    size_t small = 0;
+    for (int32_t i = 0; i < 200; i++) {
+        Logic logic = random_logic(4, i % 25, i, 8);
+        EventSim sim = events_create(&logic, 4, &logic.outputs);
+        small += sim.operands != NULL;
+        bool registers[25];
+        for (size_t k = 0; k < logic.registers.count; k++)
+            registers[k] = logic.registers.items[k].initial;
+        const bool is_loaded = events_load(&sim, registers);
+        uint64_t stored = plain_first_state(&logic);
+        for (int32_t cycle = 0; cycle < 30 && is_loaded; cycle++) {
+            const uint64_t inputs = (uint64_t)random_below(16),
+                           expected = plain_cycle(&logic, inputs, &stored);
+            for (size_t k = 0; k < 4; k++)
+                events_set(&sim, k, inputs >> k & 1);
+            events_evaluate(&sim);
+            for (size_t k = 0; k < 8; k++)
+                assert_int_equal(events_tap(&sim, sim.taps.items[k]), expected >> k & 1);
+            events_clock(&sim);
+        }
+        events_free(&sim);
+        logic_free(&logic);
+    }
+    assert_in_range(small, 20, 180);
+}
+
 enum {
     ADDRESS_BITS = 3,
     WORD_BITS = 2,
@@ -191,6 +221,7 @@ int main(void)
         cmocka_unit_test(reducing_and_sweeping_change_no_output_and_merge_what_is_equal),
         cmocka_unit_test(a_roundabout_function_reduces_to_one_gate),
         cmocka_unit_test(a_product_of_eleven_literals_is_false_only_with_a_contradiction),
+        cmocka_unit_test(events_give_the_outputs_of_small_logic_and_of_large),
         cmocka_unit_test(an_expanded_memory_reads_the_old_word_and_lets_the_later_write_win),
     };
     return cmocka_run_group_tests_name("logic_graph", tests, NULL, NULL) != 0;

@@ -8,9 +8,9 @@ enum {
     LEAST_ONES = 4, // with fewer, a signature would fit any node that is seldom 1
 };
 
-uint32_t labels_add(Logic *logic, char *module, char *signal)
+uint32_t labels_add(Logic *logic, Label label)
 {
-    ARRAY_PUSH(logic->labels, (Label){module, signal});
+    ARRAY_PUSH(logic->labels, label);
     return (uint32_t)logic->labels.count;
 }
 

@@ -6,8 +6,8 @@
 
 #include "logic/logic.h"
 
-// It takes both strings, and returns the new label.
-uint32_t labels_add(Logic *logic, char *module, char *signal);
+// It takes its strings, and returns its number.
+uint32_t labels_add(Logic *logic, Label label);
 // Labels a node that has no label yet.
 void labels_offer(Logic *logic, Literal literal, uint32_t label);
 // Gives each node that has no label that of the nearest node which reads it.

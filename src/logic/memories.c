@@ -89,8 +89,9 @@ static void name_word(Expander *expander, const LogicMemory *memory, uint32_t wo
         if (!memory->label)
             continue;
         char *module = memory_format("%s", expander->logic->labels.items[memory->label - 1].module);
-        labels_offer(&expander->expanded, bits[bit],
-                     labels_add(expander->logic, module, memory_format("%s[%u]", net.name, bit)));
+        labels_offer(
+            &expander->expanded, bits[bit],
+            labels_add(expander->logic, (Label){module, memory_format("%s[%u]", net.name, bit)}));
     }
     ARRAY_PUSH(*named, net);
 }

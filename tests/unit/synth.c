@@ -232,7 +232,8 @@ static void name_everything(Logic *logic)
         ARRAY_PUSH(logic->nets, net);
     }
     for (uint32_t i = 1; i < logic->nodes.count; i++)
-        labels_offer(logic, 2 * i, labels_add(logic, memory_format("m"), memory_format("%u", i)));
+        labels_offer(logic, 2 * i,
+                     labels_add(logic, (Label){memory_format("m"), memory_format("%u", i)}));
 }
 
 static void assert_taps_show_first_row(const Circuit *circuit, const Logic *logic, uint64_t inputs)

@@ -3,209 +3,13 @@
 #include "logic/labels.h"
 #include "logic/memories.h"
 #include "logic/prune.h"
-#include "os/clock.h"
-#include "synth/solve/solve.h"
+#include "synth/verilog/settler.h"
 
 #define UNSEEN UINT32_MAX
 
 enum {
-    MOST_PASSES = 16, // round the loops of gates
-    MOST_DELTA_CYCLES = 256,
-    MOST_NODES = 4 * 1000 * 1000,
-    SOLVER_SECONDS = 20,
+    MOST_DELTA_CYCLES = 256
 };
-
-typedef struct {
-    Literal value;
-    Literal load, loaded; // that it last acted on
-} Stored;
-
-typedef struct {
-    Stored *stored; // by storage
-    Literal *edges; // the level of each, when it was last looked at
-    size_t writes;  // the last of this cycle, 1-based in the list of all; or 0
-} State;
-
-typedef struct {
-    size_t before; // as in a State
-    uint32_t memory;
-    MemoryWrite write;
-} Write;
-
-typedef struct {
-    const Imported *design;
-    Literal clock;
-    Logic logic;
-    Literal *images; // by node of the design, from the latest evaluation
-    ARRAY(Write) writes;
-    size_t seen_writes; // by the evaluation, as in a State
-    size_t passes;      // that it takes for what was cut from the loops to be right
-    Error *error;
-} Settler;
-
-static Literal image(const Settler *settler, Literal literal)
-{
-    return literal_image(settler->images, literal);
-}
-
-static void set_image(const Settler *settler, Literal source, Literal literal)
-{
-    settler->images[literal_node(source)] = literal;
-}
-
-// A value about which nothing is known. Pruning takes it away again.
-static Literal add_unknown(Settler *settler)
-{
-    return logic_add_register(&settler->logic, false);
-}
-
-static Literals images_of(const Settler *settler, const Literals *literals)
-{
-    Literals images = {0};
-    for (size_t i = 0; i < literals->count; i++)
-        ARRAY_PUSH(images, image(settler, literals->items[i]));
-    return images;
-}
-
-// A bit of a word, after the writes up to `last`.
-static Literal read_bit(Settler *settler, uint32_t memory, const Literal *address, uint32_t bit,
-                        size_t last)
-{
-    Logic *logic = &settler->logic;
-    while (last && settler->writes.items[last - 1].memory != memory)
-        last = settler->writes.items[last - 1].before;
-    if (!last)
-        return word_bit(memories_read(logic, memory, address), bit);
-    const Write *write = &settler->writes.items[last - 1];
-    const Literal before = read_bit(settler, memory, address, bit, write->before);
-    const Literal is_there = memories_match(logic, memory, address, write->write.address.items);
-    return logic_choose(logic, logic_and(logic, is_there, write->write.enables.items[bit]),
-                        write->write.data.items[bit], before);
-}
-
-static Literal copy_read(Settler *settler, uint32_t node)
-{
-    const Logic *source = &settler->design->top.logic;
-    const MemoryRead *read = &source->reads.items[source->nodes.items[node].number];
-    Literals address = images_of(settler, &read->address);
-    const Literal value = read_bit(settler, read->memory, address.items,
-                                   node - literal_node(read->data), settler->seen_writes);
-    ARRAY_FREE(address);
-    return value;
-}
-
-static void copy_gates(Settler *settler)
-{
-    const Logic *source = &settler->design->top.logic;
-    for (uint32_t i = 0; i < source->nodes.count; i++) {
-        const LogicNode *node = &source->nodes.items[i];
-        if (node->kind < LOGIC_READ)
-            continue;
-        settler->images[i] = node_is_gate(node)
-                                 ? logic_copy_gate(&settler->logic, node, settler->images)
-                                 : copy_read(settler, i);
-        labels_offer(&settler->logic, settler->images[i], labels_get(source, i));
-    }
-}
-
-static void go_round_loops(Settler *settler, size_t passes, bool from_unknown)
-{
-    const Imported *design = settler->design;
-    for (size_t i = 0; i < design->feedback.count; i++)
-        set_image(settler, design->feedback.items[i].cut,
-                  from_unknown ? add_unknown(settler) : LITERAL_FALSE);
-    for (; passes; passes--) {
-        copy_gates(settler);
-        for (size_t i = 0; i < design->feedback.count; i++)
-            set_image(settler, design->feedback.items[i].cut,
-                      image(settler, design->feedback.items[i].value));
-    }
-}
-
-static void set_sources(Settler *settler, const Literal *inputs, Literal level, const State *state)
-{
-    const Imported *design = settler->design;
-    for (size_t i = 0; i < design->top.logic.inputs.count; i++)
-        set_image(settler, design->top.logic.inputs.items[i], inputs ? inputs[i] : LITERAL_FALSE);
-    if (settler->clock)
-        set_image(settler, settler->clock, level);
-    set_image(settler, design->global_clock, level);
-    settler->seen_writes = state->writes;
-    for (size_t i = 0; i < design->storage.count; i++)
-        set_image(settler, design->storage.items[i].value, state->stored[i].value);
-}
-
-// With no `inputs`, all are 0.
-static void evaluate(Settler *settler, const Literal *inputs, Literal level, const State *state)
-{
-    set_sources(settler, inputs, level, state);
-    go_round_loops(settler, settler->passes + 1, false);
-}
-
-// It fails if the solver cannot tell.
-static bool ask(const Settler *settler, Literal literal, bool *can_be_true, Error *error)
-{
-    const Solution solution =
-        solve_literal(&settler->logic, literal, clock_seconds() + SOLVER_SECONDS);
-    *can_be_true = solution.verdict != VERDICT_EQUAL;
-    return solution.verdict != VERDICT_UNDECIDED ||
-           fail_input(error, "it could not be shown that the design's loops settle: %s",
-                      solution.reason.message);
-}
-
-// For each cut, whether its value after so many passes depends on where it started.
-static Literals compare_starts(Settler *settler, size_t passes)
-{
-    const Feedback *feedback = settler->design->feedback.items;
-    Literals differences = {0};
-    go_round_loops(settler, passes, false);
-    for (size_t i = 0; i < settler->design->feedback.count; i++)
-        ARRAY_PUSH(differences, image(settler, feedback[i].cut));
-    go_round_loops(settler, passes, true);
-    for (size_t i = 0; i < differences.count; i++)
-        differences.items[i] =
-            logic_xor(&settler->logic, differences.items[i], image(settler, feedback[i].cut));
-    return differences;
-}
-
-static Literal any_of(Logic *logic, const Literals *literals)
-{
-    Literal any = LITERAL_FALSE;
-    for (size_t i = 0; i < literals->count; i++)
-        any = logic_or(logic, any, literals->items[i]);
-    return any;
-}
-
-static bool refuse_loop(const Settler *settler, const Literals *differences)
-{
-    size_t culprit = 0;
-    for (bool is_true = false; !is_true && culprit < differences->count; culprit++)
-        if (!ask(settler, differences->items[culprit], &is_true, settler->error))
-            return false;
-    return module_refuse(settler->design->module, NULL,
-                         settler->design->feedback.items[culprit - 1].bit,
-                         "%s is in a combinational loop, in which it depends on itself; put a "
-                         "register in the loop",
-                         settler->error);
-}
-
-// A loop of gates is false if no setting of its multiplexers closes it, as with a transceiver
-// between two buses. After enough passes its values then do not depend on where they started.
-static bool count_passes(Settler *settler, const State *state)
-{
-    const size_t most = MIN(settler->design->feedback.count, MOST_PASSES);
-    set_sources(settler, settler->logic.inputs.items, add_unknown(settler), state);
-    bool is_known = true;
-    for (bool depends = most; depends && is_known;) {
-        Literals differences = compare_starts(settler, ++settler->passes);
-        is_known = ask(settler, any_of(&settler->logic, &differences), &depends, settler->error);
-        if (is_known && depends &&
-            (settler->passes == most || settler->logic.nodes.count > MOST_NODES))
-            is_known = refuse_loop(settler, &differences);
-        ARRAY_FREE(differences);
-    }
-    return is_known;
-}
 
 static bool is_same_write(const Write *a, const Write *b)
 {
@@ -225,8 +29,9 @@ static size_t add_write(Settler *settler, const Storage *port, Literal rise, siz
 {
     Write write = {before,
                    port->memory,
-                   {images_of(settler, &port->write.address), images_of(settler, &port->write.data),
-                    images_of(settler, &port->write.enables)}};
+                   {settler_images(settler, &port->write.address),
+                    settler_images(settler, &port->write.data),
+                    settler_images(settler, &port->write.enables)}};
     Literals *enables = &write.write.enables;
     for (size_t i = 0; i < enables->count; i++)
         enables->items[i] = logic_and(&settler->logic, rise, enables->items[i]);
@@ -245,14 +50,15 @@ static Literal find_next(Settler *settler, const Storage *storage, Stored *store
                          bool defers_loads)
 {
     Logic *logic = &settler->logic;
-    const Literal load = image(settler, storage->load), loaded = image(settler, storage->loaded);
+    const Literal load = settler_image(settler, storage->load),
+                  loaded = settler_image(settler, storage->loaded);
     if (!rise && (defers_loads || (load == stored->load && loaded == stored->loaded)))
         return stored->value;
     stored->load = load;
     stored->loaded = loaded;
-    const Literal next =
-        logic_choose(logic, load, loaded,
-                     logic_choose(logic, rise, image(settler, storage->data), stored->value));
+    const Literal next = logic_choose(
+        logic, load, loaded,
+        logic_choose(logic, rise, settler_image(settler, storage->data), stored->value));
     labels_offer(logic, next,
                  labels_get(&settler->design->top.logic, literal_node(storage->value)));
     return next;
@@ -271,11 +77,13 @@ static void find_changes(Settler *settler, const State *state, bool defers_loads
     const Imported *design = settler->design;
     Literal *rises = memory_zeroed(design->edges.count + 1, sizeof *rises);
     for (size_t i = 0; i < design->edges.count; i++) {
-        const Literal level = image(settler, design->edges.items[i]);
+        const Literal level = settler_image(settler, design->edges.items[i]);
         rises[i] = logic_and(&settler->logic, level, literal_not(state->edges[i]));
         state->edges[i] = level;
     }
-    *delta = (Delta){delta->next, state->writes};
+    delta->writes = state->writes;
+    delta->may_write = LITERAL_FALSE;
+    delta->changing = NULL;
     for (size_t i = 0; i < design->storage.count; i++) {
         const Storage *storage = &design->storage.items[i];
         Literal rise = LITERAL_FALSE;
@@ -313,18 +121,18 @@ static bool settle(Settler *settler, const Literal *inputs, Literal level, State
     Delta delta = {next};
     bool is_sound = true, changes = true;
     for (size_t round = 0; changes && is_sound; round++) {
-        evaluate(settler, inputs, level, state);
+        settler_evaluate(settler, inputs, level, state);
         find_changes(settler, state, defers_loads, &delta);
         const Storage *changing = delta.changing;
         changes = changing;
         // A formula that feeds on itself may go on growing after its value has settled.
         if (changing && round)
-            is_sound =
-                ask(settler,
-                    logic_or(&settler->logic, delta.may_write, any_change(settler, state, next)),
-                    &changes, error);
+            is_sound = settler_ask(
+                settler,
+                logic_or(&settler->logic, delta.may_write, any_change(settler, state, next)),
+                &changes, error);
         if (changing && changes && is_sound &&
-            (round == most || settler->logic.nodes.count > MOST_NODES))
+            (round == most || settler->logic.nodes.count > SETTLER_MOST_NODES))
             is_sound = module_refuse(design->module, changing->cell, changing->bit,
                                      "%s is in a loop that need not settle, through an open "
                                      "latch, a reset or a clock; put a register in the loop",
@@ -356,12 +164,12 @@ static Literal *add_edge_registers(Settler *settler, const State *state)
 {
     const Literals *edges = &settler->design->edges;
     Literal *registers = memory_zeroed(edges->count + 1, sizeof *registers);
-    evaluate(settler, NULL, LITERAL_FALSE, state);
+    settler_evaluate(settler, NULL, LITERAL_FALSE, state);
     for (size_t i = 0; i < edges->count; i++)
-        state->edges[i] = image(settler, edges->items[i]);
-    evaluate(settler, settler->logic.inputs.items, LITERAL_FALSE, state);
+        state->edges[i] = settler_image(settler, edges->items[i]);
+    settler_evaluate(settler, settler->logic.inputs.items, LITERAL_FALSE, state);
     for (size_t i = 0; i < edges->count; i++)
-        if (state->edges[i] != image(settler, edges->items[i]))
+        if (state->edges[i] != settler_image(settler, edges->items[i]))
             state->edges[i] = registers[i] = logic_add_register(&settler->logic, false);
     return registers;
 }
@@ -384,8 +192,9 @@ static bool lead_to_the_same(Settler *settler, const State ends[2])
 {
     const Imported *design = settler->design;
     Literals inputs = {0}, values = {0};
+    ARRAY_RESERVE(values, design->storage.count + 1);
     for (size_t i = 0; i < settler->logic.inputs.count; i++)
-        ARRAY_PUSH(inputs, add_unknown(settler));
+        ARRAY_PUSH(inputs, settler_add_unknown(settler));
     State next[2];
     Error ignored;
     bool differ = false;
@@ -398,7 +207,7 @@ static bool lead_to_the_same(Settler *settler, const State ends[2])
         ARRAY_PUSH(values, next[1].stored[i].value);
     differ |= next[0].writes != next[1].writes;
     if (!differ)
-        ask(settler, any_change(settler, &next[0], values.items), &differ, &ignored);
+        settler_ask(settler, any_change(settler, &next[0], values.items), &differ, &ignored);
     free_state(&next[0]);
     free_state(&next[1]);
     ARRAY_FREE(inputs);
@@ -483,7 +292,8 @@ bool settle_design(Imported *design, Literal clock, Error *error)
                        memory_zeroed(logic->nodes.count, sizeof(Literal)), .error = error};
     State state = add_sources(&settler);
     Literal *read = NULL;
-    const bool settled = count_passes(&settler, &state) && run_cycle(&settler, &state, &read);
+    const bool settled =
+        settler_count_passes(&settler, &state) && run_cycle(&settler, &state, &read);
     if (settled)
         logic_replace(logic, settler.logic, read);
     else

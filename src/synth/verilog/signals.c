@@ -121,7 +121,8 @@ static void label_bits(Imported *design, const char *name, const json_t *wire,
             continue;
         char *signal = memory_format(json_array_size(bits) > 1 ? "%s[%" PRId64 "]" : "%s", name,
                                      module_bit_index(wire, i));
-        labels_offer(logic, literal, labels_add(logic, find_instance(name, instances), signal));
+        labels_offer(logic, literal,
+                     labels_add(logic, (Label){find_instance(name, instances), signal}));
     }
 }
 
@@ -182,8 +183,8 @@ void signals_import(Imported *design, bool is_marked, const Strings *patterns)
     for (size_t i = 0; i < logic->memories.count; i++) {
         LogicMemory *memory = &logic->memories.items[i];
         if (memory->name)
-            memory->label = labels_add(logic, find_instance(memory->name, &instances),
-                                       span_copy(span_of(memory->name)));
+            memory->label = labels_add(logic, (Label){find_instance(memory->name, &instances),
+                                                      span_copy(span_of(memory->name))});
     }
     names_free(&instances);
 }

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/options/input.h"
 #include "cli/options/protocol.h"
+#include "os/clock.h"
 #include "os/output.h"
 #include "synth/open.h"
 
@@ -78,13 +79,16 @@ static ExitCode execute(void *context, const CommandLine *line)
     Specification specification = {0};
     Proof proof = {0};
     const double seconds = arguments->seconds ? arguments->seconds : PROOF_SECONDS;
+    const double deadline = clock_seconds() + seconds;
     Error error;
     bool done = check_files(arguments, &line->operands, &error) &&
                 input_load(line->operands.items[0], &arguments->loading, &loaded, &error) &&
                 protocol_arguments_apply(&arguments->protocol, loaded.circuit, &error) &&
                 specification_load(&specification, &sources, seconds, &error);
     console_warn_all(&specification.warnings);
-    done = done && prove(loaded.circuit, &specification, seconds, &proof, &error) &&
+    done = done &&
+           prove(loaded.circuit, &specification,
+                 specification.circuit ? deadline - clock_seconds() : seconds, &proof, &error) &&
            conclude(arguments, line, &proof, loaded.circuit->generation, &error);
     const ExitCode code = done ? codes[proof.verdict] : console_fail(&error);
     proof_free(&proof);

@@ -103,7 +103,7 @@ END
 }
 
 @test "AIGER is built, in both forms and with or without names" {
-    printf '%s\n' 'aag 4 2 1 2 1' 2 4 '6 9' 8 6 '8 2 5' >m.aag
+    printf '%s\n' 'aag 4 2 1 2 1' 2 4 '6 9' 8 6 '8 2 5' '' ' ' >m.aag
     wwsim build m.aag -o m.vox
     holds m.vox 'i0 i1 -> o0 o1' '1 0 -> 1 0' '1 1 -> 0 0' '0 0 -> 0 1'
     wwsim build "$ROOT/patterns/decimal.v" -o first.vox

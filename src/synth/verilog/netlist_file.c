@@ -58,6 +58,10 @@ static json_t *read_aiger(const VerilogSources *sources, Span content, Error *er
 {
     char *plain =
         span_starts(lines_of(content).rest, "aag") ? text_with_plain_lines(content) : NULL;
+    // Yosys takes a blank line at the end for a damaged name.
+    for (size_t size = plain ? strlen(plain) : 0;
+         size > 1 && strcmp(plain + size - 2, "\n\n") == 0;)
+        plain[--size] = '\0';
     json_t *design =
         convert(sources, "aiger -module_name top", plain ? span_of(plain) : content, error);
     free(plain);

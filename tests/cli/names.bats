@@ -24,6 +24,13 @@ values() { summary ".values | [$1]" trace m.vox --cycles 5 --signal '*' "${@:2}"
     is_equal "$(values '."c.fixed", ."c.unread", ."c.wide"')" '[[9,9,9,9,9],[7,0,1,2,3],[0,3,6,9,12]]'
 }
 
+@test "registers are kept where no output depends on any" {
+    echo 'module m(input clk, a, output y); assign y = a;
+        reg [2:0] cycles = 0; always @(posedge clk) cycles <= cycles + 1; endmodule' >m.v
+    builds m.v
+    is_equal "$(values .cycles)" '[[0,1,2,3,4]]'
+}
+
 @test "a wire is kept when it is asked for, even if nothing reads it" {
     echo 'module m(input [1:0] a, output y);
         wire [2:0] next = a + 1; (* keep *) wire [1:0] inverse = ~a; wire other = &a;

@@ -10,6 +10,7 @@ typedef struct {
     const Logic *logic;
     bool *is_live, *is_data; // by node
     Error *error;
+    bool counts_all; // the storage that no output depends on too
 } Finder;
 
 static void push_edges(const Imported *design, const Storage *storage, Literals *list)
@@ -91,7 +92,7 @@ static const char *name_of(const Finder *finder, Literal input)
 
 static bool is_live(const Finder *finder, const Storage *storage)
 {
-    return finder->is_live[literal_node(storage->value)];
+    return finder->counts_all || finder->is_live[literal_node(storage->value)];
 }
 
 static bool refuse_several(const Finder *finder, const Storage *storage, Literal first,
@@ -219,13 +220,29 @@ static bool check_gated(const Finder *finder, Literal clock)
     return is_alone;
 }
 
+static bool find(const Finder *finder, Literal *clock)
+{
+    *clock = LITERAL_FALSE;
+    return find_direct(finder, clock) && (*clock || find_gated(finder, clock)) &&
+           (!*clock || check_gated(finder, *clock));
+}
+
+// Registers that only signals show have a clock too, if it is nothing else.
+static Literal find_spare(Finder finder)
+{
+    finder.counts_all = true;
+    finder.error = &(Error){0};
+    Literal clock;
+    return find(&finder, &clock) && !finder.is_live[literal_node(clock)] ? clock : LITERAL_FALSE;
+}
+
 bool clock_find(const Imported *design, Literal *clock, Error *error)
 {
     const Finder finder = {design, &design->top.logic, find_live_nodes(design),
                            find_data_nodes(design), error};
-    *clock = LITERAL_FALSE;
-    const bool found = find_direct(&finder, clock) && (*clock || find_gated(&finder, clock)) &&
-                       (!*clock || check_gated(&finder, *clock));
+    const bool found = find(&finder, clock);
+    if (found && !*clock)
+        *clock = find_spare(finder);
     free(finder.is_live);
     free(finder.is_data);
     return found;

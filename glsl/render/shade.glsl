@@ -25,6 +25,10 @@ struct Beam {
 Material tinted_material(Hit hit)
 {
     vec3 color = hit.color.rgb;
+    if (hit.color.a == 1.0 && !hides_electrons) // a lit pixel
+        return Material(0.2 * color, vec3(0), 1.1 * color + (hit.what == HEAD ? 0.15 : 0.0));
+    if (hit.color.a > 0.0 && !hides_electrons) // a dark one, which the last electrons may be leaving
+        return Material(0.85 * color, vec3(0.02), vec3(0));
     if (hit.what == HEAD && !hides_electrons)
         return Material(vec3(0.4), vec3(0.2), vec3(1.0));
     if (hit.what == TAIL && !hides_electrons)
@@ -34,7 +38,7 @@ Material tinted_material(Hit hit)
 
 Material material_of(Hit hit)
 {
-    if (is_tinted && hit.what > SCENERY)
+    if (hit.what > SCENERY && hit.color != vec4(0))
         return tinted_material(hit);
     vec3 color = state_colors[max(hit.what, 0)];
     if (hit.what == HEAD)

@@ -19,9 +19,16 @@ def comb() -> set[tuple[int, int]]:
                     if across % 3 != 2}
 
 
+def pixel(x: int, z: int, stands: bool) -> str:
+    """Where wwsim reads a segment, and the box of its face."""
+    right, top = (x + BREADTH, z + LENGTH) if stands else (x + LENGTH, z + BREADTH)
+    return f"{x},1,{z}@{x},0,{z}..{right - 1},0,{top - 1}"
+
+
 def vox() -> bytes:
     cells: dict[Cell, str] = dict.fromkeys(box((0, 1, 0), (SIZE[0] - 1, 1, SIZE[2] - 1)), "panel")
     for x, z, stands in SEGMENTS:
         wire = {(x + b, 0, z + a) if stands else (x + a, 0, z + b) for a, b in comb()}
         cells |= dict.fromkeys(wire | box((x, 1, z), (x, 4, z)), "conductor")
-    return to_vox(SIZE, cells, PALETTE)
+    pixels = " ".join(pixel(*segment) for segment in SEGMENTS)
+    return to_vox(SIZE, cells, PALETTE, f'display digit digit {pixels}\n')

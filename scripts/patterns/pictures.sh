@@ -37,7 +37,7 @@ for circuit in "$patterns"/*.ww "$patterns"/*.vox "$patterns"/*.wwd; do
     # In so small a picture, labels would crowd these.
     adder4 | multiplier | seven-segment) options= ;;
     compact-multiplier | decimal) options='--color-by delay' ;;
-    decimal-counter) options="$two --color-by activity" ;;
+    decimal-counter) options=$two ;;
     rover-monitor) options='-n 40 --clip z=0..10 --camera 32,48' ;;
     rover | rugged-rover) options='-n 40' ;;
     *) options=--labels ;;

@@ -27,8 +27,15 @@ bool debug_add_region(DebugInfo *debug, const char *module, const char *signal, 
     return region->module && region->signal;
 }
 
-static bool copy_signals(DebugInfo *copy, const DebugInfo *debug, CellMover *move,
-                         const void *context, Error *error)
+// To be freed. An empty name stands for the part itself.
+static char *path_of(const DebugMove *move, const char *name)
+{
+    return memory_format("%s%s%s", move->part ? move->part : "", move->part && *name ? "." : "",
+                         name);
+}
+
+static bool copy_signals(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move,
+                         Error *error)
 {
     Tap *moved = memory_try_copy(debug->taps.items, debug->taps.count, sizeof *moved, error);
     bool copied = moved != NULL;
@@ -36,38 +43,81 @@ static bool copy_signals(DebugInfo *copy, const DebugInfo *debug, CellMover *mov
         const InnerSignal *signal = &debug->signals.items[i];
         Tap *taps = moved + signal->first_tap;
         bool is_whole = true;
-        for (uint32_t place = 0; place < inner_signal_width(signal) && is_whole; place++)
-            is_whole = !tap_has_cell(&taps[place]) || move(context, &taps[place].at);
-        copied = !is_whole ||
-                 debug_add_signal(copy, signal->name, signal->left, signal->right, taps, error);
+        for (uint32_t place = 0; place < inner_signal_width(signal) && is_whole; place++) {
+            if (!tap_has_cell(&taps[place]))
+                continue;
+            is_whole = move->move_cell(move->context, &taps[place].at);
+            taps[place].delay += move->delay;
+        }
+        char *name = path_of(move, signal->name);
+        copied =
+            !is_whole || debug_add_signal(copy, name, signal->left, signal->right, taps, error);
+        free(name);
     }
     free(moved);
     return copied;
 }
 
-static bool copy_regions(DebugInfo *copy, const DebugInfo *debug, CellMover *move,
-                         const void *context, Error *error)
+static bool copy_regions(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move,
+                         Error *error)
 {
-    for (size_t i = 0; i < debug->regions.count; i++) {
+    const uint32_t first = (uint32_t)copy->regions.count;
+    bool copied = ARRAY_TRY_RESERVE(copy->marks, copy->marks.count + debug->marks.count, error);
+    for (size_t i = 0; i < debug->regions.count && copied; i++) {
         const Region *region = &debug->regions.items[i];
-        if (!debug_add_region(copy, region->module, region->signal, error))
-            return false;
+        char *module = path_of(move, region->module), *signal = path_of(move, region->signal);
+        copied = debug_add_region(copy, module, *region->signal ? signal : "", error);
+        free(module);
+        free(signal);
     }
-    if (!ARRAY_TRY_RESERVE(copy->marks, debug->marks.count, error))
-        return false;
-    for (size_t i = 0; i < debug->marks.count; i++) {
+    for (size_t i = 0; i < debug->marks.count && copied; i++) {
         RegionMark mark = debug->marks.items[i];
-        if (move(context, &mark.at))
+        mark.region += first;
+        if (move->move_cell(move->context, &mark.at))
             ARRAY_PUSH(copy->marks, mark);
     }
+    return copied;
+}
+
+static bool move_pixel(const DebugMove *move, DisplayPixel *pixel)
+{
+    Box face = pixel->face;
+    if (!move->move_cell(move->context, &pixel->probe) ||
+        !move->move_cell(move->context, &face.low) || !move->move_cell(move->context, &face.high))
+        return false;
+    pixel->face = box_union(box_of_cell(face.low), box_of_cell(face.high));
     return true;
 }
 
-bool debug_copy_moved(DebugInfo *copy, const DebugInfo *debug, CellMover *move, const void *context,
-                      Error *error)
+static bool copy_displays(Panel *copy, const Panel *panel, const DebugMove *move, Error *error)
 {
-    return (!debug->signals.count || copy_signals(copy, debug, move, context, error)) &&
-           (!debug->regions.count || copy_regions(copy, debug, move, context, error));
+    DisplayPixel *moved =
+        memory_try_copy(panel->pixels.items, panel->pixels.count, sizeof *moved, error);
+    bool copied = moved != NULL;
+    for (size_t i = 0; i < panel->displays.count && copied; i++) {
+        const Display *display = &panel->displays.items[i];
+        DisplayPixel *pixels = moved + display->first_pixel;
+        bool is_whole = true;
+        for (size_t k = 0; k < display_pixels(display->shape) && is_whole; k++)
+            is_whole = move_pixel(move, &pixels[k]);
+        char *name = path_of(move, display->name);
+        copied = !is_whole || panel_add_display(copy, name, display->shape, pixels, error);
+        free(name);
+    }
+    free(moved);
+    return copied;
+}
+
+bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error)
+{
+    const Panel *panel = &debug->panel;
+    for (size_t i = 0; i < panel->keys.count && !move->part; i++)
+        if (!panel_add_key(&copy->panel, panel->keys.items[i].key, panel->keys.items[i].port,
+                           error))
+            return false;
+    return (!debug->signals.count || copy_signals(copy, debug, move, error)) &&
+           (!debug->regions.count || copy_regions(copy, debug, move, error)) &&
+           (!panel->displays.count || copy_displays(&copy->panel, panel, move, error));
 }
 
 static bool stay(const void *context, Vec3 *at)
@@ -77,7 +127,7 @@ static bool stay(const void *context, Vec3 *at)
 
 bool debug_copy(DebugInfo *copy, const DebugInfo *debug, Error *error)
 {
-    return debug_copy_moved(copy, debug, stay, NULL, error);
+    return debug_append(copy, debug, &(DebugMove){stay}, error);
 }
 
 void debug_free(DebugInfo *debug)
@@ -91,4 +141,5 @@ void debug_free(DebugInfo *debug)
     }
     ARRAY_FREE(debug->regions);
     ARRAY_FREE(debug->marks);
+    panel_free(&debug->panel);
 }

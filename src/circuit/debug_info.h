@@ -1,10 +1,10 @@
 // What a built circuit remembers of its source: where its inner signals can be read, and which
-// signal and module each cell belongs to. It names cells and holds no values, so whatever it is
-// used to report is read from the cells.
+// signal and module each cell belongs to, and its displays and keys. It names cells and holds no
+// values, so whatever it is used to report is read from the cells.
 #pragma once
 
 #include "base/names.h"
-#include "circuit/geometry.h"
+#include "circuit/panel.h"
 
 typedef enum {
     TAP_ZERO, // synthesis found the bit to be constant, so it has no cell
@@ -50,6 +50,7 @@ typedef struct {
     ARRAY(Tap) taps;
     ARRAY(Region) regions;
     ARRAY(RegionMark) marks;
+    Panel panel;
 } DebugInfo;
 
 // It copies the name, which must be new, and a tap for each bit from `left` to `right`.
@@ -61,14 +62,22 @@ bool debug_add_region(DebugInfo *debug, const char *module, const char *signal, 
 bool debug_copy(DebugInfo *copy, const DebugInfo *debug, Error *error);
 // Changes `at` to the cell's place in a copy, and says whether it has one.
 typedef bool CellMover(const void *context, Vec3 *at);
-// The same for a copy in which cells have moved. A signal that has lost a tap is left out.
-bool debug_copy_moved(DebugInfo *copy, const DebugInfo *debug, CellMover *move, const void *context,
-                      Error *error);
+
+typedef struct {
+    CellMover *move_cell;
+    const void *context;
+    const char *part; // under whose name the names go, which leaves the keys behind; or NULL
+    uint32_t delay;   // that each tap gains
+} DebugMove;
+
+// Adds all of `debug` to `copy`, but for a signal or a display that has lost a cell.
+bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error);
 void debug_free(DebugInfo *debug);
 
 static inline bool debug_is_empty(const DebugInfo *debug)
 {
-    return !debug->signals.count && !debug->regions.count;
+    return !debug->signals.count && !debug->regions.count && !debug->panel.displays.count &&
+           !debug->panel.keys.count;
 }
 
 static inline uint32_t inner_signal_width(const InnerSignal *signal)

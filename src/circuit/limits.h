@@ -13,6 +13,7 @@ enum {
     LIMIT_SIGNAL_WIDTH = 1 << 16,
     LIMIT_SIGNAL_BITS = 1 << 20, // in all
     LIMIT_REGIONS = 1 << 22,
+    LIMIT_DISPLAYS = 20000, // as many as a design has parts
     LIMIT_REGION_MARKS = 1 << 24,
 };
 

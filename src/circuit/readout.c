@@ -45,7 +45,14 @@ bool readout_find_signal(const Circuit *circuit, const char *name, InnerSignal *
 
 bool readout_is_port(const Circuit *circuit, const char *name)
 {
-    return ports_find(circuit, name) || bus_find(circuit, name, &(Bus){0});
+    const Port *port = ports_find(circuit, name);
+    Bus bus;
+    if (!port && !bus_find(circuit, name, &bus))
+        return false;
+    const size_t first = port ? NAME_MISSING : bus_port(circuit, &bus, 0);
+    if (first != NAME_MISSING)
+        port = &circuit->ports.items[first];
+    return !port || !port_is_inner(port) || !readout_find_signal(circuit, name, &(InnerSignal){0});
 }
 
 static bool tap_port(const Circuit *circuit, const Port *port, Tap *tap, Error *error)
@@ -116,13 +123,14 @@ static bool fail_unknown(const Circuit *circuit, const char *name, Error *error)
 
 static bool add_new(Readout *readout, const Circuit *circuit, const char *name, Error *error)
 {
+    const bool is_port = readout_is_port(circuit, name);
     const Port *port = ports_find(circuit, name);
     Tap tap;
-    if (port)
+    if (is_port && port)
         return tap_port(circuit, port, &tap, error) &&
                debug_add_signal(readout, name, 0, 0, &tap, error);
     Bus bus;
-    if (bus_find(circuit, name, &bus))
+    if (is_port && bus_find(circuit, name, &bus))
         return add_bus(readout, circuit, &bus, error);
     InnerSignal signal;
     if (!readout_find_signal(circuit, name, &signal))

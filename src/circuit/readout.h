@@ -11,7 +11,8 @@ typedef DebugInfo Readout;
 // A signal of the circuit, or some of its bits, as in pc[3] or pc[7:4]. The result points to
 // `name`.
 bool readout_find_signal(const Circuit *circuit, const char *name, InnerSignal *signal);
-// Whether the name is that of a port or a bus, which comes before a signal's.
+// Whether the name is that of a port or a bus, which comes before a signal's. The port of a
+// design's part has no time at which to be read, and so comes after.
 bool readout_is_port(const Circuit *circuit, const char *name);
 
 // Adds a port, a bus or a signal, unless it is there already, and gives its column.

@@ -44,7 +44,26 @@ static void warn_of_lost_signals(const DebugInfo *old, const DebugInfo *kept, St
                     lost, first->name);
 }
 
-bool taps_drop_loose(Circuit *circuit, Strings *warnings, Error *error)
+// The corners of a face need not be wire, so a display is judged by its probes.
+static bool keep_whole_displays(Panel *kept, const Panel *old, const Circuit *circuit,
+                                Strings *warnings, Error *error)
+{
+    for (size_t i = 0; i < old->displays.count; i++) {
+        const Display *display = &old->displays.items[i];
+        const DisplayPixel *pixels = old->pixels.items + display->first_pixel;
+        bool is_whole = true;
+        for (size_t k = 0; k < display_pixels(display->shape); k++)
+            is_whole &= circuit_get(circuit, pixels[k].probe) != CELL_EMPTY;
+        if (!is_whole)
+            strings_add(warnings, "the display '%s' is left out, since its wire is gone",
+                        display->name);
+        else if (!panel_add_display(kept, display->name, display->shape, pixels, error))
+            return false;
+    }
+    return true;
+}
+
+static bool drop_loose_names(Circuit *circuit, Strings *warnings, Error *error)
 {
     DebugInfo old = circuit->debug;
     size_t cells = old.marks.count, loose = 0;
@@ -60,7 +79,7 @@ bool taps_drop_loose(Circuit *circuit, Strings *warnings, Error *error)
     circuit->debug = (DebugInfo){0};
     const bool has_shifted = loose > cells / CELLS_FOR_EACH_LOOSE;
     const bool kept =
-        has_shifted || debug_copy_moved(&circuit->debug, &old, is_wire, circuit, error);
+        has_shifted || debug_append(&circuit->debug, &old, &(DebugMove){is_wire, circuit}, error);
     if (has_shifted)
         strings_add(warnings,
                     "the names of signals and modules are left out, since %zu of their %zu cells "
@@ -69,5 +88,17 @@ bool taps_drop_loose(Circuit *circuit, Strings *warnings, Error *error)
     else if (kept)
         warn_of_lost_signals(&old, &circuit->debug, warnings);
     debug_free(&old);
+    return kept;
+}
+
+bool taps_drop_loose(Circuit *circuit, Strings *warnings, Error *error)
+{
+    Panel *panel = &circuit->debug.panel, old = *panel;
+    *panel = (Panel){0};
+    const bool kept = drop_loose_names(circuit, warnings, error) &&
+                      keep_whole_displays(panel, &old, circuit, warnings, error);
+    panel->keys = old.keys;
+    old.keys = (Panel){0}.keys;
+    panel_free(&old);
     return kept;
 }

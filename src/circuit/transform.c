@@ -53,7 +53,7 @@ static bool copy_contents(Circuit *copy, const Circuit *circuit, Box box, Orient
             return false;
     }
     return circuit_copy_buses(copy, circuit, error) &&
-           debug_copy_moved(&copy->debug, &circuit->debug, move_cell, &move, error) &&
+           debug_append(&copy->debug, &circuit->debug, &(DebugMove){move_cell, &move}, error) &&
            circuit_check(copy, error);
 }
 

@@ -10,6 +10,15 @@
 static atomic_bool deferring, from_terminal;
 static atomic_int pending_signal;
 static _Atomic int64_t pending_since;
+static void (*_Atomic last_duty)(void);
+
+static void tidy_up(void)
+{
+    void (*const tidy)(void) = last_duty;
+    if (tidy)
+        tidy();
+    output_remove_temporaries();
+}
 
 // A shell that has had the same Ctrl-C ends its loop or script only if its child died by the
 // signal. An exit code tells it that the child has dealt with the matter.
@@ -38,7 +47,7 @@ static void on_signal(int number, siginfo_t *origin, void *context)
     // timeout(1) and some CI runners signal twice at once. Only a later signal means "now".
     if (deferring && milliseconds - pending_since < 500)
         return;
-    output_remove_temporaries();
+    tidy_up();
     if (by_terminal)
         die_by(number);
     _exit(EXIT_SIGNAL + number);
@@ -49,7 +58,7 @@ static void on_exhaustion(void)
     static atomic_flag dying = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&dying))
         pause();
-    output_remove_temporaries();
+    tidy_up();
     fputs("wwsim: error: out of memory\n", stderr);
     _exit(EXIT_SYSTEM);
 }
@@ -65,6 +74,11 @@ void interrupt_install(void)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     memory_on_exhaustion(on_exhaustion);
+}
+
+void interrupt_on_death(void (*tidy)(void))
+{
+    last_duty = tidy;
 }
 
 void interrupt_defer(void)

@@ -5,6 +5,8 @@
 #include "cli/command.h"
 
 void interrupt_install(void);
+// `tidy` is called before a signal or a lack of memory ends the process, perhaps from a handler.
+void interrupt_on_death(void (*tidy)(void));
 // From now on the first SIGINT, SIGTERM or SIGHUP is only noted, so that the work can be saved.
 void interrupt_defer(void);
 bool interrupt_pending(void);

@@ -130,13 +130,19 @@ static void pulse_inputs(Extractor *extractor, Random *random)
         ARRAY_PUSH(frames->first_heads, symbolic_head(symbolic, i));
 }
 
+// The concrete run seldom lights every pixel.
+static size_t pixel_events(const Frames *frames)
+{
+    return panel_firings(&frames->symbolic.circuit->debug.panel, frames->period);
+}
+
 static bool is_within_limits(const Extractor *extractor)
 {
     const Frames *frames = extractor->frames;
     const size_t share = extractor->options->most_nodes_a_junction;
-    const size_t most =
-        share ? MIN(share * (frames->symbolic.network.junctions + SPARE_JUNCTIONS), MOST_NODES)
-              : MOST_NODES;
+    const size_t budget =
+        share * (frames->symbolic.network.junctions + SPARE_JUNCTIONS) + pixel_events(frames);
+    const size_t most = share ? MIN(budget, MOST_NODES) : MOST_NODES;
     if (frames->logic.nodes.count + frames->events.count > most)
         return fail_system(extractor->error, "its logic is over the limit of %zu nodes", most);
     if (clock_seconds() > extractor->options->deadline)
@@ -266,7 +272,8 @@ static Outcome find_live_events(Extractor *extractor, Strategy strategy)
     // Where each gate works once in a frame, there are about as many events as nodes.
     const size_t nodes = symbolic->network.junctions + symbolic->network.chains.count;
     if (strategy == GROW_MODESTLY)
-        extractor->most_events = MAX(frames->events.count + nodes, 2 * nodes) + SPARE_EVENTS;
+        extractor->most_events =
+            MAX(frames->events.count + nodes, 2 * nodes) + pixel_events(frames) + SPARE_EVENTS;
 
     // The base of the induction is the lead-in, from the circuit as it is.
     symbolic_load(symbolic);

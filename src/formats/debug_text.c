@@ -4,6 +4,7 @@
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
 #include "circuit/taps.h"
+#include "formats/panel_text.h"
 
 static void write_signal(const DebugInfo *debug, const InnerSignal *signal, FILE *stream)
 {
@@ -45,12 +46,14 @@ bool debug_text_write(const DebugInfo *debug, FILE *stream, Error *error)
         fputc('\n', stream);
     }
     ARRAY_FREE(marks);
+    panel_text_write(&debug->panel, stream);
     return true;
 }
 
 bool debug_text_is_keyword(Span keyword)
 {
-    return span_is(keyword, "signal") || span_is(keyword, "region");
+    return span_is(keyword, "signal") || span_is(keyword, "region") ||
+           span_is(keyword, "display") || span_is(keyword, "key");
 }
 
 static bool check_name(const char *name, Error *error)
@@ -134,12 +137,19 @@ static bool read_region(DebugInfo *debug, const Strings *words, Error *error)
     return true;
 }
 
+static bool read_words(DebugInfo *debug, Span keyword, const Strings *words, Error *error)
+{
+    if (span_is(keyword, "display"))
+        return panel_text_read_display(&debug->panel, words, error);
+    if (span_is(keyword, "key"))
+        return panel_text_read_key(&debug->panel, words, error);
+    return (span_is(keyword, "signal") ? read_signal : read_region)(debug, words, error);
+}
+
 bool debug_text_read_line(DebugInfo *debug, Span keyword, Span rest, Error *error)
 {
     Strings words = {0};
-    const bool read =
-        text_split(rest, &words, error) &&
-        (span_is(keyword, "signal") ? read_signal : read_region)(debug, &words, error);
+    const bool read = text_split(rest, &words, error) && read_words(debug, keyword, &words, error);
     strings_free(&words);
     return read;
 }

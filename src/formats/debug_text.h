@@ -1,8 +1,10 @@
-// A circuit's signals and regions as lines of text, which a .ww holds as they are and a .vox holds
-// in a chunk:
+// A circuit's signals, regions, displays and keys as lines of text, which a .ww holds as they are
+// and a .vox holds in a chunk:
 //
 //     signal cpu.pc[2:0] 4,0,1@35 !9,0,1@41 0
 //     region cpu.alu cpu.alu.sum[3] 4,0,1 7,2,1
+//     display led lamp 2,0,8@2,0,0..10,0,8
+//     key space fire
 #pragma once
 
 #include "formats/reader.h"

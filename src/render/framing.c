@@ -63,6 +63,21 @@ Angles framing_best_angles(Vec3 size)
     return (Angles){turn + (MAX(size.x, size.y) >= 3 * across ? 20 : 32), 34};
 }
 
+Angles framing_choose_angles(const Circuit *circuit, Vec3 size)
+{
+    const Panel *panel = &circuit->debug.panel;
+    if (!panel->pixels.count)
+        return framing_best_angles(size);
+    // A display looks away from the rest of the circuit.
+    const Box face = panel->pixels.items[0].face;
+    const Vec3 middle = box_center(circuit_voxel_bounds(circuit));
+    if (face.low.y == face.high.y)
+        return (Angles){face.low.y <= middle.y ? -14 : 166, 14};
+    if (face.low.x == face.high.x)
+        return (Angles){face.low.x > middle.x ? 76 : -104, 14};
+    return (Angles){0, face.low.z >= middle.z ? 70 : -70};
+}
+
 typedef struct {
     double left, right, bottom, top;
 } Outline;

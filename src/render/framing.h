@@ -8,5 +8,7 @@ Box framing_brick_bounds(const Shot *shot, const Circuit *circuit, const Brick *
 Box framing_bounds(const Shot *shot, const Circuit *circuit);
 // The side from which a box of this size shows best.
 Angles framing_best_angles(Vec3 size);
+// The same for a circuit whose drawn part has that size, but from in front of an upright display.
+Angles framing_choose_angles(const Circuit *circuit, Vec3 size);
 // Fits it into the picture, at every azimuth that an orbit of so many degrees passes.
 void framing_fit(Shot *shot, const Circuit *circuit, double orbit);

@@ -5,12 +5,19 @@ void scene_free(Scene *scene)
     caster_destroy(scene->caster);
     exposure_free(&scene->exposure);
     ARRAY_FREE(scene->tints);
+    ARRAY_FREE(scene->lit);
 }
 
 void scene_forget(Scene *scene)
 {
     scene->is_loaded = false;
     exposure_free(&scene->exposure);
+}
+
+// The other colourings are asked for to see each cell as it is.
+static bool lights_displays(ColorBy by)
+{
+    return by == COLOR_BY_DEFAULT || by == COLOR_BY_MODULE;
 }
 
 static bool recolor(Scene *scene, const Circuit *circuit, ColorBy by, Error *error)
@@ -21,6 +28,7 @@ static bool recolor(Scene *scene, const Circuit *circuit, ColorBy by, Error *err
         return false;
     scene->colored_by = by;
     return coloring_compute(by, circuit, exposure, &scene->tints, &scene->legend, error) &&
+           (!lights_displays(by) || displays_tint(circuit, &scene->lit, &scene->tints, error)) &&
            caster_tint(scene->caster, circuit, &scene->tints, error);
 }
 
@@ -34,7 +42,10 @@ bool scene_update(Scene *scene, const Circuit *circuit, Shot *shot, Error *error
     if (!uploaded)
         return false;
     const ColorBy by = shot->color_by;
-    if ((has_new_wire || by != scene->colored_by || by == COLOR_BY_ACTIVITY) &&
+    bool has_new_pixels = false;
+    if (lights_displays(by) && !displays_read(circuit, &scene->lit, &has_new_pixels, error))
+        return false;
+    if ((has_new_wire || has_new_pixels || by != scene->colored_by || by == COLOR_BY_ACTIVITY) &&
         !recolor(scene, circuit, by, error))
         return false;
     shot->legend = scene->legend;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "render/caster.h"
+#include "render/displays.h"
 
 // All zeroes but the caster, which it owns, and the exposure's length.
 typedef struct {
     Caster *caster;
     Exposure exposure; // the owner adds to it while the colours show activity
     Tints tints;
+    LitPixels lit;
     Legend legend;
     bool is_loaded;
     uint64_t revision;

@@ -1,8 +1,10 @@
 #include "synth/open.h"
 
 #include "formats/foreign.h"
+#include "os/clock.h"
 #include "synth/cells/library.h"
 #include "synth/design/compile.h"
+#include "synth/verilog/verilog.h"
 
 #include <sys/stat.h>
 
@@ -50,27 +52,57 @@ static bool check_part_file(const Opening *opening, const PartLine *part, Error 
     return true;
 }
 
+// The product's circuit and warnings pass to `loaded`.
+static void hand_over(Product *product, Loaded *loaded)
+{
+    *loaded = (Loaded){product->circuit,
+                       &format_wwd,
+                       .has_settings = true,
+                       .is_saved_state = true,
+                       .not_carried = "a source of the design",
+                       .warnings = product->warnings};
+    product->circuit = NULL;
+    product->warnings = (Strings){0};
+}
+
+static bool build_verilog(const PartLine *part, Product *product, Loaded *loaded, Error *error)
+{
+    const double start = clock_seconds();
+    char *path = part->path;
+    VerilogSources sources = part->options->verilog;
+    sources.files = &(Strings){&path, 1};
+    const bool built =
+        verilog_build(&sources, product, error) &&
+        (!product->verify_part || product->verify_part(product, clock_seconds() - start, error));
+    hand_over(product, loaded);
+    return built && load_finish(path, &part->options->loading, loaded, error);
+}
+
 static bool open_part(Opening *opening, const PartLine *part, Loaded *loaded, Error *error)
 {
+    const LoadOptions *loading = &part->options->loading;
+    if (part->path && !check_part_file(opening->outer, part, error))
+        return false;
+    if (part->path && source_kind(part->path) != SOURCE_DESIGN)
+        return build_verilog(part, opening->product, loaded, error);
     if (part->path)
-        return check_part_file(opening->outer, part, error) &&
-               open_file(opening, part->loading, loaded, error);
+        return open_file(opening, loading, loaded, error);
     char *clock = library_make_clock(part->label);
     if (clock) {
-        const bool made = load_memory(part->label, span_of(clock), part->loading, loaded, error);
+        const bool made = load_memory(part->label, span_of(clock), loading, loaded, error);
         free(clock);
         return made;
     }
     const LibraryPart *built_in = library_find(part->label, error);
     return built_in &&
            open_content(opening, part->label, (Span){(const char *)built_in->bytes, built_in->size},
-                        part->loading, loaded, error);
+                        loading, loaded, error);
 }
 
 static Circuit *load_part(void *context, const PartLine *part, Error *error)
 {
     const Opening *outer = context;
-    Product product = {0};
+    Product product = {.verify_part = outer->product->verify_part};
     Opening opening = {outer, outer->depth + 1, part->path, outer->parts, &product};
     Loaded loaded = {0};
     Circuit *circuit = NULL;
@@ -102,7 +134,6 @@ static bool check_limits(const Opening *opening, const LoadOptions *options, con
     return true;
 }
 
-// The product's circuit and warnings pass to `loaded`.
 static bool build_design(Opening *opening, const char *name, Span content,
                          const LoadOptions *options, Loaded *loaded, Error *error)
 {
@@ -112,14 +143,7 @@ static bool build_design(Opening *opening, const char *name, Span content,
                        check_limits(opening, options, &design, error) &&
                        design_compile(&design, load_part, opening, product, error);
     design_free(&design);
-    *loaded = (Loaded){product->circuit,
-                       &format_wwd,
-                       .has_settings = true,
-                       .is_saved_state = true,
-                       .not_carried = "a source of the design",
-                       .warnings = product->warnings};
-    product->circuit = NULL;
-    product->warnings = (Strings){0};
+    hand_over(product, loaded);
     return built && load_finish(name, options, loaded, error);
 }
 
@@ -190,6 +214,22 @@ bool open_design(const char *path, Product *product, Error *error)
     return built;
 }
 
+// Only reading Verilog shows which files it includes, and from which it fills its memories.
+static bool plan_verilog(FilePlan *plan, const PartLine *part, Error *error)
+{
+    char *path = part->path;
+    VerilogSources sources = part->options->verilog;
+    sources.files = &(Strings){&path, 1};
+    Strings files = {0};
+    if (!path_is_stream(path) && !path_is_special(path))
+        verilog_list_files(&sources, &files);
+    bool planned = true;
+    for (size_t i = 0; i < files.count && planned; i++)
+        planned = file_plan_read(plan, files.items[i], error);
+    strings_free(&files);
+    return planned;
+}
+
 static bool plan_sources(FilePlan *plan, const char *path, int32_t depth, Error *error)
 {
     if (names_find(&plan->inputs, path) != NAME_MISSING)
@@ -204,6 +244,8 @@ static bool plan_sources(FilePlan *plan, const char *path, int32_t depth, Error 
         if (part && !path_same_file(part, path) &&
             plan->inputs.list.count < DESIGN_MOST_NESTED_PARTS)
             planned = plan_sources(plan, part, depth + 1, error);
+        if (planned && part && design.parts.items[i].options && source_kind(part) == SOURCE_VERILOG)
+            planned = plan_verilog(plan, &design.parts.items[i], error);
     }
     design_free(&design);
     ARRAY_FREE(text);

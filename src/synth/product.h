@@ -5,11 +5,13 @@
 
 #define BUG_IN_WWSIM "; this is a fault in wwsim, so please report it"
 
-typedef struct {
+typedef struct Product {
     // The caller sets these.
     bool needs_check; // a design may leave it out otherwise
     void (*on_progress)(void *context, size_t done, size_t total); // may be NULL
     void *context;
+    // Checks a part of a design that was built from Verilog in so many seconds. May be NULL.
+    bool (*verify_part)(struct Product *part, double seconds, Error *error);
 
     Circuit *circuit;
     Logic logic; // that it was built from; a design has none

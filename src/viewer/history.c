@@ -34,6 +34,13 @@ bool history_keep(History *history, const Circuit *state, bool is_click, Error *
     return true;
 }
 
+bool history_begin_again(History *history, const Circuit *state, Error *error)
+{
+    history_clear(history);
+    history->has_lost_click = history_keep(history, state, true, error);
+    return history->has_lost_click;
+}
+
 const Circuit *history_rewind(History *history, uint64_t generation)
 {
     while (history->count && history->states[history->count - 1]->generation > generation)

@@ -19,6 +19,8 @@ typedef struct {
 } History;
 
 void history_clear(History *history);
+// For a state that keys have changed on the way, at times that were not kept.
+bool history_begin_again(History *history, const Circuit *state, Error *error);
 bool history_keep(History *history, const Circuit *state, bool is_click, Error *error);
 // Forgets what is after `generation`, and returns the latest state that is left, or NULL.
 const Circuit *history_rewind(History *history, uint64_t generation);

@@ -126,7 +126,7 @@ static const struct {
     const char *keys, *shown, *help;
     void (*act)(Viewer *viewer, char key);
 } bindings[] = {
-    {" ", "Space", "play, pause", play},
+    {" ", "Space", "play, pause; or Enter", play},
     {"n", "N", "next generation", step},
     {"b", "B", "back a generation", step_back},
     {"+=-", "+ -", "speed", change_speed},
@@ -159,10 +159,8 @@ KeyHelp keys_help(size_t line)
     return (KeyHelp){bindings[line].shown, bindings[line].help};
 }
 
-// Characters follow the user's keyboard layout, as key codes do not.
-static void on_character(GLFWwindow *window, unsigned int character)
+static void act_on(Viewer *viewer, unsigned int character)
 {
-    Viewer *viewer = glfwGetWindowUserPointer(window);
     const char key = (char)(character > 0 && character < 128 ? tolower((int)character) : '\n');
     for (size_t i = 0; i < COUNT_OF(bindings); i++) {
         if (strchr(bindings[i].keys, key)) {
@@ -172,17 +170,51 @@ static void on_character(GLFWwindow *window, unsigned int character)
     }
 }
 
+// Characters follow the user's keyboard layout, as key codes do not. One comes after its key.
+static void on_character(GLFWwindow *window, unsigned int character)
+{
+    Viewer *viewer = glfwGetWindowUserPointer(window);
+    if (!viewer->is_key_taken)
+        act_on(viewer, character);
+}
+
+static Key key_of_code(int code, int scancode)
+{
+    static const int arrows[] = {[KEY_UP] = GLFW_KEY_UP,
+                                 [KEY_DOWN] = GLFW_KEY_DOWN,
+                                 [KEY_RIGHT] = GLFW_KEY_RIGHT,
+                                 [KEY_LEFT] = GLFW_KEY_LEFT};
+    for (Key key = KEY_UP; key <= KEY_LEFT; key++)
+        if (arrows[key] == code)
+            return key;
+    const char *name = code == GLFW_KEY_SPACE ? " " : glfwGetKeyName(code, scancode);
+    return name ? key_of_character(*name) : KEY_NONE;
+}
+
+// The circuit's keys come before the viewer's own, which Shift still reaches.
+static bool offer_to_circuit(Playback *playback, Key key, int action, int modifiers)
+{
+    if (action == GLFW_RELEASE)
+        keypad_release(&playback->keypad, key);
+    return action != GLFW_RELEASE && !(modifiers & GLFW_MOD_SHIFT) &&
+           keypad_press(&playback->keypad, playback->circuit, key);
+}
+
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
 {
     static const struct {
         int key;
         uint8_t same_as;
-    } aliases[] = {{GLFW_KEY_RIGHT, 'n'}, {GLFW_KEY_LEFT, 'b'},      {GLFW_KEY_DOWN, '['},
-                   {GLFW_KEY_UP, ']'},    {GLFW_KEY_PAGE_DOWN, '{'}, {GLFW_KEY_PAGE_UP, '}'},
-                   {GLFW_KEY_ESCAPE, 'q'}};
-    for (size_t i = 0; i < COUNT_OF(aliases) && action != GLFW_RELEASE; i++)
+    } aliases[] = {{GLFW_KEY_RIGHT, 'n'},  {GLFW_KEY_LEFT, 'b'},      {GLFW_KEY_DOWN, '['},
+                   {GLFW_KEY_UP, ']'},     {GLFW_KEY_PAGE_DOWN, '{'}, {GLFW_KEY_PAGE_UP, '}'},
+                   {GLFW_KEY_ESCAPE, 'q'}, {GLFW_KEY_ENTER, ' '}};
+    Viewer *viewer = glfwGetWindowUserPointer(window);
+    viewer->is_key_taken =
+        offer_to_circuit(&viewer->playback, key_of_code(key, scancode), action, modifiers);
+    for (size_t i = 0; i < COUNT_OF(aliases) && action != GLFW_RELEASE && !viewer->is_key_taken;
+         i++)
         if (aliases[i].key == key)
-            on_character(window, aliases[i].same_as);
+            act_on(viewer, aliases[i].same_as);
 }
 
 void keys_install(Viewer *viewer)

@@ -1,5 +1,6 @@
 #include "viewer/playback.h"
 
+#include "circuit/controls.h"
 #include "circuit/limits.h"
 #include "os/clock.h"
 
@@ -37,6 +38,7 @@ static const Circuit *as_loaded(const Playback *playback)
 static void start_over(Playback *playback)
 {
     history_clear(&playback->history);
+    keypad_free(&playback->keypad);
     set_target(playback, as_loaded(playback)->generation, playback->first_steps);
 }
 
@@ -55,7 +57,11 @@ static bool take_input(Playback *playback, ViewInput *input, Error *error)
     uint64_t first_steps;
     if (!playback_count_first_steps(&playback->options, input, &first_steps, error))
         return false;
+    const Strings *keys = playback->options.keys;
+    if (keys->count && !keys_bind_options(input->loaded.circuit, keys, error))
+        return false;
     SimOptions options = playback->options.sim;
+    options.probes_ports |= input->loaded.circuit->debug.panel.keys.count > 0;
     options.stimuli = &input->replay.stimuli;
     options.observer = has_time;
     options.observer_context = playback;
@@ -89,6 +95,7 @@ void playback_free(Playback *playback)
 {
     sim_destroy(playback->sim);
     history_clear(&playback->history);
+    keypad_free(&playback->keypad);
     view_input_free(&playback->input);
     file_plan_free(&playback->sources);
 }
@@ -132,6 +139,7 @@ bool playback_step_back(Playback *playback, Error *error)
     playback->playing = false;
     playback->target = MIN(playback->target, playback->circuit->generation) - 1;
     note_change(playback);
+    keypad_free(&playback->keypad);
     const Circuit *state = history_rewind(&playback->history, playback->target);
     if (state)
         return sim_resume(playback->sim, state, error);
@@ -164,6 +172,15 @@ bool playback_reset(Playback *playback, Error *error)
 
 bool playback_pulse(Playback *playback, Vec3 at, Error *error)
 {
+    const Circuit *circuit = playback->circuit;
+    const uint64_t cycle = circuit->timing.of[TIMING_CYCLE];
+    for (size_t i = 0; i < circuit->ports.count && cycle && circuit->generation % cycle; i++) {
+        const Port *port = &circuit->ports.items[i];
+        if (port->direction == PORT_IN && vec3_equal(port->at, at)) {
+            keypad_press_port(&playback->keypad, i);
+            return true;
+        }
+    }
     note_change(playback);
     if (!sim_pulse(playback->sim, at, error) || !sim_cells(playback->sim, error))
         return false;
@@ -212,14 +229,15 @@ static bool step_exposed(Playback *playback, Exposure *exposure, double seconds,
     Sim *sim = playback->sim;
     const uint64_t exposed = playback->playing ? EXPOSED_A_FRAME : exposure->length;
     if (playback->target - sim_generation(sim) > exposed &&
-        !sim_advance(sim, playback->target - exposed, error))
+        !keypad_advance(&playback->keypad, sim, playback->target - exposed, error))
         return false;
     if (!playback->playing && playback->target - sim_generation(sim) > exposed)
         return true;
     const uint64_t last = MIN(sim_generation(sim) + exposed, playback->target);
     playback->deadline = clock_seconds() + seconds / 2;
     do {
-        if (!exposure_advance(exposure, sim, sim_generation(sim) + 1, error))
+        if (!keypad_pulse(&playback->keypad, sim, error) ||
+            !exposure_advance(exposure, sim, sim_generation(sim) + 1, error))
             return false;
     } while (sim_generation(sim) < last && has_time(playback, sim));
     return true;
@@ -230,10 +248,14 @@ static bool step(Playback *playback, Exposure *exposure, double seconds, Error *
     const double start = clock_seconds();
     playback->deadline = start + seconds;
     note_change(playback);
-    const bool stepped = exposure ? step_exposed(playback, exposure, seconds, error)
-                                  : sim_advance(playback->sim, playback->target, error);
+    const uint64_t pulses = playback->keypad.pulses;
+    const bool stepped =
+        exposure ? step_exposed(playback, exposure, seconds, error)
+                 : keypad_advance(&playback->keypad, playback->sim, playback->target, error);
     if (!stepped || !sim_cells(playback->sim, error))
         return false;
+    if (playback->keypad.pulses != pulses)
+        return history_begin_again(&playback->history, playback->circuit, error);
     playback->seconds_since_kept += clock_seconds() - start;
     if (playback->seconds_since_kept < SECONDS_A_KEPT_STATE)
         return true;

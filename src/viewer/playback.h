@@ -3,6 +3,7 @@
 
 #include "circuit/duration.h"
 #include "render/exposure.h"
+#include "sim/keypad.h"
 #include "verify/view_input.h"
 #include "viewer/history.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     ViewSource source;
     SimOptions sim;
     Duration first_steps; // taken after each load and reset; by default, up to a replayed row
+    const Strings *keys;  // as --key gives them
 } PlaybackOptions;
 
 // What the renderer has yet to hear of, in rising order of work.
@@ -27,6 +29,7 @@ typedef struct {
     const Circuit *circuit; // the Sim's; its cells are up to date between calls
     Change change;
     History history;
+    Keypad keypad;
     double seconds_since_kept; // of stepping
 
     bool playing;
@@ -63,9 +66,9 @@ double playback_speed(const Playback *playback);
 // Whether single electrons would only flicker.
 bool playback_outruns_eye(const Playback *playback);
 bool playback_reset(Playback *playback, Error *error);
-// Makes a wire cell a head.
+// Makes a wire cell a head: now, or at the next tick if it is the input of a circuit with a clock.
 bool playback_pulse(Playback *playback, Vec3 at, Error *error);
-// Whether a click has had a part in the present state.
+// Whether a click or a key has had a part in the present state.
 bool playback_was_clicked(const Playback *playback);
 
 bool playback_is_behind(const Playback *playback);

@@ -28,8 +28,10 @@ Shot viewer_picture_shot(const Viewer *viewer)
 
 static void choose_colors(Viewer *viewer)
 {
-    const ColorBy by =
-        playback_outruns_eye(&viewer->playback) ? COLOR_BY_ACTIVITY : viewer->chosen_colors;
+    // Displays are steady at any speed.
+    const bool flickers = playback_outruns_eye(&viewer->playback) &&
+                          !viewer->playback.circuit->debug.panel.displays.count;
+    const ColorBy by = flickers ? COLOR_BY_ACTIVITY : viewer->chosen_colors;
     if (by == viewer->shot.color_by)
         return;
     viewer->shot.color_by = by;

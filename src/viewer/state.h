@@ -27,6 +27,7 @@ typedef struct {
         double dragged; // pixels since it was pressed
     } mouse;
 
+    bool is_key_taken; // by the circuit: the one that was last pressed
     bool shows_help;
     struct {
         NoticeKind kind;

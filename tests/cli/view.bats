@@ -186,3 +186,15 @@ rests_for_a_second() {
     refuses 3 "'wwsim render'" env -u DISPLAY wwsim view "$PATTERNS/or.ww"
     DISPLAY=:9876 refuses 3 "'wwsim render'" wwsim view "$PATTERNS/or.ww"
 }
+
+@test "a key of the circuit, and a click on an input, wait for the clock" {
+    printf '%s\n' 'wwsim 2' 'timing cycle 4' 'port a 2,0,0 in' '#####' >wire.ww
+    wwsim wire.ww --pulse a@4 -n 5 -o expected.ww
+    open_viewer wire.ww --camera 0,90 --ortho --key r=a
+    press_for state.vox n r n n n n s
+    wwsim diff state.vox expected.ww
+    xdotool key shift+r n click 1
+    press_for state.vox n n n n s
+    wwsim diff state.vox expected.ww
+    close_viewer
+}

@@ -2,7 +2,7 @@
 # The README, docs/ and --help say what the product does.
 load ../support/cli
 
-COMMANDS='run build test prove extract faults trace timing diff info render view engines'
+COMMANDS='run build test prove extract faults trace timing diff info render view play engines'
 
 setup_file() { start_display; }
 teardown_file() { stop_display; }
@@ -87,6 +87,11 @@ follow() {
     [ -s turn/00000007.png ]
 }
 
+@test "the examples of playing.md run" {
+    follow docs/playing.md
+    is_equal "$(cat screen.txt)" $'screen\n.......#\n........\n(#) led'
+}
+
 # tests/package runs those of library.md, on an installed copy.
 @test "the example of performance.md runs" {
     exits 0 follow docs/performance.md
@@ -108,7 +113,7 @@ follow() {
 @test "the manual names every option, and no other" {
     for command in '' $COMMANDS; do wwsim ${command:+"$command"} --help; done |
         grep -oE -- '--[a-z][a-z-]*' | sort -u >offered
-    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,proving,formats,testing,debugging,rendering}.md | sort -u >named
+    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,proving,formats,testing,debugging,rendering,playing}.md | sort -u >named
     diff offered named
 }
 

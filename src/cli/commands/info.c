@@ -76,6 +76,26 @@ static json_t *json_memories(const DebugInfo *debug)
     return memories;
 }
 
+static void add_panel(json_t *json, const Panel *panel)
+{
+    json_t *displays = json_object(), *keys = json_object();
+    for (size_t i = 0; i < panel->displays.count; i++) {
+        const DisplayShape shape = panel->displays.items[i].shape;
+        json_object_set_new(displays, panel->displays.items[i].name,
+                            json_pack("{ss si si}", "kind", display_kind_names[shape.kind], "width",
+                                      shape.width, "height", shape.height));
+    }
+    for (size_t i = 0; i < panel->keys.count; i++) {
+        const CharacterName key = key_name(panel->keys.items[i].key);
+        if (!json_object_get(keys, key.text))
+            json_object_set_new(keys, key.text, json_array());
+        json_array_append_new(json_object_get(keys, key.text),
+                              json_string(panel->keys.items[i].port));
+    }
+    json_object_set_new(json, "displays", displays);
+    json_object_set_new(json, "keys", keys);
+}
+
 static void add_interface(json_t *json, const Circuit *circuit)
 {
     json_t *buses = json_object();
@@ -85,6 +105,7 @@ static void add_interface(json_t *json, const Circuit *circuit)
     json_object_set_new(json, "buses", buses);
     json_object_set_new(json, "signals", signals_by_name(&circuit->debug));
     json_object_set_new(json, "memories", json_memories(&circuit->debug));
+    add_panel(json, &circuit->debug.panel);
     json_object_set_new(json, "inputs", port_names(circuit, PORT_IN));
     json_object_set_new(json, "outputs", port_names(circuit, PORT_OUT));
     json_object_set_new(json, "timing", summary_json_timing(&circuit->timing));
@@ -178,6 +199,21 @@ static void print_signals(const DebugInfo *debug)
         printf("  and %zu more; --json lists them all\n", debug->signals.count - MOST_IN_TEXT);
 }
 
+static void print_panel(const Panel *panel)
+{
+    for (size_t i = 0; i < panel->displays.count; i++) {
+        const Display *display = &panel->displays.items[i];
+        printf("%-13s %s: %s", i ? "" : "displays", display->name,
+               display_kind_names[display->shape.kind]);
+        if (display->shape.kind == DISPLAY_MATRIX)
+            printf(" %dx%d", display->shape.width, display->shape.height);
+        putchar('\n');
+    }
+    for (size_t i = 0; i < panel->keys.count; i++)
+        printf("%-13s %s: %s\n", i ? "" : "keys", key_name(panel->keys.items[i].key).text,
+               panel->keys.items[i].port);
+}
+
 static void print_text(const Loaded *loaded, const ColorCensus *colors, const Topology *topology)
 {
     const Circuit *circuit = loaded->circuit;
@@ -189,6 +225,7 @@ static void print_text(const Loaded *loaded, const ColorCensus *colors, const To
     print_colors(loaded, colors);
     print_ports(circuit);
     print_signals(&circuit->debug);
+    print_panel(&circuit->debug.panel);
     printf("pieces        %u\n", topology->pieces);
     print_ends(topology);
 }

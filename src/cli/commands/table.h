@@ -5,7 +5,7 @@
 
 extern const Command command_run, command_build, command_test, command_prove, command_extract,
     command_faults, command_trace, command_timing, command_diff, command_info, command_render,
-    command_view, command_engines;
+    command_view, command_play, command_engines;
 // Ended by NULL.
 extern const Command *const commands[];
 

@@ -1,3 +1,4 @@
+#include "circuit/controls.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
 #include "cli/options/shot.h"
@@ -9,7 +10,7 @@
 
 typedef struct {
     Duration steps;
-    Strings pulses;
+    Strings pulses, keys;
     char *state, *picture;
     LoadOptions loading;
     EngineArguments engine;
@@ -23,6 +24,7 @@ static const Option view_options[] = {
     {"steps", 'n', "N", "generations to advance after each load and reset", option_duration,
      FIELD(steps)},
     PULSE_OPTION(FIELD(pulses)),
+    KEY_OPTION(FIELD(keys)),
     {"output", 'o', "FILE", "where S saves the state (default NAME-g{gen}.vox)", option_text,
      FIELD(state)},
     {"picture", 0, "FILE", "where P saves a picture (default NAME-g{gen}.png)", option_text,
@@ -62,7 +64,7 @@ static bool view(const ViewArguments *arguments, const ViewSource *source, const
         return fail_input(error, "give --steps or --from, not both");
     ViewerOptions options = {
         .playback = {*source, stepping_sim_options(&arguments->engine, pool),
-                     from.given ? from : arguments->steps},
+                     from.given ? from : arguments->steps, &arguments->keys},
         .plan = plan,
         .state_pattern = arguments->state,
         .picture_pattern = arguments->picture,
@@ -73,6 +75,8 @@ static bool view(const ViewArguments *arguments, const ViewSource *source, const
     const Staging staging = {.color_by = arguments->input.color_by};
     if (!view_input_load_and_warn(source, &options.playback.sim, input, error) ||
         !shot_compose(&arguments->shot, input->loaded.circuit, &staging, &options.shot, error))
+        return false;
+    if (arguments->keys.count && !keys_bind_options(input->loaded.circuit, &arguments->keys, error))
         return false;
     stepping_warn_of_untimely_pulses(&arguments->pulses, input->loaded.circuit);
     if (!view_input_check_colors(&arguments->input, input->loaded.circuit, &options.exposure,

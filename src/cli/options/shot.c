@@ -220,9 +220,10 @@ bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, const 
     if (!compose_clip(arguments->clip, bounds, &shot->clip, error))
         return false;
     const Box drawn = framing_bounds(shot, circuit);
-    shot->camera.angles = arguments->angles.given
-                              ? arguments->angles.value
-                              : framing_best_angles(box_size(box_is_empty(drawn) ? bounds : drawn));
+    shot->camera.angles =
+        arguments->angles.given
+            ? arguments->angles.value
+            : framing_choose_angles(circuit, box_size(box_is_empty(drawn) ? bounds : drawn));
     framing_fit(shot, circuit, staging->orbit);
     return aim(arguments, bounds, &shot->camera, error);
 }

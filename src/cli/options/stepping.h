@@ -26,6 +26,14 @@ typedef struct {
             option_texts, offset                                                                   \
     }
 
+#define KEY_OPTION(offset)                                                                         \
+    {                                                                                              \
+        "key", 0, "KEY=PORT",                                                                      \
+            "pulse this input in every cycle while the key is down; KEY is a letter, a digit, "    \
+            "space, up, down, left or right; repeatable",                                          \
+            option_texts, offset                                                                   \
+    }
+
 // --engine stands apart, since `test` has its own.
 extern const Option engine_choice_options[], engine_tuning_options[], span_options[];
 

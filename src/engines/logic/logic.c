@@ -45,7 +45,8 @@ static double extraction_seconds(const Circuit *circuit, Census census)
 {
     // A circuit with long frames is mostly plain wire.
     const double a_cell = recorded_period(circuit) >= LEAST_SURE_PERIOD ? 300e-9 : 3e-6;
-    return 2e-3 + (double)census_wire(census) * a_cell;
+    const size_t firings = panel_firings(&circuit->debug.panel, recorded_period(circuit));
+    return 2e-3 + (double)census_wire(census) * a_cell + (double)firings * 500e-9;
 }
 
 // In a frame each junction takes about one operation, where the graph engine takes one for each of

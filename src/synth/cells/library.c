@@ -1,6 +1,7 @@
 #include "synth/cells/library.h"
 
 #include "base/parse.h"
+#include "circuit/panel.h"
 
 static void write_run(FILE *stream, const char *before, char cell, int32_t count, const char *after)
 {
@@ -36,6 +37,8 @@ const LibraryPart *library_find(const char *name, Error *error)
             return part;
         suggestion_consider(&suggestion, part->name);
     }
+    for (DisplayKind kind = DISPLAY_LAMP; kind < DISPLAY_KINDS; kind++)
+        suggestion_consider(&suggestion, display_kind_names[kind]);
     error_set(error, ERROR_INPUT, "no built-in part is called '%s'%s", name, suggestion.hint);
     if (*suggestion.hint)
         return NULL;
@@ -44,5 +47,6 @@ const LibraryPart *library_find(const char *name, Error *error)
         error_append(error, " ");
         error_append(error, part->name);
     }
+    error_append(error, " lamp digit matrix");
     return NULL;
 }

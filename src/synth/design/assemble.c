@@ -29,7 +29,7 @@ static bool check_clearance(const Schematic *schematic, const Component *part, E
     for (const Component *other = schematic->components.items; other != part; other++) {
         const bool is_smaller = part->circuit->bricks.count <= other->circuit->bricks.count;
         Vec3 contact;
-        if (component_is_fixed(other) &&
+        if (other->is_fixed &&
             find_contact(is_smaller ? part : other, is_smaller ? other : part, &contact))
             return fail_input(error, "%s touches %s, of line %" PRIu64 ", at %d,%d,%d",
                               part->part->name, other->part->name, other->line, XYZ(contact));
@@ -49,7 +49,7 @@ static bool check_part(const Schematic *schematic, const Component *part, Error 
     if (neighborhood != first->circuit->neighborhood)
         return fail_input(error, "%s has %d neighbours, and %s has %d", part->part->name,
                           neighborhood, first->part->name, first->circuit->neighborhood);
-    return !component_is_fixed(part) || check_clearance(schematic, part, error);
+    return !part->is_fixed || check_clearance(schematic, part, error);
 }
 
 bool assemble_check_parts(const Schematic *schematic, Error *error)

@@ -310,13 +310,15 @@ bool balancer_conclude(const Balancer *balancer, Timing *timing, Error *error)
 {
     const Schematic *schematic = balancer->schematic;
     int64_t latency = 0, spacing = WIRE_SPACING, longest_loop = 0;
-    bool has_inputs = false, spacing_known = true, loops_agree = true;
+    bool has_rows = false, spacing_known = true, loops_agree = true;
     for (size_t i = 0; i < schematic->links.count; i++) {
         const Link *link = &schematic->links.items[i];
         const Component *sink = pin_component(schematic, link->to);
         if (!check_step(balancer, link, error))
             return false;
-        has_inputs |= pin_component(schematic, link->from)->kind == COMPONENT_INPUT;
+        // A machine that was built with no inputs still has a row for each cycle.
+        const Component *source = pin_component(schematic, link->from);
+        has_rows |= source->kind == COMPONENT_INPUT || source->circuit->debug.signals.count;
         if (sink->kind == COMPONENT_OUTPUT)
             latency = sink->time;
         else
@@ -332,9 +334,9 @@ bool balancer_conclude(const Balancer *balancer, Timing *timing, Error *error)
     if (longest_loop && loops_agree)
         cycle = common_period(cycle, (uint64_t)longest_loop);
     *timing = (Timing){.of[TIMING_CYCLE] = cycle > 1 ? cycle : 0};
-    if (has_inputs)
+    if (has_rows)
         timing->of[TIMING_LATENCY] = (uint64_t)latency;
-    if (has_inputs && spacing_known && cycle)
+    if (has_rows && spacing_known && cycle)
         timing->of[TIMING_SPACING] = roundup((uint64_t)MAX(spacing, longest_loop), cycle);
     return true;
 }

@@ -176,7 +176,10 @@ static bool settle_lags(const Measurement *measurement)
     const int64_t latency = known_latency(measurement->component);
     for (size_t i = 0; i < measurement->outputs.count; i++) {
         Pin *pin = &measurement->pins[measurement->outputs.items[i]];
-        if (latency && (measurement->inputs.count || !pin->lag))
+        // An output that first fires in a later cycle is not slower than the others for that.
+        const int64_t cycle = measurement->component->cycle;
+        const bool is_on_time = cycle && pin->lag >= latency && (pin->lag - latency) % cycle == 0;
+        if (latency && (measurement->inputs.count || !pin->lag || is_on_time))
             pin->lag = latency;
         if (!pin->lag && measurement->inputs.count)
             return fail_input(measurement->error,
@@ -233,8 +236,8 @@ static bool characterize_part(Schematic *schematic, Component *component, Error 
 
 static bool behave_alike(const Schematic *schematic, const Component *a, const Component *b)
 {
-    if (!a->links.count || strcmp(a->part->key, b->part->key) != 0 || a->part->cropped ||
-        b->part->cropped || a->part->quiet != b->part->quiet ||
+    if (!a->links.count || a->part->is_display || strcmp(a->part->key, b->part->key) != 0 ||
+        a->part->cropped || b->part->cropped || a->part->quiet != b->part->quiet ||
         a->part->latency != b->part->latency)
         return false;
     const Pin *pins = schematic->pins.items;

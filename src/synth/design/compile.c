@@ -4,6 +4,8 @@
 #include "synth/design/assemble.h"
 #include "synth/design/audit.h"
 #include "synth/design/characterize.h"
+#include "synth/design/displays.h"
+#include "synth/design/inherit.h"
 #include "synth/design/model.h"
 #include "synth/design/order.h"
 #include "synth/design/pace.h"
@@ -53,16 +55,27 @@ static bool lay_out_in(Balancer *balancer, Box bounds, Wires *wires, Error *erro
 }
 
 // Coordinates that the design gives can be kept only if nothing needs a negative one.
+static bool lay_out_behind(Balancer *balancer, int32_t least_y, Wires *wires, Error *error)
+{
+    Box bounds = box_grow(box_of_cell(vec3(0, 0, 0)), 2 * LIMIT_SIDE);
+    bounds.low.y = MAX(bounds.low.y, least_y);
+    const Box positive = {vec3(0, MAX(least_y, 0), 0), bounds.high};
+    if (design_first_coordinate(balancer->schematic->design) &&
+        lay_out_in(balancer, positive, wires, &(Error){0}))
+        return true;
+    return lay_out_in(balancer, bounds, wires, error);
+}
+
 static bool lay_out(Balancer *balancer, Wires *wires, Error *error)
 {
     const Design *design = balancer->schematic->design;
-    const Box anywhere = box_grow(box_of_cell(vec3(0, 0, 0)), 2 * LIMIT_SIDE);
     if (design->within_line)
         return lay_out_in(balancer, design->within, wires, error);
-    if (design_first_coordinate(design) &&
-        lay_out_in(balancer, (Box){vec3(0, 0, 0), anywhere.high}, wires, &(Error){0}))
+    int32_t least_y;
+    if (displays_find_backstage(balancer->schematic, &least_y) &&
+        lay_out_behind(balancer, least_y, wires, &(Error){0}))
         return true;
-    return lay_out_in(balancer, anywhere, wires, error);
+    return lay_out_behind(balancer, INT32_MIN, wires, error);
 }
 
 // An echo runs back as far as its diode, and the next signal must not meet it there.
@@ -92,6 +105,8 @@ static bool finish(const Balancer *balancer, Wires *wires, Product *product, Err
     if ((product->needs_check || pace_may_be_exceeded(schematic)) &&
         !model_run(schematic, circuit, &product->check, error))
         return false;
+    if (!inherit_names(schematic, wires, circuit, error))
+        return false;
     for (size_t i = 0; i < wires->cells.count; i++)
         circuit_set(circuit, wires->cells.items[i], CELL_CONDUCTOR);
     return circuit_check(circuit, error);
@@ -100,8 +115,9 @@ static bool finish(const Balancer *balancer, Wires *wires, Product *product, Err
 static bool compile_schematic(Schematic *schematic, Product *product, Error *error)
 {
     if (!assemble_check_parts(schematic, error) || !order_components(schematic, error) ||
-        !characterize_parts(schematic, error))
+        !characterize_parts(schematic, error) || !displays_check_clocks(schematic, error))
         return false;
+    displays_line_up(schematic);
     escapes_face_pins(schematic);
     Balancer balancer;
     Wires wires = {0};

@@ -99,9 +99,24 @@ static bool parse_within(Design *design, uint64_t line, Span text, Error *error)
            limits_check_position(design->within.high, error);
 }
 
+static bool parse_key(Design *design, uint64_t line, Span text, Error *error)
+{
+    Strings words = {0};
+    KeyLine key = {line};
+    bool parsed = text_split(text, &words, error);
+    if (parsed && words.count != 2)
+        parsed = fail_input(error, "write 'key KEY INPUT', such as 'key space fire'");
+    parsed = parsed && key_parse(span_of(words.items[0]), &key.key, error) &&
+             ARRAY_TRY_PUSH(design->keys, error, key);
+    if (parsed)
+        ARRAY_LAST(design->keys)->port = span_copy(span_of(words.items[1]));
+    strings_free(&words);
+    return parsed;
+}
+
 static bool parse_line(Design *design, const Lines *lines, Error *error)
 {
-    static const char *const words[] = {"input", "link", "output", "part", "within"};
+    static const char *const words[] = {"input", "link", "output", "part", "within", "key"};
     Span rest = span_trim(text_before_comment(lines->line));
     const Span word = span_take_word(&rest);
     if (!word.size)
@@ -113,6 +128,8 @@ static bool parse_line(Design *design, const Lines *lines, Error *error)
         return parse_part(design, lines->number, rest, error);
     if (span_is(word, "within"))
         return parse_within(design, lines->number, rest, error);
+    if (span_is(word, "key"))
+        return parse_key(design, lines->number, rest, error);
 
     char *unknown = span_copy(word);
     Suggestion suggestion = {.word = unknown};
@@ -122,7 +139,7 @@ static bool parse_line(Design *design, const Lines *lines, Error *error)
     return fail_input(error, "unknown word '%.*s'%s", SHOW(word),
                       *suggestion.hint
                           ? suggestion.hint
-                          : "; a line starts with part, link, input, output or within");
+                          : "; a line starts with part, link, input, output, key or within");
 }
 
 static bool parse_heading(const Design *design, Lines *lines, Error *error)
@@ -171,6 +188,9 @@ void design_free(Design *design)
         free(design->links.items[i].from);
         strings_free(&design->links.items[i].to);
     }
+    for (size_t i = 0; i < design->keys.count; i++)
+        free(design->keys.items[i].port);
+    ARRAY_FREE(design->keys);
     ARRAY_FREE(design->parts);
     ARRAY_FREE(design->links);
 }

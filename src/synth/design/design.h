@@ -3,6 +3,7 @@
 
 #include "circuit/transform.h"
 #include "formats/load_options.h"
+#include "synth/verilog/sources.h"
 
 enum {
     DESIGN_MOST_BYTES = 1 << 20,
@@ -16,12 +17,19 @@ enum {
 };
 
 typedef struct {
+    LoadOptions loading;
+    VerilogSources verilog; // with no files
+} PartOptions;
+
+typedef struct {
     uint64_t line;
     char *name;
     char *path;  // NULL for a part of the built-in library
     char *label; // the source as it was written
     char *key;   // the same for parts that are loaded alike
-    LoadOptions *loading;
+    PartOptions *options;
+    bool is_display;
+    DisplayShape display;
 
     bool fixed, cropped, quiet;
     Vec3 at;
@@ -46,9 +54,16 @@ typedef struct {
 } LinkLine;
 
 typedef struct {
+    uint64_t line;
+    Key key;
+    char *port;
+} KeyLine;
+
+typedef struct {
     const char *path;
     ARRAY(PartLine) parts;
     ARRAY(LinkLine) links;
+    ARRAY(KeyLine) keys;
     uint64_t within_line; // 0 if there is none
     Box within;
 } Design;

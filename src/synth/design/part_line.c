@@ -5,7 +5,17 @@
 #include "os/command_line.h"
 #include "os/paths.h"
 
-static const OptionGroup loading_groups[] = {{"Loading", load_option_table, 0}, {0}};
+static const Option signal_option[] = {
+    {"signal", 0, "NAME", "keep this wire's name", option_texts, offsetof(VerilogSources, signals)},
+    {0},
+};
+
+static const OptionGroup part_groups[] = {
+    {"Loading", load_option_table, offsetof(PartOptions, loading)},
+    {"Verilog", source_options, offsetof(PartOptions, verilog)},
+    {"Signals", signal_option, offsetof(PartOptions, verilog)},
+    {0},
+};
 
 static bool parse_at(PartLine *part, Span value, Error *error)
 {
@@ -123,15 +133,43 @@ static void make_key(PartLine *part, const CommandLine *line)
     part->key = text_stream_close(&key);
 }
 
-static bool parse_rest(PartLine *part, const Strings *words, CommandLine *line, Error *error)
+static bool parse_display(PartLine *part, const CommandLine *line, size_t *index, Error *error)
+{
+    part->is_display = display_find_kind(part->label, &part->display);
+    if (part->is_display && line->options.count)
+        return fail_input(error, "a %s takes no --%s", part->label,
+                          line->options.items[0].option->name);
+    if (!part->is_display || part->display.kind != DISPLAY_MATRIX)
+        return true;
+    return display_parse_size(line->operands.count ? line->operands.items[(*index)++] : "",
+                              &part->display, error);
+}
+
+static bool check_verilog_options(const char *design_path, PartLine *part, Error *error)
+{
+    VerilogSources *verilog = &part->options->verilog;
+    for (size_t i = 0; i < verilog->include_folders.count; i++) {
+        char *given = verilog->include_folders.items[i];
+        verilog->include_folders.items[i] = path_beside(design_path, given);
+        free(given);
+    }
+    return verilog_check_sources(verilog, &(Strings){&part->label, 1}, "a part", error);
+}
+
+static bool parse_rest(const char *design_path, PartLine *part, const Strings *words,
+                       CommandLine *line, Error *error)
 {
     part->orientation = ORIENTATION_UNCHANGED;
-    part->loading = NEW(LoadOptions);
-    if (!command_line_parse(loading_groups, (const char *const *)words->items + 2, words->count - 2,
-                            part->loading, line, error))
+    part->options = NEW(PartOptions);
+    if (!command_line_parse(part_groups, (const char *const *)words->items + 2, words->count - 2,
+                            part->options, line, error))
         return false;
     make_key(part, line);
-    for (size_t index = 0; index < line->operands.count;)
+    size_t index = 0;
+    if (!parse_display(part, line, &index, error) ||
+        !check_verilog_options(design_path, part, error))
+        return false;
+    while (index < line->operands.count)
         if (!parse_modifier(part, &line->operands, &index, error))
             return false;
     return true;
@@ -149,7 +187,7 @@ static bool parse_words(const char *design_path, const Strings *words, PartLine 
         return fail_input(error, "a part's name is one line of text with no dot, unlike '%s'",
                           part->name);
     CommandLine line = {0};
-    const bool parsed = parse_rest(part, words, &line, error);
+    const bool parsed = parse_rest(design_path, part, words, &line, error);
     command_line_free(&line);
     return parsed;
 }
@@ -165,9 +203,9 @@ bool part_line_parse(const char *design_path, Span text, PartLine *part, Error *
 
 void part_line_free(PartLine *part)
 {
-    if (part->loading)
-        options_release(loading_groups, part->loading);
-    free(part->loading);
+    if (part->options)
+        options_release(part_groups, part->options);
+    free(part->options);
     free(part->name);
     free(part->path);
     free(part->label);

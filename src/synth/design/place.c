@@ -47,9 +47,10 @@ static Box pin_room(const Placer *placer, const Pin *pin)
 
 static Footprint measure_footprint(const Placer *placer, const Component *component)
 {
-    Footprint footprint = {box_of_size(component->circuit->size), component_is_fixed(component)};
-    footprint.hollow = footprint.placed && (placer->schematic->design->within_line ||
-                                            circuit_census(component->circuit).scenery);
+    Footprint footprint = {box_of_size(component->circuit->size), component->is_fixed};
+    const bool is_casing = circuit_census(component->circuit).scenery &&
+                           !component->circuit->debug.panel.displays.count;
+    footprint.hollow = footprint.placed && (placer->schematic->design->within_line || is_casing);
     const Pin *pins = placer->schematic->pins.items + component->first_pin;
     for (size_t i = 0; i < component->circuit->ports.count; i++)
         if (pins[i].role)
@@ -311,7 +312,7 @@ static bool place_parts(Placer *placer, Box bounds)
     const Schematic *schematic = placer->schematic;
     for (size_t i = 0; i < ROUNDS * schematic->order.count; i++) {
         placer->number = schematic->order.items[i % schematic->order.count];
-        if (!component_is_fixed(&schematic->components.items[placer->number]) &&
+        if (!schematic->components.items[placer->number].is_fixed &&
             !place_one(placer, placer->number, allowed_corners(placer, bounds)))
             return false;
     }
@@ -363,7 +364,7 @@ bool place_components(Schematic *schematic, const Placing *placing, Error *error
     for (size_t i = 0; i < count; i++) {
         const Component *component = &schematic->components.items[i];
         placer.footprints[i] = measure_footprint(&placer, component);
-        if (component_is_fixed(component))
+        if (component->is_fixed)
             fixed = box_union(fixed, component_box(component));
     }
     if (placing->variant)

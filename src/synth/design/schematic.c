@@ -2,6 +2,7 @@
 
 #include "circuit/ports.h"
 #include "circuit/signal.h"
+#include "synth/design/displays.h"
 
 #include <inttypes.h>
 
@@ -17,6 +18,7 @@ typedef struct {
     Names keys;
     Circuit **sources; // in the keys' order
     uint64_t cells;
+    Timing others; // that suits all the parts but the displays
     Error *error;
 } Resolver;
 
@@ -98,14 +100,10 @@ static Circuit *shape_part(const PartLine *part, const Circuit *source, Error *e
     return circuit;
 }
 
-static bool add_part(Resolver *resolver, const PartLine *part, PartLoader *load, void *context)
+// `source` is NULL if it could not be had.
+static bool add_shaped(Resolver *resolver, const PartLine *part, const Circuit *source)
 {
     Error *error = resolver->error;
-    if (names_find(&resolver->part_names, part->name) != NAME_MISSING)
-        return fail_input(error, "the name '%s' is given twice", part->name);
-    if (!names_add(&resolver->part_names, part->name, error))
-        return false;
-    const Circuit *source = load_once(resolver, part, load, context);
     if (!source)
         return false;
     const Census census = circuit_census(source);
@@ -114,7 +112,22 @@ static bool add_part(Resolver *resolver, const PartLine *part, PartLoader *load,
         return fail_input(error, "the parts are over the limit of %d cells", MOST_PART_CELLS);
     Circuit *circuit = shape_part(part, source, error);
     return circuit && add_component(resolver, (Component){COMPONENT_PART, part->line, part, circuit,
-                                                          .at = part->at});
+                                                          .is_fixed = part->fixed, .at = part->at});
+}
+
+static bool add_part(Resolver *resolver, const PartLine *part, PartLoader *load, void *context)
+{
+    Error *error = resolver->error;
+    if (names_find(&resolver->part_names, part->name) != NAME_MISSING)
+        return fail_input(error, "the name '%s' is given twice", part->name);
+    if (!names_add(&resolver->part_names, part->name, error))
+        return false;
+    if (!part->is_display)
+        return add_shaped(resolver, part, load_once(resolver, part, load, context));
+    Circuit *display = displays_draw(resolver->schematic->design, part, resolver->others, error);
+    const bool added = add_shaped(resolver, part, display);
+    circuit_destroy(display);
+    return added;
 }
 
 static bool add_terminal(Resolver *resolver, const LinkLine *line, const char *name)
@@ -331,6 +344,15 @@ static void warn_of_missing_link(const Schematic *schematic)
 static bool resolve(Resolver *resolver, PartLoader *load, void *context)
 {
     const Design *design = resolver->schematic->design;
+    for (size_t i = 0; i < design->parts.count; i++) {
+        const PartLine *part = &design->parts.items[i];
+        if (part->is_display)
+            continue;
+        const Circuit *source = load_once(resolver, part, load, context);
+        if (!source)
+            return design_blame(design, part->line, resolver->error);
+        displays_follow(&resolver->others, &source->timing);
+    }
     for (size_t i = 0; i < design->parts.count; i++)
         if (!add_part(resolver, &design->parts.items[i], load, context))
             return design_blame(design, design->parts.items[i].line, resolver->error);
@@ -352,7 +374,7 @@ bool schematic_create(Schematic *schematic, const Design *design, PartLoader *lo
     *schematic = (Schematic){design, .warnings = warnings};
     Resolver resolver = {schematic,
                          .sources = memory_zeroed(design->parts.count + 1, sizeof(Circuit *)),
-                         .error = error};
+                         .others.of[TIMING_CYCLE] = PIXEL_PERIOD, .error = error};
     const bool resolved = resolve(&resolver, load, context);
     for (size_t i = 0; i < resolver.keys.list.count; i++)
         circuit_destroy(resolver.sources[i]);

@@ -26,6 +26,7 @@ typedef struct {
     int64_t spacing, cycle;  // 0: unknown, and no clock
     int64_t closest_firings; // at one of its outputs, as far as was seen; 0 if none fired twice
     int64_t time;            // when its inputs arrive, if the design's are pulsed at 0
+    bool is_fixed;           // its place is not the placer's to choose
     Vec3 at;
 } Component;
 
@@ -107,11 +108,6 @@ static inline int64_t link_skew(const Schematic *schematic, const Link *link)
         return 0;
     return pin_time(schematic, link->from) + link_delay(schematic, link) -
            pin_time(schematic, link->to);
-}
-
-static inline bool component_is_fixed(const Component *component)
-{
-    return component->part && component->part->fixed;
 }
 
 static inline Box component_box(const Component *component)

@@ -84,6 +84,15 @@ static bool read_verilog(const VerilogSources *sources, TopModule *top, Product 
     return read;
 }
 
+void verilog_list_files(const VerilogSources *sources, Strings *files)
+{
+    Reading readings[2] = {0};
+    if (preamble_check(sources->top, &sources->parameters, &(Error){0}))
+        choose_language(sources, files, readings);
+    reading_free(&readings[0]);
+    reading_free(&readings[1]);
+}
+
 static bool read_top_of_netlist(const VerilogSources *sources, const json_t *design, TopModule *top,
                                 Product *product, Error *error)
 {

@@ -96,7 +96,8 @@ static void report(const BuildArguments *arguments, SourceKind kind, const Produ
 static bool build(BuildOutputs *outputs, const Strings *sources, Error *error)
 {
     const double start = clock_seconds();
-    Product product = {true, outputs->arguments->quiet ? NULL : show_progress, &(Progress){0}};
+    Product product = {true, outputs->arguments->quiet ? NULL : show_progress, &(Progress){0},
+                       product_verify};
     bool built = make_product(outputs->arguments, sources, &product, error) &&
                  build_outputs_protect(outputs, &product.files_read, error);
     console_warn_all(&product.warnings);

@@ -19,8 +19,15 @@ enum {
     MOST_FRAMES = 100 * 1000,
 };
 
+typedef enum {
+    STAMP_NONE,
+    STAMP_GENERATION,
+    STAMP_CYCLE,
+} Stamp;
+
 typedef struct {
     char *path, *format;
+    Stamp stamp;
     double orbit, frames_a_second;
     int32_t frames, samples;
     bool quiet;
@@ -72,6 +79,15 @@ static bool option_samples(const char *text, void *field, Error *error)
     return parse_count_within(span_of(text), 1, SHOT_MOST_SAMPLES, field, error);
 }
 
+static bool option_stamp(const char *text, void *field, Error *error)
+{
+    const bool is_cycle = strcmp(text, "cycle") == 0;
+    if (!is_cycle && strcmp(text, "generation") != 0)
+        return fail_input(error, "'%s' is not generation or cycle", text);
+    *(Stamp *)field = is_cycle ? STAMP_CYCLE : STAMP_GENERATION;
+    return true;
+}
+
 #define FIELD(name) offsetof(FilmArguments, name)
 
 static const Option film_options[] = {
@@ -85,6 +101,8 @@ static const Option film_options[] = {
     {"frames", 0, "N", "the length of an orbit around one generation (default 60)", option_frames,
      FIELD(frames)},
     {"fps", 0, "N", "frames a second in a GIF (default 10)", option_fps, FIELD(frames_a_second)},
+    {"stamp", 0, "generation|cycle", "write the time at the top of each frame", option_stamp,
+     FIELD(stamp)},
     {"samples", 0, "N", "rays a pixel, for smooth edges (default 8)", option_samples,
      FIELD(samples)},
     {"quiet", 'q', NULL, "print no summary or progress", option_flag, FIELD(quiet)},
@@ -174,6 +192,11 @@ static bool create_sim(Render *render, const ViewSource *source, SimOptions opti
         !choose_span(render, source, error))
         return false;
     Loaded *loaded = &render->input.loaded;
+    const uint64_t *timing = loaded->circuit->timing.of;
+    if (render->arguments->film.stamp == STAMP_CYCLE && !timing[TIMING_CYCLE] &&
+        !timing[TIMING_SPACING])
+        return fail_input(error,
+                          "--stamp: the circuit records no cycle; give one with --timing cycle=N");
     options.run.expected_generations = render->last - loaded->circuit->generation;
     options.pulses = &render->arguments->span.pulses;
     options.stimuli = &render->input.replay.stimuli;
@@ -222,6 +245,16 @@ static bool prepare(Render *render, const char *path, Error *error)
     return open_scene(render, options.run.engine_options.device, error);
 }
 
+// The caption with the time after it, to be freed.
+static char *stamp_caption(const char *caption, Stamp stamp, const Circuit *circuit)
+{
+    const uint64_t *timing = circuit->timing.of;
+    const uint64_t cycle = timing[TIMING_CYCLE] ? timing[TIMING_CYCLE] : timing[TIMING_SPACING];
+    return memory_format("%s%s%s %" PRIu64, caption ? caption : "", caption ? ", " : "",
+                         stamp == STAMP_CYCLE ? "cycle" : "generation",
+                         circuit->generation / (stamp == STAMP_CYCLE ? cycle : 1));
+}
+
 static bool draw_frame(Render *render, uint64_t frame, Error *error)
 {
     const FilmArguments *film = &render->arguments->film;
@@ -231,6 +264,9 @@ static bool draw_frame(Render *render, uint64_t frame, Error *error)
     Shot shot = render->shot;
     // The last frame stops one step short, so that a whole turn loops without a halt.
     shot.camera.angles.azimuth += film->orbit * (double)frame / (double)render->frames;
+    char *stamped = film->stamp ? stamp_caption(shot.caption, film->stamp, circuit) : NULL;
+    if (stamped)
+        shot.caption = stamped;
 
     const double start = clock_seconds();
     Image image = {0};
@@ -242,6 +278,7 @@ static bool draw_frame(Render *render, uint64_t frame, Error *error)
     const bool added =
         drawn && frames_add(&render->output, &image, frame, circuit->generation, error);
     image_free(&image);
+    free(stamped);
     return added;
 }
 

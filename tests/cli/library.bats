@@ -48,8 +48,8 @@ numpy.save('cut.npy', cells)"
 
 @test "the list gives each circuit's coverage" {
     cp "$PATTERNS"/*.* .
-    # The multiplier's listed rows catch all that its 65,536 do, in a fiftieth of the time.
-    sed -i '/for all/d' multiplier.wwtest
+    # A few rows of the multiplier catch all that its 65,536 do, in a fortieth of the time.
+    sed -i 's/for all/for 128 random/' multiplier.wwtest
     exits 0 wwsim faults "$PWD"
     sed -n 's/.*\/\(.*\): .* caught by .*, \(.*%\)$/\1 \2/p' "$OUT" >measured
     is_equal "$(wc -l <measured)" "$(find "$PATTERNS" -name '*.wwtest' | wc -l)"

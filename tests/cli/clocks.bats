@@ -54,6 +54,26 @@ load ../support/verilog
     holds m.vox 'arm -> n' '1 -> 0' '1 -> 1' '0 -> 0' '0 -> 1' '0 -> 2' '1 -> 0'
 }
 
+@test "an inner reset that is on from the start acts, on any clock and beside a set" {
+    echo 'module m(input clk, e, set, output reg p, q, r);
+        reg starting = 1; always @(posedge clk) starting <= 0;
+        wire gated = clk & e;
+        always @(negedge clk or posedge starting) if (starting) p <= 1; else p <= e;
+        always @(posedge gated or posedge starting) if (starting) q <= 1; else q <= 0;
+        always @(posedge gated or posedge starting or posedge set)
+            if (starting) r <= 1; else if (set) r <= 1; else r <= 0;
+        endmodule' >m.v
+    builds m.v
+    holds m.vox 'e set -> p q r' '0 0 -> 1 1 1' '1 0 -> 0 1 1' '0 0 -> 1 0 0' '0 1 -> 0 0 1'
+}
+
+@test "an enable that is named after the clock is not taken for it" {
+    echo 'module m(input clk_50, clk_inhibit, output reg q = 0);
+        wire tick = clk_50 & !clk_inhibit; always @(posedge tick) q <= !q; endmodule' >m.v
+    builds m.v
+    holds m.vox 'clk_inhibit -> q' '0 -> 0' '1 -> 1' '0 -> 1' '0 -> 0'
+}
+
 @test "a reset through a synchroniser costs no more than one that is an input" {
     echo 'module m(input clk, button, output reg [7:0] n);
         reg held; always @(posedge clk) held <= button;
@@ -101,7 +121,8 @@ load ../support/verilog
         assign bus = e ? p : 2'bz, bus = f ? q : 2'bz;
         always @(posedge clk) if (bus[0]) y <= 1; else y <= 0;
         endmodule" >m.v
-    wwsim build m.v -o m.vox
+    exits 0 wwsim build m.v -o m.vox
+    complains 'at which the drivers of a bus clash'
     holds m.vox 'e f p q -> bus y' '1 1 1 2 -> 3 0' '0 0 0 0 -> 0 1'
 }
 

@@ -43,6 +43,13 @@ values() { summary ".values | [$1]" trace m.vox --cycles 5 --signal '*' "${@:2}"
     refuses 2 '--signal is only for Verilog' wwsim build "$ROOT/patterns/multiplexer.wwd" --signal a
 }
 
+@test "kept wires keep adders of their own, though only one is used at a time" {
+    echo 'module m(input s, input [1:0] a, b, c, output [1:0] y);
+        wire [1:0] p = a + b, r = a + c; assign y = s ? p : r; endmodule' >m.v
+    builds m.v --signal p --signal r
+    is_equal "$(values '.p[1], .r[1], .p[2], .r[2]' --pulse b=1@1c --pulse s,c=2@2c)" '[1,0,0,2]'
+}
+
 @test "the words of a memory that is written are signals, and those of a ROM are not" {
     echo 'module m(input clk, output [3:0] y);
         reg [3:0] ram [2:3], rom [0:3]; reg [1:0] n = 0;

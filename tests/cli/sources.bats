@@ -42,6 +42,7 @@ load ../support/verilog
 this block has no '@'|always #5 r = !r;
 'forever' has no end|initial forever #5 r = !r;
 this initial block waits|initial begin r = 1; #10 r = 0; end
+this initial block waits|initial begin r = 1; r <= #10 0; end
 'pullup' cannot be built|pullup (w);
 'weak1' is a drive strength|assign (weak1, weak0) w = a;
 'notif0' is built wrongly|notif0 (w, a, r);
@@ -57,6 +58,17 @@ END
         endmodule' >m.v
     builds m.v
     holds m.vox 'rst up -> n' '0 1 -> 0' '0 1 -> 1' '0 1 -> 2' '1 0 -> 0'
+}
+
+@test "ports share a declaration, and a parameter keeps its x" {
+    echo "module bench; initial #1 \$finish; endmodule
+        module m(input [1:0] bench, output reg [1:0] a = 0, (* keep, x = 1 *) output reg [3:0] b = 0, c = 9,
+            output reg y);
+        localparam ANY = 0 ? 2'b01 : 2'bxx;
+        always @* casex (bench) ANY: y = 1; default: y = 0; endcase
+        endmodule" >m.v
+    builds m.v
+    holds m.vox 'bench -> c y' '1 -> 9 1' '2 -> 9 1'
 }
 
 @test "a bench may include the design, but does not hide a clock that the design makes" {

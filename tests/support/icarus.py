@@ -132,7 +132,10 @@ def random_module(seed):
             f"always @(posedge clk or negedge c[0]) if (!c[0]) {reset} else {value}",
         ]))
     lines += [f"always @(posedge clk) if (b[0]) memory[a[0]] <= {expression(1)};",
-              f"assign x = {expression(3)} ^ memory[c[0]], y = {expression(2)} + r0;",
+              f"(* keep *) wire [5:0] sum = a + {expression(1)}, other = a + {expression(1)};",
+              "wire [5:0] chosen = c[0] ? sum : other;",
+              f"assign x = {expression(3)} ^ memory[c[0]];",
+              f"assign y = {expression(2)} + r0 ^ chosen;",
               f"assign plain = {{a[0], r1[0], {constant(2)}}};", "endmodule"]
     return "\n".join(lines)
 

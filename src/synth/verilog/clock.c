@@ -125,13 +125,17 @@ static bool find_direct(const Finder *finder, Literal *clock)
 // From 0, for a name that is nothing like a clock's.
 static size_t rate_name(const char *name)
 {
-    static const char *const likelier[][2] = {
-        {"*clk*", "*clock*"}, {"clk_i*", "clock_i*"}, {"*clk", "*clock"}, {"clk", "clock"}};
-    size_t rating = COUNT_OF(likelier);
-    while (rating && fnmatch(likelier[rating - 1][0], name, FNM_CASEFOLD) != 0 &&
-           fnmatch(likelier[rating - 1][1], name, FNM_CASEFOLD) != 0)
-        rating--;
-    return rating;
+    static const struct {
+        const char *pattern;
+        size_t rating;
+    } names[] = {{"@(clk|clock)", 4},
+                 {"*@(clk|clock)?(_i|_in)", 3},
+                 {"*@(clk|clock)?(_)@(en|gat|inh|sel|stop|halt)*", 0},
+                 {"*@(clk|clock)*", 1}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (fnmatch(names[i].pattern, name, FNM_CASEFOLD | FNM_EXTMATCH) == 0)
+            return names[i].rating;
+    return 0;
 }
 
 // The input with the likeliest name among those that `controls` are made from, and any rival. Of
@@ -172,9 +176,12 @@ static bool find_gated(const Finder *finder, Literal *clock)
         example = storage->edges.count || !example ? storage : example;
     }
     Literal best[2];
-    rate_inputs(finder, edges.count ? &edges : &loads, best);
-    if (best[0] && !edges.count && rate_name(name_of(finder, best[0])) < 2)
-        best[0] = best[1] = LITERAL_FALSE;
+    rate_inputs(finder, &edges, best);
+    if (!best[0]) {
+        rate_inputs(finder, &loads, best);
+        if (best[0] && rate_name(name_of(finder, best[0])) < 2)
+            best[0] = best[1] = LITERAL_FALSE;
+    }
     ARRAY_FREE(edges);
     ARRAY_FREE(loads);
     *clock = best[0];

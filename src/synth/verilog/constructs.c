@@ -18,21 +18,24 @@ static const struct {
     {"notif0", "is built wrongly by some versions of Yosys; write 'bufif0' with an inverted input"},
 };
 
-// The first delay in an initial block that an assignment follows, or NULL.
+// The first delay in an initial block that an assignment follows, or that puts off one but the
+// first; or NULL.
 static const char *find_delayed_assignment(Span block)
 {
     const char *delay = NULL;
-    for (size_t depth = 0; block.size;) {
+    for (size_t depth = 0, assignments = 0; block.size;) {
         const Span text = token_take_code(&block).text;
+        Span after = block;
+        const Span next = token_take_code(&after).text;
         if (span_is(text, "forever"))
             break;
         if (span_is(text, "#") && !delay)
             delay = text.at;
-        if (delay && token_is_among(text, "= <="))
-            return delay;
-        depth += token_is_among(text, "begin (");
-        depth -= depth && token_is_among(text, "end )");
-        if (!depth && token_is_among(text, "; end"))
+        if (token_is_among(text, "= <=") && (delay || (assignments++ && span_is(next, "#"))))
+            return delay ? delay : next.at;
+        depth += token_is_among(text, "begin case (");
+        depth -= depth && token_is_among(text, "end endcase )");
+        if (!depth && token_is_among(text, "; end endcase") && !span_is(next, "else"))
             break;
     }
     return NULL;

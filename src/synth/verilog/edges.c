@@ -65,19 +65,20 @@ static bool is_plain(Span list, Span block)
     return edges == 2 && asks && names == 1;
 }
 
+// The edge of a vector is that of its lowest bit.
 static void write_made_up_edge(Span list, FILE *stream)
 {
     fputs("(posedge &(* " EDGES_MARK " *){", stream);
     while (list.size) {
         const Token token = token_take(&list);
         if (is_edge(token))
-            fputs(span_is(token.text, "negedge") ? "!(" : "(", stream);
+            fputs(span_is(token.text, "negedge") ? "!((" : "|((", stream);
         else if (span_is(token.text, "or") || span_is(token.text, ","))
-            fputs("),", stream);
+            fputs(") & 1'b1),", stream);
         else
             fwrite(token.text.at, 1, token.text.size, stream);
     }
-    fputs(")})", stream);
+    fputs(") & 1'b1)})", stream);
 }
 
 char *edges_rewrite(Span text, bool trusts_none)

@@ -2,7 +2,7 @@
 // more edges it acts on their levels, as a simulator does not. So any other list of edges is put to
 // it as one made-up edge, which synthesis cannot see into:
 //
-//     @(posedge clk or negedge set or negedge clear)   @(posedge &{(clk), !(set), !(clear)})
+//     @(posedge clk or negedge set or negedge clear)   @(posedge &{clk, !set, !clear})
 //
 // The AND is then cut out. Its result becomes an input of the design, and its operands an output
 // with the same name and MODULE_EDGES_ENDING, from which the importer takes the edges again.

@@ -178,6 +178,15 @@ static bool judge_difference(const Comparison *comparison, size_t row, uint32_t 
     return false;
 }
 
+static bool stop_at_clash(Product *product, size_t row)
+{
+    product->is_compared &= row >= LEAST_ROWS;
+    if (!product->is_compared)
+        product->not_compared =
+            memory_format("beyond step %zu, at which the drivers of a bus clash", row);
+    return true;
+}
+
 // Where Icarus has x, any value is right. After a clash on a bus it may have stored a wrong one.
 static bool compare_outputs(const Comparison *comparison, Span text)
 {
@@ -186,7 +195,7 @@ static bool compare_outputs(const Comparison *comparison, Span text)
         const bool *outputs = vectors_at(vectors, lines.number - 1) + vectors->inputs;
         const bool clashes = !span_take_prefix(&lines.line, "0");
         if (clashes && comparison->bench->top->logic.registers.count)
-            break;
+            return stop_at_clash(comparison->product, lines.number - 1);
         for (uint32_t i = 0; !clashes && i < MIN(lines.line.size, vectors->outputs); i++) {
             if (lines.line.at[i] == '0' + !outputs[i])
                 return judge_difference(comparison, lines.number - 1, i);

@@ -17,7 +17,8 @@ typedef struct {
     Piece *declaration; // the `output` of the port list's latest variable, or NULL
     bool is_in_attribute, is_translated_off;
     bool is_in_report; // a call that only a simulator can make
-    bool is_constant;  // the statement gives a value to a parameter or a net
+    bool is_in_header, is_parameter;
+    bool is_constant; // the statement gives a value to a net
     Error *error;
 } Rewriter;
 
@@ -49,7 +50,7 @@ static void rewrite_comment(Rewriter *rewriter, Piece *piece)
 {
     Span rest = span_from(piece->token.text, 2);
     const Span tool = span_take_word(&rest);
-    if (!span_is(tool, "synopsys") && !span_is(tool, "synthesis"))
+    if (!token_is_among(tool, "synopsys synthesis pragma"))
         return;
     rest = span_trim(rest);
     if (span_starts(rest, "translate_o"))
@@ -57,6 +58,14 @@ static void rewrite_comment(Rewriter *rewriter, Piece *piece)
     if (span_contains(rest, "full_case") && !rewriter->is_translated_off)
         keep_free_of_latches(rewriter);
     blank(piece);
+}
+
+static bool is_before_case(const Rewriter *rewriter, const Piece *piece)
+{
+    while (piece < ARRAY_LAST(rewriter->pieces) && !span_starts(piece->token.text, "always") &&
+           !token_is_among(piece->token.text, "case casez casex"))
+        piece++;
+    return span_starts(piece->token.text, "case");
 }
 
 static void rewrite_word(Rewriter *rewriter, Piece *piece)
@@ -68,7 +77,8 @@ static void rewrite_word(Rewriter *rewriter, Piece *piece)
         rewriter->always = piece;
     if (token_is_among(word, "function task initial endmodule"))
         rewriter->always = NULL;
-    rewriter->is_constant |= token_is_among(word, "parameter localparam defparam wire assign");
+    rewriter->is_parameter |= token_is_among(word, "parameter localparam defparam");
+    rewriter->is_constant |= token_is_among(word, "wire assign");
     if (is_new && token_is_among(word, "unique unique0 priority")) {
         blank(piece);
         if (!span_is(word, "unique0"))
@@ -76,7 +86,7 @@ static void rewrite_word(Rewriter *rewriter, Piece *piece)
     }
     if (rewriter->is_in_attribute && token_is_among(word, "full_case parallel_case")) {
         replace(piece, memory_format("ignored_%.*s", SHOW(word)));
-        if (span_is(word, "full_case"))
+        if (span_is(word, "full_case") && is_before_case(rewriter, piece))
             keep_free_of_latches(rewriter);
     }
 }
@@ -106,9 +116,9 @@ static void rewrite_symbol(Rewriter *rewriter, Span symbol)
     const bool is_assigned =
         span_is(rewriter->before_it, ":") ||
         (!rewriter->is_constant && token_is_among(rewriter->before_it, "= <="));
-    if (is_assigned && rewriter->last_number)
+    if (is_assigned && rewriter->last_number && !rewriter->is_parameter)
         rewrite_assigned_number(rewriter->last_number);
-    rewriter->is_constant = false;
+    rewriter->is_constant = rewriter->is_parameter = false;
 }
 
 static Piece *code_before(Piece *piece)
@@ -140,10 +150,12 @@ static void repeat_declaration(const Rewriter *rewriter, Piece *name)
 static void rewrite_port_list(Rewriter *rewriter, Piece *piece)
 {
     const Span text = piece->token.text;
-    if (token_is_among(text, "; input inout"))
-        rewriter->declaration = NULL;
-    if (span_is(text, "output") && token_is_among(rewriter->previous, "( ,"))
-        rewriter->declaration = piece;
+    rewriter->is_in_header =
+        (rewriter->is_in_header && !span_is(text, ";")) || span_is(text, "module");
+    if (rewriter->is_in_attribute)
+        return;
+    if (token_is_among(text, "; input inout output"))
+        rewriter->declaration = rewriter->is_in_header && span_is(text, "output") ? piece : NULL;
     if (rewriter->declaration && span_is(text, "=") && span_is(rewriter->before_it, ","))
         repeat_declaration(rewriter, code_before(piece));
 }
@@ -168,6 +180,7 @@ static bool starts_report(const Rewriter *rewriter, Span word)
     return span_starts(word, "$display") || span_starts(word, "$write") ||
            span_starts(word, "$monitor") || span_starts(word, "$strobe") ||
            span_starts(word, "$dump") ||
+           token_is_among(word, "$fdisplay $fwrite $fmonitor $fstrobe $fflush $fclose") ||
            (rewriter->always && token_is_among(word, "$finish $stop"));
 }
 

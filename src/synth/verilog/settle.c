@@ -158,8 +158,22 @@ static void free_state(const State *state)
     free(state->edges);
 }
 
+// Of a block's several edges, the first is taken to be its clock, and the others its resets.
+static bool *find_resets(const Imported *design)
+{
+    bool *is_reset = memory_zeroed(design->edges.count + 1, sizeof *is_reset);
+    for (size_t i = 0; i < design->storage.count; i++) {
+        const Indices *own = &design->storage.items[i].edges;
+        for (size_t k = 1; k < own->count; k++)
+            is_reset[own->items[k]] |= literal_node(design->edges.items[own->items[k]]) !=
+                                       literal_node(design->edges.items[own->items[0]]);
+    }
+    return is_reset;
+}
+
 // An edge's level at the end of the last cycle follows from the storage, unless inputs have a part
-// in it. Then it needs a register of its own, which is returned; the others are false.
+// in it. Then it needs a register of its own, which is returned; the others are false. A reset gets
+// one too, so that it has an edge if it is on from the start.
 static Literal *add_edge_registers(Settler *settler, const State *state)
 {
     const Literals *edges = &settler->design->edges;
@@ -168,9 +182,12 @@ static Literal *add_edge_registers(Settler *settler, const State *state)
     for (size_t i = 0; i < edges->count; i++)
         state->edges[i] = settler_image(settler, edges->items[i]);
     settler_evaluate(settler, settler->logic.inputs.items, LITERAL_FALSE, state);
+    bool *is_reset = find_resets(settler->design);
     for (size_t i = 0; i < edges->count; i++)
-        if (state->edges[i] != settler_image(settler, edges->items[i]))
+        if (state->edges[i] != settler_image(settler, edges->items[i]) ||
+            (is_reset[i] && literal_node(state->edges[i])))
             state->edges[i] = registers[i] = logic_add_register(&settler->logic, false);
+    free(is_reset);
     return registers;
 }
 

@@ -60,7 +60,7 @@ void signals_mark(const FlatModule *flat, const Strings *patterns, const Names *
     Map stored = {0}, read = {0}, named = module_list_named_bits(flat->module);
     survey_cells(flat->module, &stored, &read);
     const char *name;
-    json_t *wire;
+    json_t *wire, *kept = json_array();
     json_object_foreach (json_object_get(flat->module, "ports"), name, wire)
         module_note_bits(&read, json_object_get(wire, "bits"));
     json_object_foreach (json_object_get(flat->module, "netnames"), name, wire) {
@@ -71,9 +71,17 @@ void signals_mark(const FlatModule *flat, const Strings *patterns, const Names *
         if (is_asked_for(name, patterns) ||
             (module_has_any_bit(wire, &stored) && !is_temporary(name, wire, &read, scheduled)))
             module_mark(wire, MODULE_SIGNAL_MARK);
-        if (module_has_mark(wire, MODULE_SIGNAL_MARK))
-            module_mark(wire, "keep");
+        if (!module_has_mark(wire, MODULE_SIGNAL_MARK))
+            continue;
+        module_mark(wire, "keep");
+        json_array_extend(kept, json_object_get(wire, "bits"));
     }
+    // `keep` holds only the name. It does not stop Yosys from sharing an adder with another wire.
+    if (json_array_size(kept))
+        json_object_set_new(
+            json_object_get(flat->module, "ports"), MODULE_OWN_PREFIX "signals",
+            json_pack("{s:s, s:o}", "direction", "output", "bits", json_deep_copy(kept)));
+    json_decref(kept);
     map_free(&stored);
     map_free(&read);
     map_free(&named);

@@ -1,7 +1,7 @@
 // Carries the source's names through synthesis.
 //
-// Before it, the wires that the circuit is to keep are marked, and Yosys is told to keep them. It
-// may then invert, merge or remove what drives such a wire, but the wire keeps its values. The
+// Before it, the wires that the circuit is to keep are marked, and made outputs. Yosys may then
+// invert, merge or remove what drives such a wire, but the wire keeps its values. The
 // other names that survive are good enough to say which part of the source a gate came from.
 #pragma once
 

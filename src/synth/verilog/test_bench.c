@@ -11,17 +11,20 @@
 // the bench begins with these steps, one WAIT apart:
 //
 //   1. the registers' first values are noted, and they become x;
-//   2. the clock becomes 0, and the memories and latches get their first values;
-//   3. the registers get theirs, which wakes all that reads them;
-//   4. the registers that would have seen an edge in all this are no longer held;
-//   5. the inputs become known, so that a reset which is on from the start has its edge.
+//   2. the clock becomes 0, and the latches get their first values;
+//   3. the registers that clocks are made from get theirs, and are held at them;
+//   4. the others, which may have seen those edges, become x again;
+//   5. the memories get their first values, and nothing is held any more;
+//   6. the other registers get theirs, which wakes all that reads them;
+//   7. the inputs become known. So a reset that is on from the start has its edge in this step or
+//   the last.
 #define UNTIL(step) "repeat (" #step ") " WAIT ";"
 
 typedef enum {
     STORAGE_NONE,
-    STORAGE_PLAIN, // on the rising edge of an input
+    STORAGE_REGISTER,
+    STORAGE_CLOCK_SOURCE,
     STORAGE_LATCH,
-    STORAGE_OTHER,
 } StorageKind;
 
 static bool is_plain_path(const char *name)
@@ -47,57 +50,81 @@ static void clear_register(Strings *clearings, const char *name, const json_t *w
     fprintf(stream,
             "initial begin bit [%zu:0] known; logic [%zu:0] first; #0 first = top.%s; " WAIT ";",
             left, left, name);
-    if (kind == STORAGE_PLAIN || *module_attribute(wire, "init"))
-        fprintf(stream, " known = ^first === 1'bx ? top.%s : first;", name);
-    if (kind == STORAGE_PLAIN)
-        fprintf(stream, " top.%s = 'x; " UNTIL(2) " top.%s = known;", name, name);
+    fputs(" known = first;", stream);
+    if (*module_attribute(wire, "init"))
+        fprintf(stream, " if (^first === 1'bx) known = top.%s;", name);
+    if (kind == STORAGE_REGISTER)
+        fprintf(stream, " top.%s = 'x; " UNTIL(3) " top.%s = 'x; " UNTIL(2) " top.%s = known;",
+                name, name, name);
     else if (kind == STORAGE_LATCH)
         fprintf(stream, " " WAIT " top.%s = known;", name);
     else
-        fprintf(stream,
-                " force top.%s = 'x; " UNTIL(2) " force top.%s = known; " WAIT " release top.%s;",
-                name, name, name);
+        fprintf(
+            stream,
+            " force top.%s = 'x; " UNTIL(2) " force top.%s = known; " UNTIL(2) " release top.%s;",
+            name, name, name);
     fputs(" end", stream);
     ARRAY_PUSH(*clearings, text_stream_close(&text));
 }
 
-static StorageKind kind_of(const FlatModule *flat, const json_t *cell)
+static const json_t *driving_cell(const FlatModule *flat, const json_t *bit)
 {
-    const json_t *clock = flat_source(flat, json_array_get(module_pin(cell, "CLK"), 0));
-    if (!clock)
-        return STORAGE_LATCH;
-    const bool rises = module_parameter_is_set(cell, "CLK_POLARITY");
+    return flat_count_drivers(flat, bit) ? flat->drivers.items[json_integer_value(bit)].items->cell
+                                         : NULL;
+}
+
+// The clock of each flip-flop and memory. Of a made-up edge that is its first operand.
+static json_t *list_clocks(const json_t *module)
+{
+    json_t *clocks = json_array(), *item;
     const char *name;
-    json_t *port, *bit;
-    size_t position;
-    json_object_foreach (json_object_get(flat->module, "ports"), name, port)
-        json_array_foreach (json_object_get(port, "bits"), position, bit)
-            if (rises && json_equal(bit, clock) && module_port_is(port, "input") &&
-                !module_is_own_name(name))
-                return STORAGE_PLAIN;
-    return STORAGE_OTHER;
+    json_object_foreach (json_object_get(module, "cells"), name, item)
+        json_array_append(clocks, json_array_get(module_pin(item, "CLK"), 0));
+    json_object_foreach (json_object_get(module, "ports"), name, item)
+        if (module_is_own_name(name) && strstr(name, MODULE_EDGES_ENDING))
+            json_array_append(clocks, json_array_get(json_object_get(item, "bits"), 0));
+    return clocks;
+}
+
+// The bits from which a clock is made through gates alone.
+static Map find_clock_sources(const FlatModule *flat)
+{
+    Map seen = {0};
+    json_t *queue = list_clocks(flat->module), *bits;
+    for (size_t next = 0; next < json_array_size(queue); next++) {
+        const json_t *bit = json_array_get(queue, next), *cell = driving_cell(flat, bit);
+        if (!cell || map_get(&seen, (uint64_t)json_integer_value(bit)))
+            continue;
+        map_put(&seen, (uint64_t)json_integer_value(bit), 1);
+        const char *pin;
+        json_object_foreach (json_object_get(cell, "connections"), pin, bits)
+            if (module_pin_is_input(cell, pin) && !module_pin(cell, "Q"))
+                json_array_extend(queue, bits);
+    }
+    json_decref(queue);
+    return seen;
 }
 
 static void list_registers(json_t *module, Strings *clearings)
 {
     FlatModule flat = flat_create(module);
+    Map sources = find_clock_sources(&flat);
     const char *name;
     json_t *wire, *bit;
     size_t position;
     json_object_foreach (json_object_get(module, "netnames"), name, wire) {
+        const StorageKind clocked =
+            module_has_any_bit(wire, &sources) ? STORAGE_CLOCK_SOURCE : STORAGE_REGISTER;
         StorageKind kind = STORAGE_NONE;
-        const json_t *last = NULL;
         json_array_foreach (json_object_get(wire, "bits"), position, bit) {
-            const json_t *cell = flat_count_drivers(&flat, bit)
-                                     ? flat.drivers.items[json_integer_value(bit)].items->cell
-                                     : NULL;
-            if (cell != last && module_pin(cell, "Q"))
-                kind = MAX(kind, kind_of(&flat, cell));
-            last = cell;
+            const json_t *cell = driving_cell(&flat, bit);
+            if (module_pin(cell, "Q"))
+                kind = module_pin(cell, "CLK") ? clocked : STORAGE_LATCH;
         }
         if (kind)
             clear_register(clearings, name, wire, kind);
     }
+    map_free(&sources);
     flat_free(&flat);
 }
 
@@ -132,7 +159,7 @@ Strings test_bench_list_clearings(const TestBench *bench)
         if (is_plain_path(name))
             strings_add(&clearings,
                         "initial begin " UNTIL(
-                            2) " for (int i = %lld; i < %lld; i++) begin "
+                            5) " for (int i = %lld; i < %lld; i++) begin "
                                "bit [%lld:0] known; known = top.%s[i]; top.%s[i] = known; end end",
                         first, first + module_number(memory, "size"),
                         module_number(memory, "width") - 1, name, name);
@@ -190,7 +217,7 @@ char *test_bench_write(const TestBench *bench, const Strings *clearings, size_t 
             "initial begin\n"
             "  $readmemb(\"%s\", rows); file = $fopen(\"%s\", \"w\");\n"
             "  " UNTIL(2) " clock = 0; " UNTIL(
-                2) "\n"
+                4) "\n"
                    "  for (int row = 0; row < %zu; row++) begin\n"
                    "    " WAIT " in = rows[row];\n"
                    "    " WAIT " -> settled;\n"

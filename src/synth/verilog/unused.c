@@ -74,11 +74,16 @@ static Units list_units(Span text)
     return units;
 }
 
+// Those that could begin an instance.
 static void note_words(Span text, Names *words)
 {
     while (text.size) {
-        const Token token = token_take(&text);
-        char *word = token.kind == TOKEN_WORD ? plain_name(token.text) : NULL;
+        const Token token = token_take_code(&text);
+        Span after = text;
+        const Token next = token_take_code(&after);
+        const bool may_be_type = token.kind == TOKEN_WORD &&
+                                 (next.kind == TOKEN_WORD || token_is_among(next.text, "# ("));
+        char *word = may_be_type ? plain_name(token.text) : NULL;
         if (word && names_find(words, word) == NAME_MISSING)
             names_add(words, word, &(Error){0});
         free(word);
@@ -120,7 +125,7 @@ static bool is_root(const Units *units, const Unit *unit)
            !(with_ports > 1 && is_clock_generator(units, unit));
 }
 
-// A unit is taken to be used if its name is any word of one that is. Returns whether any is.
+// A unit is taken to be used if one that is has such a word with its name. Returns whether any is.
 static bool find_used(const Units *units, const char *top)
 {
     Names words = {0};

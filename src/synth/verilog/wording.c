@@ -39,6 +39,8 @@ static const struct {
     {"Can not open file", "$readmemh $readmemb", "-I names a folder to look in"},
     {"with non-memory 2nd argument", "$readmemh $readmemb",
      "it must be a memory of the same module"},
+    {"outside initial block", "$error $warning $info $fatal", "put it inside `ifndef SYNTHESIS"},
+    {"Can't resolve task name", "$error $warning $info $fatal", "put it inside `ifndef SYNTHESIS"},
     {"While loops are only", "while", "write a for loop with constant bounds"},
     {"Unimplemented compiler directive or undefined macro", "", "include its file, or give it -D"},
     {"Found non-synthesizable event list", "", "give every signal in it an edge, or none"},

@@ -19,7 +19,7 @@ def run_job(command: tuple[str, ...], reports: int) -> None:
     if not job:
         os.setpgid(0, 0)
         os.tcsetpgrp(0, os.getpid())
-        for number in (signal.SIGTTOU, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
+        for number in signal.SIGTTOU, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP, signal.SIGHUP:
             signal.signal(number, signal.SIG_DFL)
         os.execvp(command[0], command)
     os.write(reports, b"%d\n" % job)

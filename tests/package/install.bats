@@ -49,7 +49,7 @@ offers() (
 # The manual's examples, with nothing but what is under this prefix.
 serves_c_and_python() {
     ln -s "$1" prefix
-    cp prefix/share/wwsim/patterns/xor.ww .
+    cp prefix/share/wwsim/patterns/{xor.ww,adder4.vox} .
     PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig LD_LIBRARY_PATH=$PWD/prefix/lib PATH=$PWD/prefix/bin:$PATH \
         PYTHONPATH=$PWD/prefix/lib/python3/dist-packages \
         exits 0 /usr/bin/python3 -B "$ROOT/tests/support/manual.py" prefix/share/doc/wwsim/docs/library.md

@@ -6,7 +6,8 @@
 #include <inttypes.h>
 
 enum {
-    MOST_ADDRESS_BITS = 32
+    MOST_ADDRESS_BITS = 32,
+    MOST_SMALL_DEPTH = 16,
 };
 
 uint32_t memories_add(Logic *logic, const LogicMemory *like)
@@ -107,34 +108,34 @@ static Literal *add_words(Expander *expander, const LogicMemory *memory, NetList
     return bits;
 }
 
-// Whether any word has one of the 2^level addresses from `start`. Addresses wrap round.
-static bool has_word(const LogicMemory *memory, uint64_t start, uint32_t level)
-{
-    const uint64_t mask = (UINT64_C(1) << memory->address_bits) - 1,
-                   first = (uint64_t)memory->first;
-    return ((start - first) & mask) < memory->depth || ((first - start) & mask) < UINT64_C(1)
-                                                                                      << level;
-}
+// The words of a memory whose addresses agree in some bits.
+typedef struct {
+    uint64_t first;     // the number of the first of them
+    uint32_t low, high; // the bits from `low` up to before `high` are still open
+} WordSet;
 
-// One bit of whichever of those words the lowest `level` bits of the address choose.
-static Literal choose_word(Expander *expander, const MemoryRead *read, uint32_t bit, uint64_t start,
-                           uint32_t level)
+// One bit of the word that the address chooses. The lowest bit of the address is at the leaves of
+// the tree, since neighbouring words are most alike. But it also changes most often, so in a large
+// RAM it is at the root, where it makes few events. Words that do not start at 0 need that order
+// too.
+static Literal choose_word(Expander *expander, const MemoryRead *read, uint32_t bit, WordSet set)
 {
     const LogicMemory *memory = &expander->logic->memories.items[read->memory];
-    if (!level) {
-        const uint64_t word =
-            (start - (uint64_t)memory->first) & ((UINT64_C(1) << memory->address_bits) - 1);
-        return expander->words[read->memory][word * memory->width + bit];
-    }
-    const uint64_t middle = start + (UINT64_C(1) << --level);
-    const Literal select = image(expander, read->address.items[level]);
-    const bool has_low = has_word(memory, start, level), has_high = has_word(memory, middle, level);
-    if (!has_low || !has_high || !literal_node(select))
-        return choose_word(expander, read, bit, !has_low || (has_high && select) ? middle : start,
-                           level);
-    const Literal low = choose_word(expander, read, bit, start, level);
-    return logic_choose(&expander->expanded, select,
-                        choose_word(expander, read, bit, middle, level), low);
+    if (set.low == set.high)
+        return expander->words[read->memory][set.first * memory->width + bit];
+    const bool is_large_ram = memory->writes.count && memory->depth > MOST_SMALL_DEPTH;
+    const uint32_t level = is_large_ram || memory->first ? set.low++ : --set.high;
+    WordSet others = set;
+    others.first += UINT64_C(1) << level;
+    if (others.first >= memory->depth)
+        return choose_word(expander, read, bit, set);
+    const Literal wants_others = image(expander, read->address.items[level]) ^
+                                 (Literal)(((uint64_t)memory->first + set.first) >> level & 1);
+    if (!literal_node(wants_others))
+        return choose_word(expander, read, bit, wants_others ? others : set);
+    const Literal own = choose_word(expander, read, bit, set);
+    return logic_choose(&expander->expanded, wants_others, choose_word(expander, read, bit, others),
+                        own);
 }
 
 static Literal expand_read(Expander *expander, uint32_t node)
@@ -143,8 +144,8 @@ static Literal expand_read(Expander *expander, uint32_t node)
         &expander->logic->reads.items[expander->logic->nodes.items[node].number];
     const LogicMemory *memory = &expander->logic->memories.items[read->memory];
     const size_t first_node = expander->expanded.nodes.count;
-    const Literal value =
-        choose_word(expander, read, node - literal_node(read->data), 0, memory->address_bits);
+    const Literal value = choose_word(expander, read, node - literal_node(read->data),
+                                      (WordSet){.high = memory->address_bits});
     label_from(expander, first_node,
                memory->label ? memory->label : labels_get(expander->logic, node));
     return value;

@@ -13,7 +13,9 @@ enum {
     FIRST_PASSES = 16, // of smoothing, in a round
     LAST_PASSES = 2,
     SITES_A_HUNDRED_TRACKS = 150,
-    SITES_A_HUNDRED_IN_A_RING = 135, // where each register pays for the width again in both turns
+    SITES_A_HUNDRED_IN_A_LARGE_RING =
+        131, // where each register pays for the width again in both turns
+    LARGE_RING_REGISTERS = 256,
 };
 
 typedef struct {
@@ -35,7 +37,9 @@ typedef struct {
 
 int32_t floorplan_side(const Netlist *netlist, uint32_t tracks)
 {
-    const uint64_t sites = netlist->registers ? SITES_A_HUNDRED_IN_A_RING : SITES_A_HUNDRED_TRACKS;
+    const uint64_t sites = netlist->registers >= LARGE_RING_REGISTERS
+                               ? SITES_A_HUNDRED_IN_A_LARGE_RING
+                               : SITES_A_HUNDRED_TRACKS;
     return (int32_t)square_root_up(tracks * sites / 100 + 1);
 }
 

@@ -13,8 +13,8 @@ enum {
     FIRST_PASSES = 16, // of smoothing, in a round
     LAST_PASSES = 2,
     SITES_A_HUNDRED_TRACKS = 150,
-    SITES_A_HUNDRED_IN_A_LARGE_RING =
-        131, // where each register pays for the width again in both turns
+    // In a ring, each register pays for the width again in both turns.
+    SITES_A_HUNDRED_IN_A_LARGE_RING = 131,
     LARGE_RING_REGISTERS = 256,
 };
 

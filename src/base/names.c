@@ -30,6 +30,11 @@ const char *names_add(Names *names, const char *name, Error *error)
     return *ARRAY_LAST(names->list);
 }
 
+bool names_include(Names *names, const char *name, Error *error)
+{
+    return names_find(names, name) != NAME_MISSING || names_add(names, name, error);
+}
+
 void names_free(Names *names)
 {
     strings_free(&names->list);

@@ -15,4 +15,6 @@ typedef struct {
 size_t names_find(const Names *names, const char *name);
 // Appends a copy of a name that is not yet in the list, and returns the copy, or NULL.
 const char *names_add(Names *names, const char *name, Error *error);
+// Appends a copy of the name unless it is there already.
+bool names_include(Names *names, const char *name, Error *error);
 void names_free(Names *names);

@@ -41,7 +41,7 @@ static bool record_checked(Circuit *circuit, Bus bus, Error *error)
         return fail_input(error, "the bus name '%s' is not one line of UTF-8 text", bus.name);
     if (names_find(&circuit->bus_names, bus.name) != NAME_MISSING)
         return fail_input(error, "bus '%s' is given twice", bus.name);
-    uint64_t bits = (uint64_t)llabs((int64_t)bus.left - bus.right) + 1;
+    uint64_t bits = bit_range_width(bus.left, bus.right);
     for (size_t i = 0; i < circuit->buses.count; i++)
         bits += bus_width(&circuit->buses.items[i]);
     if (bits > 2 * (uint64_t)LIMIT_PORTS)

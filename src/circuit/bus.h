@@ -4,6 +4,7 @@
 // A bit of a recorded bus may have no port, as when it was the clock.
 #pragma once
 
+#include "circuit/bit_range.h"
 #include "circuit/circuit.h"
 
 typedef ARRAY(Bus) Buses;
@@ -21,7 +22,7 @@ bool bus_list(const Circuit *circuit, Buses *buses, Names *names, Error *error);
 
 static inline uint32_t bus_width(const Bus *bus)
 {
-    return (uint32_t)llabs((int64_t)bus->left - bus->right) + 1;
+    return (uint32_t)bit_range_width(bus->left, bus->right);
 }
 
 // A bit's place is 0 for the most significant.

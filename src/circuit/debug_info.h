@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/names.h"
+#include "circuit/bit_range.h"
 #include "circuit/panel.h"
 
 typedef enum {
@@ -82,7 +83,7 @@ static inline bool debug_is_empty(const DebugInfo *debug)
 
 static inline uint32_t inner_signal_width(const InnerSignal *signal)
 {
-    return (uint32_t)llabs((int64_t)signal->left - signal->right) + 1;
+    return (uint32_t)bit_range_width(signal->left, signal->right);
 }
 
 static inline bool tap_has_cell(const Tap *tap)

@@ -156,11 +156,11 @@ static void expand_write(Expander *expander, const LogicMemory *memory, const Me
 {
     Logic *logic = &expander->expanded;
     Literal address[MOST_ADDRESS_BITS], own[MOST_ADDRESS_BITS];
+    for (uint32_t i = 0; i < memory->address_bits; i++)
+        address[i] = image(expander, write->address.items[i]);
     for (uint32_t word = 0; word < memory->depth; word++) {
-        for (uint32_t i = 0; i < memory->address_bits; i++) {
-            address[i] = image(expander, write->address.items[i]);
+        for (uint32_t i = 0; i < memory->address_bits; i++)
             own[i] = ((uint64_t)memory->first + word) >> i & 1;
-        }
         const Literal is_chosen = match(logic, address, own, memory->address_bits);
         for (uint32_t i = 0; i < memory->width; i++) {
             const Literal value = bits[(size_t)word * memory->width + i];

@@ -75,7 +75,7 @@ static bool refine(const Sweeper *sweeper)
     return false;
 }
 
-static void rebuild(Logic *logic, bool merges)
+static void merge_registers(Logic *logic)
 {
     Literals roots = logic_roots(logic);
     bool *is_needed = logic_cone(logic, roots.items, roots.count);
@@ -84,11 +84,11 @@ static void rebuild(Logic *logic, bool merges)
     const Sweeper sweeper = {logic, is_needed,
                              memory_zeroed(logic->registers.count + 1, sizeof(uint32_t)),
                              memory_zeroed(logic->nodes.count, sizeof(Literal))};
-    if (!merges || !refine(&sweeper))
+    if (!refine(&sweeper))
         for (uint32_t i = 0; i < logic->registers.count; i++)
             sweeper.class_of[i] = is_needed[literal_node(registers[i].value)] ? i + 1 : 0;
 
-    Logic copy = copy_by_classes(&sweeper, merges);
+    Logic copy = copy_by_classes(&sweeper, true);
     for (size_t i = 0; i < logic->registers.count; i++) {
         const Literal value = literal_image(sweeper.images, registers[i].value);
         if (sweeper.class_of[i] && !literal_is_inverted(value))
@@ -103,7 +103,7 @@ static void rebuild(Logic *logic, bool merges)
 // Refinement is quicker on what is needed alone, and it leaves more that is not.
 void logic_sweep(Logic *logic)
 {
-    rebuild(logic, false);
-    rebuild(logic, true);
-    rebuild(logic, false);
+    logic_prune(logic, NULL);
+    merge_registers(logic);
+    logic_prune(logic, NULL);
 }

@@ -1,5 +1,9 @@
 #include "sim/vcd_names.h"
 
+#include "circuit/bit_range.h"
+
+#include <inttypes.h>
+
 const char *vcd_add_name(const char *name, const Names *taken, Names *given, Error *error)
 {
     char *chosen = span_copy(span_of(name));
@@ -29,7 +33,7 @@ const char *vcd_choose_name(const char *name, const Names *taken, Names *given, 
 void vcd_declare_variable(FILE *stream, size_t identifier, const char *name, int32_t left,
                           int32_t right)
 {
-    fprintf(stream, "$var wire %lld ", llabs((long long)left - right) + 1);
+    fprintf(stream, "$var wire %" PRIu64 " ", bit_range_width(left, right));
     vcd_write_identifier(stream, identifier);
     fprintf(stream, " %s", name);
     if (left != right)

@@ -43,7 +43,7 @@ static bool run_with_root(YosysRun run, const char *text, const char *top,
     bool ran = inherited_create(&root, span_of(root_text), error);
     char *commands = memory_format("read_verilog -nopp -defer %s; %s", root.path, script);
     run.script = commands;
-    ran = ran && yosys_run_on_text(run, span_of(text), error);
+    ran = ran && yosys_run(run, span_of(text), error);
     inherited_close(&root);
     free(commands);
     free(root_text);

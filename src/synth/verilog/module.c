@@ -34,8 +34,8 @@ static void list_used(json_t *modules, Names *used)
     json_object_foreach (modules, name, module) {
         json_object_foreach (json_object_get(module, "cells"), cell_name, cell) {
             const char *type = module_text(cell, "type");
-            if (strcmp(type, name) != 0 && names_find(used, type) == NAME_MISSING)
-                names_add(used, type, &(Error){0});
+            if (strcmp(type, name) != 0)
+                names_include(used, type, &(Error){0});
         }
     }
 }

@@ -35,8 +35,8 @@ static void blame_file(const char *path, Error *error)
 static json_t *convert(const VerilogSources *sources, const char *reader, Span text, Error *error)
 {
     json_t *design = NULL, *module;
-    if (!yosys_run_on_text((YosysRun){reader, .limits = yosys_limits(sources), .design = &design},
-                           text, error)) {
+    if (!yosys_run((YosysRun){reader, .limits = yosys_limits(sources), .design = &design}, text,
+                   error)) {
         blame_file(sources->files->items[0], error);
         return NULL;
     }

@@ -82,9 +82,9 @@ static bool run_abc(const Logic *gates, json_t **design, Error *error)
     TextStream text;
     aiger_write(gates, text_stream_open(&text));
     char *bytes = text_stream_close(&text);
-    const bool ran = yosys_run_on_text(
-        (YosysRun){"aiger -module_name gates", .script = script, .design = design},
-        (Span){bytes, text.size}, error);
+    const bool ran =
+        yosys_run((YosysRun){"aiger -module_name gates", .script = script, .design = design},
+                  (Span){bytes, text.size}, error);
     free(bytes);
     return ran;
 }

@@ -93,8 +93,7 @@ static bool run_yosys(const Preprocessor *preprocessor, Span text, Bytes *log)
     char *reader = text_stream_close(&stream);
     // A file that includes itself, or a macro that holds itself, grows without end.
     Error error = {ERROR_SYSTEM, "Yosys did not print the preprocessed text"};
-    yosys_run_on_text((YosysRun){reader, .limits = yosys_limits(sources), .log = log}, text,
-                      &error);
+    yosys_run((YosysRun){reader, .limits = yosys_limits(sources), .log = log}, text, &error);
     free(reader);
     if (span_contains(bytes_span(log), DUMP_END))
         return true;

@@ -150,7 +150,7 @@ static bool check_sensitivity(const SyntaxNode *module, const SyntaxNode *node, 
 static bool note(Names *names, Span text, Error *error)
 {
     char *name = span_copy(text);
-    const bool noted = names_find(names, name) != NAME_MISSING || names_add(names, name, error);
+    const bool noted = names_include(names, name, error);
     free(name);
     return noted;
 }
@@ -283,8 +283,8 @@ bool review_parse(const Preprocessed *design, Review *review, Error *error)
 {
     *review = (Review){0};
     char *reader = memory_format("%s -dump_ast1 -no_dump_ptr", preprocessed_reader(design));
-    const bool parsed = yosys_run_on_text((YosysRun){reader, .log = &review->syntax.log},
-                                          span_of(design->text), error);
+    const bool parsed =
+        yosys_run((YosysRun){reader, .log = &review->syntax.log}, span_of(design->text), error);
     free(reader);
     if (!parsed)
         wording_explain(span_of(design->text), &review->syntax, error);

@@ -1,5 +1,6 @@
 #include "synth/verilog/signals.h"
 
+#include "circuit/bit_range.h"
 #include "logic/labels.h"
 
 #include <inttypes.h>
@@ -100,8 +101,7 @@ static Names list_instances(const json_t *module)
         char *instance = span_copy((Span){path, (size_t)(last - path)});
         for (char *blank = instance; (blank = strchr(blank, ' '));)
             *blank = '.';
-        if (names_find(&instances, instance) == NAME_MISSING)
-            names_add(&instances, instance, &(Error){0});
+        names_include(&instances, instance, &(Error){0});
         free(instance);
     }
     return instances;
@@ -157,7 +157,7 @@ static void add_net(Imported *design, const char *name, const json_t *wire)
     for (size_t i = json_array_size(bits);
          i-- && imported_literal(design, json_array_get(bits, i), &literal);)
         ARRAY_PUSH(net.bits, literal);
-    if (!net.bits.count || (uint64_t)llabs((int64_t)net.left - net.right) + 1 != net.bits.count) {
+    if (!net.bits.count || bit_range_width(net.left, net.right) != net.bits.count) {
         ARRAY_FREE(net.bits);
         return;
     }

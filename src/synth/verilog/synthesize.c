@@ -51,8 +51,7 @@ static json_t *run_yosys(const json_t *elaborated, Error *error)
     json_t *design = NULL;
     if (inherited_create(&map, span_of(power), error)) {
         char *commands = memory_format("techmap -map %s t:$pow; %s", map.path, script);
-        yosys_run_on_text((YosysRun){"json", .script = commands, .design = &design}, span_of(text),
-                          error);
+        yosys_run((YosysRun){"json", .script = commands, .design = &design}, span_of(text), error);
         free(commands);
     }
     inherited_close(&map);

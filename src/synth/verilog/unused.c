@@ -84,8 +84,8 @@ static void note_words(Span text, Names *words)
         const bool may_be_type = token.kind == TOKEN_WORD &&
                                  (next.kind == TOKEN_WORD || token_is_among(next.text, "# ("));
         char *word = may_be_type ? plain_name(token.text) : NULL;
-        if (word && names_find(words, word) == NAME_MISSING)
-            names_add(words, word, &(Error){0});
+        if (word)
+            names_include(words, word, &(Error){0});
         free(word);
     }
 }

@@ -19,28 +19,10 @@ static const char silenced[] =
 typedef struct {
     const YosysRun *run;
     Strings arguments;
-    Inherited script, log, dependencies, design;
+    Inherited input, script, log, dependencies, design;
     ProcessResult process;
     Error *error;
 } Invocation;
-
-// Yosys expands patterns in a file's name, and gives a meaning to some beginnings.
-static void add_file(Invocation *invocation, const char *path)
-{
-    // Some versions split an argument at its commas. This pattern matches a comma and has none.
-    static const char comma[] = "[!\1-+--\377]";
-    char *escaped = memory_zeroed(sizeof comma * strlen(path) + 1, 1), *end = escaped;
-    for (const char *c = path; *c; c++) {
-        if (strchr("*?[]\\", *c))
-            *end++ = '\\';
-        if (*c == ',')
-            end = stpcpy(end, comma);
-        else
-            *end++ = *c;
-    }
-    strings_add(&invocation->arguments, "%s%s", *path == '/' ? "" : "./", escaped);
-    free(escaped);
-}
 
 static void add_option(Invocation *invocation, const char *option, const char *value)
 {
@@ -57,7 +39,7 @@ static bool add_file_option(Invocation *invocation, const char *option, Inherite
     return true;
 }
 
-// The script has commas too, so it is passed as a file.
+// Some versions split an argument at its commas, so the script is passed as a file.
 static bool add_script(Invocation *invocation)
 {
     const YosysRun *run = invocation->run;
@@ -70,14 +52,15 @@ static bool add_script(Invocation *invocation)
     return added;
 }
 
-static bool prepare(Invocation *invocation)
+static bool prepare(Invocation *invocation, Span text)
 {
     const YosysRun *run = invocation->run;
+    if (!inherited_create(&invocation->input, text, invocation->error))
+        return false;
     add_option(invocation, "yosys", "-q");
     add_option(invocation, "-w", silenced);
     add_option(invocation, "-f", run->reader);
-    for (size_t i = 0; i < run->files->count; i++)
-        add_file(invocation, run->files->items[i]);
+    strings_add(&invocation->arguments, "%s", invocation->input.path);
     return add_script(invocation) &&
            (!run->log || add_file_option(invocation, "-l", &invocation->log, "")) &&
            (!run->files_read || add_file_option(invocation, "-E", &invocation->dependencies, ""));
@@ -179,25 +162,17 @@ static bool invoke(Invocation *invocation)
            (!run->design || read_design(invocation, run->design));
 }
 
-bool yosys_run(const YosysRun *run, Error *error)
+bool yosys_run(YosysRun run, Span text, Error *error)
 {
-    Invocation invocation = {run, .error = error};
-    const bool ran = prepare(&invocation) && invoke(&invocation);
+    Invocation invocation = {&run, .error = error};
+    const bool ran = prepare(&invocation, text) && invoke(&invocation);
+    inherited_close(&invocation.input);
     inherited_close(&invocation.script);
     inherited_close(&invocation.log);
     inherited_close(&invocation.dependencies);
     inherited_close(&invocation.design);
     strings_free(&invocation.arguments);
     ARRAY_FREE(invocation.process.printed);
-    return ran;
-}
-
-bool yosys_run_on_text(YosysRun run, Span text, Error *error)
-{
-    Inherited file = {0};
-    run.files = &(Strings){(char *[]){file.path}, 1};
-    const bool ran = inherited_create(&file, text, error) && yosys_run(&run, error);
-    inherited_close(&file);
     return ran;
 }
 

@@ -1,5 +1,5 @@
-// Runs Yosys. Its scripts are fixed: file names reach it as arguments, folders as inherited
-// descriptors, and macros, parameters and the top's name inside Verilog that is written for them.
+// Runs Yosys on a text. Its scripts are fixed: folders reach it as inherited descriptors, and file
+// names, macros, parameters and the top's name inside Verilog that is written for them.
 #pragma once
 
 #include "os/process.h"
@@ -8,8 +8,7 @@
 #include <jansson.h>
 
 typedef struct {
-    const char *reader; // the front end that reads `files`, with its options
-    const Strings *files;
+    const char *reader; // the front end that reads the text, with its options
     const char *script;
     ProcessLimits limits;
     // Each of these receives something, unless it is NULL. The log does so after a failure too.
@@ -18,8 +17,6 @@ typedef struct {
     json_t **design;
 } YosysRun;
 
-bool yosys_run(const YosysRun *run, Error *error);
-// The same, where the one file to be read is in memory.
-bool yosys_run_on_text(YosysRun run, Span text, Error *error);
+bool yosys_run(YosysRun run, Span text, Error *error);
 // For reading and elaborating the sources, which a loop with no end makes Yosys do for ever.
 ProcessLimits yosys_limits(const VerilogSources *sources);

@@ -56,6 +56,7 @@ typedef struct {
     uint64_t frames;
     Progress progress;
     double draw_seconds;
+    uint64_t stamp_unit; // the generations that --stamp counts as one
 } Render;
 
 static bool option_orbit(const char *text, void *field, Error *error)
@@ -192,9 +193,9 @@ static bool create_sim(Render *render, const ViewSource *source, SimOptions opti
         !choose_span(render, source, error))
         return false;
     Loaded *loaded = &render->input.loaded;
-    const uint64_t *timing = loaded->circuit->timing.of;
-    if (render->arguments->film.stamp == STAMP_CYCLE && !timing[TIMING_CYCLE] &&
-        !timing[TIMING_SPACING])
+    render->stamp_unit = 1;
+    if (render->arguments->film.stamp == STAMP_CYCLE &&
+        !duration_of_cycle(&loaded->circuit->timing, &render->stamp_unit, error))
         return fail_input(error,
                           "--stamp: the circuit records no cycle; give one with --timing cycle=N");
     options.run.expected_generations = render->last - loaded->circuit->generation;
@@ -246,13 +247,10 @@ static bool prepare(Render *render, const char *path, Error *error)
 }
 
 // The caption with the time after it, to be freed.
-static char *stamp_caption(const char *caption, Stamp stamp, const Circuit *circuit)
+static char *stamp_caption(const char *caption, Stamp stamp, uint64_t time)
 {
-    const uint64_t *timing = circuit->timing.of;
-    const uint64_t cycle = timing[TIMING_CYCLE] ? timing[TIMING_CYCLE] : timing[TIMING_SPACING];
     return memory_format("%s%s%s %" PRIu64, caption ? caption : "", caption ? ", " : "",
-                         stamp == STAMP_CYCLE ? "cycle" : "generation",
-                         circuit->generation / (stamp == STAMP_CYCLE ? cycle : 1));
+                         stamp == STAMP_CYCLE ? "cycle" : "generation", time);
 }
 
 static bool draw_frame(Render *render, uint64_t frame, Error *error)
@@ -264,7 +262,8 @@ static bool draw_frame(Render *render, uint64_t frame, Error *error)
     Shot shot = render->shot;
     // The last frame stops one step short, so that a whole turn loops without a halt.
     shot.camera.angles.azimuth += film->orbit * (double)frame / (double)render->frames;
-    char *stamped = film->stamp ? stamp_caption(shot.caption, film->stamp, circuit) : NULL;
+    const uint64_t time = circuit->generation / render->stamp_unit;
+    char *stamped = film->stamp ? stamp_caption(shot.caption, film->stamp, time) : NULL;
     if (stamped)
         shot.caption = stamped;
 

@@ -70,6 +70,7 @@ typedef struct {
     uint32_t width, depth, address_bits;
     int32_t first; // the address of its first word
     bool *initial; // word by word
+    bool is_macro; // it is to be laid out as a bank, and so is not expanded
     ARRAY(MemoryWrite) writes;
 } LogicMemory;
 

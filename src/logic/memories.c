@@ -18,7 +18,8 @@ uint32_t memories_add(Logic *logic, const LogicMemory *like)
                           like->depth,
                           MIN(like->address_bits, MOST_ADDRESS_BITS),
                           like->first,
-                          memory_copy(like->initial, like->depth, like->width)};
+                          memory_copy(like->initial, like->depth, like->width),
+                          like->is_macro};
     ARRAY_PUSH(logic->memories, memory);
     return (uint32_t)logic->memories.count - 1;
 }

@@ -50,7 +50,7 @@ typedef struct {
     bool is_bare; // its ports are NAME0, NAME1, ...; such a bus is never recorded
 } Bus;
 
-typedef struct {
+typedef struct Circuit {
     Vec3 size;
     uint64_t generation;
     Neighborhood neighborhood;

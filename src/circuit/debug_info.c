@@ -108,6 +108,29 @@ static bool copy_displays(Panel *copy, const Panel *panel, const DebugMove *move
     return copied;
 }
 
+// A bank turns as the cells next to its origin do.
+static bool move_bank(const DebugMove *move, Bank *bank)
+{
+    const Vec3 origin = bank->origin;
+    bool is_whole = move->move_cell(move->context, &bank->origin);
+    for (int32_t axis = 0; axis < AXES && is_whole; axis++) {
+        Vec3 next = vec3_add(origin, bank->axes[axis]);
+        is_whole = move->move_cell(move->context, &next);
+        bank->axes[axis] = vec3_subtract(next, bank->origin);
+    }
+    return is_whole;
+}
+
+static bool copy_banks(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error)
+{
+    for (size_t i = 0; i < debug->banks.count; i++) {
+        Bank bank = debug->banks.items[i];
+        if (move_bank(move, &bank) && !ARRAY_TRY_PUSH(copy->banks, error, bank))
+            return false;
+    }
+    return true;
+}
+
 bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error)
 {
     const Panel *panel = &debug->panel;
@@ -117,7 +140,8 @@ bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move
             return false;
     return (!debug->signals.count || copy_signals(copy, debug, move, error)) &&
            (!debug->regions.count || copy_regions(copy, debug, move, error)) &&
-           (!panel->displays.count || copy_displays(&copy->panel, panel, move, error));
+           (!panel->displays.count || copy_displays(&copy->panel, panel, move, error)) &&
+           copy_banks(copy, debug, move, error);
 }
 
 static bool stay(const void *context, Vec3 *at)
@@ -142,4 +166,5 @@ void debug_free(DebugInfo *debug)
     ARRAY_FREE(debug->regions);
     ARRAY_FREE(debug->marks);
     panel_free(&debug->panel);
+    ARRAY_FREE(debug->banks);
 }

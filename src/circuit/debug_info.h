@@ -1,9 +1,10 @@
 // What a built circuit remembers of its source: where its inner signals can be read, and which
-// signal and module each cell belongs to, and its displays and keys. It names cells and holds no
-// values, so whatever it is used to report is read from the cells.
+// signal and module each cell belongs to, and its displays, keys and banks. It names cells and
+// holds no values, so whatever it is used to report is read from the cells.
 #pragma once
 
 #include "base/names.h"
+#include "circuit/bank.h"
 #include "circuit/bit_range.h"
 #include "circuit/panel.h"
 
@@ -52,6 +53,7 @@ typedef struct {
     ARRAY(Region) regions;
     ARRAY(RegionMark) marks;
     Panel panel;
+    ARRAY(Bank) banks;
 } DebugInfo;
 
 // It copies the name, which must be new, and a tap for each bit from `left` to `right`.
@@ -71,14 +73,14 @@ typedef struct {
     uint32_t delay;   // that each tap gains
 } DebugMove;
 
-// Adds all of `debug` to `copy`, but for a signal or a display that has lost a cell.
+// Adds all of `debug` to `copy`, but for a signal, display or bank that has lost a cell.
 bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error);
 void debug_free(DebugInfo *debug);
 
 static inline bool debug_is_empty(const DebugInfo *debug)
 {
     return !debug->signals.count && !debug->regions.count && !debug->panel.displays.count &&
-           !debug->panel.keys.count;
+           !debug->panel.keys.count && !debug->banks.count;
 }
 
 static inline uint32_t inner_signal_width(const InnerSignal *signal)

@@ -14,6 +14,7 @@ enum {
     LIMIT_SIGNAL_BITS = 1 << 20, // in all
     LIMIT_REGIONS = 1 << 22,
     LIMIT_DISPLAYS = 20000, // as many as a design has parts
+    LIMIT_BANKS = 1 << 14,
     LIMIT_REGION_MARKS = 1 << 24,
 };
 

@@ -95,8 +95,12 @@ bool taps_drop_loose(Circuit *circuit, Strings *warnings, Error *error)
 {
     Panel *panel = &circuit->debug.panel, old = *panel;
     *panel = (Panel){0};
+    // A bank's origin need not be wire. Whatever uses a bank asks whether it is intact.
+    const DebugInfo aside = {.banks = circuit->debug.banks};
+    circuit->debug.banks = (DebugInfo){0}.banks;
     const bool kept = drop_loose_names(circuit, warnings, error) &&
                       keep_whole_displays(panel, &old, circuit, warnings, error);
+    circuit->debug.banks = aside.banks;
     panel->keys = old.keys;
     old.keys = (Panel){0}.keys;
     panel_free(&old);

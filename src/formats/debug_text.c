@@ -4,6 +4,7 @@
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
 #include "circuit/taps.h"
+#include "formats/memory_text.h"
 #include "formats/panel_text.h"
 
 static void write_signal(const DebugInfo *debug, const InnerSignal *signal, FILE *stream)
@@ -47,13 +48,14 @@ bool debug_text_write(const DebugInfo *debug, FILE *stream, Error *error)
     }
     ARRAY_FREE(marks);
     panel_text_write(&debug->panel, stream);
+    memory_text_write(debug, stream);
     return true;
 }
 
 bool debug_text_is_keyword(Span keyword)
 {
     return span_is(keyword, "signal") || span_is(keyword, "region") ||
-           span_is(keyword, "display") || span_is(keyword, "key");
+           span_is(keyword, "display") || span_is(keyword, "key") || span_is(keyword, "bank");
 }
 
 static bool check_name(const char *name, Error *error)
@@ -143,6 +145,8 @@ static bool read_words(DebugInfo *debug, Span keyword, const Strings *words, Err
         return panel_text_read_display(&debug->panel, words, error);
     if (span_is(keyword, "key"))
         return panel_text_read_key(&debug->panel, words, error);
+    if (span_is(keyword, "bank"))
+        return memory_text_read_bank(debug, words, error);
     return (span_is(keyword, "signal") ? read_signal : read_region)(debug, words, error);
 }
 

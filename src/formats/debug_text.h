@@ -1,10 +1,11 @@
-// A circuit's signals, regions, displays and keys as lines of text, which a .ww holds as they are
-// and a .vox holds in a chunk:
+// A circuit's signals, regions, displays, keys and banks as lines of text, which a .ww holds as
+// they are and a .vox holds in a chunk:
 //
 //     signal cpu.pc[2:0] 4,0,1@35 !9,0,1@41 0
 //     region cpu.alu cpu.alu.sum[3] 4,0,1 7,2,1
 //     display led lamp 2,0,8@2,0,0..10,0,8
 //     key space fire
+//     bank ram 256 4,0,1@35 +x+y+z
 #pragma once
 
 #include "formats/reader.h"

@@ -91,10 +91,11 @@ static void drop_excess(const Schematic *schematic, DebugInfo *debug)
         debug->marks.count <= LIMIT_REGION_MARKS)
         return;
     schematic_warn(schematic, 1, "the parts' signals and modules are too many, and are left out");
-    const Panel panel = debug->panel;
+    const DebugInfo kept = {.panel = debug->panel, .banks = debug->banks};
     debug->panel = (Panel){0};
+    debug->banks = (DebugInfo){0}.banks;
     debug_free(debug);
-    *debug = (DebugInfo){.panel = panel};
+    *debug = kept;
 }
 
 bool inherit_names(const Schematic *schematic, const Wires *wires, Circuit *circuit, Error *error)

@@ -26,7 +26,8 @@ shot "$patterns/full-adder.wwtest" --row 8 --labels --size 480x270 -o "$folder/s
 "$wwsim" "$patterns/full-adder.ww" --pulse a0 -n 12 --scale 14 --sheet "$folder/sheet.png"
 
 for rover in rover rugged-rover; do
-    "$wwsim" faults "$patterns/$rover.wwtest" -q --filter 'lamp is lit' --size 480x270 -o "$folder/faults-$rover.png"
+    "$wwsim" faults "$patterns/$rover.wwtest" --fatal --filter 'lamp is lit' --size 480x270 -o "$folder/faults-$rover.png" ||
+        [ $? = 1 ]
 done
 printf '%s\n' 'circuit or.ww' 'table t' 'a b -> out' 'for all a | b' |
     "$wwsim" faults - --circuit "$patterns/or.ww" -q --labels --size 480x270 -o "$folder/faults-or.png"

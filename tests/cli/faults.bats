@@ -102,6 +102,20 @@ assert (red - blue > 100).sum() > 500 and (blue - red > 50).sum() > 500"
     is_equal "$(summary '.circuits | map(.caught)' faults "$PATTERNS"/{,rugged-}rover.wwtest --filter 'lamp is lit')" '[12,0]'
 }
 
+@test "--fatal lists and paints what the tests catch, and exits 1 if there is any" {
+    spur
+    exits 1 wwsim faults --fatal -o map.vox
+    is_equal "$(cat "$OUT")" 'spur.ww: 5 of 10 cuts fatal to 1 test
+  fatal 3 from 4,0,0 to 6,0,0, next to out
+  fatal 2 from 1,0,0 to 2,0,0, next to in'
+    is_equal "$(summary '.fires.p[0]' trace map.vox --port p=1,0,0 -n 1)" 0
+    exits 1 wwsim faults --fatal --json
+    is_equal "$(jq -c '.circuits[0].fatal | map(.[0])' "$OUT")" '[1,2,4,5,6]'
+    succeeds_silently wwsim faults "$PATTERNS/rugged-rover.wwtest" --filter 'lamp is lit' --fatal -q
+    is_equal "$(cat "$OUT")" ''
+    refuses 2 'give one of them' wwsim faults --fatal --min-coverage 50
+}
+
 @test "--min-coverage does not take a fraction for a percentage" {
     spur
     refuses 2 'write 95, or 0.95%' wwsim faults --min-coverage 0.95

@@ -10,6 +10,8 @@ typedef struct {
     ARRAY(FaultTest) tests;
     bool *caught; // by fault, after coverage_measure
     size_t caught_count;
+    // The tests say that the machine does its job, so a fault that they catch is a fatal one.
+    bool seeks_fatal;
 } Coverage;
 
 // The circuit must have the cells of `fault_list.circuit`, and outlive the coverage.
@@ -25,6 +27,18 @@ typedef struct {
 } CoverageOptions;
 
 bool coverage_measure(Coverage *coverage, const CoverageOptions *options, Error *error);
+
+// The faults that reports and maps point out: those that are missed, or else those that are fatal.
+static inline bool coverage_flags(const Coverage *coverage, size_t fault)
+{
+    return coverage->caught[fault] == coverage->seeks_fatal;
+}
+
+static inline size_t coverage_flagged_count(const Coverage *coverage)
+{
+    return coverage->seeks_fatal ? coverage->caught_count
+                                 : coverage->fault_list.sites.count - coverage->caught_count;
+}
 
 static inline double coverage_percent(const Coverage *coverage)
 {

@@ -1,7 +1,7 @@
 #include "verify/faults/stretches.h"
 
 enum {
-    UNSEEN = 1 // the mark of a missed site before any search
+    UNSEEN = 1 // the mark of a flagged site before any search
 };
 
 // A breadth-first search, which raises the marks that it meets. It ends at a furthest site.
@@ -44,13 +44,13 @@ static int compare_stretches(const void *a, const void *b)
 bool stretches_find(const Coverage *coverage, Stretches *stretches, Error *error)
 {
     const Cells *sites = &coverage->fault_list.sites;
-    const size_t missed = sites->count - coverage->caught_count;
+    const size_t flagged = coverage_flagged_count(coverage);
     Map marks = {0};
     Cells queue = {0};
     bool found =
-        map_try_reserve(&marks, missed + 1, error) && ARRAY_TRY_RESERVE(queue, missed, error);
+        map_try_reserve(&marks, flagged + 1, error) && ARRAY_TRY_RESERVE(queue, flagged, error);
     for (size_t i = 0; i < sites->count && found; i++)
-        if (!coverage->caught[i])
+        if (coverage_flags(coverage, i))
             map_put(&marks, vec3_key(sites->items[i]), UNSEEN);
     for (size_t i = 0; i < sites->count && found; i++)
         if (map_get(&marks, vec3_key(sites->items[i])) == UNSEEN)

@@ -1,4 +1,4 @@
-// The missed faults, grouped into stretches of sites that touch.
+// The faults that a coverage flags, grouped into stretches of sites that touch.
 #pragma once
 
 #include "verify/faults/coverage.h"

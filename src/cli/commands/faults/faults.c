@@ -18,7 +18,7 @@ typedef struct {
     double least_coverage;
     Strings maps;
     ShotArguments shot;
-    bool json, quiet;
+    bool fatal, json, quiet;
 } FaultsArguments;
 
 typedef struct {
@@ -37,6 +37,9 @@ static bool prepare(Faults *faults, const Strings *paths, Error *error)
     const FaultsArguments *arguments = faults->arguments;
     if (arguments->kind == FAULT_SHORT && arguments->radius)
         return fail_input(error, "--radius is for cuts; a short is one cell");
+    if (arguments->fatal && arguments->least_coverage > 0)
+        return fail_input(
+            error, "--fatal wants no fault caught, and --min-coverage many; give one of them");
     if (!scripts_find(paths, &faults->sources, error))
         return false;
     if (!scripts_plan(&faults->sources, arguments->circuit, true, &faults->plan, error) ||
@@ -69,11 +72,14 @@ static bool measure(Faults *faults, Subject *subject, Error *error)
     Coverage *coverage = &subject->coverage;
     coverage->fault_list.kind = arguments->kind;
     coverage->fault_list.radius = arguments->radius;
+    coverage->seeks_fatal = arguments->fatal;
     faults->progress = progress_start("trial", 0, 1, arguments->quiet);
     if (!coverage_measure(coverage, &faults->options, error))
         return false;
     console_status(NULL);
-    const bool falls_short = coverage_percent(coverage) < arguments->least_coverage;
+    const bool falls_short = arguments->fatal
+                                 ? coverage->caught_count > 0
+                                 : coverage_percent(coverage) < arguments->least_coverage;
     faults->falls_short |= falls_short;
     if (arguments->json) {
         json_t *json = report_json(subject->name, coverage, error);
@@ -84,7 +90,7 @@ static bool measure(Faults *faults, Subject *subject, Error *error)
                !report_print(subject->name, coverage, stdout, error)) {
         return false;
     }
-    if (falls_short)
+    if (falls_short && !arguments->fatal)
         console_note("%s: %g%% is below --min-coverage %g", subject->name, report_percent(coverage),
                      arguments->least_coverage);
     return maps_write(&arguments->maps, &arguments->shot, coverage, error);
@@ -157,11 +163,15 @@ static const Option options[] = {
     {"jobs", 'j', "N", "threads (default: one a CPU)", option_threads, FIELD(jobs)},
     {"min-coverage", 0, "PERCENT", "exit with 1 if a circuit's tests catch less", option_percent,
      FIELD(least_coverage)},
+    {"fatal", 0, NULL, "report the caught faults, as single points of failure; exit with 1 if any",
+     option_flag, FIELD(fatal)},
     {"output", 'o', "FILE",
      "a map of caught and missed faults, as .vox or a rendered .png; repeatable", option_texts,
      FIELD(maps)},
-    {"json", 0, NULL, "print the counts and every missed cell as JSON", option_flag, FIELD(json)},
-    {"quiet", 'q', NULL, "list only the circuits below --min-coverage", option_flag, FIELD(quiet)},
+    {"json", 0, NULL, "print the counts and every missed or fatal cell as JSON", option_flag,
+     FIELD(json)},
+    {"quiet", 'q', NULL, "list only the circuits that fail --min-coverage or --fatal", option_flag,
+     FIELD(quiet)},
     {0},
 };
 
@@ -169,14 +179,14 @@ const Command command_faults = {
     .name = "faults",
     .operands = "[PATH...]",
     .most_operands = SIZE_MAX,
-    .summary = "Damage circuits cell by cell, and show what their tests miss",
+    .summary = "Damage circuits cell by cell, and show what their tests miss, or what is fatal",
     .groups = (const OptionGroup[]){{"Faults", options, 0},
                                     {"A .png map", shot_options, FIELD(shot)},
                                     {0}},
     .examples =
         (const Example[]){
             {"wwsim faults xor.wwtest", "List the cuts that no test notices."},
-            {"wwsim faults rover.wwtest --filter 'lamp is lit' --radius 1 -o weak.png",
+            {"wwsim faults rover.wwtest --filter 'lamp is lit' --fatal --radius 1 -o weak.png",
              "Draw where one hit puts the lamp out."},
             {"wwsim faults adder4.wwtest --min-coverage 95", "For a CI job."},
             {0},

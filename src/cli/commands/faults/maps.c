@@ -54,22 +54,29 @@ bool maps_check(const Strings *paths, const ShotArguments *shot, const Circuit *
 static Legend legend_of(const Coverage *coverage)
 {
     Legend legend = {0};
-    snprintf(legend.title, sizeof legend.title, "%ss: %g%%",
-             report_error_name(&coverage->fault_list), report_percent(coverage));
-    legend_add(&legend, MAP_CAUGHT, "%zu caught", coverage->caught_count);
-    legend_add(&legend, MAP_MISSED, "%zu missed",
-               coverage->fault_list.sites.count - coverage->caught_count);
+    const char *name = report_error_name(&coverage->fault_list);
+    const size_t caught = coverage->caught_count;
+    const size_t missed = coverage->fault_list.sites.count - caught;
+    if (coverage->seeks_fatal) {
+        snprintf(legend.title, sizeof legend.title, "%ss", name);
+        legend_add(&legend, MAP_FLAGGED, "%zu fatal", caught);
+        legend_add(&legend, MAP_CALM, "%zu survived", missed);
+    } else {
+        snprintf(legend.title, sizeof legend.title, "%ss: %g%%", name, report_percent(coverage));
+        legend_add(&legend, MAP_CALM, "%zu caught", caught);
+        legend_add(&legend, MAP_FLAGGED, "%zu missed", missed);
+    }
     legend_add(&legend, MAP_OTHER, coverage->fault_list.kind == FAULT_SHORT ? "wire" : "ports");
     return legend;
 }
 
-// A few missed cells can be hidden behind the rest, so they are pointed out.
+// A few flagged cells can be hidden behind the rest, so they are pointed out.
 static bool mark_short_stretches(const Coverage *coverage, Markers *markers, Error *error)
 {
     Stretches stretches = {0};
     const bool found = stretches_find(coverage, &stretches, error);
     for (size_t i = 0; found && stretches.count <= MOST_MARKERS && i < stretches.count; i++) {
-        Marker marker = {.at = stretches.items[i].ends[0], .color = MAP_MISSED};
+        Marker marker = {.at = stretches.items[i].ends[0], .color = MAP_FLAGGED};
         snprintf(marker.text, sizeof marker.text, "%d,%d,%d", XYZ(marker.at));
         if (stretches.items[i].sites <= LONGEST_MARKED_STRETCH)
             ARRAY_PUSH(*markers, marker);

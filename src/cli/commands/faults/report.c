@@ -25,6 +25,11 @@ double report_percent(const Coverage *coverage)
     return (double)tenths / 10;
 }
 
+static const char *flag_name(const Coverage *coverage)
+{
+    return coverage->seeks_fatal ? "fatal" : "missed";
+}
+
 static void print_nearest_port(const Ports *ports, const Stretch *stretch, FILE *stream)
 {
     const Port *nearest = NULL;
@@ -49,8 +54,7 @@ static bool map_regions(const Coverage *coverage, RegionMap *map, Error *error)
 {
     const Circuit *circuit = coverage->fault_list.circuit;
     *map = (RegionMap){0};
-    return !circuit->debug.marks.count ||
-           coverage->caught_count == coverage->fault_list.sites.count ||
+    return !circuit->debug.marks.count || !coverage_flagged_count(coverage) ||
            region_map_create(map, circuit, error);
 }
 
@@ -71,10 +75,10 @@ static void print_regions(const RegionMap *map, const Stretch *stretch, FILE *st
 static void print_stretches(const Coverage *coverage, const Stretches *stretches,
                             const RegionMap *map, FILE *stream)
 {
-    size_t unlisted = coverage->fault_list.sites.count - coverage->caught_count;
+    size_t unlisted = coverage_flagged_count(coverage);
     for (size_t i = 0; i < MIN(stretches->count, MOST_STRETCHES_LISTED); i++) {
         const Stretch *stretch = &stretches->items[i];
-        fprintf(stream, "  missed %zu %s %d,%d,%d", stretch->sites,
+        fprintf(stream, "  %s %zu %s %d,%d,%d", flag_name(coverage), stretch->sites,
                 stretch->sites > 1 ? "from" : "at", XYZ(stretch->ends[0]));
         if (stretch->sites > 1)
             fprintf(stream, " to %d,%d,%d", XYZ(stretch->ends[1]));
@@ -92,9 +96,12 @@ static void print_stretches(const Coverage *coverage, const Stretches *stretches
 bool report_print(const char *name, const Coverage *coverage, FILE *stream, Error *error)
 {
     const size_t faults = coverage->fault_list.sites.count, tests = coverage->tests.count;
-    console_print(stream, "%s: %zu of %zu %s%s caught by %zu test%s, %g%%\n", name,
-                  coverage->caught_count, faults, report_error_name(&coverage->fault_list),
-                  text_plural(faults), tests, text_plural(tests), report_percent(coverage));
+    console_print(stream, "%s: %zu of %zu %s%s %s %zu test%s", name, coverage->caught_count, faults,
+                  report_error_name(&coverage->fault_list), text_plural(faults),
+                  coverage->seeks_fatal ? "fatal to" : "caught by", tests, text_plural(tests));
+    if (!coverage->seeks_fatal)
+        fprintf(stream, ", %g%%", report_percent(coverage));
+    fputc('\n', stream);
     Stretches stretches = {0};
     RegionMap map;
     const bool found =
@@ -107,7 +114,7 @@ bool report_print(const char *name, const Coverage *coverage, FILE *stream, Erro
     return found;
 }
 
-static void count_missed(json_t *counts, const char *name)
+static void count_flagged(json_t *counts, const char *name)
 {
     const json_int_t count = json_integer_value(json_object_get(counts, name));
     if (json_object_set_new(counts, name, json_integer(count + 1)))
@@ -115,40 +122,44 @@ static void count_missed(json_t *counts, const char *name)
 }
 
 // The top module is "", and so are cells that carry no named signal.
-static void add_missed_regions(json_t *json, const Coverage *coverage, const RegionMap *map)
+static void add_flagged_regions(json_t *json, const Coverage *coverage, const RegionMap *map)
 {
     const Cells *sites = &coverage->fault_list.sites;
     json_t *modules = memory_check(json_object()), *signals = memory_check(json_object());
     for (size_t i = 0; i < sites->count && map->of_node; i++) {
-        const Region *region = coverage->caught[i] ? NULL : region_map_at(map, sites->items[i]);
+        const Region *region =
+            coverage_flags(coverage, i) ? region_map_at(map, sites->items[i]) : NULL;
         if (region) {
-            count_missed(modules, region->module);
-            count_missed(signals, region->signal);
+            count_flagged(modules, region->module);
+            count_flagged(signals, region->signal);
         }
     }
-    json_object_set_new(json, "missed_by_module", modules);
-    json_object_set_new(json, "missed_by_signal", signals);
+    json_object_set_new(json, coverage->seeks_fatal ? "fatal_by_module" : "missed_by_module",
+                        modules);
+    json_object_set_new(json, coverage->seeks_fatal ? "fatal_by_signal" : "missed_by_signal",
+                        signals);
 }
 
-static json_t *list_missed(const char *name, const Coverage *coverage)
+static json_t *list_flagged(const char *name, const Coverage *coverage)
 {
     const Cells *sites = &coverage->fault_list.sites;
-    json_t *missed = memory_check(json_array());
+    json_t *flagged = memory_check(json_array());
     for (size_t i = 0; i < sites->count; i++)
-        if (!coverage->caught[i] &&
-            json_array_append_new(missed, summary_json_position(sites->items[i])))
+        if (coverage_flags(coverage, i) &&
+            json_array_append_new(flagged, summary_json_position(sites->items[i])))
             memory_exhausted();
     return memory_check(json_pack("{s:o, s:I, s:I, s:o}", "circuit", summary_json_text(name),
                                   "faults", (json_int_t)sites->count, "caught",
-                                  (json_int_t)coverage->caught_count, "missed", missed));
+                                  (json_int_t)coverage->caught_count, flag_name(coverage),
+                                  flagged));
 }
 
 json_t *report_json(const char *name, const Coverage *coverage, Error *error)
 {
     RegionMap map;
-    json_t *json = map_regions(coverage, &map, error) ? list_missed(name, coverage) : NULL;
+    json_t *json = map_regions(coverage, &map, error) ? list_flagged(name, coverage) : NULL;
     if (json && coverage->fault_list.circuit->debug.marks.count)
-        add_missed_regions(json, coverage, &map);
+        add_flagged_regions(json, coverage, &map);
     region_map_free(&map);
     return json;
 }

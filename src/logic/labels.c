@@ -28,22 +28,27 @@ void labels_offer(Logic *logic, Literal literal, uint32_t label)
 void labels_spread(Logic *logic)
 {
     Indices queue = {0};
-    for (uint32_t i = 0; i < logic->nodes.count; i++)
+    for (uint32_t i = 0; i < logic->nodes.count; i++) {
+        const LogicNode *node = &logic->nodes.items[i];
+        if (node->kind == LOGIC_READ)
+            labels_offer(logic, 2 * i,
+                         logic->memories.items[logic->reads.items[node->number].memory].label);
         if (labels_get(logic, i))
             ARRAY_PUSH(queue, i);
+    }
+    Literals operands = {0};
     for (size_t next = 0; next < queue.count; next++) {
-        const LogicNode *node = &logic->nodes.items[queue.items[next]];
-        const bool is_register = node->kind == LOGIC_REGISTER;
-        const Literal *operands =
-            is_register ? &logic->registers.items[node->number].next : node->operands;
-        for (size_t i = 0; i < (node_is_gate(node) ? 2 : is_register); i++) {
-            const uint32_t operand = literal_node(operands[i]);
+        operands.count = 0;
+        logic_list_operands(logic, queue.items[next], true, &operands);
+        for (size_t i = 0; i < operands.count; i++) {
+            const uint32_t operand = literal_node(operands.items[i]);
             if (!operand || labels_get(logic, operand))
                 continue;
-            labels_offer(logic, operands[i], labels_get(logic, queue.items[next]));
+            labels_offer(logic, operands.items[i], labels_get(logic, queue.items[next]));
             ARRAY_PUSH(queue, operand);
         }
     }
+    ARRAY_FREE(operands);
     ARRAY_FREE(queue);
 }
 
@@ -64,7 +69,10 @@ static Signature *find_signatures(const Logic *logic)
             logic_run_set(&run, i, random_next(&random) << 1);
         for (size_t i = 0; i < logic->registers.count; i++)
             run.values[literal_node(logic->registers.items[i].value)] = random_next(&random) << 1;
-        logic_run_evaluate(&run);
+        for (size_t i = 0; i < logic->nodes.count; i++)
+            if (logic->nodes.items[i].kind == LOGIC_READ)
+                run.values[i] = random_next(&random) << 1;
+        logic_run_evaluate_gates(&run);
         for (size_t i = 0; i < logic->nodes.count; i++) {
             const uint64_t values = run.values[i] ^ -(run.values[i] & 1);
             signatures[i].hash = hash_mix(signatures[i].hash + values);

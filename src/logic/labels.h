@@ -12,8 +12,8 @@ uint32_t labels_add(Logic *logic, Label label);
 void labels_offer(Logic *logic, Literal literal, uint32_t label);
 // Gives each node that has no label that of the nearest node which reads it.
 void labels_spread(Logic *logic);
-// For a restatement of `original` with the same inputs and registers. Each of its nodes gets the
-// label of one in the original that has the same values in a random simulation.
+// For a restatement of `original` with the same inputs, registers and reads. Each of its nodes gets
+// the label of one in the original that has the same values in a random simulation.
 void labels_match(Logic *logic, const Logic *original);
 
 static inline uint32_t labels_get(const Logic *logic, size_t node)

@@ -167,16 +167,6 @@ Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b)
            base;
 }
 
-void logic_copy_sources(Logic *logic, const Logic *other, Literal *images)
-{
-    for (size_t i = 0; i < other->inputs.count; i++)
-        images[literal_node(other->inputs.items[i])] =
-            logic_add_input(logic, other->input_names.items[i]);
-    for (size_t i = 0; i < other->registers.count; i++)
-        images[literal_node(other->registers.items[i].value)] =
-            logic_add_register(logic, other->registers.items[i].initial);
-}
-
 Literal logic_copy_gate(Logic *logic, const LogicNode *gate, const Literal *images)
 {
     const Literal a = literal_image(images, gate->operands[0]),
@@ -184,40 +174,40 @@ Literal logic_copy_gate(Logic *logic, const LogicNode *gate, const Literal *imag
     return gate->kind == LOGIC_AND ? logic_and(logic, a, b) : logic_xor(logic, a, b);
 }
 
-Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inputs)
+size_t logic_gate_count(const Logic *logic)
 {
-    Literal *images = memory_zeroed(other->nodes.count, sizeof *images);
-    const Register *registers = other->registers.items;
-    for (size_t i = 1; i < other->nodes.count; i++) {
-        const LogicNode *node = &other->nodes.items[i];
-        if (node->kind == LOGIC_INPUT)
-            images[i] = inputs[node->number];
-        else if (node->kind == LOGIC_REGISTER)
-            images[i] = logic_add_register(logic, registers[node->number].initial);
-        else
-            images[i] = logic_copy_gate(logic, node, images);
-    }
-    for (size_t i = 0; i < other->registers.count; i++)
-        logic_set_next(logic, literal_image(images, registers[i].value),
-                       literal_image(images, registers[i].next));
-    Literals outputs = {0};
-    for (size_t i = 0; i < other->outputs.count; i++)
-        ARRAY_PUSH(outputs, literal_image(images, other->outputs.items[i]));
-    free(images);
-    return outputs;
+    size_t count = logic->nodes.count - 1 - logic->inputs.count - logic->registers.count;
+    for (size_t i = 0; i < logic->reads.count; i++)
+        count -= logic->memories.items[logic->reads.items[i].memory].width;
+    return count;
 }
 
-static void push_read(const Logic *logic, const MemoryRead *read, bool with_writes, Literals *stack)
+bool logic_has_state(const Logic *logic)
 {
+    bool has_state = logic->registers.count;
+    for (size_t i = 0; i < logic->memories.count; i++)
+        has_state |= logic->memories.items[i].writes.count > 0;
+    return has_state;
+}
+
+void logic_list_operands(const Logic *logic, size_t number, bool through_clock, Literals *list)
+{
+    const LogicNode *node = &logic->nodes.items[number];
+    for (size_t side = 0; side < 2 && node_is_gate(node); side++)
+        ARRAY_PUSH(*list, node->operands[side]);
+    if (node->kind == LOGIC_REGISTER && through_clock)
+        ARRAY_PUSH(*list, logic->registers.items[node->number].next);
+    if (node->kind != LOGIC_READ)
+        return;
+    const MemoryRead *read = &logic->reads.items[node->number];
     const LogicMemory *memory = &logic->memories.items[read->memory];
     for (size_t i = 0; i < read->address.count; i++)
-        ARRAY_PUSH(*stack, read->address.items[i]);
-    for (size_t i = 0; i < memory->writes.count && with_writes; i++)
-        memory_write_list(&memory->writes.items[i], stack);
+        ARRAY_PUSH(*list, read->address.items[i]);
+    for (size_t i = 0; i < memory->writes.count && through_clock; i++)
+        memory_write_list(&memory->writes.items[i], list);
 }
 
-static bool *find_cone(const Logic *logic, const Literal *roots, size_t count,
-                       bool through_registers)
+static bool *find_cone(const Logic *logic, const Literal *roots, size_t count, bool through_clock)
 {
     bool *in_cone = memory_zeroed(logic->nodes.count, sizeof *in_cone);
     Literals stack = {0};
@@ -225,16 +215,10 @@ static bool *find_cone(const Logic *logic, const Literal *roots, size_t count,
         ARRAY_PUSH(stack, roots[i]);
     while (stack.count) {
         const uint32_t number = literal_node(stack.items[--stack.count]);
-        const LogicNode *node = &logic->nodes.items[number];
         if (in_cone[number])
             continue;
         in_cone[number] = true;
-        if (node->kind == LOGIC_REGISTER && through_registers)
-            ARRAY_PUSH(stack, logic->registers.items[node->number].next);
-        if (node->kind == LOGIC_READ)
-            push_read(logic, &logic->reads.items[node->number], through_registers, &stack);
-        for (size_t side = 0; side < 2 && node_is_gate(node); side++)
-            ARRAY_PUSH(stack, node->operands[side]);
+        logic_list_operands(logic, number, through_clock, &stack);
     }
     ARRAY_FREE(stack);
     return in_cone;

@@ -70,7 +70,7 @@ typedef struct {
     uint32_t width, depth, address_bits;
     int32_t first; // the address of its first word
     bool *initial; // word by word
-    bool is_macro; // it is to be laid out as a bank, and so is not expanded
+    bool is_macro; // it is to be laid out as a bank, and so is neither expanded nor pruned
     ARRAY(MemoryWrite) writes;
 } LogicMemory;
 
@@ -129,13 +129,15 @@ Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b);
 void memory_write_list(const MemoryWrite *write, Literals *list);
 void memory_write_free(MemoryWrite *write);
 
-// Adds the inputs and registers of another graph, and notes them in `images`.
-void logic_copy_sources(Logic *logic, const Logic *other, Literal *images);
+size_t logic_gate_count(const Logic *logic);
+// Whether one cycle can affect the next: it has a register, or a memory that is written.
+bool logic_has_state(const Logic *logic);
+
 // Copies a gate of another graph. `images` has a literal of this one for each node of the other.
 Literal logic_copy_gate(Logic *logic, const LogicNode *gate, const Literal *images);
-// Adds a copy of `other`, with registers of its own, and with these literals for its inputs.
-// Returns the literals of its outputs.
-Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inputs);
+// Appends what a node is computed from. `through_clock` adds a register's next value, and the
+// writes of the memory that a read is from.
+void logic_list_operands(const Logic *logic, size_t number, bool through_clock, Literals *list);
 // Whether each node can affect one of these literals, now or through registers and memories. To be
 // freed.
 bool *logic_cone(const Logic *logic, const Literal *roots, size_t count) NEVER_NULL;
@@ -170,11 +172,6 @@ static inline Literal logic_or(Logic *logic, Literal a, Literal b)
 static inline bool node_is_gate(const LogicNode *node)
 {
     return node->kind >= LOGIC_AND;
-}
-
-static inline size_t logic_gate_count(const Logic *logic)
-{
-    return logic->nodes.count - 1 - logic->inputs.count - logic->registers.count;
 }
 
 static inline bool table_row(uint32_t table, bool a, bool b)

@@ -1,5 +1,6 @@
 #include "logic/memories.h"
 
+#include "logic/copy.h"
 #include "logic/labels.h"
 #include "logic/prune.h"
 
@@ -66,13 +67,13 @@ Literal memories_match(Logic *logic, uint32_t memory, const Literal *a, const Li
 
 typedef struct {
     Logic *logic, expanded;
-    Literal *images;
-    Literal **words; // by memory: the bits of all its words
+    LogicCopy copy;
+    Literal **words; // by memory: the bits of all its words, or NULL for a macro
 } Expander;
 
 static Literal image(const Expander *expander, Literal literal)
 {
-    return literal_image(expander->images, literal);
+    return copy_image(&expander->copy, literal);
 }
 
 static void label_from(Expander *expander, size_t first_node, uint32_t label)
@@ -100,8 +101,8 @@ static void name_word(Expander *expander, const LogicMemory *memory, uint32_t wo
 
 static Literal *add_words(Expander *expander, const LogicMemory *memory, NetList *named)
 {
-    Literal *bits = memory_zeroed((size_t)memory->depth * memory->width, sizeof *bits);
-    for (size_t i = 0; i < (size_t)memory->depth * memory->width; i++)
+    Literal *bits = memory_zeroed(memory_bits(memory), sizeof *bits);
+    for (size_t i = 0; i < memory_bits(memory); i++)
         bits[i] = memory->writes.count ? logic_add_register(&expander->expanded, memory->initial[i])
                                        : memory->initial[i];
     for (uint32_t word = 0; word < memory->depth && memory->writes.count && memory->name; word++)
@@ -191,42 +192,46 @@ static bool *find_needed(const Logic *logic)
 static void copy_nodes(Expander *expander)
 {
     const Logic *logic = expander->logic;
-    Logic *expanded = &expander->expanded;
     bool *is_needed = find_needed(logic);
     for (uint32_t i = 1; i < logic->nodes.count; i++) {
         const LogicNode *node = &logic->nodes.items[i];
-        if (node->kind == LOGIC_READ && is_needed[i])
-            expander->images[i] = expand_read(expander, i);
-        else if (node_is_gate(node) && is_needed[i])
-            expander->images[i] = logic_copy_gate(expanded, node, expander->images);
+        if (!is_needed[i] || !(node_is_gate(node) || node->kind == LOGIC_READ))
+            continue;
+        if (node->kind == LOGIC_READ && expander->words[logic->reads.items[node->number].memory])
+            expander->copy.images[i] = expand_read(expander, i);
+        else
+            copy_node(&expander->copy, i);
     }
-    for (size_t i = 0; i < logic->registers.count; i++)
-        logic_set_next(expanded, image(expander, logic->registers.items[i].value),
-                       image(expander, logic->registers.items[i].next));
+    copy_connect(&expander->copy);
     free(is_needed);
 }
 
 void memories_expand(Logic *logic)
 {
     const size_t count = logic->memories.count;
-    Expander expander = {logic, logic_create(), memory_zeroed(logic->nodes.count, sizeof(Literal)),
-                         memory_zeroed(count + 1, sizeof(Literal *))};
-    logic_copy_sources(&expander.expanded, logic, expander.images);
+    Expander expander = {logic, logic_create(),
+                         .words = memory_zeroed(count + 1, sizeof(Literal *))};
+    expander.copy = copy_create(&expander.expanded, logic);
+    copy_sources(&expander.copy);
     NetList named = {0};
-    for (size_t i = 0; i < count; i++)
-        expander.words[i] = add_words(&expander, &logic->memories.items[i], &named);
+    for (uint32_t i = 0; i < count; i++) {
+        if (logic->memories.items[i].is_macro)
+            copy_memory(&expander.copy, i);
+        else
+            expander.words[i] = add_words(&expander, &logic->memories.items[i], &named);
+    }
     copy_nodes(&expander);
     for (size_t i = 0; i < count; i++) {
         const LogicMemory *memory = &logic->memories.items[i];
-        for (size_t k = 0; k < memory->writes.count; k++)
+        for (size_t k = 0; k < memory->writes.count && expander.words[i]; k++)
             expand_write(&expander, memory, &memory->writes.items[k], expander.words[i]);
         free(expander.words[i]);
     }
-    logic_replace(logic, expander.expanded, expander.images);
+    logic_replace(logic, expander.expanded, expander.copy.images);
     for (size_t i = 0; i < named.count; i++)
         ARRAY_PUSH(logic->nets, named.items[i]);
     ARRAY_FREE(named);
     logic_prune(logic, NULL);
     free(expander.words);
-    free(expander.images);
+    copy_free(&expander.copy);
 }

@@ -2,8 +2,6 @@
 //
 // A read gives the word that a memory holds when the cycle begins, and any word if the address is
 // out of range. The writes act when the registers store, one after another.
-//
-// Cones follow memories. Everything else needs them expanded first.
 #pragma once
 
 #include "logic/logic.h"
@@ -17,9 +15,15 @@ void memories_write(const Logic *logic, uint32_t memory, MemoryWrite write);
 // Whether two addresses of that memory are the same.
 Literal memories_match(Logic *logic, uint32_t memory, const Literal *a, const Literal *b);
 
-// Each word that is written becomes registers, and a net if its memory has a name. Each read
-// becomes a tree of multiplexers. All that no output or net depends on is left out.
+// Expands all but the macros. Each word that is written becomes registers, and a net if its memory
+// has a name. Each read becomes a tree of multiplexers. All that no output, net or macro depends on
+// is left out.
 void memories_expand(Logic *logic);
+
+static inline size_t memory_bits(const LogicMemory *memory)
+{
+    return (size_t)memory->depth * memory->width;
+}
 
 static inline Literal word_bit(Literal lowest, uint32_t bit)
 {

@@ -1,5 +1,6 @@
 #include "logic/prune.h"
 
+#include "logic/copy.h"
 #include "logic/labels.h"
 
 void logic_replace(Logic *logic, Logic restated, const Literal *images)
@@ -32,6 +33,9 @@ Literals logic_roots(const Logic *logic)
     for (size_t i = 0; i < logic->nets.count; i++)
         for (size_t place = 0; place < logic->nets.items[i].bits.count; place++)
             ARRAY_PUSH(roots, logic->nets.items[i].bits.items[place]);
+    for (size_t i = 0; i < logic->reads.count; i++)
+        if (logic->memories.items[logic->reads.items[i].memory].is_macro)
+            ARRAY_PUSH(roots, logic->reads.items[i].data);
     return roots;
 }
 
@@ -39,24 +43,19 @@ void logic_prune(Logic *logic, const bool *dropped)
 {
     Literals roots = logic_roots(logic);
     bool *is_needed = logic_cone(logic, roots.items, roots.count);
-    Literal *images = memory_zeroed(logic->nodes.count, sizeof *images);
-    const Register *registers = logic->registers.items;
     Logic pruned = logic_create();
+    LogicCopy copy = copy_create(&pruned, logic);
+    copy_memories(&copy, is_needed);
     for (size_t i = 1; i < logic->nodes.count; i++) {
         const LogicNode *node = &logic->nodes.items[i];
-        if (node->kind == LOGIC_INPUT && !(dropped && dropped[node->number]))
-            images[i] = logic_add_input(&pruned, logic->input_names.items[node->number]);
-        else if (node->kind == LOGIC_REGISTER && is_needed[i])
-            images[i] = logic_add_register(&pruned, registers[node->number].initial);
-        else if (node_is_gate(node) && is_needed[i])
-            images[i] = logic_copy_gate(&pruned, node, images);
+        if (node->kind != LOGIC_INPUT && is_needed[i])
+            copy_node(&copy, i);
+        else if (node->kind == LOGIC_INPUT && !(dropped && dropped[node->number]))
+            copy.images[i] = logic_add_input(&pruned, logic->input_names.items[node->number]);
     }
-    for (size_t i = 0; i < logic->registers.count; i++)
-        if (is_needed[literal_node(registers[i].value)])
-            logic_set_next(&pruned, literal_image(images, registers[i].value),
-                           literal_image(images, registers[i].next));
-    logic_replace(logic, pruned, images);
-    free(images);
+    copy_connect(&copy);
+    logic_replace(logic, pruned, copy.images);
+    copy_free(&copy);
     free(is_needed);
     ARRAY_FREE(roots);
 }

@@ -3,6 +3,7 @@
 // the classes so far. What is left when nothing splits is true by induction.
 #include "logic/sweep.h"
 
+#include "logic/copy.h"
 #include "logic/prune.h"
 
 enum {
@@ -14,18 +15,16 @@ typedef struct {
     const Logic *logic;
     const bool *is_needed; // by node
     uint32_t *class_of;    // by register
-    Literal *images;       // by node, in the latest copy
 } Sweeper;
 
-// The copy has one register for each class, with no next value yet.
-static Logic copy_by_classes(const Sweeper *sweeper, bool reduces)
+// The copy has one register for each class, with no next value yet. What is read from a memory that
+// it lacks may be anything.
+static void copy_by_classes(const Sweeper *sweeper, const LogicCopy *copy)
 {
     const Logic *logic = sweeper->logic;
-    Logic copy = logic_create();
-    copy.reduces = reduces;
     for (size_t i = 0; i < logic->inputs.count; i++)
-        sweeper->images[literal_node(logic->inputs.items[i])] =
-            logic_add_input(&copy, logic->input_names.items[i]);
+        copy->images[literal_node(logic->inputs.items[i])] =
+            logic_add_input(copy->to, logic->input_names.items[i]);
 
     // By class: whether its registers differ from their first values.
     Literal *changes = memory_zeroed(logic->registers.count + 1, sizeof *changes);
@@ -33,24 +32,31 @@ static Logic copy_by_classes(const Sweeper *sweeper, bool reduces)
         const Register *stored = &logic->registers.items[i];
         const uint32_t class = sweeper->class_of[i];
         if (class && !changes[class])
-            changes[class] = logic_add_register(&copy, stored->initial) ^ stored->initial;
-        sweeper->images[literal_node(stored->value)] = changes[class] ^ stored->initial;
+            changes[class] = logic_add_register(copy->to, stored->initial) ^ stored->initial;
+        copy->images[literal_node(stored->value)] = changes[class] ^ stored->initial;
     }
     free(changes);
-    for (size_t i = 0; i < logic->nodes.count; i++)
-        if (sweeper->is_needed[i] && node_is_gate(&logic->nodes.items[i]))
-            sweeper->images[i] = logic_copy_gate(&copy, &logic->nodes.items[i], sweeper->images);
-    return copy;
+    for (size_t i = 0; i < logic->nodes.count; i++) {
+        const LogicNode *node = &logic->nodes.items[i];
+        if (!sweeper->is_needed[i] || !(node_is_gate(node) || node->kind == LOGIC_READ))
+            continue;
+        if (node_is_gate(node) || copy->memories[logic->reads.items[node->number].memory])
+            copy_node(copy, i);
+        else
+            copy->images[i] = logic_add_input(copy->to, "");
+    }
 }
 
 // Returns how many classes there are now, beside class 0.
 static size_t split_classes(const Sweeper *sweeper)
 {
-    Logic copy = copy_by_classes(sweeper, false);
+    Logic merged = logic_create();
+    LogicCopy copy = copy_create(&merged, sweeper->logic);
+    copy_by_classes(sweeper, &copy);
     Map classes = {0}; // an old class and a next value -> the new class
     for (size_t i = 0; i < sweeper->logic->registers.count; i++) {
         const Register *stored = &sweeper->logic->registers.items[i];
-        const Literal change = literal_image(sweeper->images, stored->next) ^ stored->initial;
+        const Literal change = copy_image(&copy, stored->next) ^ stored->initial;
         const uint64_t key = (uint64_t)sweeper->class_of[i] << 32 | change;
         if (!key || !sweeper->is_needed[literal_node(stored->value)])
             continue;
@@ -60,7 +66,8 @@ static size_t split_classes(const Sweeper *sweeper)
     }
     const size_t count = classes.count;
     map_free(&classes);
-    logic_free(&copy);
+    copy_free(&copy);
+    logic_free(&merged);
     return count;
 }
 
@@ -82,22 +89,26 @@ static void merge_registers(Logic *logic)
     ARRAY_FREE(roots);
     const Register *registers = logic->registers.items;
     const Sweeper sweeper = {logic, is_needed,
-                             memory_zeroed(logic->registers.count + 1, sizeof(uint32_t)),
-                             memory_zeroed(logic->nodes.count, sizeof(Literal))};
+                             memory_zeroed(logic->registers.count + 1, sizeof(uint32_t))};
     if (!refine(&sweeper))
         for (uint32_t i = 0; i < logic->registers.count; i++)
             sweeper.class_of[i] = is_needed[literal_node(registers[i].value)] ? i + 1 : 0;
 
-    Logic copy = copy_by_classes(&sweeper, true);
+    Logic merged = logic_create();
+    merged.reduces = true;
+    LogicCopy copy = copy_create(&merged, logic);
+    copy_memories(&copy, is_needed);
+    copy_by_classes(&sweeper, &copy);
     for (size_t i = 0; i < logic->registers.count; i++) {
-        const Literal value = literal_image(sweeper.images, registers[i].value);
+        const Literal value = copy_image(&copy, registers[i].value);
         if (sweeper.class_of[i] && !literal_is_inverted(value))
-            logic_set_next(&copy, value, literal_image(sweeper.images, registers[i].next));
+            logic_set_next(&merged, value, copy_image(&copy, registers[i].next));
     }
-    logic_replace(logic, copy, sweeper.images);
+    copy_writes(&copy);
+    logic_replace(logic, merged, copy.images);
+    copy_free(&copy);
     free(is_needed);
     free(sweeper.class_of);
-    free(sweeper.images);
 }
 
 // Refinement is quicker on what is needed alone, and it leaves more that is not.

@@ -4,5 +4,5 @@
 
 #include "logic/logic.h"
 
-// The inputs, outputs and nets stay as they are.
+// The inputs, outputs, nets and macros stay as they are.
 void logic_sweep(Logic *logic);

@@ -14,9 +14,12 @@ typedef struct {
 // are at most `most`, and otherwise with that many seeded random ones. A circuit with a memory
 // needs them `shuffled`: always random, and always `most`.
 bool vectors_create(Vectors *vectors, size_t most, bool shuffled, Error *error);
+// Random addresses of a large memory never meet. So this gives the buses among the inputs, in most
+// rows, numbers that they or the other buses have had before.
+void vectors_revisit(const Vectors *vectors, const Strings *names);
 // Sets the outputs to those that the logic gives, if each row is a clock cycle.
 void vectors_answer(const Vectors *vectors, const Logic *logic);
-// Both of those.
+// All of those, as the logic needs them.
 bool vectors_of_logic(const Logic *logic, size_t most, bool shuffled, Vectors *vectors,
                       Error *error);
 // So many rows of zeroes.

@@ -3,10 +3,13 @@
 
 #include "logic/events.h"
 #include "logic/memories.h"
+#include "logic/prune.h"
 #include "logic/reduce.h"
 #include "logic/simulate.h"
 #include "logic/sweep.h"
 #include "random_logic.h"
+#include "synth/vectors.h"
+#include "synth/verilog/optimize.h"
 
 TEST(any_function_of_two_literals_takes_at_most_one_gate)
 {
@@ -32,7 +35,7 @@ TEST(each_bit_of_a_parallel_run_is_a_run_of_its_own)
 {
     random_seed(1);
     for (int32_t i = 0; i < 50; i++) {
-        Logic logic = random_logic(4, i % 6, 30, 3);
+        Logic logic = (i % 2 ? random_logic : random_logic_with_memories)(4, i / 2 % 6, 30, 3);
         LogicRun run = logic_run_create(&logic);
         uint64_t states[64];
         for (size_t lane = 0; lane < 64; lane++)
@@ -213,6 +216,78 @@ TEST(an_expanded_memory_reads_the_old_word_and_lets_the_later_write_win)
     }
 }
 
+// Each restatement is of a twin, which the same seed makes.
+TEST(restating_logic_keeps_its_macros_and_what_it_does)
+{
+    for (int32_t i = 0; i < 300; i++) {
+        Logic twins[2];
+        for (size_t k = 0; k < 2; k++) {
+            random_seed((uint64_t)i);
+            twins[k] = random_logic_with_memories(4, i % 5, 60, 4);
+        }
+        Logic *logic = &twins[1];
+        const bool expands = i % 3 == 0;
+        logic->memories.items[0].is_macro = !expands;
+        memories_expand(logic);
+        assert_same_behavior(&twins[0], logic);
+        logic_sweep(logic);
+        if (i % 50 < 2)
+            assert_true(optimize_logic(logic, &(Error){0}));
+        assert_same_behavior(&twins[0], logic);
+        assert_int_equal(logic->memories.count, 2 - expands);
+
+        Logic copy = logic_create();
+        while (copy.inputs.count < logic->inputs.count)
+            logic_add_input(&copy, "");
+        Literals outputs = logic_instantiate(&copy, logic, copy.inputs.items);
+        assert_int_equal(copy.memories.count, 2 - expands);
+        for (size_t k = 0; k < outputs.count; k++)
+            logic_add_output(&copy, "", outputs.items[k]);
+        logic_prune(&copy, NULL);
+        assert_same_behavior(&twins[0], &copy);
+        ARRAY_FREE(outputs);
+        logic_free(&copy);
+        logic_free(&twins[0]);
+        logic_free(&twins[1]);
+    }
+}
+
+static Literals add_bus(Logic *logic, const char *name, uint32_t width)
+{
+    Literals bits = {0};
+    for (uint32_t i = 0; i < width; i++) {
+        char *bit = memory_format("%s[%u]", name, i);
+        ARRAY_PUSH(bits, logic_add_input(logic, bit));
+        free(bit);
+    }
+    return bits;
+}
+
+// The memory starts empty and only ones are written, so each 1 that is read was written before.
+TEST(the_vectors_of_a_large_memory_read_what_they_wrote)
+{
+    Logic logic = logic_create();
+    static bool empty[1 << 14];
+    memories_add(
+        &logic, &(LogicMemory){.width = 1, .depth = 1 << 14, .address_bits = 14, .initial = empty});
+    MemoryWrite write = {add_bus(&logic, "to", 14)};
+    ARRAY_PUSH(write.data, LITERAL_TRUE);
+    ARRAY_PUSH(write.enables, logic_add_input(&logic, "write"));
+    memories_write(&logic, 0, write);
+    Literals from = add_bus(&logic, "from", 14);
+    logic_add_output(&logic, "", memories_read(&logic, 0, from.items));
+
+    Vectors vectors;
+    assert_succeeds(vectors_of_logic(&logic, 256, false, &vectors, &error));
+    size_t met = 0;
+    for (size_t row = 0; row < vectors.count; row++)
+        met += vectors_at(&vectors, row)[vectors.inputs];
+    assert_in_range(met, 64, 224);
+    vectors_free(&vectors);
+    ARRAY_FREE(from);
+    logic_free(&logic);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -223,6 +298,8 @@ int main(void)
         cmocka_unit_test(a_product_of_eleven_literals_is_false_only_with_a_contradiction),
         cmocka_unit_test(events_give_the_outputs_of_small_logic_and_of_large),
         cmocka_unit_test(an_expanded_memory_reads_the_old_word_and_lets_the_later_write_win),
+        cmocka_unit_test(restating_logic_keeps_its_macros_and_what_it_does),
+        cmocka_unit_test(the_vectors_of_a_large_memory_read_what_they_wrote),
     };
     return cmocka_run_group_tests_name("logic_graph", tests, NULL, NULL) != 0;
 }

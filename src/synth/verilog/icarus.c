@@ -194,7 +194,7 @@ static bool compare_outputs(const Comparison *comparison, Span text)
     for (Lines lines = lines_of(text); lines.number < vectors->count && lines_next(&lines);) {
         const bool *outputs = vectors_at(vectors, lines.number - 1) + vectors->inputs;
         const bool clashes = !span_take_prefix(&lines.line, "0");
-        if (clashes && comparison->bench->top->logic.registers.count)
+        if (clashes && logic_has_state(&comparison->bench->top->logic))
             return stop_at_clash(comparison->product, lines.number - 1);
         for (uint32_t i = 0; !clashes && i < MIN(lines.line.size, vectors->outputs); i++) {
             if (lines.line.at[i] == '0' + !outputs[i])

@@ -1,8 +1,10 @@
-// ABC sees only gates. Each register is an input to them, and each gate that an output, a net or a
-// register reads is an output. Yosys passes them on, since it knows where its ABC is.
+// ABC sees only gates. Each register and each bit that is read from a memory is an input to them,
+// and each gate that an output, a net, a register or a memory reads is an output. Yosys passes them
+// on, since it knows where its ABC is.
 #include "synth/verilog/optimize.h"
 
 #include "logic/aiger.h"
+#include "logic/copy.h"
 #include "logic/labels.h"
 #include "logic/prune.h"
 #include "synth/verilog/import.h"
@@ -12,6 +14,16 @@
 static const char script[] = "abc -g AND,NAND,OR,NOR,XOR,XNOR,ANDNOT,ORNOT -script "
                              "+strash;dc2;resub,-K,8,-N,2;dc2;resub,-K,10,-z;dc2;&get,-n;&nf;&put; "
                              "opt_clean";
+
+static Literals list_sinks(const Logic *logic)
+{
+    Literals sinks = logic_roots(logic);
+    for (size_t i = 0; i < logic->registers.count; i++)
+        ARRAY_PUSH(sinks, logic->registers.items[i].next);
+    for (size_t i = 0; i < logic->reads.count; i++)
+        logic_list_operands(logic, literal_node(logic->reads.items[i].data), true, &sinks);
+    return sinks;
+}
 
 // A port is named after the literal of `logic` that it stands for.
 static Logic cut_at_registers(const Logic *logic)
@@ -25,9 +37,7 @@ static Logic cut_at_registers(const Logic *logic)
         images[i] = node_is_gate(node) ? logic_copy_gate(&gates, node, images)
                                        : logic_add_input(&gates, name);
     }
-    Literals sinks = logic_roots(logic);
-    for (size_t i = 0; i < logic->registers.count; i++)
-        ARRAY_PUSH(sinks, logic->registers.items[i].next);
+    Literals sinks = list_sinks(logic);
     bool *is_output = memory_zeroed(logic->nodes.count, sizeof *is_output);
     for (size_t i = 0; i < sinks.count; i++) {
         const uint32_t node = literal_node(sinks.items[i]);
@@ -48,33 +58,64 @@ static Literal literal_of_port(const char *name)
     return (Literal)strtoul(name + 1, NULL, 10);
 }
 
+// For each of ABC's nodes, how many of the memories' reads must come before it.
+static uint32_t *find_stages(const Logic *logic, const Logic *gates)
+{
+    uint32_t *stages = memory_zeroed(gates->nodes.count, sizeof *stages);
+    for (size_t i = 1; i < gates->nodes.count; i++) {
+        const LogicNode *node = &gates->nodes.items[i];
+        if (node_is_gate(node)) {
+            stages[i] = MAX(stages[literal_node(node->operands[0])],
+                            stages[literal_node(node->operands[1])]);
+            continue;
+        }
+        const Literal source = literal_of_port(gates->input_names.items[node->number]);
+        const LogicNode *original = &logic->nodes.items[literal_node(source)];
+        stages[i] = original->kind == LOGIC_READ ? original->number + 1 : 0;
+    }
+    return stages;
+}
+
+static void copy_stage(const LogicCopy *rest, const LogicCopy *abc, const uint32_t *stages,
+                       uint32_t stage)
+{
+    const Logic *gates = abc->from;
+    for (size_t i = 0; i < gates->inputs.count; i++)
+        abc->images[literal_node(gates->inputs.items[i])] =
+            copy_image(rest, literal_of_port(gates->input_names.items[i]));
+    for (size_t i = 0; i < gates->nodes.count; i++)
+        if (stages[i] == stage && node_is_gate(&gates->nodes.items[i]))
+            copy_node(abc, i);
+    for (size_t i = 0; i < gates->outputs.count; i++) {
+        const Literal sink = literal_of_port(gates->output_names.items[i]);
+        rest->images[literal_node(sink)] =
+            copy_image(abc, gates->outputs.items[i]) ^ literal_is_inverted(sink);
+    }
+}
+
+// The script restates a gate only in terms of what it was made from. So an address still depends on
+// none but earlier reads, and is ready in time.
 static void put_back(Logic *logic, const Logic *gates)
 {
     Logic restated = logic_create();
-    Literal *images = memory_zeroed(logic->nodes.count, sizeof *images);
-    const Register *registers = logic->registers.items;
-    logic_copy_sources(&restated, logic, images);
-
-    Literal *gate_images = memory_zeroed(gates->nodes.count, sizeof *gate_images);
-    for (size_t i = 0; i < gates->inputs.count; i++)
-        gate_images[literal_node(gates->inputs.items[i])] =
-            literal_image(images, literal_of_port(gates->input_names.items[i]));
-    for (size_t i = 0; i < gates->nodes.count; i++)
-        if (node_is_gate(&gates->nodes.items[i]))
-            gate_images[i] = logic_copy_gate(&restated, &gates->nodes.items[i], gate_images);
-    for (size_t i = 0; i < gates->outputs.count; i++) {
-        const Literal sink = literal_of_port(gates->output_names.items[i]);
-        images[literal_node(sink)] =
-            literal_image(gate_images, gates->outputs.items[i]) ^ literal_is_inverted(sink);
+    LogicCopy rest = copy_create(&restated, logic), abc = copy_create(&restated, gates);
+    copy_sources(&rest);
+    copy_memories(&rest, NULL);
+    uint32_t *stages = find_stages(logic, gates);
+    copy_stage(&rest, &abc, stages, 0);
+    for (uint32_t i = 0; i < logic->reads.count; i++) {
+        const MemoryRead *read = &logic->reads.items[i];
+        for (size_t bit = 0; bit < logic->memories.items[read->memory].width; bit++)
+            copy_node(&rest, literal_node(read->data) + bit);
+        copy_stage(&rest, &abc, stages, i + 1);
     }
-    for (size_t i = 0; i < logic->registers.count; i++)
-        logic_set_next(&restated, literal_image(images, registers[i].value),
-                       literal_image(images, registers[i].next));
+    copy_connect(&rest);
     labels_match(&restated, logic);
-    logic_replace(logic, restated, images);
+    logic_replace(logic, restated, rest.images);
     labels_spread(logic);
-    free(gate_images);
-    free(images);
+    free(stages);
+    copy_free(&abc);
+    copy_free(&rest);
 }
 
 static bool run_abc(const Logic *gates, json_t **design, Error *error)

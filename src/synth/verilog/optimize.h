@@ -3,5 +3,6 @@
 
 #include "logic/logic.h"
 
-// Its inputs, registers, outputs and nets stay as they are, and its labels as nearly as they can.
+// Its inputs, registers, memories, outputs and nets stay as they are, and its labels as nearly as
+// they can.
 bool optimize_logic(Logic *logic, Error *error);

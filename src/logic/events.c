@@ -42,6 +42,36 @@ INLINE bool gather(const SignalState *signals, uint32_t number, const uint8_t *o
     return signals[number].table >> row & 1;
 }
 
+// Settles the tables from one signal up to before another, and perhaps a few more.
+INLINE void settle(const EventSim *sim, uint32_t first, uint32_t end)
+{
+    uint64_t *stale = sim->stale;
+    for (uint32_t word = first / 64; 64 * word < end; word++) {
+        while (stale[word]) {
+            const uint32_t number = 64 * word + (uint32_t)__builtin_ctzll(stale[word]);
+            stale[word] &= stale[word] - 1;
+            if (look_up(&sim->signals.items[number]) != sim->signals.items[number].value)
+                flip(sim, number);
+        }
+    }
+}
+
+static uint32_t number_at(const EventSim *sim, const EventTaps *taps)
+{
+    uint32_t number = 0;
+    for (size_t i = 0; i < taps->count; i++)
+        number |= (uint32_t)events_tap(sim, taps->items[i]) << i;
+    return number;
+}
+
+static void read_word(const EventSim *sim, EventRead *read)
+{
+    const uint32_t word = sim->memories.items[read->memory].items[number_at(sim, &read->address)];
+    for (uint32_t changes = word ^ read->word; changes; changes &= changes - 1)
+        flip(sim, read->first_bit + (uint32_t)__builtin_ctz(changes));
+    read->word = word;
+}
+
 void events_evaluate(EventSim *sim)
 {
     if (sim->operands) {
@@ -50,15 +80,34 @@ void events_evaluate(EventSim *sim)
             signals[number].value = gather(signals, number, sim->operands[number]);
         return;
     }
-    uint64_t *stale = sim->stale;
-    for (uint32_t word = sim->first_table / 64; word < sim->first_next / 64; word++) {
-        while (stale[word]) {
-            const uint32_t number = 64 * word + (uint32_t)__builtin_ctzll(stale[word]);
-            stale[word] &= stale[word] - 1;
-            if (look_up(&sim->signals.items[number]) != sim->signals.items[number].value)
-                flip(sim, number);
-        }
+    uint32_t first = sim->first_table;
+    for (size_t i = 0; i < sim->reads.count; i++) {
+        EventRead *read = &sim->reads.items[i];
+        settle(sim, first, read->first_bit);
+        read_word(sim, read);
+        first = read->first_bit;
     }
+    settle(sim, first, sim->first_next);
+}
+
+static void store_word(EventSim *sim, size_t memory, uint32_t address, uint32_t word)
+{
+    uint32_t *stored = &sim->memories.items[memory].items[address];
+    const uint64_t place = hash_mix((uint64_t)memory << 32 | address);
+    sim->memory_hash += hash_mix(place + word) - hash_mix(place + *stored);
+    *stored = word;
+}
+
+static void write_word(EventSim *sim, const EventWrite *write)
+{
+    uint32_t mask = 0;
+    for (size_t i = 0; i < write->enables.count; i++)
+        mask |= events_tap(sim, write->enables.items[i].tap) ? write->enables.items[i].mask : 0;
+    if (!mask)
+        return;
+    const uint32_t address = number_at(sim, &write->address),
+                   old = sim->memories.items[write->memory].items[address];
+    store_word(sim, write->memory, address, (old & ~mask) | (number_at(sim, &write->data) & mask));
 }
 
 // Returns the bit that leaves it.
@@ -93,6 +142,8 @@ void events_clock(EventSim *sim)
         clock_all(sim);
         return;
     }
+    for (size_t i = 0; i < sim->writes.count; i++)
+        write_word(sim, &sim->writes.items[i]);
     const SignalState *signals = sim->signals.items;
     uint32_t *changing = sim->changing.items;
     size_t count = 0;
@@ -142,6 +193,30 @@ bool events_load(EventSim *sim, const bool *registers)
     return true;
 }
 
+void events_load_memory(EventSim *sim, size_t memory, const uint32_t *words)
+{
+    for (uint32_t address = 0; address < sim->memories.items[memory].count; address++)
+        store_word(sim, memory, address, words[address]);
+}
+
+const uint32_t *events_memory(const EventSim *sim, size_t memory)
+{
+    return sim->memories.items[memory].items;
+}
+
+void events_copy_state(const EventSim *sim, const LogicRun *run)
+{
+    const Logic *logic = run->logic;
+    for (size_t i = 0; i < logic->registers.count; i++)
+        run->values[literal_node(logic->registers.items[i].value)] = events_register(sim, i);
+    for (size_t i = 0; i < logic->memories.count; i++) {
+        uint64_t *stored = run->stored[i];
+        for (size_t address = 0; address < sim->memories.items[i].count; address++)
+            for (uint32_t bit = 0; bit < logic->memories.items[i].width; bit++)
+                *stored++ = events_memory(sim, i)[address] >> bit & 1;
+    }
+}
+
 typedef struct {
     uint64_t hash, bits;
 } BitHash;
@@ -155,7 +230,7 @@ INLINE void hash_bit(BitHash *hash, bool bit)
 
 uint64_t events_fingerprint(const EventSim *sim)
 {
-    BitHash hash = {0, 1};
+    BitHash hash = {sim->memory_hash, 1};
     for (uint32_t number = sim->first_register; number < sim->first_table; number++)
         hash_bit(&hash, sim->signals.items[number].value);
     for (size_t i = 0; i < sim->rings.count; i++) {
@@ -169,8 +244,25 @@ uint64_t events_fingerprint(const EventSim *sim)
     return hash_mix(hash.hash + hash.bits);
 }
 
+static void free_memories(EventSim *sim)
+{
+    for (size_t i = 0; i < sim->memories.count; i++)
+        ARRAY_FREE(sim->memories.items[i]);
+    ARRAY_FREE(sim->memories);
+    for (size_t i = 0; i < sim->reads.count; i++)
+        ARRAY_FREE(sim->reads.items[i].address);
+    ARRAY_FREE(sim->reads);
+    for (size_t i = 0; i < sim->writes.count; i++) {
+        ARRAY_FREE(sim->writes.items[i].address);
+        ARRAY_FREE(sim->writes.items[i].data);
+        ARRAY_FREE(sim->writes.items[i].enables);
+    }
+    ARRAY_FREE(sim->writes);
+}
+
 void events_free(EventSim *sim)
 {
+    free_memories(sim);
     ARRAY_FREE(sim->signals);
     free(sim->readers);
     free(sim->operands);

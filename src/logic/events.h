@@ -10,16 +10,19 @@
 //
 // A long shift register would make an event for every bit in every cycle. It is kept as a ring
 // buffer instead.
+//
+// A memory is an array of words. Each read has its place among the tables, where it looks its word
+// up in every cycle, and each bit that differs from the last word is an event.
 #pragma once
 
-#include "logic/logic.h"
+#include "logic/simulate.h"
 
 enum {
     EVENTS_TABLE_INPUTS = 6
 };
 
 // As a literal, but of the simulator's signals: the constant, the inputs, the registers, the
-// tables, and last a table for each register's next value.
+// tables and the bits that are read from memories, and last a table for each register's next value.
 typedef uint32_t EventTap;
 
 typedef struct {
@@ -42,6 +45,27 @@ typedef struct {
     uint32_t place; // a signal, or else how many cycles ago it entered the ring, less one
 } RegisterPlace;
 
+typedef ARRAY(EventTap) EventTaps;
+
+typedef struct {
+    uint32_t memory;
+    EventTaps address;
+    uint32_t first_bit; // a signal, which the word's other bits follow
+    uint32_t word;      // as those signals show it
+} EventRead;
+
+// The bits of a word that one signal enables.
+typedef struct {
+    EventTap tap;
+    uint32_t mask;
+} EventEnable;
+
+typedef struct {
+    uint32_t memory;
+    EventTaps address, data;
+    ARRAY(EventEnable) enables;
+} EventWrite;
+
 typedef struct {
     ARRAY(SignalState) signals; // and one more, for the end of the readers
     uint32_t first_register, first_table, end_of_tables, first_next;
@@ -53,17 +77,28 @@ typedef struct {
     ARRAY(ShiftRing) rings;
     ARRAY(bool) ring_bits;
     ARRAY(RegisterPlace) places;
-    ARRAY(EventTap) taps; // of the literals that were asked for
+    ARRAY(Indices) memories; // their words
+    ARRAY(EventRead) reads;
+    ARRAY(EventWrite) writes;
+    uint64_t memory_hash; // a sum over the words that differ from the first contents
+    EventTaps taps;       // of the literals that were asked for
 } EventSim;
 
 // Only the first so many inputs can be set. The registers must be loaded before the first cycle.
+// Each memory must have a word of at most 32 bits for every address, and starts with its first
+// contents.
 EventSim events_create(const Logic *logic, size_t inputs, const Literals *observed);
 void events_free(EventSim *sim);
 
 // Fails if two registers that share a place differ.
 bool events_load(EventSim *sim, const bool *registers);
 bool events_register(const EventSim *sim, size_t number);
-// Equal registers give equal numbers.
+// Both have a word for each address.
+void events_load_memory(EventSim *sim, size_t memory, const uint32_t *words);
+const uint32_t *events_memory(const EventSim *sim, size_t memory);
+// Gives the first of the 64 runs the simulator's registers and memories.
+void events_copy_state(const EventSim *sim, const LogicRun *run);
+// Equal registers and memories give equal numbers.
 uint64_t events_fingerprint(const EventSim *sim);
 
 // A cycle is: any events_set, events_evaluate, any events_tap, and events_clock.

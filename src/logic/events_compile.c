@@ -1,5 +1,7 @@
-// Turns logic into the tables and rings of events.h.
+// Turns logic into the tables, rings and memories of events.h.
 #include "logic/events.h"
+
+#include "logic/memories.h"
 
 enum {
     SHORTEST_RING = 4,
@@ -15,7 +17,7 @@ typedef struct {
 
 typedef struct {
     uint32_t same_as;  // a register that stands for this node, or the node itself
-    uint32_t readers;  // gates, registers and taps
+    uint32_t readers;  // gates, registers, memories and taps
     uint32_t follower; // the node of a register whose next value it is, or 0
     bool has_signal;   // of its own; a gate without one is inside its reader's table
     uint32_t signal;
@@ -81,6 +83,11 @@ static void count_readers(const Compiler *compiler, const Literals *observed)
     const Logic *logic = compiler->logic;
     for (size_t i = 0; i < observed->count; i++)
         note_outside_reader(compiler, observed->items[i]);
+    Literals ports = {0};
+    logic_list_memory_inputs(logic, &ports);
+    for (size_t i = 0; i < ports.count; i++)
+        note_outside_reader(compiler, ports.items[i]);
+    ARRAY_FREE(ports);
     for (size_t i = 0; i < logic->registers.count; i++) {
         const Register *stored = &logic->registers.items[i];
         if (!is_kept(compiler, stored))
@@ -225,9 +232,12 @@ static void add_tables(Compiler *compiler)
     for (uint32_t i = 0; i < logic->nodes.count; i++)
         if (node_is_gate(&logic->nodes.items[i]) && compiler->plans[i].readers)
             choose_cut(compiler, i);
-    for (uint32_t i = 0; i < logic->nodes.count; i++)
-        if (node_is_gate(&logic->nodes.items[i]) && compiler->plans[i].has_signal)
+    for (uint32_t i = 0; i < logic->nodes.count; i++) {
+        if (logic->nodes.items[i].kind == LOGIC_READ)
+            compiler->plans[i].signal = add_signal(compiler);
+        else if (node_is_gate(&logic->nodes.items[i]) && compiler->plans[i].has_signal)
             compiler->plans[i].signal = add_table(compiler, &compiler->cuts[i], 2 * i);
+    }
     sim->end_of_tables = (uint32_t)sim->signals.count;
     while (sim->signals.count % 64)
         add_signal(compiler);
@@ -275,6 +285,48 @@ static EventTap tap_of(const Compiler *compiler, Literal literal)
     return 2 * compiler->plans[node_of(compiler, literal)].signal + literal_is_inverted(literal);
 }
 
+static EventTaps taps_of(const Compiler *compiler, const Literals *literals)
+{
+    EventTaps taps = {0};
+    for (size_t i = 0; i < literals->count; i++)
+        ARRAY_PUSH(taps, tap_of(compiler, literals->items[i]));
+    return taps;
+}
+
+static void add_write(Compiler *compiler, uint32_t memory, const MemoryWrite *source)
+{
+    EventWrite write = {memory, taps_of(compiler, &source->address),
+                        taps_of(compiler, &source->data)};
+    for (size_t bit = 0; bit < source->enables.count; bit++) {
+        const EventTap tap = tap_of(compiler, source->enables.items[bit]);
+        if (!write.enables.count || ARRAY_LAST(write.enables)->tap != tap)
+            ARRAY_PUSH(write.enables, (EventEnable){tap});
+        ARRAY_LAST(write.enables)->mask |= UINT32_C(1) << bit;
+    }
+    ARRAY_PUSH(compiler->sim.writes, write);
+}
+
+static void add_memories(Compiler *compiler)
+{
+    const Logic *logic = compiler->logic;
+    for (uint32_t i = 0; i < logic->memories.count; i++) {
+        const LogicMemory *memory = &logic->memories.items[i];
+        const Indices words = {memory_zeroed(memory->depth, sizeof(uint32_t)), memory->depth,
+                               memory->depth};
+        for (size_t bit = 0; bit < memory_bits(memory); bit++)
+            words.items[bit / memory->width] |= (uint32_t)memory->initial[bit]
+                                                << bit % memory->width;
+        ARRAY_PUSH(compiler->sim.memories, words);
+        for (size_t k = 0; k < memory->writes.count; k++)
+            add_write(compiler, i, &memory->writes.items[k]);
+    }
+    for (size_t i = 0; i < logic->reads.count; i++) {
+        const MemoryRead *read = &logic->reads.items[i];
+        ARRAY_PUSH(compiler->sim.reads, (EventRead){read->memory, taps_of(compiler, &read->address),
+                                                    literal_node(tap_of(compiler, read->data))});
+    }
+}
+
 EventSim events_create(const Logic *logic, size_t inputs, const Literals *observed)
 {
     Compiler compiler = {logic, .plans = memory_zeroed(logic->nodes.count, sizeof(NodePlan)),
@@ -295,11 +347,12 @@ EventSim events_create(const Logic *logic, size_t inputs, const Literals *observ
         ring->source = tap_of(&compiler, ring->source);
         ring->target = compiler.plans[ring->target].signal;
     }
-    for (size_t i = 0; i < observed->count; i++)
-        ARRAY_PUSH(sim->taps, tap_of(&compiler, observed->items[i]));
+    add_memories(&compiler);
+    sim->taps = taps_of(&compiler, observed);
     sim->stale = memory_zeroed(howmany(sim->signals.count, 64), sizeof *sim->stale);
     ARRAY_RESERVE(sim->changing, logic->registers.count + 1);
-    if (compiler.connections.count <= MOST_SMALL_CONNECTIONS && sim->first_next <= UINT8_MAX)
+    if (compiler.connections.count <= MOST_SMALL_CONNECTIONS && sim->first_next <= UINT8_MAX &&
+        !logic->memories.count)
         list_operands(&compiler);
     free(compiler.plans);
     free(compiler.cuts);

@@ -30,6 +30,15 @@ void memory_write_free(MemoryWrite *write)
     ARRAY_FREE(write->enables);
 }
 
+void logic_list_memory_inputs(const Logic *logic, Literals *list)
+{
+    for (size_t i = 0; i < logic->reads.count; i++)
+        logic_list_operands(logic, literal_node(logic->reads.items[i].data), false, list);
+    for (size_t i = 0; i < logic->memories.count; i++)
+        for (size_t k = 0; k < logic->memories.items[i].writes.count; k++)
+            memory_write_list(&logic->memories.items[i].writes.items[k], list);
+}
+
 static void free_memories(Logic *logic)
 {
     for (size_t i = 0; i < logic->memories.count; i++) {

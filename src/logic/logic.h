@@ -128,6 +128,8 @@ Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b);
 // Appends all its literals to a list.
 void memory_write_list(const MemoryWrite *write, Literals *list);
 void memory_write_free(MemoryWrite *write);
+// Appends the address of every read, and all of every write.
+void logic_list_memory_inputs(const Logic *logic, Literals *list);
 
 size_t logic_gate_count(const Logic *logic);
 // Whether one cycle can affect the next: it has a register, or a memory that is written.

@@ -5,6 +5,7 @@
 #include "circuit/ports.h"
 #include "circuits.h"
 #include "extract/extract.h"
+#include "logic/copy.h"
 #include "logic/simulate.h"
 #include "logic/sweep.h"
 #include "random_logic.h"

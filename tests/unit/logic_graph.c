@@ -1,6 +1,7 @@
 // The logic graph, and what works on it.
 #include "testing.h"
 
+#include "logic/copy.h"
 #include "logic/events.h"
 #include "logic/memories.h"
 #include "logic/prune.h"
@@ -122,12 +123,22 @@ TEST(a_product_of_eleven_literals_is_false_only_with_a_contradiction)
     }
 }
 
+static void assert_events_give(EventSim *sim, uint64_t inputs, uint64_t expected)
+{
+    for (size_t k = 0; k < 4; k++)
+        events_set(sim, k, inputs >> k & 1);
+    events_evaluate(sim);
+    for (size_t k = 0; k < sim->taps.count; k++)
+        assert_int_equal(events_tap(sim, sim->taps.items[k]), expected >> k & 1);
+    events_clock(sim);
+}
+
 TEST(events_give_the_outputs_of_small_logic_and_of_large)
 {
     random_seed(8);
     size_t small = 0;
     for (int32_t i = 0; i < 200; i++) {
-        Logic logic = random_logic(4, i % 25, i, 8);
+        Logic logic = (i % 3 ? random_logic : random_logic_with_memories)(4, i % 25, i, 8);
         EventSim sim = events_create(&logic, 4, &logic.outputs);
         small += sim.operands != NULL;
         bool registers[25];
@@ -138,17 +149,60 @@ TEST(events_give_the_outputs_of_small_logic_and_of_large)
         for (int32_t cycle = 0; cycle < 30 && is_loaded; cycle++) {
             const uint64_t inputs = (uint64_t)random_below(16),
                            expected = plain_cycle(&logic, inputs, &stored);
-            for (size_t k = 0; k < 4; k++)
-                events_set(&sim, k, inputs >> k & 1);
-            events_evaluate(&sim);
-            for (size_t k = 0; k < 8; k++)
-                assert_int_equal(events_tap(&sim, sim.taps.items[k]), expected >> k & 1);
-            events_clock(&sim);
+            assert_events_give(&sim, inputs, expected);
         }
         events_free(&sim);
         logic_free(&logic);
     }
     assert_in_range(small, 20, 180);
+}
+
+// As plain_cycle has it.
+static uint64_t state_of_events(const EventSim *sim, const Logic *logic)
+{
+    LogicRun run = logic_run_create(logic);
+    events_copy_state(sim, &run);
+    uint64_t state = 0;
+    size_t place = 0;
+    for (size_t i = 0; i < logic->registers.count; i++)
+        state |= (logic_run_value(&run, logic->registers.items[i].value) & 1) << place++;
+    for (size_t i = 0; i < logic->memories.count; i++)
+        for (size_t bit = 0; bit < memory_bits(&logic->memories.items[i]); bit++)
+            state |= (run.stored[i][bit] & 1) << place++;
+    logic_run_free(&run);
+    return state;
+}
+
+TEST(events_read_and_write_memories_and_a_fingerprint_stands_for_one_state)
+{
+    random_seed(9);
+    for (int32_t i = 0; i < 200; i++) {
+        Logic logic = random_logic_with_memories(4, 0, 10 + 2 * i, 8);
+        EventSim sim = events_create(&logic, 4, &logic.outputs);
+        Map fingerprints = {0}, states = {0};
+        uint64_t stored = plain_first_state(&logic);
+        for (int32_t cycle = 0; cycle < 40; cycle++) {
+            if (cycle == 20) {
+                stored = (stored & ~UINT64_C(07777)) | 05071;
+                events_load_memory(&sim, 0, (const uint32_t[]){1, 7, 0, 5});
+            }
+            const uint64_t inputs = (uint64_t)random_below(16),
+                           expected = plain_cycle(&logic, inputs, &stored);
+            assert_events_give(&sim, inputs, expected);
+            assert_int_equal(state_of_events(&sim, &logic), stored);
+            const uint64_t fingerprint = events_fingerprint(&sim) | 1;
+            assert_int_equal(map_get(&fingerprints, stored) == fingerprint,
+                             map_get(&states, fingerprint) != 0);
+            assert_int_equal(map_get(&fingerprints, stored) != 0,
+                             map_get(&states, fingerprint) != 0);
+            map_put(&fingerprints, stored, fingerprint);
+            map_put(&states, fingerprint, 1);
+        }
+        map_free(&fingerprints);
+        map_free(&states);
+        events_free(&sim);
+        logic_free(&logic);
+    }
 }
 
 enum {
@@ -297,6 +351,7 @@ int main(void)
         cmocka_unit_test(a_roundabout_function_reduces_to_one_gate),
         cmocka_unit_test(a_product_of_eleven_literals_is_false_only_with_a_contradiction),
         cmocka_unit_test(events_give_the_outputs_of_small_logic_and_of_large),
+        cmocka_unit_test(events_read_and_write_memories_and_a_fingerprint_stands_for_one_state),
         cmocka_unit_test(an_expanded_memory_reads_the_old_word_and_lets_the_later_write_win),
         cmocka_unit_test(restating_logic_keeps_its_macros_and_what_it_does),
         cmocka_unit_test(the_vectors_of_a_large_memory_read_what_they_wrote),

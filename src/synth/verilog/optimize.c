@@ -20,8 +20,7 @@ static Literals list_sinks(const Logic *logic)
     Literals sinks = logic_roots(logic);
     for (size_t i = 0; i < logic->registers.count; i++)
         ARRAY_PUSH(sinks, logic->registers.items[i].next);
-    for (size_t i = 0; i < logic->reads.count; i++)
-        logic_list_operands(logic, literal_node(logic->reads.items[i].data), true, &sinks);
+    logic_list_memory_inputs(logic, &sinks);
     return sinks;
 }
 

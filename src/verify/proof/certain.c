@@ -1,5 +1,6 @@
 #include "verify/proof/certain.h"
 
+#include "logic/copy.h"
 #include "logic/sweep.h"
 #include "os/clock.h"
 #include "verify/proof/obligation.h"

@@ -1,5 +1,6 @@
 #include "verify/proof/obligation.h"
 
+#include "logic/copy.h"
 #include "synth/solve/solve.h"
 
 Obligation obligation_create(size_t inputs)

@@ -1,5 +1,6 @@
 #include "verify/proof/prove.h"
 
+#include "logic/copy.h"
 #include "os/clock.h"
 #include "synth/bench.h"
 #include "verify/proof/certain.h"

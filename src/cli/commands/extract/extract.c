@@ -6,6 +6,7 @@
 #include "cli/summary.h"
 #include "extract/verilog_text.h"
 #include "logic/aiger.h"
+#include "logic/copy.h"
 #include "os/clock.h"
 #include "os/output.h"
 #include "synth/open.h"

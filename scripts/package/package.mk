@@ -13,10 +13,10 @@ GENERATED := $(addprefix $(PACKAGE)/,man.txt bash.txt zsh.txt)
 SHARED_FILES = $(PACKAGE)/man.txt:man/man1/wwsim.1 \
 	$(PACKAGE)/bash.txt:bash-completion/completions/wwsim \
 	$(PACKAGE)/zsh.txt:$(ZSH_FOLDER)/_wwsim \
-	$(foreach file,$(wildcard patterns/*.*),$(file):wwsim/$(file)) \
+	$(foreach file,$(wildcard patterns/*.* patterns/programs/*),$(file):wwsim/$(file)) \
 	$(foreach file,README.md $(wildcard docs/*.md docs/pictures/*),$(file):doc/wwsim/$(file))
 ZSH_FOLDER ?= zsh/site-functions
-OWN_FOLDERS := wwsim/patterns wwsim doc/wwsim/docs/pictures doc/wwsim/docs doc/wwsim
+OWN_FOLDERS := wwsim/patterns/programs wwsim/patterns wwsim doc/wwsim/docs/pictures doc/wwsim/docs doc/wwsim
 
 .PHONY: install uninstall deb
 

@@ -35,6 +35,7 @@ printf '%s\n' 'circuit or.ww' 'table t' 'a b -> out' 'for all a | b' |
 for circuit in "$patterns"/*.ww "$patterns"/*.vox "$patterns"/*.wwd; do
     name=$(basename "${circuit%.*}")
     case $name in
+    computer) continue ;;
     # In so small a picture, labels would crowd these.
     adder4 | multiplier | seven-segment) options= ;;
     compact-multiplier | decimal) options='--color-by delay' ;;

@@ -217,6 +217,7 @@ assert cells.any() and cells.sum() == cells[10:16, 10:36, 10:46].sum()"
     exits 0 wwsim info broken.wwd
     complains 'is a link missing?'
     for source in "$PATTERNS"/*.wwd; do
-        succeeds_silently wwsim info "$source"
+        # computer.bats builds the computer, which takes long.
+        [[ $source == */computer.wwd ]] || succeeds_silently wwsim info "$source"
     done
 }

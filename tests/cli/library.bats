@@ -6,6 +6,7 @@ load ../support/cli
     succeeds_silently wwsim test "$PATTERNS"
     for circuit in "$PATTERNS"/*.{ww,vox,wwd}; do
         name=$(basename "${circuit%.*}")
+        [ "$name" != computer ] || continue # its tests are programs, which computer.bats runs
         prints "$name.wwtest"
         contains "$PATTERNS/README.md" "[$name]($(basename "$circuit"))"
         contains "$PATTERNS/README.md" "$(summary '.size | join("x")' info "$circuit")"

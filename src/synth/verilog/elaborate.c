@@ -1,5 +1,6 @@
 #include "synth/verilog/elaborate.h"
 
+#include "synth/memory/plan.h"
 #include "synth/verilog/constructs.h"
 #include "synth/verilog/edges.h"
 #include "synth/verilog/preamble.h"
@@ -13,8 +14,7 @@
 #define ROOT "wwsim_root"
 
 enum {
-    // Past these, synthesis would take minutes to make more gates than can be laid out.
-    MOST_WRITABLE_BITS = 16384,
+    // Past this, synthesis would take minutes to make more gates than can be laid out.
     MOST_PRODUCT_TERMS = 50000,
 };
 
@@ -97,6 +97,18 @@ static void order_initial_values(const json_t *module, const Names *early_assign
     }
 }
 
+// The review knows a memory only by the last part of its path.
+static void mark_filled_memories(const json_t *module, const Names *filled)
+{
+    const char *name;
+    json_t *memory;
+    json_object_foreach (json_object_get(module, "memories"), name, memory) {
+        const char *dot = strrchr(name, '.');
+        if (names_find(filled, dot ? dot + 1 : name) != NAME_MISSING)
+            module_mark(memory, MODULE_FILE_MARK);
+    }
+}
+
 static void mark_clocks(const FlatModule *flat)
 {
     Map clocks = {0};
@@ -132,11 +144,11 @@ static bool check_memory(const FlatModule *flat, const json_t *write, Error *err
     const uint64_t addressed = UINT64_C(1) << MIN(count_variable_bits(flat, write, "ADDR"), 32);
     const uint64_t bits = MIN(addressed, (uint64_t)module_number(memory, "size")) *
                           (uint64_t)module_number(memory, "width");
-    if (bits > MOST_WRITABLE_BITS)
+    if (bits > MOST_BITS_IN_BANKS)
         return fail_input(error,
                           "%sthe memory '%s' has %" PRIu64
-                          " bits, which is over the limit of %d for one that is written",
-                          module_locate(memory).text, name, bits, MOST_WRITABLE_BITS);
+                          " bits, which is over the limit of %d for all of a circuit's memories",
+                          module_locate(memory).text, name, bits, MOST_BITS_IN_BANKS);
     return true;
 }
 
@@ -210,6 +222,7 @@ bool elaborate_verilog(const VerilogSources *sources, const Preprocessed *design
     if (!done || !examine(sources, review, result, error))
         return false;
     order_initial_values(result->module, &review->early_assignments);
+    mark_filled_memories(result->module, &review->filled);
     return true;
 }
 

@@ -281,5 +281,8 @@ void imported_free(Imported *imported)
     ARRAY_FREE(imported->edges);
     ARRAY_FREE(imported->feedback);
     ARRAY_FREE(imported->hazards);
+    for (size_t i = 0; i < imported->hints.count; i++)
+        free(imported->hints.items[i].place);
+    ARRAY_FREE(imported->hints);
     map_free(&imported->literals);
 }

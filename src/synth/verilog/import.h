@@ -30,9 +30,10 @@ typedef struct {
     ARRAY(Storage) storage;
     Literals edges;
     ARRAY(Feedback) feedback;
-    Literal global_clock; // of the flip-flops of BLIF and AIGER, which need name none
-    Indices hazards;      // the inputs that hazards.h has added, in its order
-    Map literals;         // Yosys's number of a bit that is driven -> its literal, plus one
+    Literal global_clock;     // of the flip-flops of BLIF and AIGER, which need name none
+    Indices hazards;          // the inputs that hazards.h has added, in its order
+    ARRAY(MemoryHints) hints; // by memory
+    Map literals;             // Yosys's number of a bit that is driven -> its literal, plus one
 } Imported;
 
 // Whether it needs no more synthesis.

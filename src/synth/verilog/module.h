@@ -11,6 +11,7 @@
 #define MODULE_SIGNAL_MARK "wwsim_signal" // the circuit is to keep it
 #define MODULE_ORIGIN_MARK "wwsim_origin" // it is no mere copy of another that has a name
 #define MODULE_BUS_MARK "wwsim_bus"       // it has several tristate drivers
+#define MODULE_FILE_MARK "wwsim_file"     // a memory that $readmem fills
 
 // The ports that wwsim adds begin so.
 #define MODULE_OWN_PREFIX "wwsim$"

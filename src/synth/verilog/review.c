@@ -164,17 +164,17 @@ static bool note_targets(const SyntaxNode *target, Names *names, Error *error)
     return true;
 }
 
-static bool note_early_assignments(const SyntaxNode *module, const SyntaxNode *call, Names *places,
-                                   Error *error)
+static bool note_readmem(const SyntaxNode *module, const SyntaxNode *call, Review *review,
+                         Error *error)
 {
     const SyntaxNode *memory = call->size > 1 ? call + 1 + call[1].size : call + 1;
     if (memory >= call + call->size)
         return true;
-    bool noted = true;
+    bool noted = note(&review->filled, memory->name, error);
     for (const SyntaxNode *node = module; node < call && noted; node++) {
         if (!is_assignment(node) || !is_target(node + 1, memory->name))
             continue;
-        noted = note(places, node->place, error);
+        noted = note(&review->early_assignments, node->place, error);
     }
     return noted;
 }
@@ -188,7 +188,7 @@ static bool review_module(const SyntaxNode *module, Review *review, Error *error
             !note_targets(node + 1, &review->scheduled, error))
             return false;
         if (syntax_is(node, "AST_TCALL") && span_starts(node->name, "$readmem") &&
-            !note_early_assignments(module, node, &review->early_assignments, error))
+            !note_readmem(module, node, review, error))
             return false;
     }
     return true;
@@ -303,4 +303,5 @@ void review_free(Review *review)
     free(review->top);
     names_free(&review->scheduled);
     names_free(&review->early_assignments);
+    names_free(&review->filled);
 }

@@ -12,6 +12,7 @@ typedef struct {
     Names scheduled; // the variables that a nonblocking assignment sets
     // The places of the assignments to a memory that come before a $readmem into it.
     Names early_assignments;
+    Names filled; // the memories that a $readmem fills
 } Review;
 
 // Free `review` whatever the result.

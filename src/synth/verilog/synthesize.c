@@ -1,8 +1,6 @@
 #include "synth/verilog/synthesize.h"
 
 #include "logic/labels.h"
-#include "logic/memories.h"
-#include "logic/sweep.h"
 #include "synth/verilog/clock.h"
 #include "synth/verilog/optimize.h"
 #include "synth/verilog/settle.h"
@@ -135,16 +133,21 @@ static int compare_nets(const void *a, const void *b)
     return strverscmp(((const Net *)a)->name, ((const Net *)b)->name);
 }
 
-static bool make_gates(Logic *logic, bool optimizes, Error *error)
+static bool make_gates(Imported *design, bool optimizes, Error *error)
 {
-    memories_expand(logic);
+    Logic *logic = &design->top.logic;
+    // Banks cannot be laid out yet.
+    for (size_t i = 0; i < design->hints.count; i++)
+        design->hints.items[i].style = STYLE_LOGIC;
+    if (!built_memories_create(&design->top.memories, logic, design->hints.items, error))
+        return false;
     labels_spread(logic);
     ARRAY_SORT(logic->nets, compare_nets);
     if (!optimizes)
         return true;
     if (!check_size(logic, 3 * MOST_UNOPTIMIZED_GATES, error))
         return false;
-    logic_sweep(logic);
+    built_memories_sweep(&design->top.memories, logic);
     return optimize_logic(logic, error);
 }
 
@@ -160,9 +163,11 @@ static bool make_logic(const json_t *module, const Elaborated *elaborated, const
     if (made)
         signals_import(&design, elaborated, signals);
     made = made && clock_find(&design, &clock, error) && settle_design(&design, clock, error) &&
-           make_gates(logic, elaborated, error) &&
-           drop_inputs(&design, clock, elaborated ? &elaborated->hazards : &(Hazards){0}, error) &&
-           check_size(logic, MOST_GATES, error) &&
+           make_gates(&design, elaborated, error) &&
+           drop_inputs(&design, clock, elaborated ? &elaborated->hazards : &(Hazards){0}, error);
+    if (made)
+        built_memories_collect(&design.top.memories, logic);
+    made = made && check_size(logic, MOST_GATES, error) &&
            signals_check(logic, elaborated ? elaborated->module : module, signals, error);
     *top = design.top;
     design.top = (TopModule){0};

@@ -24,4 +24,5 @@ void top_module_free(TopModule *top)
         ARRAY_FREE(top->ports.items[i].bits);
     }
     ARRAY_FREE(top->ports);
+    built_memories_free(&top->memories);
 }

@@ -1,7 +1,7 @@
 // The top module of a design, as logic.
 #pragma once
 
-#include "logic/logic.h"
+#include "synth/memory/built.h"
 
 // A port as the source declares it.
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Logic logic;
     ARRAY(SourcePort) ports;
+    BuiltMemories memories;
 } TopModule;
 
 // Takes these inputs out of the logic, in which they become 0. In the ports they become clocks.

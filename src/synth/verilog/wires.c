@@ -82,6 +82,7 @@ static bool connect_memory(Importer *importer, json_t *cell, YosysCell type)
     if (!yosys_memory_add(cell, importer->logic, importer->error))
         return false;
     json_array_append(importer->memories, cell);
+    ARRAY_PUSH(importer->result->hints, yosys_memory_hints(cell));
     const size_t width = ARRAY_LAST(importer->logic->memories)->width,
                  address_bits = yosys_memory_address_bits(cell);
     const json_t *data = module_pin(cell, "RD_DATA");

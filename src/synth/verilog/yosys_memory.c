@@ -51,6 +51,26 @@ bool yosys_memory_add(const json_t *cell, Logic *logic, Error *error)
     return true;
 }
 
+// Xilinx's names for the attribute, and then Intel's.
+static MemoryStyle find_style(const json_t *cell)
+{
+    static const char *const attributes[] = {"ram_style", "rom_style", "ramstyle", "romstyle"};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        const Span style = span_trim(span_of(module_attribute(cell, attributes[i])));
+        if (span_is_any_case(style, "block"))
+            return STYLE_BLOCK;
+        if (span_is_any_case(style, "logic") || span_is_any_case(style, "registers"))
+            return STYLE_LOGIC;
+    }
+    return STYLE_ANY;
+}
+
+MemoryHints yosys_memory_hints(const json_t *cell)
+{
+    return (MemoryHints){find_style(cell), module_has_mark(cell, MODULE_FILE_MARK),
+                         span_copy(span_of(module_locate(cell).text))};
+}
+
 size_t yosys_memory_address_bits(const json_t *cell)
 {
     return number(cell, "ABITS");

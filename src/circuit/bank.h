@@ -23,11 +23,18 @@ typedef struct {
 } Bank;
 
 typedef struct Circuit Circuit;
+typedef struct Census Census;
 
 static inline uint32_t bank_rows(const Bank *bank)
 {
     return UINT32_C(1) << bank->address_bits;
 }
+
+// No other wire is in this box, but for what meets the pins on its face.
+Box bank_box(const Bank *bank);
+Census bank_census(const Bank *bank, const Circuit *circuit);
+// Leaves only its pins. The circuit's bricks keep their numbers.
+void bank_remove(const Bank *bank, Circuit *circuit);
 
 // Whether the circuit has just the bank's wire there, and a cycle that holds its whole access.
 bool bank_is_intact(const Bank *bank, const Circuit *circuit);

@@ -109,7 +109,7 @@ void circuit_set_run(Circuit *circuit, Vec3 at, int32_t length, Cell cell);
 // Wire or scenery, as the scheme has it. Returns the colour that was there, or 0.
 Color circuit_set_color(Circuit *circuit, Vec3 at, Color color);
 
-typedef struct {
+typedef struct Census {
     uint64_t heads, tails, conductors, scenery;
 } Census;
 

@@ -76,6 +76,14 @@ static inline int32_t vec3_manhattan(Vec3 a, Vec3 b)
     return abs(a.x - b.x) + abs(a.y - b.y) + abs(a.z - b.z);
 }
 
+// The neighbour of `at` that is nearest to `goal`.
+static inline Vec3 vec3_step_towards(Vec3 at, Vec3 goal)
+{
+    for (int axis = 0; axis < AXES; axis++)
+        at.on[axis] += (goal.on[axis] > at.on[axis]) - (goal.on[axis] < at.on[axis]);
+    return at;
+}
+
 static inline uint64_t vec3_volume(Vec3 size)
 {
     return (uint64_t)size.x * (uint64_t)size.y * (uint64_t)size.z;

@@ -1,5 +1,7 @@
 #include "extract/cells.h"
 
+#include <assert.h>
+
 #define NOWHERE UINT32_MAX
 
 // Where an event's electron is, so many generations after it. A junction has only one end of it at
@@ -27,6 +29,14 @@ static ElectronPlace place_of(const Network *network, uint32_t node, int64_t age
 bool frames_read_state(const Frames *frames, const Circuit *circuit, bool *registers)
 {
     Census unexplained = circuit_census(circuit);
+    for (size_t i = 0; i < frames->macros.list.count; i++) {
+        const Macro *macro = &frames->macros.list.items[i];
+        if (!bank_read(&macro->bank, circuit, macro->rows))
+            return false;
+        const Census stored = bank_census(&macro->bank, circuit);
+        unexplained.heads -= stored.heads;
+        unexplained.tails -= stored.tails;
+    }
     for (size_t i = 0; i < frames->slots.count; i++) {
         const Slot *slot = &frames->slots.items[i];
         const ElectronPlace place = place_of(&frames->symbolic.network,
@@ -54,6 +64,9 @@ void frames_write_cells(const Frames *frames, const LogicRun *run, uint64_t phas
 {
     const Network *network = &frames->symbolic.network;
     circuit_clear_electrons(circuit);
+    assert(!phase || !frames->macros.list.count);
+    for (size_t i = 0; i < frames->macros.list.count; i++)
+        bank_write(&frames->macros.list.items[i].bank, circuit, frames->macros.list.items[i].rows);
     for (size_t i = 0; i < frames->slots.count; i++) {
         const Slot *slot = &frames->slots.items[i];
         if (logic_run_value(run, slot->value) & 1)

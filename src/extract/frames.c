@@ -157,6 +157,7 @@ static bool run_until(Extractor *extractor, int64_t end, Random *random)
     while (symbolic->now < end && extractor->frames->events.count <= extractor->most_events) {
         if (symbolic->now % period == 0)
             pulse_inputs(extractor, random);
+        macros_answer(extractor->frames, random);
         symbolic_step(symbolic);
         if (symbolic->now % period == 0 && symbolic->now >= extractor->suppresses_until)
             check_constants(extractor);
@@ -285,6 +286,7 @@ static Outcome find_live_events(Extractor *extractor, Strategy strategy)
             return OUTCOME_TWO_WAY;
         if (!extractor->has_changed) {
             connect_registers(frames);
+            macros_connect(frames);
             return OUTCOME_FOUND;
         }
         if (!run_inductive_step(extractor))
@@ -294,19 +296,22 @@ static Outcome find_live_events(Extractor *extractor, Strategy strategy)
 }
 
 static Outcome attempt(const Circuit *circuit, const FrameOptions *options, Strategy strategy,
-                       Cells *pinned, Frames **found, Error *error)
+                       const Macros *macros, Cells *pinned, Frames **found, Error *error)
 {
     Frames *frames = NEW(Frames);
     frames->period = options->period;
     frames->logic = logic_create();
     frames->logic.reduces = true;
+    frames->macros = *macros;
+    macros_add_memories(frames);
     for (size_t i = 0; i < options->inputs; i++)
         logic_add_input(&frames->logic, "");
 
     Extractor extractor = {options, frames, .most_events = SIZE_MAX, .error = error};
     Outcome outcome = OUTCOME_FAILED;
     const Network *network = &frames->symbolic.network;
-    if (symbolic_create(&frames->symbolic, circuit, pinned, &frames->logic, error))
+    if (symbolic_create(&frames->symbolic, macros->outside ? macros->outside : circuit, pinned,
+                        &frames->logic, error))
         extractor.latest_events =
             memory_try(network->junctions + 2 * network->chains.count, sizeof(uint32_t), error);
     if (extractor.latest_events) {
@@ -318,10 +323,12 @@ static Outcome attempt(const Circuit *circuit, const FrameOptions *options, Stra
     free(extractor.latest_events);
     if (outcome == OUTCOME_TWO_WAY && !symbolic_list_two_way(&frames->symbolic, pinned, error))
         outcome = OUTCOME_FAILED;
-    if (outcome == OUTCOME_FOUND)
+    if (outcome == OUTCOME_FOUND) {
         *found = frames;
-    else
-        frames_destroy(frames);
+        return outcome;
+    }
+    frames->macros = (Macros){0}; // the next attempt needs them
+    frames_destroy(frames);
     return outcome;
 }
 
@@ -347,17 +354,21 @@ Frames *frames_extract(const Circuit *circuit, const FrameOptions *options, Erro
     const Strategy strategies[] = {options->needs_no_guards ? GROW_FREELY : GROW_MODESTLY, GUARD};
     Frames *frames = NULL;
     Cells pinned = {0};
-    Outcome outcome =
-        list_pinned(circuit, options, &pinned, error) ? OUTCOME_OVERGROWN : OUTCOME_FAILED;
+    Macros macros = {0};
+    const bool is_ready = list_pinned(circuit, options, &pinned, error) &&
+                          macros_find(&macros, circuit, options->period, &pinned, error);
+    Outcome outcome = is_ready ? OUTCOME_OVERGROWN : OUTCOME_FAILED;
     const size_t always_pinned = pinned.count;
     for (size_t i = 0; i < COUNT_OF(strategies) && outcome == OUTCOME_OVERGROWN; i++) {
         // What one strategy has wrongly found would mislead the next.
         pinned.count = always_pinned;
         do
-            outcome = attempt(circuit, options, strategies[i], &pinned, &frames, error);
+            outcome = attempt(circuit, options, strategies[i], &macros, &pinned, &frames, error);
         while (outcome == OUTCOME_TWO_WAY);
     }
     ARRAY_FREE(pinned);
+    if (!frames)
+        macros_free(&macros);
     return frames;
 }
 
@@ -367,6 +378,7 @@ void frames_destroy(Frames *frames)
         return;
     logic_free(&frames->logic);
     symbolic_free(&frames->symbolic);
+    macros_free(&frames->macros);
     ARRAY_FREE(frames->events);
     map_free(&frames->event_numbers);
     ARRAY_FREE(frames->slots);

@@ -17,6 +17,7 @@
 // which say when any other event would happen.
 #pragma once
 
+#include "extract/macros.h"
 #include "extract/symbolic.h"
 
 enum {
@@ -51,9 +52,10 @@ typedef struct {
     Literal value;
 } Slot;
 
-typedef struct {
+typedef struct Frames {
     uint64_t period;
     Logic logic;
+    Macros macros;
     Symbolic symbolic;
     ARRAY(LiveEvent) events;
     Map event_numbers; // a node and a phase -> the event, plus one

@@ -18,7 +18,7 @@ enum {
 // With n legs in a square, the length falls as 1/n and the width grows as the root of n.
 static int32_t choose_legs(const Netlist *netlist, const GateSchedule *schedule)
 {
-    if (netlist->registers)
+    if (netlist->is_ring)
         return 2;
     const double width = TRACK_PITCH * floorplan_side(netlist, schedule->most_tracks) + TRACK_PITCH;
     const double ratio = schedule->length / (SLENDERNESS * width);
@@ -67,15 +67,15 @@ bool compile_logic(const Logic *logic, Product *product, Error *error)
     Netlist netlist = netlist_map(logic);
     GateSchedule schedule = plan(&netlist);
     Layout layout = {0};
-    if (check_size(&schedule, error) &&
-        layout_create(&layout, &netlist, &schedule, choose_legs(&netlist, &schedule), product,
-                      error))
-        product->circuit = fold_layout(&layout, &netlist, logic, error);
+    const bool drawn = check_size(&schedule, error) &&
+                       layout_create(&layout, &netlist, &schedule, choose_legs(&netlist, &schedule),
+                                     product, error) &&
+                       fold_layout(&layout, &netlist, logic, product, error);
 
     product->gates = netlist.logic_gates;
     product->registers = netlist.registers;
     layout_free(&layout);
     ARRAY_FREE(schedule.list);
     netlist_free(&netlist);
-    return product->circuit && prepare_check(logic, &product->check, error);
+    return drawn && prepare_check(logic, &product->check, error);
 }

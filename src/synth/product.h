@@ -5,6 +5,11 @@
 
 #define BUG_IN_WWSIM "; this is a fault in wwsim, so please report it"
 
+// Where a register's electron is at the start of a cycle, if it holds a 1.
+typedef struct {
+    Vec3 head, tail;
+} RegisterCells;
+
 typedef struct Product {
     // The caller sets these.
     bool needs_check; // a design may leave it out otherwise
@@ -14,7 +19,8 @@ typedef struct Product {
     bool (*verify_part)(struct Product *part, double seconds, Error *error);
 
     Circuit *circuit;
-    Logic logic; // that it was built from; a design has none
+    Logic logic;                         // that it was built from; a design has none
+    ARRAY(RegisterCells) register_cells; // by register of the logic
     Check check;
     uint64_t gates, registers; // a design's parts count as gates
     Strings warnings;
@@ -29,6 +35,7 @@ static inline void product_free(Product *product)
 {
     circuit_destroy(product->circuit);
     logic_free(&product->logic);
+    ARRAY_FREE(product->register_cells);
     check_free(&product->check);
     strings_free(&product->warnings);
     strings_free(&product->files_read);

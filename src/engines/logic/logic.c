@@ -41,6 +41,18 @@ static uint64_t recorded_period(const Circuit *circuit)
                                                           : timing_period(timing);
 }
 
+// A bank costs the logic next to nothing.
+static Census outside_banks(const Circuit *circuit, Census census)
+{
+    for (size_t i = 0; i < circuit->debug.banks.count; i++) {
+        const Census bank = bank_census(&circuit->debug.banks.items[i], circuit);
+        census.heads -= MIN(bank.heads, census.heads);
+        census.tails -= MIN(bank.tails, census.tails);
+        census.conductors -= MIN(bank.conductors, census.conductors);
+    }
+    return census;
+}
+
 static double extraction_seconds(const Circuit *circuit, Census census)
 {
     // A circuit with long frames is mostly plain wire.
@@ -56,8 +68,9 @@ static Forecast forecast(const Workload *workload)
     // Seconds, rounded from the workloads of docs/performance.md.
     const double fixed_frame = 15e-9, electron_frame = 100e-9;
     const uint64_t recorded = recorded_period(workload->circuit);
-    const double busy_heads = workload_heads(workload) * wiring_sample_junctions(workload->circuit);
-    return (Forecast){extraction_seconds(workload->circuit, workload->census),
+    const Workload outside = {.census = outside_banks(workload->circuit, workload->census)};
+    const double busy_heads = workload_heads(&outside) * wiring_sample_junctions(workload->circuit);
+    return (Forecast){extraction_seconds(workload->circuit, outside.census),
                       (fixed_frame + busy_heads * electron_frame) /
                           (double)(recorded ? recorded : USUAL_PERIOD),
                       .is_guess = recorded < LEAST_SURE_PERIOD, recorded};
@@ -77,16 +90,35 @@ static void destroy(Engine *engine)
     engine_destroy(((LogicEngine *)engine)->graph);
 }
 
+static bool load_graph(LogicEngine *logic, Error *error)
+{
+    Engine *engine = &logic->base;
+    if (logic->graph)
+        return engine_write(logic->graph, error);
+    logic->graph = engine_create(&engine_graph, engine->circuit, &engine->options, error);
+    return logic->graph;
+}
+
 // The circuit has the present electrons.
 static bool hand_to_graph(LogicEngine *logic, Error *error)
 {
-    Engine *engine = &logic->base;
-    if (logic->graph ? !engine_write(logic->graph, error)
-                     : !(logic->graph = engine_create(&engine_graph, engine->circuit,
-                                                      &engine->options, error)))
+    if (!load_graph(logic, error))
         return false;
     logic->is_evaluating = false;
-    return engine_watch(logic->graph, engine->watched, error);
+    return engine_watch(logic->graph, logic->base.watched, error);
+}
+
+// Gives the circuit the model's electrons.
+static bool draw_model(LogicEngine *logic, Error *error)
+{
+    Batch batch = {model_write_cells(logic->model, logic->base.circuit), INFINITY};
+    if (!batch.generations)
+        return true;
+    bool drawn = load_graph(logic, error);
+    for (; drawn && batch.generations; batch.generations -= batch.done)
+        drawn = engine_advance(logic->graph, &batch, error);
+    ARRAY_FREE(batch.firings);
+    return drawn && engine_read(logic->graph, error);
 }
 
 // A pulse that is off the frames may have others after it, so each wait is longer.
@@ -153,9 +185,8 @@ static bool leave_model(LogicEngine *logic, Error *error)
 {
     if (logic->now - logic->loaded_at >= LASTING_FRAMES * logic->period)
         logic->wait = FIRST_WAIT;
-    model_write_cells(logic->model, logic->base.circuit);
     delay_retry(logic);
-    return hand_to_graph(logic, error);
+    return draw_model(logic, error) && hand_to_graph(logic, error);
 }
 
 static bool write_electrons(Engine *engine, Error *error)
@@ -171,11 +202,8 @@ static bool write_electrons(Engine *engine, Error *error)
 
 static bool read_electrons(Engine *engine, Error *error)
 {
-    const LogicEngine *logic = (LogicEngine *)engine;
-    if (!logic->is_evaluating)
-        return engine_read(logic->graph, error);
-    model_write_cells(logic->model, engine->circuit);
-    return true;
+    LogicEngine *logic = (LogicEngine *)engine;
+    return logic->is_evaluating ? draw_model(logic, error) : engine_read(logic->graph, error);
 }
 
 static Cell peek(Engine *engine, uint32_t probe)

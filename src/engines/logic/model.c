@@ -127,6 +127,8 @@ bool model_load(Model *model, const Circuit *circuit)
     bool *registers = model->loaded_registers;
     const bool fits =
         frames_read_state(model->frames, circuit, registers) && events_load(&model->sim, registers);
+    for (size_t i = 0; i < model->frames->macros.list.count && fits; i++)
+        events_load_memory(&model->sim, i, model->frames->macros.list.items[i].rows);
     model->phase = 0;
     model->probation =
         model->frames->violations.count ? howmany(FRAME_LEAD_IN, model->frames->period) : 0;
@@ -137,20 +139,23 @@ bool model_load(Model *model, const Circuit *circuit)
 // All of the present frame, and not just what the registers and probes need.
 static const LogicRun *evaluate_whole_frame(const Model *model)
 {
-    const Logic *logic = &model->frames->logic;
     const LogicRun *run = &model->whole_frame;
-    for (size_t i = 0; i < logic->registers.count; i++)
-        run->values[literal_node(logic->registers.items[i].value)] =
-            events_register(&model->sim, i);
+    events_copy_state(&model->sim, run);
     for (size_t i = 0; i < model->inputs; i++)
         logic_run_set(run, i, model->pulsed[i]);
     logic_run_evaluate(run);
     return run;
 }
 
-void model_write_cells(const Model *model, Circuit *circuit)
+uint64_t model_write_cells(const Model *model, Circuit *circuit)
 {
-    frames_write_cells(model->frames, evaluate_whole_frame(model), model->phase, circuit);
+    const Macros *macros = &model->frames->macros;
+    for (size_t i = 0; i < macros->list.count; i++)
+        memcpy(macros->list.items[i].rows, events_memory(&model->sim, i),
+               bank_rows(&macros->list.items[i].bank) * sizeof(uint32_t));
+    const uint64_t phase = macros->list.count ? 0 : model->phase;
+    frames_write_cells(model->frames, evaluate_whole_frame(model), phase, circuit);
+    return model->phase - phase;
 }
 
 static int compare_times(const void *a, const void *b)

@@ -42,7 +42,8 @@ void model_destroy(Model *model);
 
 // Fails if the circuit's electrons are not a state of the model at the start of a frame.
 bool model_load(Model *model, const Circuit *circuit);
-void model_write_cells(const Model *model, Circuit *circuit);
+// Returns by how many generations the cells are still behind, which they are only with banks.
+uint64_t model_write_cells(const Model *model, Circuit *circuit);
 void model_watch(Model *model, WatchList watched);
 
 Cell model_peek(const Model *model, uint32_t probe);

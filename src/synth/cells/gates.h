@@ -11,8 +11,10 @@
 
 enum {
     GATE_SPACING = 5,
-    SHAPE_MOST_PLANES = 4,
-    SHAPE_MOST_CELLS = 9 * SHAPE_MOST_PLANES,
+    SHAPE_MOST_PLANES = 4, // but for a delay
+    LEAST_DELAY = 4,
+    MOST_GATE_DELAY = 192,
+    SHAPE_MOST_CELLS = 2 * MOST_GATE_DELAY,
     SHAPE_TURNS = 4,
 };
 
@@ -24,6 +26,9 @@ typedef enum {
     GATE_ZERO,
     GATE_BUFFER, // carries a signal to another track
     GATE_STORE,  // a buffer into the track of a register
+    GATE_DELAY,  // a buffer whose electron falls behind the wavefront
+    GATE_ACCESS, // has no track. It hands its inputs to some banks, and all others wait for those
+    GATE_READ,   // the word from one of those banks, whose last slot is level with the wavefront
     GATE_AND_NOT,
     GATE_OR,
     GATE_XOR,
@@ -55,6 +60,17 @@ typedef struct {
 
 // Relative to the site's middle, and turned by quarters. A buffer's one pin is its output.
 Shape shape_of(GateKind kind, int32_t turns);
+
+// A delay line loses an even number of generations, since it goes forwards, back and forwards
+// again. From the middle of a site, it is back there after so many planes.
+static inline int32_t delay_line_planes(int32_t delay)
+{
+    return delay / 2 + 4;
+}
+
+// Where its electron is after so many generations, as planes, u, v.
+Vec3 delay_line_cell(int32_t delay, int32_t step);
+Shape shape_of_delay(int32_t delay);
 
 // In steps to any of the 8 neighbours.
 static inline int32_t grid_point_distance(GridPoint a, GridPoint b)

@@ -1,15 +1,8 @@
 #include "synth/cells/netlist.h"
 
 #include "logic/labels.h"
-
-#define NO_GATE UINT32_MAX
-
-typedef struct {
-    Netlist netlist;
-    uint32_t label; // of the gates that are being added
-    Map gates;      // a kind and inputs -> the gate, plus one
-    uint32_t ones;  // or NO_GATE
-} Mapper;
+#include "logic/prune.h"
+#include "synth/cells/converters.h"
 
 static Literal literal_of_gate(uint32_t gate)
 {
@@ -22,13 +15,13 @@ uint32_t netlist_add(Netlist *netlist, Gate gate)
     return (uint32_t)netlist->gates.count - 1;
 }
 
-static uint32_t add_gate(Mapper *mapper, GateKind kind, uint32_t a, uint32_t b)
+uint32_t mapper_add_gate(Mapper *mapper, GateKind kind, uint32_t a, uint32_t b)
 {
     const uint64_t key = (uint64_t)kind << 56 | (uint64_t)a << 28 | b;
     if (!map_get(&mapper->gates, key)) {
         map_put(&mapper->gates, key,
                 netlist_add(&mapper->netlist, (Gate){kind, {a, b}, .label = mapper->label}) + 1);
-        mapper->netlist.logic_gates++;
+        mapper->netlist.logic_gates += gate_types[kind].arity == 2;
     }
     return (uint32_t)map_get(&mapper->gates, key) - 1;
 }
@@ -49,7 +42,8 @@ static Literal map_gate(Mapper *mapper, LogicKind kind, Literal a, Literal b)
     const bool inverts = table_row(table, false, false);
     for (GateKind type = 0; type < GATE_KINDS; type++)
         if (gate_types[type].table == (inverts ? table ^ TABLE_ALL : table))
-            return literal_of_gate(add_gate(mapper, type, gate_of_literal(a), gate_of_literal(b))) ^
+            return literal_of_gate(
+                       mapper_add_gate(mapper, type, gate_of_literal(a), gate_of_literal(b))) ^
                    inverts;
     return map_gate(mapper, kind, b, a);
 }
@@ -71,20 +65,20 @@ static void add_store(Netlist *netlist, uint32_t home, uint32_t value)
     netlist->gates.items[home].partner = store;
 }
 
-// With registers, ones are needed once a cycle, and come from a register that keeps its 1.
+// In a ring, ones are needed once a cycle, and come from a register that keeps its 1.
 static uint32_t find_ones(Mapper *mapper)
 {
     Netlist *netlist = &mapper->netlist;
     if (mapper->ones != NO_GATE)
         return mapper->ones;
     mapper->ones = netlist_add(
-        netlist, (Gate){netlist->registers ? GATE_REGISTER : GATE_CLOCK, .initial = true});
-    if (netlist->registers)
+        netlist, (Gate){netlist->is_ring ? GATE_REGISTER : GATE_CLOCK, .initial = true});
+    if (netlist->is_ring)
         add_store(netlist, mapper->ones, mapper->ones);
     return mapper->ones;
 }
 
-static uint32_t true_polarity(Mapper *mapper, Literal literal)
+uint32_t mapper_true_polarity(Mapper *mapper, Literal literal)
 {
     const Literal image = literal_image(mapper->netlist.images.items, literal);
     mapper->label =
@@ -94,7 +88,7 @@ static uint32_t true_polarity(Mapper *mapper, Literal literal)
     if (image == LITERAL_TRUE)
         return find_ones(mapper);
     if (literal_is_inverted(image))
-        return add_gate(mapper, GATE_AND_NOT, find_ones(mapper), gate_of_literal(image));
+        return mapper_add_gate(mapper, GATE_AND_NOT, find_ones(mapper), gate_of_literal(image));
     return gate_of_literal(image);
 }
 
@@ -113,6 +107,11 @@ static Literal map_node(Mapper *mapper, const Logic *logic, const LogicNode *nod
         return map_gate(mapper, node->kind,
                         literal_image(mapper->netlist.images.items, node->operands[0]),
                         literal_image(mapper->netlist.images.items, node->operands[1]));
+    if (node->kind == LOGIC_READ) {
+        const MemoryRead *read = &logic->reads.items[node->number];
+        const uint32_t bit = (uint32_t)(node - logic->nodes.items) - literal_node(read->data);
+        return literal_of_gate(converters_read_bit(mapper, read->memory, bit));
+    }
     if (node->kind == LOGIC_REGISTER)
         return literal_of_gate(netlist_add(
             netlist, (Gate){GATE_REGISTER, .initial = logic->registers.items[node->number].initial,
@@ -121,24 +120,52 @@ static Literal map_node(Mapper *mapper, const Logic *logic, const LogicNode *nod
     return literal_of_gate(*ARRAY_LAST(netlist->inputs));
 }
 
+// A read has a node for every bit of its word, whether that is used or not.
+static bool *find_used_nodes(const Logic *logic)
+{
+    Literals roots = logic_roots(logic);
+    for (size_t i = 0; i < logic->nodes.count; i++)
+        if (node_is_gate(&logic->nodes.items[i]))
+            ARRAY_PUSH(roots, 2 * (Literal)i);
+    for (size_t i = 0; i < logic->registers.count; i++)
+        ARRAY_PUSH(roots, logic->registers.items[i].next);
+    for (size_t i = 0; i < logic->reads.count; i++)
+        for (size_t k = 0; k < logic->reads.items[i].address.count; k++)
+            ARRAY_PUSH(roots, logic->reads.items[i].address.items[k]);
+    for (size_t i = 0; i < logic->memories.count; i++)
+        if (logic->memories.items[i].writes.count)
+            memory_write_list(logic->memories.items[i].writes.items, &roots);
+    bool *is_used = logic_fan_in(logic, roots.items, roots.count);
+    ARRAY_FREE(roots);
+    return is_used;
+}
+
 Netlist netlist_map(const Logic *logic)
 {
-    Mapper mapper = {{.registers = logic->registers.count}, .ones = NO_GATE};
+    Mapper mapper = {{.registers = logic->registers.count,
+                      .is_ring = logic->registers.count || logic->memories.count},
+                     .ones = NO_GATE};
     Netlist *netlist = &mapper.netlist;
     ARRAY_RESERVE(netlist->gates, logic->nodes.count);
     ARRAY_PUSH(netlist->images, LITERAL_FALSE);
+    converters_add_banks(&mapper, logic);
+    bool *is_used = find_used_nodes(logic);
     for (size_t i = 1; i < logic->nodes.count; i++) {
+        const LogicNode *node = &logic->nodes.items[i];
         mapper.label = labels_get(logic, i);
-        const Literal image = map_node(&mapper, logic, &logic->nodes.items[i]);
+        const Literal image =
+            node->kind != LOGIC_READ || is_used[i] ? map_node(&mapper, logic, node) : LITERAL_FALSE;
         ARRAY_PUSH(netlist->images, image);
     }
+    free(is_used);
+    converters_connect_banks(&mapper, logic);
     for (size_t i = 0; i < logic->registers.count; i++) {
         const Register *stored = &logic->registers.items[i];
         add_store(netlist, gate_of_literal(literal_image(netlist->images.items, stored->value)),
-                  true_polarity(&mapper, stored->next));
+                  mapper_true_polarity(&mapper, stored->next));
     }
     for (size_t i = 0; i < logic->outputs.count; i++)
-        add_output(netlist, true_polarity(&mapper, logic->outputs.items[i]));
+        add_output(netlist, mapper_true_polarity(&mapper, logic->outputs.items[i]));
     netlist_link(netlist);
     map_free(&mapper.gates);
     return mapper.netlist;
@@ -150,20 +177,24 @@ void netlist_link(Netlist *netlist)
     free(netlist->first_reader);
     free(netlist->readers);
     uint32_t *first = netlist->first_reader = memory_zeroed(count + 1, sizeof(uint32_t));
-    netlist->readers = memory_zeroed(2 * count, sizeof(uint32_t));
+    netlist->readers =
+        memory_zeroed(2 * count + BANK_MOST_PINS * netlist->banks.count, sizeof(uint32_t));
     for (size_t i = 0; i < count; i++)
         for (uint32_t pin = 0; pin < gate_arity(&netlist->gates.items[i]); pin++)
-            first[netlist->gates.items[i].inputs[pin]]++;
+            first[gate_input(&netlist->gates.items[i], pin)]++;
     for (size_t i = 0; i < count; i++)
         first[i + 1] += first[i];
     for (size_t i = count; i--;)
         for (uint32_t pin = 0; pin < gate_arity(&netlist->gates.items[i]); pin++)
-            netlist->readers[--first[netlist->gates.items[i].inputs[pin]]] = (uint32_t)i;
+            netlist->readers[--first[gate_input(&netlist->gates.items[i], pin)]] = (uint32_t)i;
 }
 
 void netlist_free(Netlist *netlist)
 {
+    for (size_t i = 0; i < netlist->gates.count; i++)
+        ARRAY_FREE(netlist->gates.items[i].pins);
     ARRAY_FREE(netlist->gates);
+    ARRAY_FREE(netlist->banks);
     ARRAY_FREE(netlist->inputs);
     ARRAY_FREE(netlist->outputs);
     ARRAY_FREE(netlist->images);

@@ -79,11 +79,15 @@ void fanout_add_buffers(Netlist *netlist)
     const size_t count = netlist->gates.count;
     Reader *readers = memory_zeroed(count, sizeof *readers);
     for (uint32_t signal = 0; signal < count; signal++) {
+        size_t branches = 0;
         for (uint32_t k = 0; k < netlist_fanout(netlist, signal); k++) {
             const uint32_t reader = netlist_readers(netlist, signal)[k];
-            readers[k] = (Reader){reader, netlist->gates.items[reader].ideal};
+            const Gate *gate = &netlist->gates.items[reader];
+            // A bank's leads have planes to themselves.
+            if (gate->kind != GATE_ACCESS && gate->kind != GATE_READ)
+                readers[branches++] = (Reader){reader, gate->ideal};
         }
-        feed(netlist, signal, signal, readers, netlist_fanout(netlist, signal), 0);
+        feed(netlist, signal, signal, readers, branches, 0);
     }
     free(readers);
     netlist_link(netlist);

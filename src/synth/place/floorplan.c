@@ -76,8 +76,8 @@ static void smooth_gate(const Planner *planner, uint32_t number)
     const Gate *fed = gate->kind == GATE_REGISTER ? &netlist->gates.items[gate->partner] : gate;
     Mean mean = {0};
     for (uint32_t pin = 0; pin < gate_arity(fed); pin++)
-        add_to_mean(&mean, planner->places[fed->inputs[pin]],
-                    edge_weight(netlist, fed->inputs[pin]));
+        add_to_mean(&mean, planner->places[gate_input(fed, pin)],
+                    edge_weight(netlist, gate_input(fed, pin)));
     for (uint32_t k = 0; k < netlist_fanout(netlist, number); k++)
         add_to_mean(&mean, planner->places[owner(planner, netlist_readers(netlist, number)[k])],
                     edge_weight(netlist, number));
@@ -172,7 +172,7 @@ static void list_moments(Planner *planner)
         if (!planner->moments[i].side)
             planner->moments[i].side = planner->moments[i - 1].side;
     // Registers keep their sites throughout, so the square must not shrink around them.
-    for (size_t i = 0; i < MOMENTS && netlist->registers; i++)
+    for (size_t i = 0; i < MOMENTS && netlist->is_ring; i++)
         planner->moments[i].side =
             TRACK_PITCH * floorplan_side(netlist, planner->schedule->most_tracks);
     free(born);

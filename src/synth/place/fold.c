@@ -1,29 +1,17 @@
 #include "synth/place/fold.h"
 
-#include "base/numbers.h"
 #include "circuit/limits.h"
 #include "circuit/ports.h"
-#include "synth/cells/gates.h"
+#include "synth/place/legs.h"
 
 enum {
-    CLOCK_PERIOD = 6,
-    CLOCK_PLANES = 4,    // that its ring takes, before plane 0
-    PORT_STUB = 3,       // beyond the apex
-    CYCLE_MULTIPLE = 12, // which suits the clocks of the library's parts
+    CLOCK_PERIOD = 6
 };
-
-typedef struct {
-    int32_t first, last; // planes
-    Vec3 origin;         // of its first plane
-    int32_t heading;     // along x
-    Vec3 way, aside;     // of the turn after it
-} Leg;
 
 typedef struct {
     const Layout *layout;
     const Netlist *netlist;
-    ARRAY(Leg) legs;
-    int32_t slant; // cells of a turn before its apex
+    Legs legs;
 
     // It is drawn twice: with no circuit to find the bounds, and then for real.
     Circuit *circuit;
@@ -31,65 +19,6 @@ typedef struct {
     uint64_t cells;
     Vec3 *port_cells[2]; // of each gate, as an input and as an output
 } Folder;
-
-static Vec3 leg_cell(const Leg *leg, int32_t plane, GridPoint at)
-{
-    return vec3_add(leg->origin, vec3(leg->heading * (plane - leg->first), at.u, at.v));
-}
-
-// Step 0 is the leg's last cell, and step 2 * slant + 2 the next leg's first.
-static Vec3 turn_cell(const Folder *folder, const Leg *leg, int32_t step, GridPoint at)
-{
-    const int32_t apex = folder->slant + 1, aside = MIN(MAX(step - apex + 1, 0), 2);
-    Vec3 cell = leg_cell(leg, leg->last + apex - abs(step - apex), at);
-    cell = vec3_add(cell, vec3_scale(leg->way, step));
-    return vec3_add(cell, vec3_scale(leg->aside, aside));
-}
-
-static int32_t turn_length(const Folder *folder)
-{
-    return 2 * folder->slant + 1;
-}
-
-// The legs snake through a square, seen along x. Steps aside alternate, so that they do not add up.
-static void arrange_legs(Folder *folder)
-{
-    const int32_t columns = (int32_t)square_root_up(folder->legs.count);
-    Vec3 signs = vec3(1, 1, 1);
-    for (int32_t i = 0; i < (int32_t)folder->legs.count; i++) {
-        Leg *leg = &folder->legs.items[i];
-        leg->heading = i % 2 ? -1 : 1;
-        if (i)
-            leg->origin = turn_cell(folder, leg - 1, turn_length(folder) + 1, (GridPoint){0});
-        const bool rises = i % columns == columns - 1 && !folder->netlist->registers;
-        const bool returns = i / columns % 2 || (folder->netlist->registers && i);
-        leg->way = rises ? vec3(0, 0, 1) : vec3(0, returns ? -1 : 1, 0);
-        const int32_t axis = rises ? AXIS_Y : AXIS_Z;
-        leg->aside.on[axis] = signs.on[axis];
-        signs.on[axis] = -signs.on[axis];
-    }
-}
-
-static void plan_legs(Folder *folder)
-{
-    const Layout *layout = folder->layout;
-    int32_t first = folder->netlist->registers ? 0 : -CLOCK_PLANES;
-    for (size_t i = 0; i <= layout->folds.count; i++) {
-        const int32_t last =
-            i < layout->folds.count ? layout->folds.items[i] : layout->grid.top + 2;
-        ARRAY_PUSH(folder->legs, (Leg){first, last});
-        first = last + 1;
-    }
-    if (folder->netlist->registers) {
-        Leg *out = &folder->legs.items[0], *back = &folder->legs.items[1];
-        const int32_t longer = MAX(out->last + 2, back->last - back->first + 1);
-        const int32_t length =
-            roundup(longer + turn_length(folder), CYCLE_MULTIPLE / 2) - turn_length(folder);
-        out->first = out->last + 1 - length;
-        back->last = back->first - 1 + length;
-    }
-    arrange_legs(folder);
-}
 
 static void put(Folder *folder, Vec3 at, Cell cell)
 {
@@ -101,10 +30,17 @@ static void put(Folder *folder, Vec3 at, Cell cell)
     }
 }
 
+static void put_in_layout(void *context, Vec3 at)
+{
+    Folder *folder = context;
+    put(folder, leg_cell(legs_find(&folder->legs, at.x), at.x, (GridPoint){at.y, at.z}),
+        CELL_CONDUCTOR);
+}
+
 static void draw_turn(Folder *folder, const Leg *leg, GridPoint at, int32_t first, int32_t last)
 {
     for (int32_t step = first; step <= last; step++)
-        put(folder, turn_cell(folder, leg, step, at), CELL_CONDUCTOR);
+        put(folder, legs_turn_cell(&folder->legs, leg, step, at), CELL_CONDUCTOR);
 }
 
 // Returns the stub's end.
@@ -117,27 +53,38 @@ static Vec3 draw_stub(Folder *folder, Vec3 at)
     return at;
 }
 
-// What a gate has in the turn that closes the ring. A register's electron starts as far from the
-// first plane as the inputs do.
+// At the start of a cycle, a register's electron is as far from the first plane as the inputs are.
+static RegisterCells find_register_cells(const Folder *folder, uint32_t gate)
+{
+    const Legs *legs = &folder->legs;
+    const GridPoint at = folder->layout->tracks[gate].at;
+    const int32_t step = legs->slant + 2 - PORT_STUB;
+    return (RegisterCells){legs_turn_cell(legs, ARRAY_LAST(legs->list), step, at),
+                           legs_turn_cell(legs, ARRAY_LAST(legs->list), step - 1, at)};
+}
+
+// What a gate has in the turn that closes the ring.
 static void draw_closing_turn(Folder *folder, uint32_t number)
 {
     const Gate *gate = &folder->netlist->gates.items[number];
-    const Leg *leg = ARRAY_LAST(folder->legs);
+    const Leg *leg = ARRAY_LAST(folder->legs.list);
     const GridPoint at = folder->layout->tracks[number].at;
-    const int32_t slant = folder->slant;
+    const int32_t slant = folder->legs.slant;
     if (gate->kind == GATE_REGISTER)
-        draw_turn(folder, leg, at, 1, turn_length(folder));
+        draw_turn(folder, leg, at, 1, legs_turn_length(&folder->legs));
     if (gate->kind == GATE_REGISTER && gate->initial) {
-        put(folder, turn_cell(folder, leg, slant + 2 - PORT_STUB, at), CELL_HEAD);
-        put(folder, turn_cell(folder, leg, slant + 1 - PORT_STUB, at), CELL_TAIL);
+        put(folder, find_register_cells(folder, number).head, CELL_HEAD);
+        put(folder, find_register_cells(folder, number).tail, CELL_TAIL);
     }
     if (gate->kind == GATE_INPUT) {
-        draw_turn(folder, leg, at, slant + 2, turn_length(folder));
-        folder->port_cells[0][number] = draw_stub(folder, turn_cell(folder, leg, slant + 2, at));
+        draw_turn(folder, leg, at, slant + 2, legs_turn_length(&folder->legs));
+        folder->port_cells[0][number] =
+            draw_stub(folder, legs_turn_cell(&folder->legs, leg, slant + 2, at));
     }
     if (gate->is_output) {
         draw_turn(folder, leg, at, 1, slant);
-        folder->port_cells[1][number] = draw_stub(folder, turn_cell(folder, leg, slant, at));
+        folder->port_cells[1][number] =
+            draw_stub(folder, legs_turn_cell(&folder->legs, leg, slant, at));
     }
 }
 
@@ -147,42 +94,92 @@ static void draw_clock(Folder *folder, GridPoint at)
     static const GridPoint ring[CLOCK_PERIOD] = {{0, 0}, {1, 1}, {2, 1}, {3, 0}, {2, -1}, {1, -1}};
     for (int32_t i = 0; i < CLOCK_PERIOD; i++)
         put(folder,
-            leg_cell(folder->legs.items, ring[i].u - CLOCK_PLANES,
+            leg_cell(folder->legs.list.items, ring[i].u - CLOCK_PLANES,
                      (GridPoint){at.u + ring[i].v, at.v}),
             cell_from_bits(i == 0, i == CLOCK_PERIOD - 1));
+}
+
+// Draws the delay line that starts at a plane of the track, if one does. Returns the next plane in
+// which the track is straight.
+static int32_t draw_stall(Folder *folder, const Track *track, int32_t plane)
+{
+    for (size_t i = 0; i < folder->layout->stalls.count; i++) {
+        const Stall *stall = &folder->layout->stalls.items[i];
+        if (stall->first != plane || track->first > stall->since)
+            continue;
+        const int32_t planes = delay_line_planes(stall->delay);
+        for (int32_t step = 1; step < planes + stall->delay; step++)
+            put_in_layout(folder, vec3_add(vec3(plane, track->at.u, track->at.v),
+                                           delay_line_cell(stall->delay, step)));
+        return plane + planes;
+    }
+    return plane + 1;
 }
 
 static void draw_track(Folder *folder, uint32_t number)
 {
     const Gate *gate = &folder->netlist->gates.items[number];
     const Track *track = &folder->layout->tracks[number];
-    const Leg *start = folder->legs.items, *end = ARRAY_LAST(folder->legs);
+    const Leg *start = folder->legs.list.items, *end = ARRAY_LAST(folder->legs.list);
     const int32_t first =
         gate_is_source(gate) && gate->kind != GATE_CLOCK ? start->first : track->first;
     for (const Leg *leg = start; leg <= end; leg++) {
-        for (int32_t plane = MAX(first, leg->first); plane <= MIN(track->last, leg->last); plane++)
+        for (int32_t plane = MAX(first, leg->first); plane <= MIN(track->last, leg->last);
+             plane = draw_stall(folder, track, plane))
             put(folder, leg_cell(leg, plane, track->at), CELL_CONDUCTOR);
         if (leg != end && first <= leg->last && track->last > leg->last)
-            draw_turn(folder, leg, track->at, 1, turn_length(folder));
+            draw_turn(folder, leg, track->at, 1, legs_turn_length(&folder->legs));
     }
     folder->port_cells[0][number] = leg_cell(start, start->first, track->at);
     folder->port_cells[1][number] = leg_cell(end, end->last, track->at);
     if (gate->kind == GATE_CLOCK)
         draw_clock(folder, track->at);
-    if (folder->netlist->registers)
+    if (folder->legs.is_ring)
         draw_closing_turn(folder, number);
+}
+
+typedef struct {
+    Folder *folder;
+    const Bank *bank;
+} BankDrawing;
+
+static void put_in_bank(void *context, Vec3 at)
+{
+    const BankDrawing *drawing = context;
+    put_in_layout(drawing->folder, bank_to_circuit(drawing->bank, at));
+}
+
+// Where it is before the circuit is moved to its bounds.
+static Bank fold_bank(const Folder *folder, const BankSite *site)
+{
+    Bank bank = site->bank;
+    const int32_t plane = bank_box(&bank).high.x;
+    bank.start += (uint32_t)(legs_time(&folder->legs, plane) - (plane - bank.origin.x));
+    const Leg *leg = legs_find(&folder->legs, plane);
+    bank.origin = leg_cell(leg, bank.origin.x, (GridPoint){bank.origin.y, bank.origin.z});
+    bank.axes[AXIS_X].x = leg->heading;
+    return bank;
+}
+
+static void draw_bank(Folder *folder, size_t number)
+{
+    const BankSite *site = &folder->layout->banks[number];
+    const BankPins pins = bank_pins(&site->bank);
+    for (size_t i = 0; i < pins.count; i++)
+        access_draw_lead(site, &pins.items[i],
+                         folder->layout->tracks[folder->netlist->banks.items[number].pins[i]].at,
+                         put_in_layout, folder);
+    bank_layout_draw(&site->bank, put_in_bank, &(BankDrawing){folder, &site->bank});
+    box_include(&folder->bounds, fold_bank(folder, site).origin);
 }
 
 static void draw_all(Folder *folder)
 {
     const RoutingGrid *grid = &folder->layout->grid;
-    const Leg *leg = folder->legs.items;
-    for (size_t i = 0; i < grid->cells.count; i++) {
-        const Vec3 cell = grid->cells.items[i];
-        while (cell.x > leg->last)
-            leg++;
-        put(folder, leg_cell(leg, cell.x, (GridPoint){cell.y, cell.z}), CELL_CONDUCTOR);
-    }
+    for (size_t i = 0; i < grid->cells.count; i++)
+        put_in_layout(folder, grid->cells.items[i]);
+    for (size_t i = 0; i < folder->netlist->banks.count; i++)
+        draw_bank(folder, i);
     for (uint32_t number = 0; number < folder->netlist->gates.count; number++)
         draw_track(folder, number);
 }
@@ -204,13 +201,11 @@ static bool add_ports(const Folder *folder, const Indices *gates, const Strings 
 
 static Timing find_timing(const Folder *folder)
 {
-    const uint64_t turn = (uint64_t)turn_length(folder);
-    const uint64_t length = (uint64_t)(ARRAY_LAST(folder->legs)->last - folder->legs.items->first) +
-                            (folder->legs.count - 1) * turn;
-    if (folder->netlist->registers) {
-        const uint64_t cycle = length + turn + 1;
+    if (folder->legs.is_ring) {
+        const uint64_t cycle = (uint64_t)legs_cycle(&folder->legs);
         return (Timing){{cycle + 2 * (uint64_t)PORT_STUB - 2, cycle, cycle}};
     }
+    const uint64_t length = (uint64_t)legs_time(&folder->legs, ARRAY_LAST(folder->legs.list)->last);
     for (size_t i = 0; i < folder->netlist->gates.count; i++)
         if (folder->netlist->gates.items[i].kind == GATE_CLOCK)
             return (Timing){{length, CLOCK_PERIOD, CLOCK_PERIOD}};
@@ -220,13 +215,9 @@ static Timing find_timing(const Folder *folder)
 // Where a cell of the layout is in the circuit, and when a row's electrons pass it.
 static Tap locate(const Folder *folder, int32_t plane, GridPoint at)
 {
-    const Leg *first = folder->legs.items, *leg = first;
-    while (plane > leg->last)
-        leg++;
-    const int32_t entry = folder->netlist->registers ? folder->slant + PORT_STUB : 0;
-    return (Tap){
-        TAP_HEAD, vec3_subtract(leg_cell(leg, plane, at), folder->bounds.low),
-        (uint32_t)(entry + plane - first->first + (int32_t)(leg - first) * turn_length(folder))};
+    const Vec3 cell = leg_cell(legs_find(&folder->legs, plane), plane, at);
+    return (Tap){TAP_HEAD, vec3_subtract(cell, folder->bounds.low),
+                 (uint32_t)legs_time(&folder->legs, plane)};
 }
 
 static Tap find_tap(const Folder *folder, Literal literal)
@@ -278,6 +269,35 @@ static bool record_regions(const Folder *folder, const Logic *logic, Error *erro
     return recorded;
 }
 
+static bool record_banks(const Folder *folder, Error *error)
+{
+    for (size_t i = 0; i < folder->netlist->banks.count; i++) {
+        Bank bank = fold_bank(folder, &folder->layout->banks[i]);
+        bank.origin = vec3_subtract(bank.origin, folder->bounds.low);
+        uint32_t *rows = memory_zeroed(bank_rows(&bank), sizeof *rows);
+        for (uint32_t bit = 0; bit < bank_rows(&bank) * BANK_WIDTH; bit++)
+            rows[bit / BANK_WIDTH] |= (uint32_t)folder->netlist->banks.items[i].initial[bit]
+                                      << bit % BANK_WIDTH;
+        bank_write(&bank, folder->circuit, rows);
+        free(rows);
+        if (!ARRAY_TRY_PUSH(folder->circuit->debug.banks, error, bank))
+            return false;
+    }
+    return true;
+}
+
+static void list_register_cells(const Folder *folder, const Logic *logic, Product *product)
+{
+    for (size_t i = 0; i < logic->registers.count; i++) {
+        const Literal image =
+            literal_image(folder->netlist->images.items, logic->registers.items[i].value);
+        const RegisterCells cells = find_register_cells(folder, gate_of_literal(image));
+        ARRAY_PUSH(product->register_cells,
+                   (RegisterCells){vec3_subtract(cells.head, folder->bounds.low),
+                                   vec3_subtract(cells.tail, folder->bounds.low)});
+    }
+}
+
 static bool draw(Folder *folder, const Logic *logic, Error *error)
 {
     draw_all(folder);
@@ -287,24 +307,27 @@ static bool draw(Folder *folder, const Logic *logic, Error *error)
     folder->circuit = circuit_create(box_size(folder->bounds));
     folder->circuit->timing = find_timing(folder);
     draw_all(folder);
-    return circuit_check(folder->circuit, error) &&
+    return circuit_check(folder->circuit, error) && record_banks(folder, error) &&
            add_ports(folder, &folder->netlist->inputs, &logic->input_names, PORT_IN, error) &&
            add_ports(folder, &folder->netlist->outputs, &logic->output_names, PORT_OUT, error) &&
            record_signals(folder, logic, error) && record_regions(folder, logic, error);
 }
 
-Circuit *fold_layout(const Layout *layout, const Netlist *netlist, const Logic *logic, Error *error)
+bool fold_layout(const Layout *layout, const Netlist *netlist, const Logic *logic, Product *product,
+                 Error *error)
 {
-    Folder folder = {layout, netlist, .slant = layout->grid.width / 2 + 1, .bounds = box_empty()};
+    Folder folder = {layout, netlist, legs_plan(layout, netlist), .bounds = box_empty()};
     for (size_t i = 0; i < 2; i++)
         folder.port_cells[i] = memory_zeroed(netlist->gates.count, sizeof(Vec3));
-    plan_legs(&folder);
     const bool drawn = draw(&folder, logic, error);
-    ARRAY_FREE(folder.legs);
+    if (drawn) {
+        product->circuit = folder.circuit;
+        list_register_cells(&folder, logic, product);
+    } else {
+        circuit_destroy(folder.circuit);
+    }
+    ARRAY_FREE(folder.legs.list);
     for (size_t i = 0; i < 2; i++)
         free(folder.port_cells[i]);
-    if (drawn)
-        return folder.circuit;
-    circuit_destroy(folder.circuit);
-    return NULL;
+    return drawn;
 }

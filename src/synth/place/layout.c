@@ -16,6 +16,8 @@ typedef struct {
     uint32_t *unread;   // of each gate
     int32_t *last_read; // of each gate: the plane at which its last branch leaves
     int32_t floor;      // no branch may start before it
+    int32_t legs;
+    int64_t length, access_planes; // estimates: of the whole, and of the accesses so far
     Flood floods[2];
     Trail trails[2];
     Error *error;
@@ -149,7 +151,8 @@ static bool try_site(Placer *placer, uint32_t number, const Shape *shapes, int32
                      GridPoint site, bool *placed)
 {
     const uint32_t arity = gate_arity(&placer->netlist->gates.items[number]);
-    if (!routing_extend(placer->grid, plane + SHAPE_MOST_PLANES + 4, placer->error))
+    if (!routing_extend(placer->grid, plane + MAX(shapes->delay, SHAPE_MOST_PLANES + 1) + 3,
+                        placer->error))
         return false;
     for (uint32_t pin = 0; pin < arity; pin++)
         if (!flood_advance(&placer->floods[pin], plane, placer->error))
@@ -185,8 +188,9 @@ static bool place_gate(Placer *placer, uint32_t number)
                                  : sites_choose(placer->grid, &query);
     begin_floods(placer, &query, &candidates);
     Shape shapes[SHAPE_TURNS];
-    for (int32_t turns = 0; turns < SHAPE_TURNS; turns++)
-        shapes[turns] = shape_of(gate->kind, turns);
+    for (int32_t turns = 0; turns < (query.arity == 2 ? SHAPE_TURNS : 1); turns++)
+        shapes[turns] = gate->kind == GATE_DELAY ? shape_of_delay((int32_t)gate->inputs[1])
+                                                 : shape_of(gate->kind, turns);
     bool placed = false;
     const int32_t hopeless =
         candidates.best[0].likely_cost + placer->grid->top + 8 * placer->grid->width;
@@ -225,28 +229,125 @@ static void place_sources(Placer *placer)
 
 static void fold(Placer *placer)
 {
+    if (placer->layout->folds.count + 1 >= (size_t)placer->legs)
+        return;
     const int32_t plane = MAX(placer->grid->top + 1, placer->floor);
     ARRAY_PUSH(placer->layout->folds, plane);
     placer->floor = plane + 3;
 }
 
-static bool place_all(Placer *placer, const GateSchedule *schedule, int32_t legs,
-                      const Product *product)
+// How many planes the present leg should still have, at this time in the schedule.
+static int64_t planes_until_fold(const Placer *placer, int32_t time)
 {
-    const Layout *layout = placer->layout;
+    return (int64_t)(placer->layout->folds.count + 1) * placer->length / placer->legs - time -
+           placer->access_planes;
+}
+
+static int32_t planes_of_access(const Placer *placer, uint32_t access)
+{
+    const Netlist *netlist = placer->netlist;
+    int32_t planes = delay_line_planes(access_stall(netlist, access, placer->grid->width));
+    for (size_t i = 0; i < netlist->banks.count; i++)
+        if (netlist->gates.items[netlist->banks.items[i].read].inputs[0] == access)
+            planes += access_section_planes(&netlist->banks.items[i].bank);
+    return planes;
+}
+
+static void pass_planes(Placer *placer, int32_t planes)
+{
+    placer->access_planes += planes;
+    placer->grid->top = MAX(placer->grid->top + 2, placer->floor) + planes;
+    placer->floor = placer->grid->top + 2;
+}
+
+static bool place_bank(Placer *placer, uint32_t number, int32_t stall)
+{
+    const NetlistBank *bank = &placer->netlist->banks.items[number];
+    BankSite *site = &placer->layout->banks[number];
+    // The banks of the two legs stand on opposite sides, since they are wider than the legs.
+    *site = access_place_bank(&bank->bank, MAX(placer->grid->top + 2, placer->floor),
+                              placer->layout->folds.count % 2 ? -1 : 1, placer->grid->width, stall);
+    pass_planes(placer, access_section_planes(&bank->bank));
+    if (!routing_extend(placer->grid, placer->floor, placer->error))
+        return false;
+    const BankPins pins = bank_pins(&bank->bank);
+    for (size_t i = 0; i + 1 < pins.count; i++) {
+        const Vec3 pin = bank_pin_cell(&site->bank, &pins.items[i]);
+        const uint32_t source = bank->pins[i], label = placer->netlist->gates.items[source].label;
+        placer->last_read[source] = MAX(placer->last_read[source], pin.x - 1);
+        const int32_t outside = pin.z - site->bank.axes[AXIS_Y].z;
+        ARRAY_PUSH(placer->layout->borders, (BorderCell){pin.x, {pin.y, pin.z}, bank->label});
+        ARRAY_PUSH(placer->layout->borders, (BorderCell){pin.x, {pin.y, outside}, label});
+    }
+    const SiteQuery query = {ideal_in_grid(placer, &placer->netlist->gates.items[bank->read])};
+    open_track(placer, bank->read, sites_choose(placer->grid, &query).best[0].at,
+               site->bank.origin.x + pins.items[pins.count - 1].x + 1);
+    return true;
+}
+
+static void add_stall(Placer *placer, int32_t since, int32_t delay)
+{
+    ARRAY_PUSH(placer->layout->stalls, (Stall){since, placer->floor, delay});
+    pass_planes(placer, delay_line_planes(delay));
+}
+
+// A stall is long, so one that spans the middle of the ring is divided between the legs.
+static bool place_access(Placer *placer, uint32_t access, int32_t time)
+{
+    const Netlist *netlist = placer->netlist;
+    const int32_t since = MAX(placer->grid->top, placer->floor);
+    int32_t stall = access_stall(netlist, access, placer->grid->width);
+    for (uint32_t i = 0; i < netlist->banks.count; i++) {
+        if (netlist->gates.items[netlist->banks.items[i].read].inputs[0] != access)
+            continue;
+        if (planes_until_fold(placer, time) < 0)
+            fold(placer);
+        if (!place_bank(placer, i, stall))
+            return false;
+    }
+    const int64_t before_fold = 2 * planes_until_fold(placer, time);
+    if (before_fold <= stall - LEAST_DELAY &&
+        placer->layout->folds.count + 1 < (size_t)placer->legs) {
+        if (before_fold >= LEAST_DELAY) {
+            add_stall(placer, since, (int32_t)before_fold);
+            stall -= (int32_t)before_fold;
+        }
+        fold(placer);
+    }
+    add_stall(placer, since, stall);
+    if (!routing_extend(placer->grid, placer->floor, placer->error))
+        return false;
+
+    const Gate *gate = &netlist->gates.items[access];
+    for (uint32_t pin = 0; pin < gate_arity(gate); pin++) {
+        placer->unread[gate_input(gate, pin)]--;
+        close_if_read(placer, gate_input(gate, pin));
+    }
+    for (uint32_t k = 0; k < netlist_fanout(netlist, access); k++)
+        close_if_read(placer, netlist_readers(netlist, access)[k]);
+    return true;
+}
+
+static bool place_all(Placer *placer, const GateSchedule *schedule, const Product *product)
+{
+    const Gate *gates = placer->netlist->gates.items;
+    for (uint32_t i = 0; i < placer->netlist->gates.count; i++)
+        placer->length += gates[i].kind == GATE_ACCESS ? planes_of_access(placer, i) : 0;
     place_sources(placer);
     for (size_t i = 0; i < schedule->list.count; i++) {
         const ScheduledGate *scheduled = &schedule->list.items[i];
-        if (gate_is_source(&placer->netlist->gates.items[scheduled->gate]))
+        const Gate *gate = &gates[scheduled->gate];
+        if (gate_is_source(gate) || gate->kind == GATE_READ)
             continue;
-        if ((int64_t)scheduled->time * legs > (int64_t)(layout->folds.count + 1) * schedule->length)
+        if (planes_until_fold(placer, scheduled->time) < 0)
             fold(placer);
-        if (!place_gate(placer, scheduled->gate))
+        if (gate->kind == GATE_ACCESS ? !place_access(placer, scheduled->gate, scheduled->time)
+                                      : !place_gate(placer, scheduled->gate))
             return false;
         if (product->on_progress)
             product->on_progress(product->context, i + 1, schedule->list.count);
     }
-    while (layout->folds.count + 1 < (size_t)legs)
+    while (placer->layout->folds.count + 1 < (size_t)placer->legs)
         fold(placer);
     placer->grid->top = MAX(placer->grid->top, placer->floor);
     return true;
@@ -256,17 +357,20 @@ bool layout_create(Layout *layout, const Netlist *netlist, const GateSchedule *s
                    int32_t legs, const Product *product, Error *error)
 {
     const size_t count = netlist->gates.count;
-    *layout = (Layout){.tracks = memory_zeroed(count, sizeof(Track))};
+    *layout = (Layout){.tracks = memory_zeroed(count, sizeof(Track)),
+                       .banks = memory_zeroed(netlist->banks.count + 1, sizeof(BankSite))};
     Placer placer = {netlist,
                      layout,
                      &layout->grid,
                      memory_zeroed(count, sizeof(uint32_t)),
                      memory_zeroed(count, sizeof(int32_t)),
                      .floor = 1,
+                     legs,
+                     schedule->length,
                      .error = error};
     const bool placed =
         routing_create(&layout->grid, floorplan_side(netlist, schedule->most_tracks), error) &&
-        routing_extend(&layout->grid, 2, error) && place_all(&placer, schedule, legs, product);
+        routing_extend(&layout->grid, 2, error) && place_all(&placer, schedule, product);
     for (size_t i = 0; i < 2; i++) {
         flood_free(&placer.floods[i]);
         ARRAY_FREE(placer.trails[i].cells);
@@ -282,4 +386,6 @@ void layout_free(Layout *layout)
     free(layout->tracks);
     ARRAY_FREE(layout->folds);
     ARRAY_FREE(layout->borders);
+    free(layout->banks);
+    ARRAY_FREE(layout->stalls);
 }

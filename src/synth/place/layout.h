@@ -1,6 +1,7 @@
 // Gives each gate a track, and wires it to the tracks of its inputs, in the schedule's order.
 #pragma once
 
+#include "synth/place/access.h"
 #include "synth/place/schedule.h"
 #include "synth/product.h"
 #include "synth/route/grid.h"
@@ -17,11 +18,19 @@ typedef struct {
     uint32_t label;
 } BorderCell;
 
+// A delay line in every track that runs past `since`.
+typedef struct {
+    int32_t since, first; // planes: before its access, and where it starts
+    int32_t delay;
+} Stall;
+
 typedef struct {
     RoutingGrid grid;
     Track *tracks;        // of each gate
     ARRAY(int32_t) folds; // planes between which and the next only tracks run
     ARRAY(BorderCell) borders;
+    BankSite *banks; // as in the netlist
+    ARRAY(Stall) stalls;
 } Layout;
 
 // It makes room for `legs` - 1 folds. Free `layout` whatever the result.

@@ -24,8 +24,12 @@ typedef struct {
 
 static int32_t edge_planes(const Netlist *netlist, uint32_t from, uint32_t to)
 {
-    return GATE_PLANES +
-           grid_point_travel(netlist->gates.items[from].ideal, netlist->gates.items[to].ideal);
+    const Gate *source = &netlist->gates.items[from], *reader = &netlist->gates.items[to];
+    if (source->kind == GATE_ACCESS || reader->kind == GATE_ACCESS)
+        return 1;
+    return (reader->kind == GATE_DELAY ? delay_line_planes((int32_t)reader->inputs[1])
+                                       : GATE_PLANES) +
+           grid_point_travel(source->ideal, reader->ideal);
 }
 
 static void reset_statuses(const Scheduler *scheduler)
@@ -78,7 +82,8 @@ static void find_latest_times(const Scheduler *scheduler)
 
 static bool has_own_track(const Gate *gate)
 {
-    return gate->is_output || gate->kind == GATE_REGISTER || gate->kind == GATE_STORE;
+    return gate->is_output || gate->kind == GATE_REGISTER || gate->kind == GATE_STORE ||
+           gate->kind == GATE_ACCESS;
 }
 
 static bool may_come_early(const Scheduler *scheduler, uint32_t number)
@@ -87,6 +92,8 @@ static bool may_come_early(const Scheduler *scheduler, uint32_t number)
     const Status *statuses = scheduler->statuses;
     if (statuses[number].missing || statuses[number].done)
         return false;
+    if (gate->kind == GATE_ACCESS || gate->kind == GATE_READ)
+        return true;
     if (gate->kind == GATE_STORE)
         return !statuses[gate->partner].unread;
     for (uint32_t pin = 0; pin < gate_arity(gate); pin++)
@@ -125,11 +132,14 @@ static void appoint(Scheduler *scheduler, uint32_t number)
     const Netlist *netlist = scheduler->netlist;
     const Gate *gate = &netlist->gates.items[number];
     scheduler->statuses[number].done = true;
-    scheduler->tracks += gate->kind != GATE_STORE;
+    if (gate->kind == GATE_ACCESS)
+        scheduler->tracks += netlist_fanout(netlist, number);
+    else
+        scheduler->tracks += gate->kind != GATE_STORE && gate->kind != GATE_READ;
     GateSchedule *schedule = &scheduler->schedule;
     schedule->most_tracks = MAX(schedule->most_tracks, scheduler->tracks);
     for (uint32_t pin = 0; pin < gate_arity(gate); pin++)
-        note_reading(scheduler, gate->inputs[pin]);
+        note_reading(scheduler, gate_input(gate, pin));
     for (uint32_t k = 0; k < netlist_fanout(netlist, number); k++)
         if (deliver(scheduler, number, scheduler->now, netlist_readers(netlist, number)[k]))
             offer(scheduler, netlist_readers(netlist, number)[k]);

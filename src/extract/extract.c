@@ -28,7 +28,7 @@ static Extracted begin_logic(const Circuit *circuit, const Protocol *protocol)
 }
 
 static Extracted unroll_rows(const Frames *frames, const Protocol *protocol, Literal misbehaves,
-                             const uint32_t *leads)
+                             const Leads *leads)
 {
     Extracted extracted = begin_logic(frames->symbolic.circuit, protocol);
     Logic *logic = &extracted.logic;
@@ -56,12 +56,12 @@ static void try_retiming(const Frames *frames, const Protocol *protocol, Literal
                          Extracted *extracted)
 {
     const uint64_t ahead = protocol_latency(protocol) / protocol->period;
-    if (!extracted->logic.registers.count || ahead < 2 ||
+    if (!extracted->logic.registers.count || ahead < (extracted->logic.memories.count ? 1 : 2) ||
         frames->logic.nodes.count * frames->logic.registers.count > MOST_RETIMED_NODES)
         return;
-    uint32_t *leads = unroll_find_leads(&frames->logic);
-    Extracted retimed = unroll_rows(frames, protocol, misbehaves, leads);
-    free(leads);
+    Leads leads = unroll_find_leads(&frames->logic);
+    Extracted retimed = unroll_rows(frames, protocol, misbehaves, &leads);
+    leads_free(&leads);
     const bool is_better = retimed.logic.nodes.count < extracted->logic.nodes.count;
     extracted_free(is_better ? extracted : &retimed);
     if (is_better)

@@ -82,8 +82,8 @@ static bool is_in_window(Range window, uint64_t phase, uint64_t period)
 bool strict_find_strays(Frames *frames, const Protocol *protocol, Literal *stray, Error *error)
 {
     const Census census = circuit_census(frames->symbolic.circuit);
-    if (census.heads || census.tails || !is_silent(frames, protocol, false) ||
-        !is_silent(frames, protocol, true))
+    if (census.heads || census.tails || frames->logic.memories.count ||
+        !is_silent(frames, protocol, false) || !is_silent(frames, protocol, true))
         return fail_system(error, "a strict table whose rows follow each other is proved only "
                                   "for a circuit that has no clock and plainly comes to rest");
     Logic *logic = &frames->logic;

@@ -8,20 +8,27 @@ typedef struct {
     uint32_t node, frame;
 } Instance;
 
+// For retiming: how many frames ahead each register and each memory is known without any input. It
+// is then kept that far ahead, so that a loop needs no registers for the pipeline before it.
+typedef struct {
+    uint32_t *of_registers, *of_memories;
+} Leads;
+
+typedef ARRAY(Instance) Instances;
+
 typedef struct {
     const Logic *frames;
-    Extracted *result; // which has the frames' inputs already
-    // Retiming, if this is not NULL. By register: how many frames ahead it is known without any
-    // input. It is then kept that far ahead, so that a loop needs no registers for the pipeline
-    // before it.
-    const uint32_t *leads;
-    Map images;                // a frame and a node -> its literal in the result, plus one
-    ARRAY(Instance) registers; // what each of the result's stands for
+    Extracted *result;  // which has the frames' inputs already
+    const Leads *leads; // or NULL
+    Map images;         // a frame and a node -> its literal in the result, plus one
+    // What each of the result's stands for. A memory has its number in the place of a node.
+    Instances registers, memories;
 } Unroller;
 
-// For `leads`. To be freed.
-uint32_t *unroll_find_leads(const Logic *frames) NEVER_NULL;
+Leads unroll_find_leads(const Logic *frames);
+void leads_free(Leads *leads);
 // The value that a literal of the frames' logic has so many frames from now.
 Literal unroll(Unroller *unroller, Literal literal, uint64_t frame);
-// Gives the result's registers their next values, and frees the unroller.
+// Gives the result's registers their next values and its memories their writes, and frees the
+// unroller.
 void unroll_finish(Unroller *unroller);

@@ -1,6 +1,7 @@
 #include "extract/verilog_text.h"
 
 #include "circuit/bus.h"
+#include "logic/memories.h"
 
 #include <ctype.h>
 
@@ -170,12 +171,90 @@ static void write_literal(const VerilogWriter *writer, Literal literal, const ch
         fprintf(writer->stream, "%s%s%u%s", sign, writer->prefix, literal_node(literal), after);
 }
 
+// A concatenation, from the highest bit down.
+static void write_bits(const VerilogWriter *writer, const Literal *bits, size_t count,
+                       const char *after)
+{
+    fputc('{', writer->stream);
+    while (count--)
+        write_literal(writer, bits[count], count ? ", " : "}");
+    fputs(after, writer->stream);
+}
+
+// Words that are alike are set by one loop.
+static void declare_memory(const VerilogWriter *writer, size_t number)
+{
+    const LogicMemory *memory = &writer->logic->memories.items[number];
+    FILE *stream = writer->stream;
+    char *name = memory_format("%s%zu_memory", writer->prefix, number);
+    fprintf(stream, "  reg [%u:0] %s [0:%u];\n  initial begin : %s_contents\n    integer i;\n",
+            memory->width - 1, name, memory->depth - 1, name);
+    for (uint32_t address = 0, end = 0; address < memory->depth; address = end) {
+        const uint32_t word = memory_first_word(memory, address);
+        while (end < memory->depth && memory_first_word(memory, end) == word)
+            end++;
+        if (end - address > 1)
+            fprintf(stream, "    for (i = %u; i < %u; i = i + 1) %s[i]", address, end, name);
+        else
+            fprintf(stream, "    %s[%u]", name, address);
+        fprintf(stream, " = %u'h%x;\n", memory->width, word);
+    }
+    fputs("  end\n", stream);
+    free(name);
+}
+
+static void write_read(const VerilogWriter *writer, const MemoryRead *read)
+{
+    const uint32_t width = writer->logic->memories.items[read->memory].width,
+                   first = literal_node(read->data);
+    const char *prefix = writer->prefix;
+    fprintf(writer->stream, "  wire [%u:0] %s%u_word = %s%u_memory[", width - 1, prefix, first,
+            prefix, read->memory);
+    write_bits(writer, read->address.items, read->address.count, "];\n");
+    for (uint32_t bit = 0; bit < width; bit++)
+        fprintf(writer->stream, "  wire %s%u = %s%u_word[%u];\n", prefix, first + bit, prefix,
+                first, bit);
+}
+
+// One statement for each run of bits that have the same enable.
+static void write_write(const VerilogWriter *writer, size_t memory, const MemoryWrite *write)
+{
+    const Literal *enables = write->enables.items;
+    for (size_t low = 0, end = 0; low < write->enables.count; low = end) {
+        while (end < write->enables.count && enables[end] == enables[low])
+            end++;
+        if (enables[low] == LITERAL_FALSE)
+            continue;
+        fputs("    if (", writer->stream);
+        write_literal(writer, enables[low], ") ");
+        fprintf(writer->stream, "%s%zu_memory[", writer->prefix, memory);
+        write_bits(writer, write->address.items, write->address.count, "]");
+        fprintf(writer->stream, "[%zu:%zu] <= ", end - 1, low);
+        write_bits(writer, write->data.items + low, end - low, ";\n");
+    }
+}
+
+static void write_writes(const VerilogWriter *writer, size_t number, const char *clock)
+{
+    const LogicMemory *memory = &writer->logic->memories.items[number];
+    if (!memory->writes.count)
+        return;
+    fprintf(writer->stream, "  always @(posedge %s) begin\n", clock);
+    for (size_t i = 0; i < memory->writes.count; i++)
+        write_write(writer, number, &memory->writes.items[i]);
+    fputs("  end\n", writer->stream);
+}
+
 static void write_body(const VerilogWriter *writer, const char *clock)
 {
     const Logic *logic = writer->logic;
     FILE *stream = writer->stream;
+    for (size_t i = 0; i < logic->memories.count; i++)
+        declare_memory(writer, i);
     for (size_t i = 0; i < logic->nodes.count; i++) {
         const LogicNode *node = &logic->nodes.items[i];
+        if (node->kind == LOGIC_READ && logic->reads.items[node->number].data == 2 * i)
+            write_read(writer, &logic->reads.items[node->number]);
         if (node->kind == LOGIC_REGISTER)
             fprintf(stream, "  reg %s%zu = 1'b%d;\n", writer->prefix, i,
                     logic->registers.items[node->number].initial);
@@ -190,6 +269,8 @@ static void write_body(const VerilogWriter *writer, const char *clock)
         write_literal(writer, logic->registers.items[i].value, " <= ");
         write_literal(writer, logic->registers.items[i].next, ";\n");
     }
+    for (size_t i = 0; i < logic->memories.count; i++)
+        write_writes(writer, i, clock);
     for (size_t i = 0; i < logic->outputs.count; i++) {
         fprintf(stream, "  assign %s = ", port_spelling(writer, logic->output_names.items[i]));
         write_literal(writer, logic->outputs.items[i], ";\n");
@@ -205,7 +286,7 @@ bool verilog_text_write(const Logic *logic, const Circuit *circuit, FILE *stream
                             .stream = stream, error};
     fputs(VERILOG_TEXT_MARK "\nmodule circuit(", stream);
     char *clock = NULL;
-    if (logic->registers.count) {
+    if (logic_has_state(logic)) {
         const bool is_free = names_find(&circuit->port_names, "clk") == NAME_MISSING &&
                              !bus_find(circuit, "clk", &(Bus){0});
         clock = choose_identifier(&writer, is_free ? "clk" : "wwsim_clk");

@@ -1,5 +1,5 @@
 // Extracted logic as one Verilog module, `circuit`. It has the circuit's ports, with buses as
-// vectors, and an input `clk` if there are registers.
+// vectors, and an input `clk` if anything is stored.
 #pragma once
 
 #include "circuit/circuit.h"
@@ -7,5 +7,6 @@
 
 #define VERILOG_TEXT_MARK "// Extracted by wwsim, which replaces this file while this line is here."
 
-// The logic's inputs and outputs are named after ports of the circuit.
+// The logic's inputs and outputs are named after ports of the circuit. Its memories are those of
+// banks.
 bool verilog_text_write(const Logic *logic, const Circuit *circuit, FILE *stream, Error *error);

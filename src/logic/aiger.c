@@ -1,5 +1,8 @@
 #include "logic/aiger.h"
 
+#include "logic/copy.h"
+#include "logic/memories.h"
+
 // Seven bits to a byte, the lowest first.
 static void write_number(uint32_t number, FILE *stream)
 {
@@ -45,7 +48,7 @@ static void write_symbols(char kind, const Strings *names, FILE *stream)
             fprintf(stream, "%c%zu %s\n", kind, i, names->items[i]);
 }
 
-void aiger_write(const Logic *logic, FILE *stream)
+static void write_gates(const Logic *logic, FILE *stream)
 {
     Logic graph = restate(logic);
     fprintf(stream, "aig %zu %zu %zu %zu %zu\n", graph.nodes.count - 1, graph.inputs.count,
@@ -64,4 +67,16 @@ void aiger_write(const Logic *logic, FILE *stream)
     write_symbols('i', &logic->input_names, stream);
     write_symbols('o', &logic->output_names, stream);
     logic_free(&graph);
+}
+
+void aiger_write(const Logic *logic, FILE *stream)
+{
+    if (!logic->memories.count) {
+        write_gates(logic, stream);
+        return;
+    }
+    Logic expanded = logic_duplicate(logic);
+    memories_expand(&expanded);
+    write_gates(&expanded, stream);
+    logic_free(&expanded);
 }

@@ -85,7 +85,7 @@ void copy_writes(const LogicCopy *copy)
     }
 }
 
-void copy_connect(const LogicCopy *copy)
+void copy_next_values(const LogicCopy *copy)
 {
     for (size_t i = 0; i < copy->from->registers.count; i++) {
         const Register *stored = &copy->from->registers.items[i];
@@ -93,15 +93,19 @@ void copy_connect(const LogicCopy *copy)
             logic_set_next(copy->to, copy_image(copy, stored->value),
                            copy_image(copy, stored->next));
     }
+}
+
+void copy_connect(const LogicCopy *copy)
+{
+    copy_next_values(copy);
     copy_writes(copy);
 }
 
 Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inputs)
 {
     LogicCopy copy = copy_create(logic, other);
-    copy_memories(&copy, NULL);
     for (size_t i = 0; i < other->memories.count; i++)
-        logic->memories.items[copy.memories[i] - 1].is_macro = false;
+        copy.memories[i] = memories_add_plain(logic, &other->memories.items[i]) + 1;
     for (size_t i = 1; i < other->nodes.count; i++) {
         if (other->nodes.items[i].kind == LOGIC_INPUT)
             copy.images[i] = inputs[other->nodes.items[i].number];
@@ -112,4 +116,16 @@ Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inpu
     const Literals outputs = copy_list(&copy, &other->outputs);
     copy_free(&copy);
     return outputs;
+}
+
+Logic logic_duplicate(const Logic *logic)
+{
+    Logic twin = logic_create();
+    for (size_t i = 0; i < logic->inputs.count; i++)
+        logic_add_input(&twin, logic->input_names.items[i]);
+    Literals outputs = logic_instantiate(&twin, logic, twin.inputs.items);
+    for (size_t i = 0; i < outputs.count; i++)
+        logic_add_output(&twin, logic->output_names.items[i], outputs.items[i]);
+    ARRAY_FREE(outputs);
+    return twin;
 }

@@ -23,14 +23,18 @@ void copy_memories(const LogicCopy *copy, const bool *is_needed);
 void copy_node(const LogicCopy *copy, size_t node);
 // Gives the copied memories their writes.
 void copy_writes(const LogicCopy *copy);
-// That, and gives the copied registers their next values.
+// Gives the copied registers their next values.
+void copy_next_values(const LogicCopy *copy);
+// Both of those.
 void copy_connect(const LogicCopy *copy);
 // To be freed.
 Literals copy_list(const LogicCopy *copy, const Literals *list);
 
-// Adds a copy of `other`, with these literals for its inputs. It has registers and memories of its
-// own, and none of those is a macro. Returns the literals of its outputs.
+// Adds a copy of `other`, with these literals for its inputs. It has registers and plain memories
+// of its own. Returns the literals of its outputs.
 Literals logic_instantiate(Logic *logic, const Logic *other, const Literal *inputs);
+// Such a copy by itself, with the same ports.
+Logic logic_duplicate(const Logic *logic);
 
 static inline Literal copy_image(const LogicCopy *copy, Literal literal)
 {

@@ -311,11 +311,9 @@ static void add_memories(Compiler *compiler)
     const Logic *logic = compiler->logic;
     for (uint32_t i = 0; i < logic->memories.count; i++) {
         const LogicMemory *memory = &logic->memories.items[i];
-        const Indices words = {memory_zeroed(memory->depth, sizeof(uint32_t)), memory->depth,
-                               memory->depth};
-        for (size_t bit = 0; bit < memory_bits(memory); bit++)
-            words.items[bit / memory->width] |= (uint32_t)memory->initial[bit]
-                                                << bit % memory->width;
+        Indices words = {0};
+        for (uint32_t address = 0; address < memory->depth; address++)
+            ARRAY_PUSH(words, memory_first_word(memory, address));
         ARRAY_PUSH(compiler->sim.memories, words);
         for (size_t k = 0; k < memory->writes.count; k++)
             add_write(compiler, i, &memory->writes.items[k]);

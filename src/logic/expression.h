@@ -4,4 +4,5 @@
 #include "logic/logic.h"
 
 // NULL if it would take over `longest` bytes. The registers are called r0, r1, ...
+// The logic must have no memories.
 char *logic_expression(const Logic *logic, Literal literal, size_t longest);

@@ -162,6 +162,15 @@ Literal logic_choose(Logic *logic, Literal select, Literal if_true, Literal if_f
     return logic_or(logic, chosen, logic_and(logic, literal_not(select), if_false));
 }
 
+Literal logic_any(Logic *logic, const Literals *list)
+{
+    Literal any = LITERAL_FALSE;
+    for (size_t i = 0; i < list->count; i++)
+        if (!i || list->items[i] != list->items[i - 1])
+            any = logic_or(logic, any, list->items[i]);
+    return any;
+}
+
 // A table with one row unlike the other three is an AND. Any other is a sum modulo 2.
 Literal logic_function(Logic *logic, uint32_t table, Literal a, Literal b)
 {

@@ -25,6 +25,12 @@ uint32_t memories_add(Logic *logic, const LogicMemory *like)
     return (uint32_t)logic->memories.count - 1;
 }
 
+uint32_t memories_add_plain(Logic *logic, const LogicMemory *like)
+{
+    return memories_add(logic, &(LogicMemory){NULL, 0, like->width, like->depth, like->address_bits,
+                                              like->first, like->initial});
+}
+
 Literal memories_read(Logic *logic, uint32_t memory, const Literal *address)
 {
     const LogicMemory *read = &logic->memories.items[memory];

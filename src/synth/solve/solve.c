@@ -1,10 +1,13 @@
 #include "synth/solve/solve.h"
 
 #include "base/random.h"
+#include "logic/memories.h"
+#include "logic/prune.h"
 #include "logic/simulate.h"
 #include "logic/sweep.h"
 #include "os/clock.h"
 #include "synth/solve/abc.h"
+#include "synth/solve/abstraction.h"
 #include "synth/solve/exhaust.h"
 
 #define SOLVER_START 0.1 // seconds
@@ -12,6 +15,8 @@
 enum {
     QUICK_WORK = 1000 * 1000, // nodes that are evaluated before anything else is tried
     MOST_WITNESS_BITS = 1 << 26,
+    MOST_EXPANDED_RAM = 1 << 14,   // bits in all
+    MOST_EXPANDED_READS = 1 << 22, // the bits of a memory, for each read
 };
 
 // The 64 runs have different odds of a 1: mostly even, but also low, high, and each input's own.
@@ -38,7 +43,7 @@ static Solution simulate(const Logic *logic, size_t most_cycles, double deadline
         logic_run_clock(&run);
         if (!ones)
             continue;
-        const size_t first = logic->registers.count ? 0 : cycle;
+        const size_t first = logic_has_state(logic) ? 0 : cycle;
         solution =
             (Solution){VERDICT_DIFFERS, vectors_blank(logic->inputs.count, 0, cycle + 1 - first)};
         for (size_t row = first; row <= cycle; row++)
@@ -68,13 +73,86 @@ static Solution solve_without_registers(const Logic *logic, double deadline)
 
 // A difference that takes many thousands of cycles to show is beyond the solver, but not beyond a
 // run.
+static Solution simulate_long(const Logic *logic, Solution undecided, double deadline)
+{
+    const Solution run = simulate(logic, MOST_WITNESS_BITS / (logic->inputs.count + 16), deadline);
+    return run.verdict ? run : undecided;
+}
+
 static Solution solve_with_registers(const Logic *logic, double deadline)
 {
     const Solution solution = abc_solve(logic, (deadline - clock_seconds()) * 3 / 4);
+    return solution.verdict ? solution : simulate_long(logic, solution, deadline);
+}
+
+static Solution simulate_briefly(const Logic *logic, double deadline)
+{
+    return simulate(
+        logic, MIN(MAX(QUICK_WORK / logic->nodes.count, 64), logic_has_state(logic) ? 4096 : 64),
+        deadline);
+}
+
+// The rows may have further inputs. It is undecided unless the output is 1 in one of them.
+static Solution replay(const Logic *logic, const Vectors *witness)
+{
+    const size_t inputs = logic->inputs.count;
+    Vectors rows = vectors_blank(inputs, 1, witness->count);
+    for (size_t row = 0; row < rows.count; row++)
+        memcpy(vectors_at(&rows, row), vectors_at(witness, row), inputs);
+    vectors_answer(&rows, logic);
+    size_t last = 0;
+    while (last < rows.count && !vectors_at(&rows, last)[inputs])
+        last++;
+    Solution solution = {0};
+    if (last < rows.count) {
+        solution = (Solution){VERDICT_DIFFERS, vectors_blank(inputs, 0, last + 1)};
+        for (size_t row = 0; row <= last; row++)
+            memcpy(vectors_at(&solution.witness, row), vectors_at(&rows, row), inputs);
+    } else {
+        error_set(&solution.reason, ERROR_SYSTEM,
+                  "it depends on what a memory holds that is too large for the solver, and that "
+                  "the two sides do not fill alike");
+    }
+    vectors_free(&rows);
+    return solution;
+}
+
+// It takes the abstraction, and half of the time. A witness counts only if the logic bears it out.
+static Solution solve_abstraction(const Logic *logic, Logic abstraction, double deadline)
+{
+    Solution solution = solve(&abstraction, (clock_seconds() + deadline) / 2);
+    logic_free(&abstraction);
+    if (solution.verdict != VERDICT_DIFFERS)
+        return solution;
+    const Solution real = replay(logic, &solution.witness);
+    vectors_free(&solution.witness);
+    return real;
+}
+
+static Solution solve_with_memories(Logic *logic, double deadline)
+{
+    Solution solution = simulate_briefly(logic, deadline);
+    if (!solution.verdict)
+        solution = solve_abstraction(logic, abstraction_free_reads(logic), deadline);
     if (solution.verdict)
         return solution;
-    const Solution run = simulate(logic, MOST_WITNESS_BITS / (logic->inputs.count + 16), deadline);
-    return run.verdict ? run : solution;
+
+    size_t written_bits = 0, read_bits = 0;
+    for (size_t i = 0; i < logic->reads.count; i++) {
+        const LogicMemory *memory = &logic->memories.items[logic->reads.items[i].memory];
+        read_bits += memory_bits(memory);
+        written_bits += memory->writes.count ? memory_bits(memory) : 0;
+    }
+    if (read_bits <= MOST_EXPANDED_READS && written_bits <= MOST_EXPANDED_RAM) {
+        memories_expand(logic);
+        return solve(logic, deadline);
+    }
+    if (read_bits <= MOST_EXPANDED_READS) {
+        const Solution narrow = solve_abstraction(logic, abstraction_one_word(logic), deadline);
+        if (narrow.verdict == VERDICT_DIFFERS)
+            return narrow;
+    }
+    return simulate_long(logic, solution, deadline);
 }
 
 Solution solve(Logic *logic, double deadline)
@@ -82,14 +160,16 @@ Solution solve(Logic *logic, double deadline)
     // ABC's induction does nothing for logic with no input.
     if (!logic->inputs.count)
         logic_add_input(logic, "");
+    if (logic->memories.count)
+        logic_prune(logic, NULL);
+    if (logic->memories.count)
+        return solve_with_memories(logic, deadline);
     logic_sweep(logic);
     if (logic->outputs.items[0] == LITERAL_FALSE)
         return (Solution){VERDICT_EQUAL};
     if (logic->outputs.items[0] == LITERAL_TRUE)
         return (Solution){VERDICT_DIFFERS, vectors_blank(logic->inputs.count, 0, 1)};
-    const size_t cycles =
-        MIN(MAX(QUICK_WORK / logic->nodes.count, 64), logic->registers.count ? 4096 : 64);
-    const Solution quick = simulate(logic, cycles, deadline);
+    const Solution quick = simulate_briefly(logic, deadline);
     if (quick.verdict)
         return quick;
     return (logic->registers.count ? solve_with_registers : solve_without_registers)(logic,

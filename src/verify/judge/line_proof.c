@@ -105,7 +105,7 @@ LineProof line_prove(const Table *table, size_t line, const Circuit *circuit, bo
     Solution solution = {0};
     size_t checked = 0;
     if (extract_certainly(circuit, &protocol, deadline, &extracted, &solution.reason) &&
-        !(can_be_played && extracted.logic.registers.count))
+        !(can_be_played && logic_has_state(&extracted.logic)))
         solution = decide(table, entries, &extracted, deadline, &checked);
     extracted_free(&extracted);
     protocol_free(&protocol);

@@ -251,16 +251,27 @@ static bool replay_shortest(const Prover *prover, const Vectors *witness)
     return replay(prover, witness);
 }
 
+static void revisit_addresses(const Proof *proof, const Vectors *rows)
+{
+    Strings names = {0};
+    for (size_t i = 0; i < rows->inputs; i++)
+        strings_add(&names, "%s", proof->circuit->ports.items[proof->protocol.ports.items[i]].name);
+    vectors_revisit(rows, &names);
+    strings_free(&names);
+}
+
 // Most broken circuits show it at once, and theirs is the logic that is hardest to read.
 static bool try_random_rows(const Prover *prover)
 {
-    Vectors rows = {prover->proof->protocol.inputs};
-    const size_t affordable =
-        RANDOM_CELLS / (census_wire(circuit_census(prover->proof->circuit)) + 1);
-    const bool tried =
-        vectors_create(&rows, MIN(MAX(affordable, LEAST_RANDOM_ROWS), MOST_RANDOM_ROWS), true,
-                       prover->error) &&
-        replay_shortest(prover, &rows);
+    const Proof *proof = prover->proof;
+    Vectors rows = {proof->protocol.inputs};
+    const size_t affordable = RANDOM_CELLS / (census_wire(circuit_census(proof->circuit)) + 1);
+    if (!vectors_create(&rows, MIN(MAX(affordable, LEAST_RANDOM_ROWS), MOST_RANDOM_ROWS), true,
+                        prover->error))
+        return false;
+    if (proof->circuit->debug.banks.count)
+        revisit_addresses(proof, &rows);
+    const bool tried = replay_shortest(prover, &rows);
     vectors_free(&rows);
     return tried;
 }

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/summary.h"
 #include "logic/expression.h"
+#include "logic/memories.h"
 #include "synth/columns.h"
 
 #include <inttypes.h>
@@ -33,6 +34,14 @@ static void print_ports(const PieceLogic *piece, const Columns *columns, FILE *s
     fputc('\n', stream);
 }
 
+static size_t count_memory_bits(const Logic *logic)
+{
+    size_t bits = 0;
+    for (size_t i = 0; i < logic->memories.count; i++)
+        bits += memory_bits(&logic->memories.items[i]);
+    return bits;
+}
+
 static void print_timing(const PieceLogic *piece, FILE *stream)
 {
     const Protocol *protocol = &piece->protocol;
@@ -55,6 +64,10 @@ static void print_timing(const PieceLogic *piece, FILE *stream)
     fprintf(stream, "\n%zu gate%s", gates, text_plural(gates));
     if (registers)
         fprintf(stream, ", %zu register%s", registers, text_plural(registers));
+    const size_t memories = piece->logic.memories.count, bits = count_memory_bits(&piece->logic);
+    if (memories)
+        fprintf(stream, ", %zu memor%s of %zu bits%s", memories, memories == 1 ? "y" : "ies", bits,
+                memories == 1 ? "" : " in all");
     fputc('\n', stream);
 }
 
@@ -108,11 +121,11 @@ bool piece_logic_print(const PieceLogic *piece, FILE *stream, Error *error)
     if (listed) {
         print_ports(piece, &columns, stream);
         print_timing(piece, stream);
-        const bool has_table = !logic->registers.count && logic->inputs.count &&
+        const bool has_table = !logic_has_state(logic) && logic->inputs.count &&
                                logic->inputs.count <= MOST_TABLE_INPUTS;
         if (has_table)
             print_table(logic, &columns, stream);
-        if (!print_formulas(logic, stream) && !has_table)
+        if ((logic->memories.count || !print_formulas(logic, stream)) && !has_table)
             fputs("its formulas are too long to show; -o FILE.v writes them\n", stream);
     }
     columns_free(&columns);
@@ -127,9 +140,10 @@ json_t *piece_logic_json(const PieceLogic *piece)
         json_object_set_new(i < protocol->inputs ? inputs : outputs, port_at(piece, i)->name,
                             summary_json_position(port_at(piece, i)->at));
     return memory_check(json_pack(
-        "{s:o, s:o, s:I, s:I, s:I, s:I, s:I}", "inputs", inputs, "outputs", outputs, "latency",
+        "{s:o, s:o, s:I, s:I, s:I, s:I, s:I, s:I}", "inputs", inputs, "outputs", outputs, "latency",
         (json_int_t)protocol_latency(protocol), "spacing", (json_int_t)protocol->period,
         "generation", (json_int_t)piece->circuit->generation, "gates",
         (json_int_t)logic_gate_count(&piece->logic), "registers",
-        (json_int_t)piece->logic.registers.count));
+        (json_int_t)piece->logic.registers.count, "memory_bits",
+        (json_int_t)count_memory_bits(&piece->logic)));
 }

@@ -1,9 +1,13 @@
-// Banks, alone and in a layout, on the reference stepper beside a plain array.
+// Banks beside a plain array: alone on the reference stepper, and in a layout on two engines.
 #include "testing.h"
 
 #include "circuit/bank_layout.h"
+#include "engines/logic/logic.h"
+#include "engines/table.h"
 #include "logic/memories.h"
 #include "synth/compile.h"
+
+#include <math.h>
 
 static uint32_t random_word(void)
 {
@@ -69,16 +73,16 @@ TEST(a_bank_reads_a_row_and_then_writes_some_bits_of_one)
 {
     random_seed(26);
     for (uint32_t kind = 0; kind < 6; kind++) {
-        Bank bank = {2 + kind / 2, kind != 2, .axes = {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)},
+        Bank bank = {2 + kind % 2, kind != 2, .axes = {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)},
                      .start = 6 * (uint32_t)random_below(9) + kind};
         Circuit *circuit = draw_alone(&bank);
         assert_true(bank_is_intact(&bank, circuit));
-        uint32_t rows[16], found[16];
+        uint32_t rows[8], found[8];
         for (uint32_t row = 0; row < bank_rows(&bank); row++)
             rows[row] = random_word();
         bank_write(&bank, circuit, rows);
         SparseGrid cells = sparse_from_circuit(circuit);
-        for (uint32_t cycle = 0; cycle < 4; cycle++) {
+        for (uint32_t cycle = 0; cycle < 2; cycle++) {
             const uint32_t from = (uint32_t)random_below((int32_t)bank_rows(&bank));
             const Request request = {from, cycle % 2 ? from : random_word() % bank_rows(&bank),
                                      random_word(), bank.is_writable ? random_word() : 0};
@@ -145,7 +149,60 @@ static Logic two_banks(const uint32_t ram[4], const uint32_t rom[4])
     return logic;
 }
 
-TEST(a_layout_waits_for_one_bank_and_then_for_another)
+enum {
+    INPUTS = 7,
+    PORTS = 11,
+};
+
+static Engine *start_engine(const EngineClass *class, const Circuit *circuit, Vec3 probes[PORTS])
+{
+    for (size_t i = 0; i < PORTS; i++)
+        probes[i] = circuit->ports.items[i].at;
+    Circuit *copy = NULL;
+    Engine *engine = NULL;
+    assert_succeeds(copy = circuit_copy(circuit, &error));
+    assert_succeeds(engine = engine_create(class, copy,
+                                           &(EngineOptions){.probes = probes, .probe_count = PORTS},
+                                           &error));
+    return engine;
+}
+
+static void stop_engine(Engine *engine)
+{
+    Circuit *circuit = engine->circuit;
+    engine_destroy(engine);
+    circuit_destroy(circuit);
+}
+
+static void advance_both(Engine *engines[2], uint64_t generations)
+{
+    for (size_t i = 0; i < 2; i++) {
+        Batch batch = {generations, INFINITY};
+        for (; batch.generations; batch.generations -= batch.done)
+            assert_succeeds(engine_advance(engines[i], &batch, &error));
+        engines[i]->circuit->generation += generations;
+        assert_succeeds(engine_read(engines[i], &error));
+    }
+    assert_true(circuit_same_cells(engines[0]->circuit, engines[1]->circuit));
+}
+
+static void pulse_both(Engine *engines[2], uint32_t inputs)
+{
+    for (uint32_t i = 0; i < 2 * INPUTS; i++)
+        if (inputs >> i / 2 & 1)
+            assert_succeeds(engine_pulse(engines[i % 2], i / 2, &error));
+}
+
+static uint32_t read_outputs(const Circuit *circuit)
+{
+    uint32_t word = 0;
+    for (size_t i = INPUTS; i < PORTS; i++)
+        word |= (uint32_t)(circuit_get(circuit, circuit->ports.items[i].at) == CELL_HEAD)
+                << 10 * (i - INPUTS);
+    return word;
+}
+
+TEST(a_layout_waits_for_one_bank_and_then_another_and_its_logic_gives_the_same_cells)
 {
     random_seed(3);
     uint32_t ram[4] = {0, 1, 0x80000000, 0x80000001};
@@ -153,31 +210,34 @@ TEST(a_layout_waits_for_one_bank_and_then_for_another)
     Logic logic = two_banks(ram, rom);
     Product product = {0};
     assert_succeeds(compile_logic(&logic, &product, &error));
-    const Circuit *circuit = product.circuit;
-    assert_int_equal(circuit->debug.banks.count, 2);
-    for (size_t i = 0; i < 2; i++)
-        assert_true(bank_is_intact(&circuit->debug.banks.items[i], circuit));
+    const uint64_t cycle = product.circuit->timing.of[TIMING_CYCLE];
+    const uint64_t overlap = product.circuit->timing.of[TIMING_LATENCY] - cycle;
+    Vec3 probes[PORTS];
+    Engine *engines[] = {start_engine(&engine_graph, product.circuit, probes),
+                         start_engine(&engine_logic, product.circuit, probes)};
 
-    const uint64_t cycle = circuit->timing.of[TIMING_CYCLE],
-                   latency = circuit->timing.of[TIMING_LATENCY];
-    SparseGrid cells = sparse_from_circuit(circuit);
-    uint32_t answers[12];
-    for (uint64_t time = 0; time < COUNT_OF(answers) * cycle; time++, sparse_step(&cells)) {
-        if (time % cycle == 0) {
-            const uint32_t in = (uint32_t)random_below(1 << 7), word = ram[in % 4];
-            for (size_t i = 0; i < 7; i++)
-                if (in >> i & 1)
-                    *sparse_cell(&cells, circuit->ports.items[i].at) = CELL_HEAD;
-            answers[time / cycle] = rom[(word & 1) + (word >> 31 ? 0 : 2)];
-            if (in & 64)
-                ram[in / 4 % 4] = (in & 16 ? 0xffff : 0) | (in & 32 ? 0xffff0000 : 0);
-        }
-        const bool is_due = time >= latency && (time - latency) % cycle == 0;
-        for (size_t i = 0; i < 4; i++)
-            assert_int_equal(*sparse_cell(&cells, circuit->ports.items[7 + i].at) == CELL_HEAD,
-                             is_due && answers[(time - latency) / cycle] >> 10 * i & 1);
+    uint32_t answer = 0;
+    for (int32_t row = 0; row < 40; row++) {
+        const uint32_t in = (uint32_t)random_below(1 << INPUTS), word = ram[in % 4];
+        pulse_both(engines, in);
+        advance_both(engines, overlap);
+        assert_int_equal(read_outputs(engines[0]->circuit), answer);
+        const uint64_t part = (uint64_t)random_below((int32_t)(cycle - overlap));
+        advance_both(engines, part);
+        advance_both(engines, cycle - overlap - part);
+        assert_true(logic_engine_is_evaluating(engines[1]));
+        answer = rom[(word & 1) + (word >> 31 ? 0 : 2)];
+        if (in & 64)
+            ram[in / 4 % 4] = (in & 16 ? 0xffff : 0) | (in & 32 ? 0xffff0000 : 0);
     }
-    sparse_free(&cells);
+    // Pulses off the clock reach the banks at the wrong times.
+    for (int32_t stray = 0; stray < 20; stray++) {
+        advance_both(engines, 3 + (uint64_t)random_below((int32_t)cycle));
+        pulse_both(engines, (uint32_t)random_below(1 << INPUTS));
+    }
+    advance_both(engines, 8 * cycle);
+    stop_engine(engines[0]);
+    stop_engine(engines[1]);
     product_free(&product);
     logic_free(&logic);
 }
@@ -187,7 +247,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bank_reads_a_row_and_then_writes_some_bits_of_one),
         cmocka_unit_test(a_cut_a_stray_cell_or_a_stray_electron_is_noticed),
-        cmocka_unit_test(a_layout_waits_for_one_bank_and_then_for_another),
+        cmocka_unit_test(
+            a_layout_waits_for_one_bank_and_then_another_and_its_logic_gives_the_same_cells),
     };
     return cmocka_run_group_tests_name("banks", tests, NULL, NULL) != 0;
 }

@@ -41,7 +41,7 @@ test-packages:
 
 $(BUILD)/obj/tests/%.o: EXTRA_FLAGS := -iquote tests/support
 # The plain stepper is slow enough without a sanitizer.
-$(BUILD)/obj/tests/support/reference.o: EXTRA_FLAGS += -O2 -fno-sanitize=all
+$(BUILD)/obj/tests/support/reference.o: EXTRA_FLAGS += -O3 -fno-sanitize=all
 $(call objects,$(wildcard tests/unit/*.c tests/support/*.c)): | test-packages
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(wildcard tests/support/*.c)) $(BUILD)/core.a

@@ -47,50 +47,54 @@ bool grid_equal(const Grid *a, const Grid *b)
     return memcmp(a->cells, b->cells, vec3_volume(a->size)) == 0;
 }
 
-static int heads_around(const Grid *grid, Vec3 at)
+static bool is_neighbor(Vec3 offset, Neighborhood neighborhood)
 {
-    int heads = 0;
-    for (int dz = -1; dz <= 1; dz++) {
-        for (int dy = -1; dy <= 1; dy++) {
-            for (int dx = -1; dx <= 1; dx++) {
-                const int distance = abs(dx) + abs(dy) + abs(dz);
-                const bool counts = distance == 1 || (distance == 2 && grid->neighborhood != 6) ||
-                                    (distance == 3 && grid->neighborhood == 26);
-                heads +=
-                    counts && grid_get(grid, vec3(at.x + dx, at.y + dy, at.z + dz)) == CELL_HEAD;
-            }
-        }
-    }
-    return heads;
+    const int distance = abs(offset.x) + abs(offset.y) + abs(offset.z);
+    return distance == 1 || (distance == 2 && neighborhood != 6) ||
+           (distance == 3 && neighborhood == 26);
 }
 
-static uint8_t next_state(const Grid *grid, Vec3 at)
+// Adds a head to the count of each of its neighbours in the grid.
+static void count_head(const Grid *grid, Vec3 head, uint8_t *heads_around)
 {
-    const Cell cell = grid_get(grid, at);
+    const Vec3 size = grid->size;
+    for (int32_t z = MAX(head.z - 1, 0); z < MIN(head.z + 2, size.z); z++)
+        for (int32_t y = MAX(head.y - 1, 0); y < MIN(head.y + 2, size.y); y++)
+            for (int32_t x = MAX(head.x - 1, 0); x < MIN(head.x + 2, size.x); x++)
+                heads_around[index_of(grid, vec3(x, y, z))] +=
+                    is_neighbor(vec3(x - head.x, y - head.y, z - head.z), grid->neighborhood);
+}
+
+static uint8_t next_state(uint8_t cell, uint8_t heads_around)
+{
     if (cell != CELL_CONDUCTOR)
         return cell == CELL_HEAD ? CELL_TAIL : cell == CELL_TAIL ? CELL_CONDUCTOR : CELL_EMPTY;
-    const int heads = heads_around(grid, at);
-    return heads == 1 || heads == 2 ? CELL_HEAD : CELL_CONDUCTOR;
+    return heads_around == 1 || heads_around == 2 ? CELL_HEAD : CELL_CONDUCTOR;
 }
 
 void grid_step(Grid *grid, uint64_t generations)
 {
     const uint64_t volume = vec3_volume(grid->size);
+    uint8_t *const cells = grid->cells, *const end = cells + volume;
+    uint8_t *heads_around = memory_zeroed(volume, 1);
     for (; generations; generations--) {
-        Grid old = grid_copy(grid);
-        for (uint64_t i = 0; i < volume; i++)
-            if (old.cells[i])
-                grid->cells[i] = next_state(&old, grid_position(grid, i));
-        grid_free(&old);
+        for (uint8_t *at = cells; (at = memchr(at, CELL_HEAD, (size_t)(end - at))); at++)
+            count_head(grid, grid_position(grid, (uint64_t)(at - cells)), heads_around);
+        for (uint64_t i = 0; i < volume; i++) {
+            cells[i] = next_state(cells[i], heads_around[i]);
+            heads_around[i] = 0;
+        }
     }
+    free(heads_around);
 }
 
 SparseGrid sparse_from_circuit(const Circuit *circuit)
 {
-    SparseGrid sparse = {grid_create(circuit->size, circuit->neighborhood)};
+    SparseGrid sparse = {grid_create(circuit->size, circuit->neighborhood),
+                         memory_zeroed(vec3_volume(circuit->size), 1)};
     for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);) {
         grid_set(&sparse.grid, cursor.at, cursor.cell);
-        ARRAY_PUSH(sparse.wire, cursor.at);
+        ARRAY_PUSH(sparse.wire, (uint64_t)index_of(&sparse.grid, cursor.at));
     }
     return sparse;
 }
@@ -100,19 +104,25 @@ uint8_t *sparse_cell(const SparseGrid *sparse, Vec3 at)
     return &sparse->grid.cells[index_of(&sparse->grid, at)];
 }
 
+// The counts of empty cells are never read, and so need no clearing.
 void sparse_step(SparseGrid *sparse)
 {
-    uint8_t *next = memory_zeroed(sparse->wire.count + 1, 1);
-    for (size_t i = 0; i < sparse->wire.count; i++)
-        next[i] = next_state(&sparse->grid, sparse->wire.items[i]);
-    for (size_t i = 0; i < sparse->wire.count; i++)
-        *sparse_cell(sparse, sparse->wire.items[i]) = next[i];
-    free(next);
+    const Grid *grid = &sparse->grid;
+    const uint64_t *const wire = sparse->wire.items, count = sparse->wire.count;
+    uint8_t *const cells = grid->cells, *const heads_around = sparse->heads_around;
+    for (size_t i = 0; i < count; i++)
+        if (cells[wire[i]] == CELL_HEAD)
+            count_head(grid, grid_position(grid, wire[i]), heads_around);
+    for (size_t i = 0; i < count; i++) {
+        cells[wire[i]] = next_state(cells[wire[i]], heads_around[wire[i]]);
+        heads_around[wire[i]] = 0;
+    }
 }
 
 void sparse_free(SparseGrid *sparse)
 {
     grid_free(&sparse->grid);
+    free(sparse->heads_around);
     ARRAY_FREE(sparse->wire);
 }
 

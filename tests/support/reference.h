@@ -24,7 +24,8 @@ Circuit *grid_to_circuit(const Grid *grid);
 // The same stepper for a grid that is mostly empty: it visits only the wire.
 typedef struct {
     Grid grid;
-    ARRAY(Vec3) wire;
+    uint8_t *heads_around; // by cell, within a step
+    ARRAY(uint64_t) wire;  // places in the grid's cells
 } SparseGrid;
 
 SparseGrid sparse_from_circuit(const Circuit *circuit);

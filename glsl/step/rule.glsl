@@ -10,6 +10,7 @@
 
 // Sizes are uniforms and not constants, so that a driver's cache has the shader for any circuit.
 uniform int height;
+uniform int rows; // of a column
 
 struct Count {
     uvec4 low, high;
@@ -68,13 +69,13 @@ void sum_row(ivec3 texel, out Section sections[LAYERS])
     }
 }
 
-// Steps a column of ROWS texels along y by LAYERS along z, and keeps the sums from row to row. Rows
-// follow each other in memory, so a CPU's prefetcher sees a few long streams.
+// Steps a column of `rows` texels along y by LAYERS along z, and keeps the sums from row to row.
+// Rows follow each other in memory, so a CPU's prefetcher sees a few long streams.
 // Returns whether the column holds an electron afterwards.
 bool step_column(ivec3 column)
 {
-    ivec3 origin = column * ivec3(1, ROWS, LAYERS);
-    int end = min(origin.y + ROWS, height);
+    ivec3 origin = column * ivec3(1, rows, LAYERS);
+    int end = min(origin.y + rows, height);
     Section before[LAYERS], here[LAYERS], after[LAYERS];
     sum_row(origin - ivec3(0, 1, 0), before);
     sum_row(origin, here);

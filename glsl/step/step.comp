@@ -5,7 +5,7 @@
 
 // The group is a line, since llvmpipe fills its vectors along x only.
 layout(local_size_x = GROUP_COLUMNS) in;
-const uvec3 GROUP = uvec3(GROUP_X, GROUP_Y, GROUP_Z);
+uniform ivec3 group; // the columns of a brick, which in a small grid leave some invocations idle
 
 layout(binding = UNIT_WIRE, rgba32ui) restrict readonly uniform uimage3D wire;
 layout(binding = UNIT_HEADS, rgba32ui) restrict readonly uniform uimage3D heads;
@@ -24,10 +24,10 @@ void main()
 {
     uint slot = folded_group();
     bool everything = list.overflowed != 0u;
-    if (slot >= (everything ? brick_count() : list.count))
+    ivec3 place = int(gl_LocalInvocationID.x) / ivec3(1, group.x, group.x * group.y);
+    if (slot >= (everything ? brick_count() : list.count) || place.z >= group.z)
         return;
     uint brick = everything ? slot : listed[slot];
-    uvec3 place = gl_LocalInvocationID.x / uvec3(1u, GROUP.x, GROUP.x * GROUP.y) % GROUP;
-    if (step_column(brick_position(brick) * ivec3(GROUP) + ivec3(place)))
+    if (step_column(brick_position(brick) * group + place % group))
         stamps[brick] = tick;
 }

@@ -206,7 +206,7 @@ TEST(no_brick_with_a_neighbour_is_too_thin)
         const Vec3 group = work_shape_group(shape, texels);
         assert_true(group.y * shape.rows >= MIN(texels.y, THINNEST_BRICK));
         assert_true(group.z * shape.layers >= MIN(texels.z, THINNEST_BRICK));
-        assert_in_range(vec3_volume(group), 1, 1024);
+        assert_in_range(vec3_volume(group), 1, shape.group);
     }
 }
 

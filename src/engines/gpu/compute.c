@@ -50,15 +50,15 @@ static bool build_programs(Compute *compute, Error *error)
     };
     char defines[160];
     snprintf(defines, sizeof defines,
-             "#define GROUP_X %d\n#define GROUP_Y %d\n#define GROUP_Z %d\n"
              "#define GROUP_COLUMNS %d\n#define LINEAR_GROUP %d\n#define FOLD %d\n",
-             XYZ(compute->group), (int)vec3_volume(compute->group), LINEAR_GROUP, FOLD);
+             compute->volume.shape.group, LINEAR_GROUP, FOLD);
     for (size_t i = 0; i < COUNT_OF(programs) && programs[i].shader; i++) {
         if (!volume_build(&compute->volume,
                           (ProgramSource){.compute = programs[i].shader, .defines = defines},
                           programs[i].program, error))
             return false;
         glUniform3i(glGetUniformLocation(*programs[i].program, "grid"), XYZ(compute->grid));
+        glUniform3i(glGetUniformLocation(*programs[i].program, "group"), XYZ(compute->group));
     }
     return true;
 }

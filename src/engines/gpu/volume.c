@@ -117,9 +117,11 @@ Forecast volume_forecast(const Workload *workload, double nanoseconds)
 
 bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error)
 {
-    char *defines = memory_format("#define NEIGHBORS %u\n#define ROWS %d\n#define LAYERS %d\n%s",
-                                  volume->gpu.base.circuit->neighborhood, volume->shape.rows,
-                                  MIN(volume->shape.layers, volume->texels.z),
+    // Each number of layers is another shader to compile, so a grid of three takes that for four.
+    const int32_t layers =
+        volume->texels.z > 2 ? volume->shape.layers : MIN(volume->shape.layers, volume->texels.z);
+    char *defines = memory_format("#define NEIGHBORS %u\n#define LAYERS %d\n%s",
+                                  volume->gpu.base.circuit->neighborhood, layers,
                                   source.defines ? source.defines : "");
     source.defines = defines;
     const bool built = gl_build_program(&source, program, error);
@@ -127,6 +129,7 @@ bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, E
     if (built) {
         glUseProgram(*program);
         glUniform1i(glGetUniformLocation(*program, "height"), volume->texels.y);
+        glUniform1i(glGetUniformLocation(*program, "rows"), volume->shape.rows);
     }
     return built;
 }

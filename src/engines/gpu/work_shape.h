@@ -9,7 +9,7 @@
 
 typedef struct {
     int32_t rows, layers; // of a column
-    int32_t group;        // columns that a work group should have
+    int32_t group;        // invocations of a work group
 } WorkShape;
 
 enum {
@@ -25,7 +25,8 @@ enum {
 extern const WorkShape work_shapes[WORK_SHAPES];
 
 Vec3 work_shape_columns(WorkShape shape, Vec3 texels);
-// The columns of one work group along each axis. Their cells are a brick.
+// The columns of one work group along each axis. Their cells are a brick. In a small grid they are
+// fewer than its invocations.
 Vec3 work_shape_group(WorkShape shape, Vec3 texels);
 
 // One of the two for software, for a grid that starts with so many heads.

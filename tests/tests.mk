@@ -61,15 +61,16 @@ test-fragment: GL_LIMIT := $(ONLY_ES_20)
 $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines
 	$(TEST_ENV) $(GL_LIMIT) $< $(subst -, ,$*)
 
+# On circuits as small as these, llvmpipe's threads would spend most of their time on waking each other.
 $(CLI_TARGETS): bats/%: $(BUILD)/wwsim library | test-packages
-	$(TEST_ENV) BUILD=$(abspath $(BUILD)) bats --tap $*
+	$(TEST_ENV) LP_NUM_THREADS=0 BUILD=$(abspath $(BUILD)) bats --tap $*
 
-# The work shapes differ only in their shaders, which no sanitizer sees, and library.bats checks data.
+# The work shapes differ only in their shaders, which no sanitizer sees.
 test-address:
 	$(MAKE) BUILD=$(BUILD)/address SHADER_CACHE=$(SHADER_CACHE) SANITIZED=1 \
 		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
 		test-cli $(filter-out $(WORK_SHAPES:%=test-compute-%) test-vertex-2,$(ENGINE_TARGETS)) $(UNIT_TARGETS) fuzz-seeds \
-		CLI_TESTS='$(filter-out %/limits.bats %/python.bats %/library.bats,$(wildcard tests/cli/*.bats))'
+		CLI_TESTS='$(filter-out %/limits.bats %/python.bats,$(wildcard tests/cli/*.bats))'
 
 test-thread:
 	$(MAKE) BUILD=$(BUILD)/thread CFLAGS='-O1 -g1 -fsanitize=thread' $(KERNELS:%=test-simd-%) \

@@ -18,11 +18,8 @@ lint: $(TIDY_TARGETS) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	CC='$(CC)' scripts/check/includes.sh $(REQUIRED_FLAGS)
 	scripts/check/circles.sh $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 
-# The analyser never comes to the end of a function with loops, so its time is all in this budget.
-ANALYSER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=40000
-
 $(TIDY_TARGETS): tidy/%: | lint-packages
-	@clang-tidy --quiet $* -- $(REQUIRED_FLAGS) $(ANALYSER_FLAGS) -iquote tests/support 2>/dev/null
+	@clang-tidy --quiet $* -- $(REQUIRED_FLAGS) -iquote tests/support 2>/dev/null
 
 # Where all was built with -Werror already, as in CI, nothing need be compiled again.
 typecheck: | lint-packages

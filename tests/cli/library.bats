@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The circuits of patterns/.
 load ../support/cli
+load ../support/library
 
 @test "every circuit passes, and has a test, a picture and a line in the list" {
     succeeds_silently wwsim test "$PATTERNS"
@@ -49,15 +50,10 @@ numpy.save('cut.npy', cells)"
 
 @test "the list gives each circuit's coverage" {
     cp "$PATTERNS"/*.* .
-    # A few rows of the multiplier catch all that its 65,536 do, in a fortieth of the time.
+    # These rows catch as much as all 65,536, which tests/manual/coverage.bats plays.
     sed -i 's/for all/for 128 random/' multiplier.wwtest
-    exits 0 wwsim faults "$PWD"
-    sed -n 's/.*\/\(.*\): .* caught by .*, \(.*%\)$/\1 \2/p' "$OUT" >measured
-    is_equal "$(wc -l <measured)" "$(find "$PATTERNS" -name '*.wwtest' | wc -l)"
-    while read -r circuit percent; do
-        grep -F "]($circuit)" "$PATTERNS/README.md" >row
-        contains row "| $percent |"
-    done <measured
+    sed -i 's/for all/for 500 random/' compact-multiplier.wwtest
+    has_listed_coverage "$PWD"/*.wwtest
 }
 
 @test "the generated circuits are what their generator makes" {

@@ -134,12 +134,14 @@ wwsim: warning: this .rle has several layers, so it is for wwsim and NDCell; Gol
 }
 
 @test "a waveform does not keep cycles from being skipped" {
-    # A loop of 20,000 cells, whose electron reaches the port at generation 1.
+    # A loop of 100,000 cells, whose electron reaches the port at generation 1. It winds to and fro,
+    # since simd steps the whole length of any row that holds an electron.
     python -c "
-row = '#' * 9999
-print('wwsim 1', 'port p 3,2,0', '.~@' + row[2:], '#' + '.' * 9999 + '#', '.' + row, sep='\n')" >loop.ww
-    exits 0 wwsim loop.ww -n 2e8 --vcd loop.vcd --engine simd
-    prints 'period 20000'
-    (($(grep -oE '^[0-9]+ generations computed' "$OUT" | cut -d' ' -f1) < 200000))
-    grep -B1 '^1a' loop.vcd | grep '^#' | cmp - <(seq -f '#%.0f' 1 20000 200000000)
+run, right, left = '#' * 497, '#' + '.' * 499 + '#', '#.#'
+turns = [right, '#..' + run, left, '#..' + run] * 99
+print('wwsim 1', 'port p 3,398,0', '.~@' + run, *turns, right, '.##' + run, sep='\n')" >loop.ww
+    exits 0 wwsim loop.ww -n 1e9 --vcd loop.vcd --engine simd
+    prints 'period 100000'
+    (($(grep -oE '^[0-9]+ generations computed' "$OUT" | cut -d' ' -f1) < 1000000))
+    grep -B1 '^1a' loop.vcd | grep '^#' | cmp - <(seq -f '#%.0f' 1 100000 1000000000)
 }

@@ -15,7 +15,7 @@ setup() {
 }
 
 teardown() {
-    pkill -KILL -P $$ -x wwsim || true
+    [ -z "$(jobs -p)" ] || pkill -KILL -P $$ -x wwsim || true
     chmod -R u+w "$SCRATCH"
     rm -rf "$SCRATCH"
 }

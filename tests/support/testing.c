@@ -10,17 +10,25 @@ void assert_contains(const char *text, const char *fragment)
         fail_msg("'%s' does not contain '%s'", text, fragment);
 }
 
+static void assert_same_cell(const Circuit *circuit, const Grid *expected, Vec3 at)
+{
+    if (circuit_get(circuit, at) != grid_get(expected, at))
+        fail_msg("in %dx%dx%d with %u neighbours, %d,%d,%d is %s, not %s", XYZ(expected->size),
+                 expected->neighborhood, XYZ(at), cell_name(circuit_get(circuit, at)),
+                 cell_name(grid_get(expected, at)));
+}
+
 void assert_same_cells(const Circuit *circuit, const Grid *expected)
 {
     if (!vec3_equal(circuit->size, expected->size))
         fail_msg("the size is %dx%dx%d, not %dx%dx%d", XYZ(circuit->size), XYZ(expected->size));
-    for (uint64_t i = 0; i < vec3_volume(expected->size); i++) {
-        const Vec3 at = grid_position(expected, i);
-        if (circuit_get(circuit, at) != expected->cells[i])
-            fail_msg("in %dx%dx%d with %u neighbours, %d,%d,%d is %s, not %s", XYZ(expected->size),
-                     expected->neighborhood, XYZ(at), cell_name(circuit_get(circuit, at)),
-                     cell_name(expected->cells[i]));
-    }
+    // Most cells are empty in both, so only the wire of each is looked up in the other.
+    for (uint64_t i = 0; i < vec3_volume(expected->size); i++)
+        if (expected->cells[i])
+            assert_same_cell(circuit, expected, grid_position(expected, i));
+    for (Cursor cursor = {0}; circuit_next_wire(circuit, &cursor);)
+        if (grid_get(expected, cursor.at) == CELL_EMPTY)
+            assert_same_cell(circuit, expected, cursor.at);
 }
 
 static uint64_t random_state;

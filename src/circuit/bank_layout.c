@@ -60,16 +60,14 @@ static void put(Pen pen, Vec3 at)
                                              : vec3(at.x, pen.y + at.y, pen.z + at.z));
 }
 
+static void put_with(void *pen, Vec3 at)
+{
+    put(*(const Pen *)pen, at);
+}
+
 static void draw_through(Pen pen, const Vec3 *corners, size_t count)
 {
-    Vec3 at = corners[0];
-    put(pen, at);
-    for (size_t i = 1; i < count; i++) {
-        while (!vec3_equal(at, corners[i])) {
-            at = vec3_step_towards(at, corners[i]);
-            put(pen, at);
-        }
-    }
+    path_visit(corners, count, put_with, &pen);
 }
 
 #define DRAW(pen, ...)                                                                             \

@@ -61,8 +61,6 @@ uint32_t bank_duration(const Bank *bank);
 // It holds the pins, and all other cells with their neighbours.
 Box bank_layout_box(const Bank *bank);
 
-typedef void CellVisitor(void *context, Vec3 at);
-
 // Visits each cell once.
 void bank_layout_draw(const Bank *bank, CellVisitor *visit, void *context);
 void bank_layout_draw_first_tile(const Bank *bank, CellVisitor *visit, void *context);

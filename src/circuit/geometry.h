@@ -76,12 +76,20 @@ static inline int32_t vec3_manhattan(Vec3 a, Vec3 b)
     return abs(a.x - b.x) + abs(a.y - b.y) + abs(a.z - b.z);
 }
 
-// The neighbour of `at` that is nearest to `goal`.
-static inline Vec3 vec3_step_towards(Vec3 at, Vec3 goal)
+typedef void CellVisitor(void *context, Vec3 at);
+
+// A wire through some corners, which slants after each for as long as that brings it nearer.
+static inline void path_visit(const Vec3 *corners, size_t count, CellVisitor *visit, void *context)
 {
-    for (int axis = 0; axis < AXES; axis++)
-        at.on[axis] += (goal.on[axis] > at.on[axis]) - (goal.on[axis] < at.on[axis]);
-    return at;
+    Vec3 at = corners[0];
+    visit(context, at);
+    for (const Vec3 *goal = corners + 1; goal < corners + count; goal++) {
+        while (!vec3_equal(at, *goal)) {
+            for (int axis = 0; axis < AXES; axis++)
+                at.on[axis] += (goal->on[axis] > at.on[axis]) - (goal->on[axis] < at.on[axis]);
+            visit(context, at);
+        }
+    }
 }
 
 static inline uint64_t vec3_volume(Vec3 size)

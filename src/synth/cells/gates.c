@@ -43,7 +43,8 @@ Shape shape_of(GateKind kind, int32_t turns)
     return shape;
 }
 
-Vec3 delay_line_cell(int32_t delay, int32_t step)
+// Where its electron is after so many generations, as planes, u, v.
+static Vec3 delay_line_cell(int32_t delay, int32_t step)
 {
     const int32_t far_turn = delay / 2 + 2, near_turn = 2 * far_turn - 2;
     if (step <= far_turn)

@@ -12,7 +12,6 @@
 enum {
     GATE_SPACING = 5,
     SHAPE_MOST_PLANES = 4, // but for a delay
-    LEAST_DELAY = 4,
     MOST_GATE_DELAY = 192,
     SHAPE_MOST_CELLS = 2 * MOST_GATE_DELAY,
     SHAPE_TURNS = 4,
@@ -68,8 +67,6 @@ static inline int32_t delay_line_planes(int32_t delay)
     return delay / 2 + 4;
 }
 
-// Where its electron is after so many generations, as planes, u, v.
-Vec3 delay_line_cell(int32_t delay, int32_t step);
 Shape shape_of_delay(int32_t delay);
 
 // In steps to any of the 8 neighbours.

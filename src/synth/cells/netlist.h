@@ -68,6 +68,11 @@ static inline bool gate_is_source(const Gate *gate)
     return gate_types[gate->kind].is_source;
 }
 
+static inline uint32_t netlist_access(const Netlist *netlist, const NetlistBank *bank)
+{
+    return netlist->gates.items[bank->read].inputs[0];
+}
+
 static inline uint32_t netlist_fanout(const Netlist *netlist, uint32_t gate)
 {
     return netlist->first_reader[gate + 1] - netlist->first_reader[gate];

@@ -10,24 +10,38 @@
 //                 # # # #/| #
 //
 // A bank's answer is far behind the wavefront, and nothing is faster than that. So after the last
-// section all other tracks pass through a delay line, which is the stall.
+// section comes the stall, in which every other track makes an equally long detour to the side.
 #pragma once
 
 #include "synth/cells/netlist.h"
 
-// Of a layout whose planes are `width` cells square.
 int32_t access_section_planes(const Bank *bank);
-int32_t access_stall(const Netlist *netlist, uint32_t access, int32_t width);
 
 // Everything is in the layout's coordinates: plane, u, v.
 typedef struct {
     Bank bank; // its start counts from when the wavefront passes its origin
-    int32_t width, stall;
+    GridPoint tracks[BANK_MOST_PINS];
+    int32_t stall; // in generations
 } BankSite;
 
-// `side` is 1 for a bank at high v, and -1 for one at low v.
-BankSite access_place_bank(const Bank *bank, int32_t first_plane, int32_t side, int32_t width,
-                           int32_t stall);
-// From beside a track to beside the pin, which is the last cell that it visits.
-void access_draw_lead(const BankSite *site, const BankPin *pin, GridPoint track, CellVisitor *visit,
-                      void *context);
+// Sets the place of the site's bank, beside planes that are `width` cells square. `side` is 1 for
+// high v, and -1 for low v.
+void access_place_bank(BankSite *site, int32_t first_plane, int32_t side, int32_t width);
+// Once the tracks are set, sets the bank's start, and the least stall that will do.
+void access_time_bank(BankSite *site);
+
+// It takes as many planes as they are wide.
+typedef struct {
+    int32_t since, first; // planes. A track that starts after `since` has come from a bank
+    int32_t delay;
+    int32_t side; // along u
+} Stall;
+
+// The plane after which a track is left for its detour, and so many planes later it goes on.
+enum {
+    DETOUR_PLANES = 4
+};
+int32_t access_detour_plane(const Stall *stall, GridPoint track);
+void access_draw_detour(const Stall *stall, GridPoint track, CellVisitor *visit, void *context);
+
+void access_draw_leads(const BankSite *site, CellVisitor *visit, void *context);

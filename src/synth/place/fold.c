@@ -99,19 +99,15 @@ static void draw_clock(Folder *folder, GridPoint at)
             cell_from_bits(i == 0, i == CLOCK_PERIOD - 1));
 }
 
-// Draws the delay line that starts at a plane of the track, if one does. Returns the next plane in
-// which the track is straight.
-static int32_t draw_stall(Folder *folder, const Track *track, int32_t plane)
+// Draws the detour that follows a plane of the track, if one does. Returns the track's next plane.
+static int32_t draw_detour(Folder *folder, const Track *track, int32_t plane)
 {
     for (size_t i = 0; i < folder->layout->stalls.count; i++) {
         const Stall *stall = &folder->layout->stalls.items[i];
-        if (stall->first != plane || track->first > stall->since)
-            continue;
-        const int32_t planes = delay_line_planes(stall->delay);
-        for (int32_t step = 1; step < planes + stall->delay; step++)
-            put_in_layout(folder, vec3_add(vec3(plane, track->at.u, track->at.v),
-                                           delay_line_cell(stall->delay, step)));
-        return plane + planes;
+        if (access_detour_plane(stall, track->at) == plane && track->first <= stall->since) {
+            access_draw_detour(stall, track->at, put_in_layout, folder);
+            return plane + DETOUR_PLANES;
+        }
     }
     return plane + 1;
 }
@@ -125,7 +121,7 @@ static void draw_track(Folder *folder, uint32_t number)
         gate_is_source(gate) && gate->kind != GATE_CLOCK ? start->first : track->first;
     for (const Leg *leg = start; leg <= end; leg++) {
         for (int32_t plane = MAX(first, leg->first); plane <= MIN(track->last, leg->last);
-             plane = draw_stall(folder, track, plane))
+             plane = draw_detour(folder, track, plane))
             put(folder, leg_cell(leg, plane, track->at), CELL_CONDUCTOR);
         if (leg != end && first <= leg->last && track->last > leg->last)
             draw_turn(folder, leg, track->at, 1, legs_turn_length(&folder->legs));
@@ -161,14 +157,9 @@ static Bank fold_bank(const Folder *folder, const BankSite *site)
     return bank;
 }
 
-static void draw_bank(Folder *folder, size_t number)
+static void draw_bank(Folder *folder, const BankSite *site)
 {
-    const BankSite *site = &folder->layout->banks[number];
-    const BankPins pins = bank_pins(&site->bank);
-    for (size_t i = 0; i < pins.count; i++)
-        access_draw_lead(site, &pins.items[i],
-                         folder->layout->tracks[folder->netlist->banks.items[number].pins[i]].at,
-                         put_in_layout, folder);
+    access_draw_leads(site, put_in_layout, folder);
     bank_layout_draw(&site->bank, put_in_bank, &(BankDrawing){folder, &site->bank});
     box_include(&folder->bounds, fold_bank(folder, site).origin);
 }
@@ -179,7 +170,7 @@ static void draw_all(Folder *folder)
     for (size_t i = 0; i < grid->cells.count; i++)
         put_in_layout(folder, grid->cells.items[i]);
     for (size_t i = 0; i < folder->netlist->banks.count; i++)
-        draw_bank(folder, i);
+        draw_bank(folder, &folder->layout->banks[i]);
     for (uint32_t number = 0; number < folder->netlist->gates.count; number++)
         draw_track(folder, number);
 }

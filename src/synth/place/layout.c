@@ -229,8 +229,6 @@ static void place_sources(Placer *placer)
 
 static void fold(Placer *placer)
 {
-    if (placer->layout->folds.count + 1 >= (size_t)placer->legs)
-        return;
     const int32_t plane = MAX(placer->grid->top + 1, placer->floor);
     ARRAY_PUSH(placer->layout->folds, plane);
     placer->floor = plane + 3;
@@ -243,13 +241,14 @@ static int64_t planes_until_fold(const Placer *placer, int32_t time)
            placer->access_planes;
 }
 
-static int32_t planes_of_access(const Placer *placer, uint32_t access)
+static int64_t planes_of_accesses(const Placer *placer)
 {
     const Netlist *netlist = placer->netlist;
-    int32_t planes = delay_line_planes(access_stall(netlist, access, placer->grid->width));
+    int64_t planes = 0;
+    for (size_t i = 0; i < netlist->gates.count; i++)
+        planes += netlist->gates.items[i].kind == GATE_ACCESS ? placer->grid->width : 0;
     for (size_t i = 0; i < netlist->banks.count; i++)
-        if (netlist->gates.items[netlist->banks.items[i].read].inputs[0] == access)
-            planes += access_section_planes(&netlist->banks.items[i].bank);
+        planes += access_section_planes(&netlist->banks.items[i].bank);
     return planes;
 }
 
@@ -260,61 +259,73 @@ static void pass_planes(Placer *placer, int32_t planes)
     placer->floor = placer->grid->top + 2;
 }
 
-static bool place_bank(Placer *placer, uint32_t number, int32_t stall)
+// What stands beside the two legs of a ring does so on opposite sides.
+static int32_t side_of_leg(const Placer *placer)
 {
-    const NetlistBank *bank = &placer->netlist->banks.items[number];
-    BankSite *site = &placer->layout->banks[number];
-    // The banks of the two legs stand on opposite sides, since they are wider than the legs.
-    *site = access_place_bank(&bank->bank, MAX(placer->grid->top + 2, placer->floor),
-                              placer->layout->folds.count % 2 ? -1 : 1, placer->grid->width, stall);
+    return placer->layout->folds.count % 2 ? -1 : 1;
+}
+
+static void connect_input(const Placer *placer, const NetlistBank *bank, const BankSite *site,
+                          const BankPin *pin, uint32_t source)
+{
+    const Vec3 at = bank_pin_cell(&site->bank, pin);
+    const GridPoint lead = {at.y, at.z - side_of_leg(placer)};
+    placer->last_read[source] = MAX(placer->last_read[source], at.x - 1);
+    ARRAY_PUSH(placer->layout->borders, (BorderCell){at.x, {at.y, at.z}, bank->label});
+    ARRAY_PUSH(placer->layout->borders,
+               (BorderCell){at.x, lead, placer->netlist->gates.items[source].label});
+}
+
+static bool place_bank(Placer *placer, const NetlistBank *bank, BankSite *site)
+{
+    site->bank = bank->bank;
+    access_place_bank(site, MAX(placer->grid->top + 2, placer->floor), side_of_leg(placer),
+                      placer->grid->width);
     pass_planes(placer, access_section_planes(&bank->bank));
     if (!routing_extend(placer->grid, placer->floor, placer->error))
         return false;
     const BankPins pins = bank_pins(&bank->bank);
-    for (size_t i = 0; i + 1 < pins.count; i++) {
-        const Vec3 pin = bank_pin_cell(&site->bank, &pins.items[i]);
-        const uint32_t source = bank->pins[i], label = placer->netlist->gates.items[source].label;
-        placer->last_read[source] = MAX(placer->last_read[source], pin.x - 1);
-        const int32_t outside = pin.z - site->bank.axes[AXIS_Y].z;
-        ARRAY_PUSH(placer->layout->borders, (BorderCell){pin.x, {pin.y, pin.z}, bank->label});
-        ARRAY_PUSH(placer->layout->borders, (BorderCell){pin.x, {pin.y, outside}, label});
-    }
+    const size_t output = pins.count - 1;
+    for (size_t i = 0; i < output; i++)
+        connect_input(placer, bank, site, &pins.items[i], bank->pins[i]);
     const SiteQuery query = {ideal_in_grid(placer, &placer->netlist->gates.items[bank->read])};
     open_track(placer, bank->read, sites_choose(placer->grid, &query).best[0].at,
-               site->bank.origin.x + pins.items[pins.count - 1].x + 1);
+               bank_pin_cell(&site->bank, &pins.items[output]).x + 1);
+    for (size_t i = 0; i < pins.count; i++)
+        site->tracks[i] = placer->layout->tracks[bank->pins[i]].at;
+    access_time_bank(site);
     return true;
 }
 
-static void add_stall(Placer *placer, int32_t since, int32_t delay)
+// It folds now if that is nearer to the right time than after so many more planes.
+static void fold_if_due(Placer *placer, int32_t time, int32_t planes)
 {
-    ARRAY_PUSH(placer->layout->stalls, (Stall){since, placer->floor, delay});
-    pass_planes(placer, delay_line_planes(delay));
+    if (planes_until_fold(placer, time) < planes / 2 &&
+        placer->layout->folds.count + 1 < (size_t)placer->legs)
+        fold(placer);
 }
 
-// A stall is long, so one that spans the middle of the ring is divided between the legs.
 static bool place_access(Placer *placer, uint32_t access, int32_t time)
 {
     const Netlist *netlist = placer->netlist;
-    const int32_t since = MAX(placer->grid->top, placer->floor);
-    int32_t stall = access_stall(netlist, access, placer->grid->width);
-    for (uint32_t i = 0; i < netlist->banks.count; i++) {
-        if (netlist->gates.items[netlist->banks.items[i].read].inputs[0] != access)
+    const int32_t since = MAX(placer->grid->top, placer->floor), width = placer->grid->width;
+    const NetlistBank *banks = netlist->banks.items;
+    BankSite *sites = placer->layout->banks;
+    int32_t stall = 0;
+    for (size_t i = 0; i < netlist->banks.count; i++) {
+        if (netlist_access(netlist, &banks[i]) != access)
             continue;
-        if (planes_until_fold(placer, time) < 0)
-            fold(placer);
-        if (!place_bank(placer, i, stall))
+        fold_if_due(placer, time, access_section_planes(&banks[i].bank));
+        if (!place_bank(placer, &banks[i], &sites[i]))
             return false;
+        stall = MAX(stall, sites[i].stall);
     }
-    const int64_t before_fold = 2 * planes_until_fold(placer, time);
-    if (before_fold <= stall - LEAST_DELAY &&
-        placer->layout->folds.count + 1 < (size_t)placer->legs) {
-        if (before_fold >= LEAST_DELAY) {
-            add_stall(placer, since, (int32_t)before_fold);
-            stall -= (int32_t)before_fold;
-        }
-        fold(placer);
-    }
-    add_stall(placer, since, stall);
+    for (size_t i = 0; i < netlist->banks.count; i++)
+        if (netlist_access(netlist, &banks[i]) == access)
+            sites[i].stall = stall;
+    fold_if_due(placer, time, width);
+    ARRAY_PUSH(placer->layout->stalls, (Stall){since, placer->floor, stall, -side_of_leg(placer)});
+    pass_planes(placer, width - 1);
     if (!routing_extend(placer->grid, placer->floor, placer->error))
         return false;
 
@@ -331,16 +342,14 @@ static bool place_access(Placer *placer, uint32_t access, int32_t time)
 static bool place_all(Placer *placer, const GateSchedule *schedule, const Product *product)
 {
     const Gate *gates = placer->netlist->gates.items;
-    for (uint32_t i = 0; i < placer->netlist->gates.count; i++)
-        placer->length += gates[i].kind == GATE_ACCESS ? planes_of_access(placer, i) : 0;
+    placer->length = schedule->length + planes_of_accesses(placer);
     place_sources(placer);
     for (size_t i = 0; i < schedule->list.count; i++) {
         const ScheduledGate *scheduled = &schedule->list.items[i];
         const Gate *gate = &gates[scheduled->gate];
         if (gate_is_source(gate) || gate->kind == GATE_READ)
             continue;
-        if (planes_until_fold(placer, scheduled->time) < 0)
-            fold(placer);
+        fold_if_due(placer, scheduled->time, 0);
         if (gate->kind == GATE_ACCESS ? !place_access(placer, scheduled->gate, scheduled->time)
                                       : !place_gate(placer, scheduled->gate))
             return false;
@@ -366,7 +375,6 @@ bool layout_create(Layout *layout, const Netlist *netlist, const GateSchedule *s
                      memory_zeroed(count, sizeof(int32_t)),
                      .floor = 1,
                      legs,
-                     schedule->length,
                      .error = error};
     const bool placed =
         routing_create(&layout->grid, floorplan_side(netlist, schedule->most_tracks), error) &&

@@ -18,12 +18,6 @@ typedef struct {
     uint32_t label;
 } BorderCell;
 
-// A delay line in every track that runs past `since`.
-typedef struct {
-    int32_t since, first; // planes: before its access, and where it starts
-    int32_t delay;
-} Stall;
-
 typedef struct {
     RoutingGrid grid;
     Track *tracks;        // of each gate

@@ -62,6 +62,13 @@ typedef struct {
     int32_t left, right; /* as declared; the left bit is the most significant */
 } wwsim_signal;
 
+/* A RAM or ROM of that source. */
+typedef struct {
+    const char *name;      /* its path below the top module, such as "cpu.ram" */
+    uint32_t width, depth; /* the bits of a word, and the words */
+    int32_t first;         /* the address of the first word */
+} wwsim_memory;
+
 typedef struct wwsim_circuit wwsim_circuit;
 
 const char *wwsim_version(void);
@@ -86,7 +93,7 @@ wwsim_status wwsim_save(wwsim_circuit *circuit, const char *path);
 wwsim_status wwsim_save_sheet(wwsim_circuit *circuit, const char *path);
 
 wwsim_status wwsim_get_info(const wwsim_circuit *circuit, wwsim_info *info);
-/* Ports are numbered from 0. The name lasts until the next wwsim_set_ports. */
+/* Ports are numbered from 0. The name lasts until the next wwsim_set_ports, wwsim_sample or wwsim_write_memory. */
 wwsim_status wwsim_get_port(const wwsim_circuit *circuit, size_t number, wwsim_port *port);
 wwsim_status wwsim_find_port(const wwsim_circuit *circuit, const char *name, size_t *number);
 /* Adds each port on a wire cell, after the others, or changes the one of that name. A call costs a
@@ -113,7 +120,7 @@ wwsim_status wwsim_firings(const wwsim_circuit *circuit, size_t port, uint64_t *
                            size_t capacity, uint64_t *count);
 
 wwsim_status wwsim_count_signals(const wwsim_circuit *circuit, size_t *count);
-/* Signals are numbered from 0. The name lasts until the next wwsim_set_ports or wwsim_sample. */
+/* Signals are numbered from 0. The name lasts as a port's does. */
 wwsim_status wwsim_get_signal(const wwsim_circuit *circuit, size_t number, wwsim_signal *signal);
 /* Chooses the signals, buses and ports that wwsim_step reads once in each clock cycle, from the
  * next cycle to start, and stores the bits of each in `widths` unless that is NULL. No names end
@@ -125,6 +132,19 @@ wwsim_status wwsim_sample(wwsim_circuit *circuit, const char *const *names, size
  * each value in (width + 63) / 64 words, the least significant first. */
 wwsim_status wwsim_take_rows(wwsim_circuit *circuit, uint64_t *rows, size_t capacity,
                              size_t *count);
+
+wwsim_status wwsim_count_memories(const wwsim_circuit *circuit, size_t *count);
+/* Memories are numbered from 0. The name lasts as a port's does. */
+wwsim_status wwsim_get_memory(const wwsim_circuit *circuit, size_t number, wwsim_memory *memory);
+/* The end of a path, such as "ram", will do if only one memory has it. */
+wwsim_status wwsim_find_memory(const wwsim_circuit *circuit, const char *name, size_t *number);
+/* Stores all its words, each in (width + 7) / 8 bytes, the least significant first. In the middle of
+ * a cycle they are those that the cycle leaves. */
+wwsim_status wwsim_read_memory(wwsim_circuit *circuit, size_t number, uint8_t *words);
+/* Sets the first `count` words, which it can do only at the start of a cycle. A call costs a copy of
+ * the circuit, discards the firings of the last step, and ends any sampling. */
+wwsim_status wwsim_write_memory(wwsim_circuit *circuit, size_t number, const uint8_t *words,
+                                size_t count);
 
 /* Steps `count` separate circuits of one size, which lie one after another in `cells`. For each
  * circuit, each of the `probes` and each generation from 0 to `generations`, in that order, `fired`

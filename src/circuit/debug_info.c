@@ -121,14 +121,51 @@ static bool move_bank(const DebugMove *move, Bank *bank)
     return is_whole;
 }
 
-static bool copy_banks(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error)
+// `places` has the place of each bank in the copy, plus one; or 0 for one that is lost.
+static bool move_memory(const DebugMove *move, const uint32_t *places, const MemoryRecord *memory)
 {
-    for (size_t i = 0; i < debug->banks.count; i++) {
-        Bank bank = debug->banks.items[i];
-        if (move_bank(move, &bank) && !ARRAY_TRY_PUSH(copy->banks, error, bank))
-            return false;
+    bool is_whole = true;
+    for (size_t i = 0; i < memory->banks.count; i++) {
+        is_whole &= places[memory->banks.items[i]] != 0;
+        memory->banks.items[i] = places[memory->banks.items[i]] - 1;
     }
-    return true;
+    for (size_t i = 0; i < memory->bits.count && is_whole; i++) {
+        StoredBit *bit = &memory->bits.items[i];
+        is_whole = !bit->has_register || (move->move_cell(move->context, &bit->head) &&
+                                          move->move_cell(move->context, &bit->tail));
+    }
+    return is_whole;
+}
+
+static bool copy_memory(DebugInfo *copy, const MemoryRecord *memory, const DebugMove *move,
+                        const uint32_t *places, Error *error)
+{
+    MemoryRecord moved = {path_of(move, memory->name), memory->storage, memory->packing};
+    const bool copied = (!memory->banks.count || ARRAY_TRY_COPY(moved.banks, memory->banks, error)) &&
+                        (!memory->bits.count || ARRAY_TRY_COPY(moved.bits, memory->bits, error)) &&
+                        ARRAY_TRY_RESERVE(copy->memories, copy->memories.count + 1, error);
+    if (copied && move_memory(move, places, &moved))
+        ARRAY_PUSH(copy->memories, moved);
+    else
+        memory_record_free(&moved);
+    return copied;
+}
+
+static bool copy_memories(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error)
+{
+    uint32_t *places = memory_try(debug->banks.count + 1, sizeof *places, error);
+    bool copied = places != NULL;
+    for (size_t i = 0; i < debug->banks.count && copied; i++) {
+        Bank bank = debug->banks.items[i];
+        if (!move_bank(move, &bank))
+            continue;
+        copied = ARRAY_TRY_PUSH(copy->banks, error, bank);
+        places[i] = (uint32_t)copy->banks.count;
+    }
+    for (size_t i = 0; i < debug->memories.count && copied; i++)
+        copied = copy_memory(copy, &debug->memories.items[i], move, places, error);
+    free(places);
+    return copied;
 }
 
 bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error)
@@ -141,7 +178,7 @@ bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move
     return (!debug->signals.count || copy_signals(copy, debug, move, error)) &&
            (!debug->regions.count || copy_regions(copy, debug, move, error)) &&
            (!panel->displays.count || copy_displays(&copy->panel, panel, move, error)) &&
-           copy_banks(copy, debug, move, error);
+           (!(debug->banks.count + debug->memories.count) || copy_memories(copy, debug, move, error));
 }
 
 static bool stay(const void *context, Vec3 *at)
@@ -152,6 +189,14 @@ static bool stay(const void *context, Vec3 *at)
 bool debug_copy(DebugInfo *copy, const DebugInfo *debug, Error *error)
 {
     return debug_append(copy, debug, &(DebugMove){stay}, error);
+}
+
+void debug_pass_memories(DebugInfo *to, DebugInfo *from)
+{
+    to->banks = from->banks;
+    to->memories = from->memories;
+    from->banks = (DebugInfo){0}.banks;
+    from->memories = (DebugInfo){0}.memories;
 }
 
 void debug_free(DebugInfo *debug)
@@ -167,4 +212,7 @@ void debug_free(DebugInfo *debug)
     ARRAY_FREE(debug->marks);
     panel_free(&debug->panel);
     ARRAY_FREE(debug->banks);
+    for (size_t i = 0; i < debug->memories.count; i++)
+        memory_record_free(&debug->memories.items[i]);
+    ARRAY_FREE(debug->memories);
 }

@@ -1,11 +1,11 @@
 // What a built circuit remembers of its source: where its inner signals can be read, and which
-// signal and module each cell belongs to, and its displays, keys and banks. It names cells and
+// signal and module each cell belongs to, and its displays, keys, banks and memories. It names cells and
 // holds no values, so whatever it is used to report is read from the cells.
 #pragma once
 
 #include "base/names.h"
-#include "circuit/bank.h"
 #include "circuit/bit_range.h"
+#include "circuit/memory_record.h"
 #include "circuit/panel.h"
 
 typedef enum {
@@ -25,7 +25,7 @@ typedef struct {
 } Tap;
 
 // A vector as the source declares it, by its path below the top module, such as `cpu.pc`. A word
-// of a memory is one, such as `ram[3]`.
+// of a memory of registers is one, such as `ram[3]`.
 typedef struct {
     const char *name;
     int32_t left, right; // the left is most significant; a scalar has 0 and 0
@@ -54,6 +54,7 @@ typedef struct {
     ARRAY(RegionMark) marks;
     Panel panel;
     ARRAY(Bank) banks;
+    ARRAY(MemoryRecord) memories;
 } DebugInfo;
 
 // It copies the name, which must be new, and a tap for each bit from `left` to `right`.
@@ -73,14 +74,16 @@ typedef struct {
     uint32_t delay;   // that each tap gains
 } DebugMove;
 
-// Adds all of `debug` to `copy`, but for a signal, display or bank that has lost a cell.
+// Adds all of `debug` to `copy`, but for a signal, display, bank or memory that has lost a cell.
 bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error);
+// Hands the banks and memories over to one that has none. Their cells need not be wire.
+void debug_pass_memories(DebugInfo *to, DebugInfo *from);
 void debug_free(DebugInfo *debug);
 
 static inline bool debug_is_empty(const DebugInfo *debug)
 {
     return !debug->signals.count && !debug->regions.count && !debug->panel.displays.count &&
-           !debug->panel.keys.count && !debug->banks.count;
+           !debug->panel.keys.count && !debug->banks.count && !debug->memories.count;
 }
 
 static inline uint32_t inner_signal_width(const InnerSignal *signal)

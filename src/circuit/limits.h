@@ -15,6 +15,8 @@ enum {
     LIMIT_REGIONS = 1 << 22,
     LIMIT_DISPLAYS = 20000, // as many as a design has parts
     LIMIT_BANKS = 1 << 14,
+    LIMIT_MEMORIES = 1 << 16,
+    LIMIT_MEMORY_BITS = 1 << 26, // of one
     LIMIT_REGION_MARKS = 1 << 24,
 };
 

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     char *name; // its path below the top module
     MemoryStorage storage;
-    Packing packing;
+    WordPacking packing;
     Indices banks; // in the circuit's list: all those of one copy, then those of the next
     // In registers, these are its words, each from the lowest bit. In banks, they are none or a
     // held write, which the banks will take in the next cycle: its slot, its data, and an enable
@@ -34,7 +34,7 @@ typedef struct {
 
 void memory_record_free(MemoryRecord *memory);
 
-static inline size_t packing_held_bits(const Packing *packing)
+static inline size_t packing_held_bits(const WordPacking *packing)
 {
     return packing_slot_bits(packing) + 2 * (size_t)packing->width;
 }

@@ -1,5 +1,5 @@
-// Where the words of a memory lie in banks. Files record only a Packing, so these rules are part of
-// their format.
+// Where the words of a memory lie in banks. Files record only a WordPacking, so these rules are
+// part of their format.
 //
 // A word's slot is the low bits of its address, as many as it takes to tell all the words apart.
 // From its lowest bit up, a slot is made of a column, a row and a level. Narrow words lie side by
@@ -13,26 +13,26 @@ typedef struct {
     uint32_t width, depth;
     int32_t first; // the address of the first word
     uint32_t column_bits;
-} Packing;
+} WordPacking;
 
 typedef struct {
     uint32_t bank; // counted slice by slice, and then level by level
     uint32_t row, place;
 } BankBit;
 
-static inline uint32_t packing_slot_bits(const Packing *packing)
+static inline uint32_t packing_slot_bits(const WordPacking *packing)
 {
     return packing->depth > 1 ? 32 - (uint32_t)__builtin_clz(packing->depth - 1) : 0;
 }
 
 // `word` counts from the first.
-static inline uint32_t packing_slot(const Packing *packing, uint32_t word)
+static inline uint32_t packing_slot(const WordPacking *packing, uint32_t word)
 {
     return ((uint32_t)packing->first + word) & ((UINT32_C(1) << packing_slot_bits(packing)) - 1);
 }
 
 // Whether the columns fit in a row, and none of them is needless.
-static inline bool packing_is_valid(const Packing *packing)
+static inline bool packing_is_valid(const WordPacking *packing)
 {
     return !packing->column_bits ||
            (packing->column_bits <= packing_slot_bits(packing) &&
@@ -40,30 +40,30 @@ static inline bool packing_is_valid(const Packing *packing)
 }
 
 // The address bits of each bank. Those that a slot lacks are 0.
-static inline uint32_t packing_row_bits(const Packing *packing)
+static inline uint32_t packing_row_bits(const WordPacking *packing)
 {
     const uint32_t rest = packing_slot_bits(packing) - packing->column_bits;
     return MIN(MAX(rest, BANK_LEAST_ADDRESS_BITS), BANK_MOST_ADDRESS_BITS);
 }
 
-static inline uint32_t packing_level_bits(const Packing *packing)
+static inline uint32_t packing_level_bits(const WordPacking *packing)
 {
     const uint32_t rest = packing_slot_bits(packing) - packing->column_bits;
     return MAX(rest, BANK_MOST_ADDRESS_BITS) - BANK_MOST_ADDRESS_BITS;
 }
 
-static inline uint32_t packing_slices(const Packing *packing)
+static inline uint32_t packing_slices(const WordPacking *packing)
 {
     return howmany(packing->width, BANK_WIDTH);
 }
 
 // That hold one copy of the memory.
-static inline uint32_t packing_banks(const Packing *packing)
+static inline uint32_t packing_banks(const WordPacking *packing)
 {
     return packing_slices(packing) << packing_level_bits(packing);
 }
 
-static inline BankBit packing_locate(const Packing *packing, uint32_t slot, uint32_t bit)
+static inline BankBit packing_locate(const WordPacking *packing, uint32_t slot, uint32_t bit)
 {
     const uint32_t column = slot & ((UINT32_C(1) << packing->column_bits) - 1);
     const uint32_t rest = slot >> packing->column_bits, row_bits = packing_row_bits(packing);

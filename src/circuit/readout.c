@@ -2,6 +2,7 @@
 
 #include "base/parse.h"
 #include "circuit/bus.h"
+#include "circuit/contents.h"
 #include "circuit/ports.h"
 #include "circuit/taps.h"
 
@@ -98,8 +99,24 @@ static bool add_bus(Readout *readout, const Circuit *circuit, const Bus *bus, Er
     return added;
 }
 
+// The memory in banks that has this name, or a word of this name; or NULL.
+static const MemoryRecord *find_banked(const Circuit *circuit, const char *name)
+{
+    const char *bracket = strrchr(name, '[');
+    char *whole = span_copy((Span){name, bracket ? (size_t)(bracket - name) : strlen(name)});
+    const MemoryRecord *memory = contents_find(circuit, whole, &(Error){0});
+    free(whole);
+    return memory && memory->storage == STORAGE_BANKS ? memory : NULL;
+}
+
 static bool fail_unknown(const Circuit *circuit, const char *name, Error *error)
 {
+    const MemoryRecord *memory = find_banked(circuit, name);
+    if (memory)
+        return fail_input(error,
+                          "the words of '%s' are in banks, and are not signals; read them with 'wwsim run "
+                          "--dump %s=FILE', or declare it with (* ram_style = \"logic\" *)",
+                          memory->name, memory->name);
     const DebugInfo *debug = &circuit->debug;
     Suggestion suggestion = {.word = name};
     for (size_t i = 0; i < circuit->ports.count; i++)

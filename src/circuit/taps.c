@@ -95,12 +95,12 @@ bool taps_drop_loose(Circuit *circuit, Strings *warnings, Error *error)
 {
     Panel *panel = &circuit->debug.panel, old = *panel;
     *panel = (Panel){0};
-    // A bank's origin need not be wire. Whatever uses a bank asks whether it is intact.
-    const DebugInfo aside = {.banks = circuit->debug.banks};
-    circuit->debug.banks = (DebugInfo){0}.banks;
+    // Whatever uses a bank or a memory asks whether it is intact.
+    DebugInfo aside = {0};
+    debug_pass_memories(&aside, &circuit->debug);
     const bool kept = drop_loose_names(circuit, warnings, error) &&
                       keep_whole_displays(panel, &old, circuit, warnings, error);
-    circuit->debug.banks = aside.banks;
+    debug_pass_memories(&circuit->debug, &aside);
     panel->keys = old.keys;
     old.keys = (Panel){0}.keys;
     panel_free(&old);

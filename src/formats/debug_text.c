@@ -55,7 +55,7 @@ bool debug_text_write(const DebugInfo *debug, FILE *stream, Error *error)
 bool debug_text_is_keyword(Span keyword)
 {
     return span_is(keyword, "signal") || span_is(keyword, "region") ||
-           span_is(keyword, "display") || span_is(keyword, "key") || span_is(keyword, "bank");
+           span_is(keyword, "display") || span_is(keyword, "key") || span_is(keyword, "bank") || span_is(keyword, "memory");
 }
 
 static bool check_name(const char *name, Error *error)
@@ -147,6 +147,8 @@ static bool read_words(DebugInfo *debug, Span keyword, const Strings *words, Err
         return panel_text_read_key(&debug->panel, words, error);
     if (span_is(keyword, "bank"))
         return memory_text_read_bank(debug, words, error);
+    if (span_is(keyword, "memory"))
+        return memory_text_read_memory(debug, words, error);
     return (span_is(keyword, "signal") ? read_signal : read_region)(debug, words, error);
 }
 

@@ -1,4 +1,4 @@
-// A circuit's signals, regions, displays, keys and banks as lines of text, which a .ww holds as
+// A circuit's signals, regions, displays, keys and memories as lines of text, which a .ww holds as
 // they are and a .vox holds in a chunk:
 //
 //     signal cpu.pc[2:0] 4,0,1@35 !9,0,1@41 0
@@ -6,6 +6,7 @@
 //     display led lamp 2,0,8@2,0,0..10,0,8
 //     key space fire
 //     bank ram 256 4,0,1@35 +x+y+z
+//     memory cpu.ram 1024x8 0 banks 4 0
 #pragma once
 
 #include "formats/reader.h"

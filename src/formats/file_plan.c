@@ -193,7 +193,8 @@ static const char *protected_kind(const PlannedOutput *output)
                    {".vh", "Verilog"},
                    {".svh", "Verilog"},
                    {".hex", "a memory's contents"},
-                   {".mem", "a memory's contents"}};
+                   {".mem", "a memory's contents"},
+{".bin", "a memory's contents"}};
     if (!path_exists(output->path) || output->names)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(sources); i++)
@@ -300,7 +301,7 @@ char *file_plan_path(const FilePlan *plan, const PlannedOutput *output, uint64_t
 {
     char *path = fill_in(output, output->path, (Numbers){generation, frame});
     const PlannedOutput one = {output->option, path,
-                               .may_replace_input = output->may_replace_input};
+                               .may_replace_input = output->may_replace_input, .own_extension = output->own_extension};
     bool ready = check_against_inputs(plan, &one, error);
     if (ready && strcmp(path, output->path) != 0) {
         char *folder = path_folder(path);

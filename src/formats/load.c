@@ -4,6 +4,7 @@
 #include "circuit/limits.h"
 #include "circuit/ports.h"
 #include "formats/color_review.h"
+#include "formats/contents_file.h"
 #include "formats/foreign.h"
 #include "formats/golly/rle.h"
 #include "formats/gzip.h"
@@ -103,6 +104,18 @@ static void note_unused_options(const Reader *reader)
                         reader->name, uses[i].name, uses[i].use);
 }
 
+static bool load_contents(const Reader *reader, size_t number)
+{
+    Loaded *loaded = reader->loaded;
+    const MemoryRecord *memory =
+        contents_option_memory(reader->options->contents.items[number], loaded->circuit, reader->error);
+    char *path = load_options_contents_path(reader->options, number);
+    const bool is_set =
+        memory && contents_file_load(loaded->circuit, memory, path, &loaded->warnings, reader->error);
+    free(path);
+    return is_set || fail_within(reader->error, "--load: ");
+}
+
 static bool finish(Reader *reader)
 {
     const LoadOptions *options = reader->options;
@@ -112,6 +125,9 @@ static bool finish(Reader *reader)
     note_unused_options(reader);
     if (options->neighborhood)
         circuit->neighborhood = options->neighborhood;
+    for (size_t i = 0; i < options->contents.count; i++)
+        if (!load_contents(reader, i))
+            return false;
     if (!timing_override(&circuit->timing, &options->timing, reader->error))
         return reader_blame(reader, 0, 0);
     for (size_t i = 0; i < options->ports.count; i++)
@@ -166,6 +182,17 @@ bool load_path(const char *path, const LoadOptions *options, Loaded *loaded, Err
                       load_memory(reader.name, bytes_span(&bytes), options, loaded, error);
     ARRAY_FREE(bytes);
     return read;
+}
+
+bool load_plan_options(FilePlan *plan, const LoadOptions *options, Error *error)
+{
+    bool planned = true;
+    for (size_t i = 0; i < options->contents.count && planned; i++) {
+        char *path = load_options_contents_path(options, i);
+        planned = file_plan_read(plan, path, error);
+        free(path);
+    }
+    return planned;
 }
 
 void loaded_free(Loaded *loaded)

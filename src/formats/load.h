@@ -1,6 +1,7 @@
 // From a file, a folder of slices or standard input to a circuit.
 #pragma once
 
+#include "formats/file_plan.h"
 #include "formats/table.h"
 
 // A circuit without wire loads too; see load_require_sense. Free `loaded` whatever the result.
@@ -14,6 +15,8 @@ bool load_memory(const char *name, Span content, const LoadOptions *options, Loa
 bool load_bytes(const char *path, Bytes *bytes, Error *error);
 bool load_inflate(const char *name, Span *content, Bytes *storage, Error *error);
 bool load_finish(const char *name, const LoadOptions *options, Loaded *loaded, Error *error);
+// Adds the files that the options name to the plan's inputs.
+bool load_plan_options(FilePlan *plan, const LoadOptions *options, Error *error);
 // What messages call a path.
 const char *load_name(const char *path);
 

@@ -2,6 +2,7 @@
 
 #include "circuit/coordinates.h"
 #include "circuit/limits.h"
+#include "formats/contents_file.h"
 
 bool option_neighborhood(const char *text, void *field, Error *error)
 {
@@ -46,6 +47,12 @@ static bool option_timing(const char *text, void *field, Error *error)
     return true;
 }
 
+char *load_options_contents_path(const LoadOptions *options, size_t number)
+{
+    const char *file = contents_option_file(options->contents.items[number]);
+    return options->beside ? path_beside(options->beside, file) : span_copy(span_of(file));
+}
+
 #define FIELD(name) offsetof(LoadOptions, name)
 
 const Option load_option_table[] = {
@@ -78,5 +85,8 @@ const Option load_option_table[] = {
     {"timing", 0, "NAME=N,...",
      "record the circuit's latency, spacing or cycle, as in latency=9,spacing=5", option_timing,
      FIELD(timing)},
+    {"load", 0, "NAME=FILE",
+     "set a memory from a .hex file, as $readmemh reads it, or from a raw .bin; repeatable",
+     option_texts, FIELD(contents)},
     {0},
 };

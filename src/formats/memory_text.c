@@ -14,10 +14,34 @@ static void write_bank(const Bank *bank, FILE *stream)
     fputc('\n', stream);
 }
 
+static void write_memory(const MemoryRecord *memory, FILE *stream)
+{
+    const WordPacking *packing = &memory->packing;
+    fputs("memory ", stream);
+    text_write_word(stream, memory->name);
+    fprintf(stream, " %ux%u %d %s", packing->depth, packing->width, packing->first,
+            storage_names[memory->storage]);
+    if (memory->storage == STORAGE_BANKS)
+        fprintf(stream, " %u", 1U << packing->column_bits);
+    for (size_t i = 0; i < memory->banks.count; i++)
+        fprintf(stream, "%c%u", i ? ',' : ' ', memory->banks.items[i]);
+    for (size_t i = 0; i < memory->bits.count; i++) {
+        const StoredBit *bit = &memory->bits.items[i];
+        if (bit->has_register)
+            fprintf(stream, " %s%d,%d,%d~%d,%d,%d", bit->is_inverted ? "!" : "", XYZ(bit->head),
+                    XYZ(bit->tail));
+        else
+            fprintf(stream, " %d", bit->is_inverted);
+    }
+    fputc('\n', stream);
+}
+
 void memory_text_write(const DebugInfo *debug, FILE *stream)
 {
     for (size_t i = 0; i < debug->banks.count; i++)
         write_bank(&debug->banks.items[i], stream);
+    for (size_t i = 0; i < debug->memories.count; i++)
+        write_memory(&debug->memories.items[i], stream);
 }
 
 static bool parse_rows(const char *text, Bank *bank, Error *error)
@@ -71,4 +95,118 @@ bool memory_text_read_bank(DebugInfo *debug, const Strings *words, Error *error)
     return parse_rows(words->items[1], &bank, error) &&
            parse_place(words->items[2], &bank, error) &&
            parse_axes(words->items[3], &bank, error) && ARRAY_TRY_PUSH(debug->banks, error, bank);
+}
+
+static bool parse_shape(const char *size, const char *first, WordPacking *packing, Error *error)
+{
+    Span rest = span_of(size);
+    uint64_t depth, width;
+    if (!parse_digits(span_take_until(&rest, "x"), 10, &depth) || !parse_digits(rest, 10, &width) ||
+        !depth || !width || depth > LIMIT_MEMORY_BITS / width)
+        return fail_input(error,
+                          "'%s' is not words by bits, such as 256x8, with up to %d bits in all",
+                          size, LIMIT_MEMORY_BITS);
+    *packing = (WordPacking){(uint32_t)width, (uint32_t)depth};
+    return parse_int32(span_of(first), &packing->first) ||
+           fail_input(error, "'%s' is not the address of a first word", first);
+}
+
+static bool parse_columns(const char *text, WordPacking *packing, Error *error)
+{
+    uint64_t columns;
+    if (parse_digits(span_of(text), 10, &columns))
+        for (; packing_is_valid(packing); packing->column_bits++)
+            if (columns == UINT64_C(1) << packing->column_bits)
+                return true;
+    return fail_input(error, "a row cannot have '%s' of these words", text);
+}
+
+static bool parse_banks(const DebugInfo *debug, const char *text, MemoryRecord *memory,
+                        Error *error)
+{
+    const WordPacking *packing = &memory->packing;
+    Span rest = span_of(text);
+    do {
+        const Span word = span_take_until(&rest, ",");
+        uint64_t number;
+        if (!parse_digits(word, 10, &number) || number >= debug->banks.count)
+            return fail_input(error, "'%.*s' is not the number of a bank above, from 0",
+                              SHOW(word));
+        if (debug->banks.items[number].address_bits != packing_row_bits(packing))
+            return fail_input(error, "bank %.*s lacks the %u rows that the memory needs",
+                              SHOW(word), 1U << packing_row_bits(packing));
+        if (!ARRAY_TRY_PUSH(memory->banks, error, (uint32_t)number))
+            return false;
+    } while (rest.size);
+    if (memory->banks.count % packing_banks(packing) || memory->banks.count > debug->banks.count)
+        return fail_input(error, "each copy of the memory needs %u bank%s of its own",
+                          packing_banks(packing), text_plural(packing_banks(packing)));
+    return true;
+}
+
+static bool parse_bit(const char *text, StoredBit *bit, Error *error)
+{
+    Span rest = span_of(text);
+    bit->has_register = !span_is(rest, "0") && !span_is(rest, "1");
+    bit->is_inverted = span_is(rest, "1") || span_take_prefix(&rest, "!");
+    if (bit->has_register &&
+        !(parse_position(span_take_until(&rest, "~"), &bit->head, error) &&
+          parse_position(rest, &bit->tail, error) && vec3_distance(bit->head, bit->tail) == 1))
+        return fail_input(error, "'%s' is not a bit such as 4,0,1~3,0,1, !4,0,1~3,0,1, 0 or 1",
+                          text);
+    return true;
+}
+
+static bool parse_bits(char *const *words, size_t count, MemoryRecord *memory, Error *error)
+{
+    const WordPacking *packing = &memory->packing;
+    const size_t wanted[STORAGES] = {[STORAGE_REGISTERS] = (size_t)packing->depth * packing->width,
+                                     [STORAGE_BANKS] = count ? packing_held_bits(packing) : 0};
+    if (count != wanted[memory->storage])
+        return fail_input(error, "it needs %zu bits, and the line gives %zu",
+                          wanted[memory->storage], count);
+    for (size_t i = 0; i < count; i++) {
+        StoredBit bit = {0};
+        if (!parse_bit(words[i], &bit, error) || !ARRAY_TRY_PUSH(memory->bits, error, bit))
+            return false;
+    }
+    return true;
+}
+
+static bool check_name(const DebugInfo *debug, const char *name, Error *error)
+{
+    if (!text_is_one_line(name))
+        return fail_input(error, "the name '%s' is not one line of UTF-8 text", name);
+    if (debug->memories.count == LIMIT_MEMORIES)
+        return fail_input(error, "over the limit of %d memories", LIMIT_MEMORIES);
+    for (size_t i = 0; i < debug->memories.count; i++)
+        if (strcmp(debug->memories.items[i].name, name) == 0)
+            return fail_input(error, "memory '%s' is given twice", name);
+    return true;
+}
+
+bool memory_text_read_memory(DebugInfo *debug, const Strings *words, Error *error)
+{
+    char *const *word = words->items;
+    MemoryRecord memory = {0};
+    while (words->count > 3 && memory.storage < STORAGES &&
+           strcmp(word[3], storage_names[memory.storage]) != 0)
+        memory.storage++;
+    const bool is_banked = memory.storage == STORAGE_BANKS;
+    const size_t first_bit = is_banked ? 6 : 4;
+    if (words->count < first_bit || memory.storage == STORAGES)
+        return fail_input(error,
+                          "a memory is written 'memory NAME WORDSxBITS FIRST', and then 'gates', "
+                          "'registers BIT...' or 'banks COLUMNS BANK,... [BIT...]'");
+    if (!check_name(debug, word[0], error))
+        return false;
+    memory.name = span_copy(span_of(word[0]));
+    if (parse_shape(word[1], word[2], &memory.packing, error) &&
+        (!is_banked || (parse_columns(word[4], &memory.packing, error) &&
+                        parse_banks(debug, word[5], &memory, error))) &&
+        parse_bits(word + first_bit, words->count - first_bit, &memory, error) &&
+        ARRAY_TRY_PUSH(debug->memories, error, memory))
+        return true;
+    memory_record_free(&memory);
+    return fail_within(error, "memory '%s': ", word[0]);
 }

@@ -244,6 +244,8 @@ static bool plan_sources(FilePlan *plan, const char *path, int32_t depth, Error 
         if (part && !path_same_file(part, path) &&
             plan->inputs.list.count < DESIGN_MOST_NESTED_PARTS)
             planned = plan_sources(plan, part, depth + 1, error);
+        if (planned && design.parts.items[i].options)
+            planned = load_plan_options(plan, &design.parts.items[i].options->loading, error);
         if (planned && part && design.parts.items[i].options && source_kind(part) == SOURCE_VERILOG)
             planned = plan_verilog(plan, &design.parts.items[i], error);
     }

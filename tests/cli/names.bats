@@ -59,7 +59,8 @@ values() { summary ".values | [$1]" trace m.vox --cycles 5 --signal '*' "${@:2}"
         endmodule' >m.v
     builds m.v
     is_equal "$(summary '.signals | keys' info m.vox)" '["n","ram[2]","ram[3]"]'
-    is_equal "$(summary .memories info m.vox)" '{"ram":{"width":4,"depth":2}}'
+    is_equal "$(summary '.memories | map_values([.width, .depth, .first, .storage])' info m.vox)" \
+        '{"ram":[4,2,2,"registers"],"rom":[4,4,0,"gates"]}'
     is_equal "$(values '."ram[2]", ."ram[3]"')" '[[0,5,5,7,7],[0,0,6,6,8]]'
 }
 

@@ -57,21 +57,16 @@ static json_t *signals_by_name(const DebugInfo *debug)
     return signals;
 }
 
-// The words of a memory are the signals NAME[0], NAME[1] and so on.
 static json_t *json_memories(const DebugInfo *debug)
 {
     json_t *memories = json_object();
-    for (size_t i = 0; i < debug->signals.count; i++) {
-        const InnerSignal *word = &debug->signals.items[i];
-        const char *bracket = strrchr(word->name, '[');
-        if (!bracket || word->name[strlen(word->name) - 1] != ']')
-            continue;
-        const size_t length = (size_t)(bracket - word->name);
-        const json_t *known = json_object_getn(memories, word->name, length);
-        json_object_setn_new(memories, word->name, length,
-                             json_pack("{s:I, s:I}", "width", (json_int_t)inner_signal_width(word),
-                                       "depth",
-                                       json_integer_value(json_object_get(known, "depth")) + 1));
+    for (size_t i = 0; i < debug->memories.count; i++) {
+        const MemoryRecord *memory = &debug->memories.items[i];
+        json_object_set_new(
+            memories, memory->name,
+            json_pack("{sI sI si ss sI}", "width", (json_int_t)memory->packing.width, "depth",
+                      (json_int_t)memory->packing.depth, "first", memory->packing.first, "storage",
+                      storage_names[memory->storage], "banks", (json_int_t)memory->banks.count));
     }
     return memories;
 }
@@ -199,6 +194,22 @@ static void print_signals(const DebugInfo *debug)
         printf("  and %zu more; --json lists them all\n", debug->signals.count - MOST_IN_TEXT);
 }
 
+static void print_memories(const DebugInfo *debug)
+{
+    for (size_t i = 0; i < debug->memories.count; i++) {
+        const MemoryRecord *memory = &debug->memories.items[i];
+        const WordPacking *packing = &memory->packing;
+        printf("%-13s %s [%d:%" PRId64 "]: %u word%s of %u bit%s, in ", i ? "" : "memories",
+               memory->name, packing->first, (int64_t)packing->first + packing->depth - 1,
+               packing->depth, text_plural(packing->depth), packing->width,
+               text_plural(packing->width));
+        if (memory->storage == STORAGE_BANKS)
+            printf("%zu bank%s\n", memory->banks.count, text_plural(memory->banks.count));
+        else
+            puts(storage_names[memory->storage]);
+    }
+}
+
 static void print_panel(const Panel *panel)
 {
     for (size_t i = 0; i < panel->displays.count; i++) {
@@ -225,6 +236,7 @@ static void print_text(const Loaded *loaded, const ColorCensus *colors, const To
     print_colors(loaded, colors);
     print_ports(circuit);
     print_signals(&circuit->debug);
+    print_memories(&circuit->debug);
     print_panel(&circuit->debug.panel);
     printf("pieces        %u\n", topology->pieces);
     print_ends(topology);
@@ -282,7 +294,7 @@ const Command command_info = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Show a circuit's size, colours, ports, signals, pieces and wire ends",
+    .summary = "Show a circuit's size, colours, ports, signals, memories, pieces and wire ends",
     .groups = (const OptionGroup[]){{"Output", options, 0}, LOADING_OPTIONS(InfoArguments), {0}},
     .examples =
         (const Example[]){

@@ -29,7 +29,7 @@ static bool read_lines(DebugInfo *debug, Span text, Error *error)
         const Span keyword = span_take_word(&rest);
         if (!debug_text_is_keyword(keyword))
             return fail_input(error,
-                              "line %" PRIu64 " is not a signal, region, display, key or bank",
+                              "line %" PRIu64 " is not a signal, region, display, key or memory",
                               lines.number);
         if (!debug_text_read_line(debug, keyword, rest, error))
             return fail_within(error, "line %" PRIu64 ": ", lines.number);

@@ -91,9 +91,9 @@ static void drop_excess(const Schematic *schematic, DebugInfo *debug)
         debug->marks.count <= LIMIT_REGION_MARKS)
         return;
     schematic_warn(schematic, 1, "the parts' signals and modules are too many, and are left out");
-    const DebugInfo kept = {.panel = debug->panel, .banks = debug->banks};
+    DebugInfo kept = {.panel = debug->panel};
     debug->panel = (Panel){0};
-    debug->banks = (DebugInfo){0}.banks;
+    debug_pass_memories(&kept, debug);
     debug_free(debug);
     *debug = kept;
 }

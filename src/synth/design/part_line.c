@@ -161,6 +161,7 @@ static bool parse_rest(const char *design_path, PartLine *part, const Strings *w
 {
     part->orientation = ORIENTATION_UNCHANGED;
     part->options = NEW(PartOptions);
+    part->options->loading.beside = design_path;
     if (!command_line_parse(part_groups, (const char *const *)words->items + 2, words->count - 2,
                             part->options, line, error))
         return false;

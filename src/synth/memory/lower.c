@@ -30,7 +30,7 @@ static void label_from(Logic *logic, size_t first_node, uint32_t label)
 static void add_copy(Lowerer *lowerer, uint32_t number)
 {
     const LogicMemory *memory = &lowerer->source->memories.items[number];
-    const Packing *packing = &lowerer->plans[number].packing;
+    const WordPacking *packing = &lowerer->plans[number].packing;
     const uint32_t row_bits = packing_row_bits(packing), rows = UINT32_C(1) << row_bits;
     bool *blank = memory_zeroed(rows, BANK_WIDTH);
     const size_t first = lowerer->logic.memories.count;
@@ -118,12 +118,12 @@ static Literal are_equal(Logic *logic, const Literal *a, const Literal *b, uint3
 }
 
 // A field is the place of a word in a row of all the banks: its column, and above that its level.
-static uint32_t field_bits(const Packing *packing)
+static uint32_t field_bits(const WordPacking *packing)
 {
     return packing->column_bits + packing_level_bits(packing);
 }
 
-static Word field_of_slot(const Packing *packing, const Word *slot)
+static Word field_of_slot(const WordPacking *packing, const Word *slot)
 {
     Word field = {{0}};
     for (uint32_t i = 0; i < field_bits(packing); i++)
@@ -131,14 +131,14 @@ static Word field_of_slot(const Packing *packing, const Word *slot)
     return field;
 }
 
-static BankBit locate_in_field(const Packing *packing, uint32_t field, uint32_t bit)
+static BankBit locate_in_field(const WordPacking *packing, uint32_t field, uint32_t bit)
 {
     const uint32_t level = field >> packing->column_bits, start = level << packing->column_bits;
     return packing_locate(packing, (start << packing_row_bits(packing)) + field - start, bit);
 }
 
 // Chooses among the fields from `first` on that differ only in their lowest `open` bits.
-static Literal read_bit(Logic *logic, const Packing *packing, const Literal *rows,
+static Literal read_bit(Logic *logic, const WordPacking *packing, const Literal *rows,
                         const Word *field, uint32_t bit, uint32_t first, uint32_t open)
 {
     if (!open--) {
@@ -155,7 +155,7 @@ static void lower_read(Lowerer *lowerer, uint32_t number)
     Logic *logic = &lowerer->logic;
     const MemoryRead *read = &lowerer->source->reads.items[number];
     const LogicMemory *memory = &lowerer->source->memories.items[read->memory];
-    const Packing *packing = &lowerer->plans[read->memory].packing;
+    const WordPacking *packing = &lowerer->plans[read->memory].packing;
     const size_t first_node = logic->nodes.count;
     const uint32_t slot_bits = packing_slot_bits(packing);
     const Word slot = image_of(lowerer, address_of(memory, &read->address), slot_bits);
@@ -207,7 +207,7 @@ static Literals list_write(Lowerer *lowerer, uint32_t number)
     return list;
 }
 
-static void write_copy(Logic *logic, const Packing *packing, uint32_t first_bank,
+static void write_copy(Logic *logic, const WordPacking *packing, uint32_t first_bank,
                        const Literal *write)
 {
     const uint32_t slot_bits = packing_slot_bits(packing);

@@ -96,12 +96,12 @@ static uint64_t estimate_gates(const Planner *planner, uint32_t number)
            (is_loaded ? WORTH_OF_LOADING : 1);
 }
 
-static uint64_t bits_of_copy(const Packing *packing)
+static uint64_t bits_of_copy(const WordPacking *packing)
 {
     return (uint64_t)packing_banks(packing) * BANK_WIDTH << packing_row_bits(packing);
 }
 
-static uint64_t estimate_copy(const Packing *packing, bool is_written)
+static uint64_t estimate_copy(const WordPacking *packing, bool is_written)
 {
     const uint64_t columns = UINT64_C(1) << packing->column_bits;
     const uint64_t gates = (columns - 1) * (3 * (uint64_t)packing->width + (is_written ? 2 : 0));
@@ -109,10 +109,10 @@ static uint64_t estimate_copy(const Packing *packing, bool is_written)
            bits_of_copy(packing) * (is_written ? CELLS_FOR_RAM_BIT : CELLS_FOR_ROM_BIT);
 }
 
-static Packing choose_packing(const LogicMemory *memory)
+static WordPacking choose_packing(const LogicMemory *memory)
 {
-    Packing best = {memory->width, memory->depth, memory->first};
-    for (Packing other = best; packing_is_valid(&other); other.column_bits++)
+    WordPacking best = {memory->width, memory->depth, memory->first};
+    for (WordPacking other = best; packing_is_valid(&other); other.column_bits++)
         if (estimate_copy(&other, memory->writes.count) <
             estimate_copy(&best, memory->writes.count))
             best = other;

@@ -23,7 +23,7 @@ typedef struct {
 } MemoryHints;
 
 typedef struct {
-    Packing packing;
+    WordPacking packing;
     Indices reads; // those that anything needs
     bool is_banked;
     bool holds_write; // for a cycle, since it depends on what a bank gives

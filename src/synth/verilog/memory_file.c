@@ -1,8 +1,7 @@
 #include "synth/verilog/memory_file.h"
 
-#include "base/parse.h"
+#include "formats/readmem.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -15,65 +14,23 @@ typedef struct {
     size_t unaddressed; // how many come before the first @
     bool has_address;
     uint64_t address;      // of the next word
-    bool is_in_comment;    // between /* and */
     uint64_t misread_line; // the first that Yosys might misread, or 0
 } Scan;
 
-static Span take_number(Span *rest)
-{
-    size_t size = 1;
-    while (size < rest->size && !isspace((unsigned char)rest->at[size]) && rest->at[size] != '/')
-        size++;
-    const Span word = {rest->at, size};
-    *rest = span_from(*rest, size);
-    return word;
-}
-
 // Yosys stops at the memory's last word, and so may miss what follows an address that goes back.
-static bool scan_word(Scan *scan, Span word, bool *is_misread, Error *error)
+static bool scan_word(Scan *scan, const ReadmemScan *text, Error *error)
 {
-    uint64_t address;
-    if (span_starts(word, "@") && parse_digits(span_from(word, 1), 16, &address)) {
-        if (address < scan->unaddressed)
-            return fail_input(error,
-                              "'%.*s' may go back over the first words; give those an "
-                              "@address too",
-                              SHOW(word));
-        *is_misread |= address < scan->address;
-        scan->has_address = true;
-        scan->address = address;
-        return true;
+    if (!text->is_address) {
+        scan->unaddressed += !scan->has_address;
+        return ARRAY_TRY_PUSH(scan->words, error, (Word){scan->address++, text->word});
     }
-    if (!span_only(word, "0123456789abcdefABCDEFxXzZ_") || span_only(word, "_")) {
-        error_set(error, ERROR_INPUT, "'%.*s' is not a number, an @address or a comment",
-                  SHOW(word));
-        text_blame_odd_blank(word, error);
-        return false;
-    }
-    scan->unaddressed += !scan->has_address;
-    return ARRAY_TRY_PUSH(scan->words, error, (Word){scan->address++, word});
-}
-
-static bool scan_line(Scan *scan, Span rest, uint64_t line, Error *error)
-{
-    bool is_misread = false;
-    while ((rest = span_trim(rest)).size) {
-        if (scan->is_in_comment) {
-            scan->is_in_comment = !span_contains(rest, "*/");
-            span_take_until(&rest, "*/");
-        } else if (span_take_prefix(&rest, "/*")) {
-            scan->is_in_comment = true;
-        } else if (span_starts(rest, "//")) {
-            is_misread |= span_contains(rest, "/*");
-            rest.size = 0;
-        } else {
-            if (!scan_word(scan, take_number(&rest), &is_misread, error))
-                return false;
-            is_misread |= span_starts(rest, "/");
-        }
-    }
-    if (is_misread && !scan->misread_line)
-        scan->misread_line = line;
+    if (text->address < scan->unaddressed)
+        return fail_input(error, "'%.*s' may go back over the first words; give those an @address too",
+                          SHOW(text->word));
+    if (text->address < scan->address && !scan->misread_line)
+        scan->misread_line = text->lines.number;
+    scan->has_address = true;
+    scan->address = text->address;
     return true;
 }
 
@@ -87,11 +44,17 @@ static bool has_lone_return(Span text)
 
 static bool scan_text(Scan *scan, const char *path, Span text, Error *error)
 {
-    Lines lines = lines_of(text);
-    scan->misread_line = lines.rest.size != text.size || has_lone_return(text);
-    while (lines_next(&lines))
-        if (!scan_line(scan, lines.line, lines.number, error))
-            return fail_within(error, "%s:%" PRIu64 ": ", path, lines.number);
+    ReadmemScan words = readmem_begin(text);
+    scan->misread_line = words.lines.rest.size != text.size || has_lone_return(text);
+    Error failure = {0};
+    while (readmem_next(&words, &failure) && scan_word(scan, &words, &failure))
+        ;
+    if (failure.kind) {
+        *error = failure;
+        return fail_within(error, "%s:%" PRIu64 ": ", path, words.lines.number);
+    }
+    if (words.odd_comment && (!scan->misread_line || words.odd_comment < scan->misread_line))
+        scan->misread_line = words.odd_comment;
     return true;
 }
 

@@ -136,9 +136,6 @@ static int compare_nets(const void *a, const void *b)
 static bool make_gates(Imported *design, bool optimizes, Error *error)
 {
     Logic *logic = &design->top.logic;
-    // Banks cannot be laid out yet.
-    for (size_t i = 0; i < design->hints.count; i++)
-        design->hints.items[i].style = STYLE_LOGIC;
     if (!built_memories_create(&design->top.memories, logic, design->hints.items, error))
         return false;
     labels_spread(logic);

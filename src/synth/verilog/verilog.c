@@ -133,6 +133,32 @@ static bool record_buses(const TopModule *top, Circuit *circuit, Error *error)
     return true;
 }
 
+static StoredBit find_bit(const Logic *logic, const Product *product, Literal literal)
+{
+    StoredBit bit = {literal_node(literal) != 0, literal_is_inverted(literal)};
+    if (bit.has_register) {
+        const uint32_t number = logic->nodes.items[literal_node(literal)].number;
+        bit.head = product->register_cells.items[number].head;
+        bit.tail = product->register_cells.items[number].tail;
+    }
+    return bit;
+}
+
+static bool record_memories(TopModule *top, const Product *product, Error *error)
+{
+    for (size_t i = 0; i < top->memories.count; i++) {
+        BuiltMemory *memory = &top->memories.items[i];
+        for (size_t k = 0; k < memory->bits.count; k++)
+            if (!ARRAY_TRY_PUSH(memory->record.bits, error,
+                                find_bit(&top->logic, product, memory->bits.items[k])))
+                return false;
+        if (!ARRAY_TRY_PUSH(product->circuit->debug.memories, error, memory->record))
+            return false;
+        memory->record = (MemoryRecord){0};
+    }
+    return true;
+}
+
 bool verilog_read(const VerilogSources *sources, TopModule *top, Product *product, Error *error)
 {
     *top = (TopModule){0};
@@ -143,9 +169,9 @@ bool verilog_read(const VerilogSources *sources, TopModule *top, Product *produc
 bool verilog_build(const VerilogSources *sources, Product *product, Error *error)
 {
     TopModule top;
-    const bool built = verilog_read(sources, &top, product, error) &&
-                       compile_logic(&top.logic, product, error) &&
-                       record_buses(&top, product->circuit, error);
+    const bool built =
+        verilog_read(sources, &top, product, error) && compile_logic(&top.logic, product, error) &&
+        record_buses(&top, product->circuit, error) && record_memories(&top, product, error);
     product->logic = top.logic;
     top.logic = (Logic){0};
     top_module_free(&top);

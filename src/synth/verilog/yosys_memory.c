@@ -1,10 +1,7 @@
 #include "synth/verilog/yosys_memory.h"
 
+#include "circuit/limits.h"
 #include "logic/memories.h"
-
-enum {
-    MOST_BITS = 1 << 26
-};
 
 static const char *parameter(const json_t *cell, const char *name)
 {
@@ -31,9 +28,9 @@ bool yosys_memory_add(const json_t *cell, Logic *logic, Error *error)
                           .address_bits = number(cell, "ABITS"),
                           .first = (int32_t)number(cell, "OFFSET")};
     const uint64_t bits = (uint64_t)memory.width * memory.depth;
-    if (!bits || bits > MOST_BITS)
+    if (!bits || bits > LIMIT_MEMORY_BITS)
         return fail_input(error, "%sthe memory '%s' must have from 1 to %d bits",
-                          module_locate(cell).text, name, MOST_BITS);
+                          module_locate(cell).text, name, LIMIT_MEMORY_BITS);
     if (json_array_size(module_pin(cell, "WR_CLK")) &&
         strchr(parameter(cell, "WR_CLK_ENABLE"), '0'))
         return fail_input(error, "%sthe memory '%s' is written with no clock; write it on an edge",

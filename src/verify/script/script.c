@@ -54,7 +54,7 @@ static bool declare_circuit(Parser *parser, const Strings *words, Error *error)
     if (!ARRAY_TRY_RESERVE(script->fixtures, script->fixtures.count + 1, error))
         return false;
     CommandLine line = {0};
-    LoadOptions options = {0};
+    LoadOptions options = {.beside = script->path};
     Loaded loaded = {0};
     bool valid = command_line_parse(loading_groups, (const char *const *)words->items + 1,
                                     words->count - 1, &options, &line, error);

@@ -8,10 +8,10 @@ import weakref
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from ctypes import c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
-from typing import Literal, NamedTuple, NoReturn, SupportsIndex
+from typing import Any, Literal, NamedTuple, NoReturn, SupportsIndex
 
 import numpy
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._native import Cells, FileName, InputError, port_name, size_of, states, text, vector
@@ -29,6 +29,12 @@ class Timing(NamedTuple):
     latency: int | None
     spacing: int | None
     cycle: int | None
+
+
+class Memory(NamedTuple):
+    width: int
+    depth: int
+    first: int
 
 
 def _box_of_states(cells: ArrayLike) -> Cells:
@@ -271,6 +277,46 @@ class Circuit:
     def signal(self, name: str) -> int:
         """Its value in the cycle that starts now, or next. For many cycles, trace() is faster."""
         return self.trace(1, name)[name][0]
+
+    @property
+    def memories(self) -> dict[str, Memory]:
+        """The bits of a word, the words and the first address of each RAM and ROM."""
+        count, memory, memories = c_size_t(), _native.Memory(), {}
+        with self._lock:
+            self._call("count_memories", count)
+            for number in range(count.value):
+                self._call("get_memory", number, memory)
+                memories[memory.name.decode()] = Memory(memory.width, memory.depth, memory.first)
+        return memories
+
+    def _find_memory(self, name: str) -> tuple[int, _native.Memory]:
+        if not isinstance(name, str):
+            raise InputError(f"{name!r} is not the name of a memory")
+        number, memory = c_size_t(), _native.Memory()
+        self._call("find_memory", text(name), number)
+        self._call("get_memory", number, memory)
+        return number.value, memory
+
+    def memory(self, name: str) -> NDArray[Any]:
+        """A copy of its words, as the running cycle leaves them.
+
+        Their type is the least unsigned one that holds them, or Python's int above 64 bits.
+        """
+        number, memory = self._find_memory(name)
+        rows = numpy.empty((memory.depth, -(-memory.width // 8)), numpy.uint8)
+        self._call("read_memory", number, rows.ctypes)
+        return numpy.array([int.from_bytes(row.tobytes(), "little") for row in rows],
+                           numpy.min_scalar_type(2**memory.width - 1))
+
+    def set_memory(self, name: str, words: Iterable[int]) -> None:
+        """Sets its first words, and leaves the rest. The circuit must be at the start of a cycle."""
+        number, memory = self._find_memory(name)
+        if not isinstance(words, Iterable):
+            raise InputError(f"{words!r} is not a list of words")
+        size = -(-memory.width // 8)
+        raw = b"".join(_native.integer(word, memory.width, f"word number {place}")
+                       .to_bytes(size, "little") for place, word in enumerate(words))
+        self._call("write_memory", number, raw, len(raw) // size)
 
     def save(self, path: FileName) -> None:
         """In the format of the extension."""

@@ -44,6 +44,10 @@ class Signal(ctypes.Structure):
     _fields_ = [("name", c_char_p), ("left", c_int32), ("right", c_int32)]
 
 
+class Memory(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("width", c_uint32), ("depth", c_uint32), ("first", c_int32)]
+
+
 class Info(ctypes.Structure):
     _fields_ = [("size", Vector), ("neighborhood", c_int32), ("generation", c_uint64),
                 ("latency", c_uint64), ("spacing", c_uint64), ("cycle", c_uint64),
@@ -72,6 +76,11 @@ library.wwsim_count_signals.argtypes = [c_void_p, POINTER(c_size_t)]
 library.wwsim_get_signal.argtypes = [c_void_p, c_size_t, POINTER(Signal)]
 library.wwsim_sample.argtypes = [c_void_p, POINTER(c_char_p), c_size_t, POINTER(c_uint32)]
 library.wwsim_take_rows.argtypes = [c_void_p, c_void_p, c_size_t, POINTER(c_size_t)]
+library.wwsim_count_memories.argtypes = [c_void_p, POINTER(c_size_t)]
+library.wwsim_get_memory.argtypes = [c_void_p, c_size_t, POINTER(Memory)]
+library.wwsim_find_memory.argtypes = [c_void_p, c_char_p, POINTER(c_size_t)]
+library.wwsim_read_memory.argtypes = [c_void_p, c_size_t, c_void_p]
+library.wwsim_write_memory.argtypes = [c_void_p, c_size_t, c_void_p, c_size_t]
 library.wwsim_step_many.argtypes = [c_void_p, c_size_t, Vector, c_int32, c_uint64, POINTER(Vector),
                                     c_size_t, c_void_p]
 

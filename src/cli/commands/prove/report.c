@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/summary.h"
+#include "formats/contents_file.h"
 #include "formats/load_options.h"
 #include "os/output.h"
 #include "synth/columns.h"
@@ -79,11 +80,26 @@ static bool is_given(const CommandLine *line, const char *name)
     return false;
 }
 
+// A test names files from its own folder.
+static void write_option_value(const GivenOption *given, const char *test, FILE *stream)
+{
+    if (strcmp(given->option->name, "load") != 0) {
+        text_write_word(stream, given->text);
+        return;
+    }
+    const char *file = contents_option_file(given->text);
+    char *relative = path_relative(test, file);
+    char *word = memory_format("%.*s%s", (int)(file - given->text), given->text, relative);
+    text_write_word(stream, word);
+    free(word);
+    free(relative);
+}
+
 static void write_circuit_line(const Proof *proof, const CommandLine *line, const char *path,
                                FILE *stream)
 {
-    char *relative =
-        path_relative(output_is_in_place(path) ? "here" : path, line->operands.items[0]);
+    path = output_is_in_place(path) ? "here" : path;
+    char *relative = path_relative(path, line->operands.items[0]);
     fprintf(stream, "circuit %s", *relative == '-' ? "./" : "");
     text_write_word(stream, relative);
     free(relative);
@@ -95,7 +111,7 @@ static void write_circuit_line(const Proof *proof, const CommandLine *line, cons
                 continue;
             fprintf(stream, given->text ? " --%s " : " --%s", name);
             if (given->text)
-                text_write_word(stream, given->text);
+                write_option_value(given, path, stream);
         }
     }
     if (is_given(line, "cycle"))

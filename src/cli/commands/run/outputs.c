@@ -1,5 +1,6 @@
 #include "cli/commands/run/outputs.h"
 
+#include "cli/commands/run/dumps.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "image/sheet.h"
@@ -58,7 +59,7 @@ bool outputs_choose(RunOutputs *outputs, const RunArguments *arguments, Error *e
     SaveOptions asked = {0};
     if (wanted->format && !save_choose_format("-", wanted->format, &asked, error))
         return false;
-    if (!check_sheet_name(arguments, error))
+    if (!check_sheet_name(arguments, error) || !dumps_check(&wanted->dumps, error))
         return false;
     bool has_pictures = wanted->slices || wanted->sheet, format_used = false;
     for (size_t i = 0; i < wanted->states.count; i++) {
@@ -105,7 +106,7 @@ static bool plan_slicing(const OutputArguments *wanted, Vec3 size, Slicing *slic
 static bool has_states(const RunOutputs *outputs)
 {
     const OutputArguments *wanted = &outputs->arguments->output;
-    return wanted->states.count || wanted->slices || wanted->sheet;
+    return wanted->states.count || wanted->slices || wanted->sheet || wanted->dumps.count;
 }
 
 static PlannedOutput planned_sheet(const RunOutputs *outputs)
@@ -158,7 +159,10 @@ static bool plan_files(RunOutputs *outputs, const char *input, const RunSpan *sp
                                           .names = outputs->slice_names});
     file_plan_write(plan, planned_sheet(outputs));
     file_plan_write(plan, (PlannedOutput){"--vcd", wanted->vcd, .is_report = true});
-    return open_plan_sources(plan, input, error) && file_plan_check(plan, error);
+    dumps_plan(&wanted->dumps, plan);
+    return open_plan_sources(plan, input, error) &&
+           load_plan_options(plan, &outputs->arguments->loading, error) &&
+           file_plan_check(plan, error);
 }
 
 // Writing over the input is allowed only if nothing that it holds is lost.
@@ -252,6 +256,8 @@ bool outputs_prepare(RunOutputs *outputs, const char *input, const Loaded *loade
             return false;
     if (wanted->sheet && !probe_sheet(outputs, circuit, error))
         return false;
+    if (!dumps_probe(&wanted->dumps, &outputs->plan, circuit, error))
+        return false;
     return !wanted->vcd || begin_waveform(outputs, sim, error);
 }
 
@@ -280,6 +286,9 @@ static bool write_all_but_states(RunOutputs *outputs, const Circuit *circuit, Du
     if (outputs->slices.folder && !slices_add(&outputs->slices, circuit, error))
         return false;
     if (outputs->arguments->output.sheet && !write_sheet(outputs, circuit, error))
+        return false;
+    if (!dumps_write(&outputs->arguments->output.dumps, &outputs->plan, circuit,
+                     due == DUE_AT_START, outputs->slices.pool, error))
         return false;
     if (patterns->count && !slices_flush(&outputs->slices, error))
         return false;

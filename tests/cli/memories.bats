@@ -1,0 +1,204 @@
+#!/usr/bin/env bats
+# Memories that are built from Verilog, and --load and --dump.
+load ../support/cli
+load ../support/verilog
+
+# In cycle n it shows word 2 + n % 6, and adds 1 to it. In banks, that write is held for a cycle.
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    echo 'module counts #(parameter STYLE = "block") (input clk, output [9:0] word);
+        (* ram_style = STYLE *) reg [9:0] ram[2:7]; reg [2:0] at = 2; integer i;
+        initial for (i = 2; i < 8; i = i + 1) ram[i] = 16 * i;
+        assign word = ram[at];
+        always @(posedge clk) begin ram[at] <= word + 1; at <= at == 7 ? 2 : at + 1; end
+        endmodule' >counts.v
+    wwsim build counts.v -q -o banks.vox
+    wwsim build counts.v -q -o registers.vox --param STYLE=logic
+}
+
+with_counts() { cp "$BATS_FILE_TMPDIR"/* .; }
+dumped() { wwsim run -q --dump ram=- "$@" | xargs; }
+words() { summary .values.word trace "$@"; }
+
+@test "byte enables, several reads, and wide and narrow words act as in Icarus Verilog" {
+    echo 'module m(input clk, input [2:0] enables, input [4:0] a, b, input [7:0] data,
+                   output reg [35:0] old = 0, output [35:0] now, output [1:0] narrow);
+        reg [35:0] wide[4:27]; reg [1:0] pairs[0:127]; integer i;
+        initial for (i = 0; i < 128; i = i + 1) begin wide[4 + i % 24] = i * 987654321; pairs[i] = i / 3; end
+        always @(posedge clk) begin
+            if (enables[0]) wide[a][7:0] <= data;
+            if (enables[1]) wide[a][35:8] <= {4{data[6:0]}};
+            else if (!enables[0] && enables[2]) wide[b] <= ~old;
+            old <= wide[4 + b[3:0]];
+            if (data[0]) pairs[{a[2:0], 2'"'"'b10, b[1:0]}] <= narrow + 1;
+        end
+        assign now = wide[12 + a[3:0]], narrow = pairs[{b[2:0], 1'"'"'b1, a[2:0]}];
+        endmodule' >m.v
+    python -m icarus compare 300 m clk m.v
+    is_equal "$(summary '.memories | map_values([.width, .depth, .first, .storage, .banks])' info built.vox)" \
+        '{"pairs":[2,128,0,"banks",1],"wide":[36,24,4,"banks",4]}'
+}
+
+@test "a dump has every write up to the end of the running cycle" {
+    with_counts
+    for storage in banks registers; do
+        is_equal "$(summary .memories.ram.storage info $storage.vox)" $storage
+        is_equal "$(dumped $storage.vox)" '020 030 040 050 060 070'
+        is_equal "$(dumped $storage.vox -n 1)" '021 030 040 050 060 070'
+        is_equal "$(dumped $storage.vox -n 8c --engine graph)" '022 032 041 051 061 071'
+        cycle=$(summary .timing.cycle info $storage.vox)
+        is_equal "$(dumped $storage.vox -n $((8 * cycle + cycle / 2)))" '022 032 042 051 061 071'
+    done
+    wwsim banks.vox -q -n 2c --every 1c --dump 'ram=at{gen}.bin' --dump ram=last.hex
+    is_equal "$(cat at*.bin | od -An -v -tx2 -w12 | cut -c2-15 | xargs)" '0020 0030 0040 0021 0030 0040 0021 0031 0040'
+    is_equal "$(xargs <last.hex)" '021 031 040 050 060 070'
+}
+
+@test "a load sets the words that its file has, and no held write undoes it" {
+    with_counts
+    printf '\xef\xbb\xbf// a program\r\n3_FF /* two\r\nlines */ 0000001\r\n@6 2x//end' >some.hex
+    printf '\x01\x02\x03\x00' >two.bin
+    for storage in banks registers; do
+        is_equal "$(words $storage.vox --cycles 8 --load ram=some.hex)" '[1023,1,64,80,32,112,0,2]'
+        wwsim $storage.vox -q -n 2c -o later.ww
+        is_equal "$(dumped later.ww --load ram=two.bin -n 4c --engine graph)" '201 003 041 051 061 071'
+        wwsim $storage.vox -q -n 3c -o later.vox
+        is_equal "$(dumped later.vox --load ram=some.hex --load ram=two.bin -n 1c)" '201 003 041 051 020 070'
+        wwsim later.vox -q --dump ram=all.bin --dump ram=all.hex
+        wwsim later.vox -q --load ram=all.bin --load ram=all.hex -n 2c -o again.vox
+        wwsim later.vox -q -n 2c -o plain.vox
+        wwsim diff again.vox plain.vox
+    done
+}
+
+@test "synthesis assumes nothing of words that a load may change" {
+    echo 'module m(input clk, at, output [1:0] y); reg late = 0; reg ram[0:1];
+        always @(posedge clk) begin ram[at] <= 0; late <= y[0]; end
+        assign y = {late, ram[!at]}; endmodule' >m.v
+    builds m.v
+    echo 0 1 >one.hex
+    is_equal "$(summary .values.y trace m.vox --cycles 2 --load ram=one.hex)" '[1,3]'
+}
+
+@test "a file that is too long or malformed is refused with its line" {
+    with_counts
+    bad() { printf '%b' "$3" >"$2" && refuses 2 "--load: $2$1" wwsim banks.vox --load "ram=$2"; }
+    bad ":3: the file goes on past the last of the 6 words of 'ram'" a.hex '1 2 3\n4 5 6\n7\n'
+    bad ":2: '400' does not fit in the 10 bits of a word of 'ram'" a.hex '3ff\n400\n'
+    bad ":1: '@8' is outside 'ram', whose words are at 2 to 7" a.hex '@8 1'
+    bad ":1: '@1' is outside" a.hex '@1 1'
+    bad ":2: '1,' is not a number" a.hex '\n1, 2'
+    bad ":1: ':00000001FF' is not a number, an @address or a comment; if this is Intel HEX" a.hex ':00000001FF'
+    bad ':2: this /* has no */' a.hex '1\n/* 2\n3'
+    bad ': ' a.hex '\x01\0\0' && complains 'needs a name that ends in .bin'
+    bad ": it has 13 bytes, and 'ram' holds only 12" a.bin '\0\0\0\0\0\0\0\0\0\0\0\0\0'
+    bad ": word number 1 has more than the 10 bits of 'ram'" a.bin '\0\0\0\x04'
+    refuses 2 'none.hex: cannot open' wwsim banks.vox --load ram=none.hex
+    refuses 2 "--load: 'a.hex' is not NAME=FILE" wwsim banks.vox --load a.hex
+    refuses 2 "--dump: there is no memory 'rum'; did you mean 'ram'?" wwsim banks.vox --dump rum=b.hex
+    printf '\x07' >odd.bin
+    exits 0 wwsim banks.vox -q --load ram=odd.bin --dump ram=b.hex
+    complains 'odd.bin ends within a word'
+    is_equal "$(head -n 2 b.hex | xargs)" '007 030'
+}
+
+@test "what cannot be loaded, dumped or traced says why, and harms no file" {
+    with_counts
+    echo 1 >one.hex
+    wwsim banks.vox -q -n 5 -o middle.vox
+    refuses 2 "'ram' can be set only at the start of a cycle" wwsim middle.vox --load ram=one.hex
+    refuses 2 'one.hex is also an input' wwsim banks.vox --load ram=one.hex --dump ram=one.hex
+    refuses 2 'counts.v is Verilog' wwsim banks.vox --dump ram=counts.v
+    refuses 2 'middle.vox is a circuit' wwsim banks.vox --dump ram=middle.vox
+    refuses 2 "read them with 'wwsim run --dump ram=FILE'" wwsim trace banks.vox --cycles 1 --signal 'ram[3]'
+    refuses 2 "the wire or the timing of the memory 'ram' is not as it was built" \
+        wwsim banks.vox --timing cycle=6,spacing=6 --dump ram=out.hex
+    is_equal "$(cat one.hex)" 1
+}
+
+@test "a ROM becomes gates if it is small, and a bank that can be loaded if it is not" {
+    seq 0 255 | awk '{ printf "%02x\n", $1 * 7 % 256 }' >rom.hex
+    # shellcheck disable=SC2016
+    echo 'module m #(parameter N = 8, STYLE = "auto") (input [N-1:0] at, output [7:0] word);
+        (* rom_style = STYLE *) reg [7:0] rom[0:2**N-1];
+        initial $readmemh("rom.hex", rom); assign word = rom[at]; endmodule' >m.v
+    builds m.v
+    echo '@c8 2a' >new.hex
+    is_equal "$(words m.vox --cycles 2 --pulse at=200 --pulse at=3@1c --load rom=new.hex)" '[42,21]'
+    wwsim m.vox -q --dump rom=out.hex
+    cmp out.hex rom.hex
+    echo 1 2 3 4 >rom.hex
+    builds m.v --param N=2
+    refuses 2 'declare it with (* rom_style = "block" *)' wwsim m.vox --load rom=rom.hex
+    builds m.v --param N=2 --param STYLE=block
+    exits 0 wwsim info m.vox
+    prints 'rom [0:3]: 4 words of 8 bits, in 1 bank'
+}
+
+@test "a memory that is too large, or is large and has two writes, is refused in the source's terms" {
+    ports='module m(input clk, input [15:0] a, b, output [31:0] y);'
+    rejects "bad.v:2: the memory 'ram' may be written at two addresses in one cycle" "$ports" \
+        'reg [31:0] ram[0:511]; assign y = ram[a];' \
+        'always @(posedge clk) begin ram[a] <= b; ram[b] <= a; end endmodule'
+    rejects "bad.v:2: the memory 'ram' takes 4194304 bits, with a copy for each of the 2 places" "$ports" \
+        'reg [31:0] ram[0:65535]; assign y = ram[a] + ram[b];' 'always @(posedge clk) ram[a] <= b; endmodule'
+}
+
+@test "a design keeps its parts' memories however they are turned, and files name loads from their folder" {
+    mkdir sub
+    cp "$BATS_FILE_TMPDIR"/*.vox sub
+    echo 5 >sub/five.hex
+    echo 9 >sub/nine.hex
+    printf '%s\n' 'wwsim design 1' 'part p banks.vox turn y90 mirror x' 'output word <- p.word' >sub/one.wwd
+    printf '%s\n' 'circuit one.wwd --load ram=five.hex' 'table five' '-> word' '-> 5' \
+        'circuit one.wwd --load p.ram=nine.hex' 'table nine' '-> word' '-> 9' >sub/t.wwtest
+    exits 0 wwsim test sub/t.wwtest
+    printf '%s\n' 'wwsim design 1' 'part p registers.vox --load ram=five.hex' \
+        'part q registers.vox --load ram=nine.hex turn z90' 'output a <- p.word[0]' 'output b <- q.word[0]' >sub/two.wwd
+    wwsim build -q sub/two.wwd -o two.vox
+    refuses 2 "'ram' may be the memory 'p.ram' or 'q.ram'" wwsim two.vox --dump ram=-
+    wwsim two.vox -q -n 7c --dump p.ram=p.hex --dump q.ram=q.hex
+    is_equal "$(cat p.hex q.hex | xargs)" '007 031 041 051 061 071 00b 031 041 051 061 071'
+}
+
+@test "a record of a memory that makes no sense is refused at its line" {
+    bad() {
+        printf '%s\n' 'wwsim 3' 'bank ram 4 0,0,0@0 +x+y+z' "$2" '##' >bad.ww
+        refuses 2 "$1" wwsim info bad.ww && complains bad.ww:3
+    }
+    bad 'a power of two from 4 to 16384' 'bank ram 5 0,0,0@0 +x+y+z'
+    bad 'not three different axes' 'bank rom 4 0,0,0@0 +x+y-x'
+    bad 'not the number of a bank above' 'memory m 4x8 0 banks 1 1'
+    bad 'lacks the 8 rows' 'memory m 8x8 0 banks 1 0'
+    bad "a row cannot have '8' of these words" 'memory m 32x8 0 banks 8 0'
+    bad 'needs 2 banks' 'memory m 4x33 0 banks 1 0'
+    bad 'it needs 2 bits, and the line gives 1' 'memory m 2x1 0 registers 0'
+    bad 'is not a bit' 'memory m 1x1 0 registers 0,0,0~5,0,0'
+    bad 'is not words by bits' 'memory m 0x8 0 gates'
+}
+
+@test "Python reads and sets a memory between steps" {
+    with_counts
+    python -W error - <<END
+import sys; sys.path.insert(0, "$(dirname "$(command -v wwsim)")/python")
+import numpy, unittest, wwsim
+raises = unittest.TestCase().assertRaisesRegex
+for name, engine in ("banks.vox", "logic"), ("banks.vox", "graph"), ("registers.vox", "auto"):
+    circuit = wwsim.load(name, engine=engine)
+    assert circuit.memories == {"ram": (10, 6, 2)}
+    for first in 100, 200:
+        circuit.set_memory("ram", numpy.arange(first, first + 6))
+        circuit.step(6 * circuit.timing.cycle, [])
+        words = circuit.memory("ram")
+        assert (words.dtype, list(words)) == (numpy.uint16, list(range(first + 1, first + 7)))
+    circuit.set_memory("ram", [7])
+    assert circuit.trace(2, "word") == {"word": [7, 202]}
+    for wrong, complaint in ([1024], "not from 0 to"), ([0] * 7, "more than the 6"), ([0.5], "not an integer"):
+        with raises(wwsim.InputError, complaint):
+            circuit.set_memory("ram", wrong)
+    circuit.step(3)
+    assert circuit.memory("ram")[0] == 8
+    with raises(wwsim.InputError, "only at the start of a cycle"):
+        circuit.set_memory("ram", [1])
+END
+}

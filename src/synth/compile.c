@@ -43,9 +43,13 @@ static bool check_size(const GateSchedule *schedule, Error *error)
     return true;
 }
 
-static bool prepare_check(const Logic *logic, Check *check, Error *error)
+// The check runs the cells, where a stored 1 costs as much in each lap as a gate does in a cycle.
+static bool prepare_check(const Logic *logic, const Circuit *circuit, Check *check, Error *error)
 {
-    const size_t most = MIN(MAX(CHECKED_NODES / logic->nodes.count, LEAST_ROWS), MOST_ROWS);
+    const size_t laps =
+        logic->memories.count ? timing_period(&circuit->timing) / BANK_LOOP_LENGTH : 0;
+    const size_t cost = logic->nodes.count + circuit_census(circuit).heads * laps;
+    const size_t most = MIN(MAX(CHECKED_NODES / cost, LEAST_ROWS), MOST_ROWS);
     *check = (Check){CHECK_OF_NETLIST};
     return vectors_of_logic(logic, most, logic->registers.count, &check->vectors, error);
 }
@@ -77,5 +81,5 @@ bool compile_logic(const Logic *logic, Product *product, Error *error)
     layout_free(&layout);
     ARRAY_FREE(schedule.list);
     netlist_free(&netlist);
-    return drawn && prepare_check(logic, &product->check, error);
+    return drawn && prepare_check(logic, product->circuit, &product->check, error);
 }

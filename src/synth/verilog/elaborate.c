@@ -18,6 +18,9 @@ enum {
     MOST_PRODUCT_TERMS = 50000,
 };
 
+// An `initial` loop leaves wires for each word that it sets, and those need no buffers.
+#define INSERT_BUFFERS "insbuf w:* w:$*$memwr$* %d"
+
 // The top is named by its instance in a module of our own, which also sets its parameters.
 static const char script[] =
     "hierarchy -check -top " ROOT "; setattr -mod -set top 1 " ROOT "/top %M; delete " ROOT "; "
@@ -25,10 +28,10 @@ static const char script[] =
     "setattr -mod -unset keep_hierarchy -unset keep; setattr -unset keep_hierarchy -unset keep; "
     // Without buffers, a block that reads a bus would be connected to just one of its drivers.
     "insbuf w:* w:$* %d; "
-    "proc -noopt; opt_expr -keepdc t:$meminit*; insbuf; "
+    "proc -noopt; opt_expr -keepdc t:$meminit*; " INSERT_BUFFERS "; "
     "setattr -set " TRISTATE_ASSIGNMENT_MARK " 1 t:$_BUF_; setattr -set " TRISTATE_INOUT_MARK
     " 1 i:* o:* %i; "
-    "flatten -wb; insbuf; "
+    "flatten -wb; " INSERT_BUFFERS "; "
     "delete t:$print t:$check t:$assert t:$assume t:$cover t:$live t:$fair t:$scopeinfo";
 
 static bool run_with_root(YosysRun run, const char *text, const char *top,

@@ -2,7 +2,6 @@
 
 #include "os/clock.h"
 
-#define BATCH_SECONDS 0.05
 #define FIRST_FORECAST_RENEWAL 0.02 // seconds
 
 static bool is_candidate(const Driver *driver, const EngineClass *class, bool on_device)
@@ -273,7 +272,7 @@ bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *err
 {
     Selector *selector = &driver->selector;
     const double start = clock_seconds();
-    batch->deadline = start + (driver->measures ? selector_slice(selector) : BATCH_SECONDS);
+    batch->deadline = start + (driver->measures ? selector_slice(selector) : LONGEST_SLICE);
     if (time_to_switch(driver))
         batch->generations = MIN(batch->generations, time_to_switch(driver));
     Error failure = {0};

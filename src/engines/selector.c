@@ -7,14 +7,12 @@
 
 // Seconds.
 #define SHORTEST_SLICE 0.001
-#define LONGEST_SLICE 0.05 // so that signals are seen
-#define UNNOTICED 0.01     // a loss that nobody minds
-#define WARM_UP 0.4        // the most that is staked on a run that may yet end in a skipped cycle
+#define UNNOTICED 0.01 // a loss that nobody minds
+#define WARM_UP 0.4    // the most that is staked on a run that may yet end in a skipped cycle
 
-#define TRIAL_SHARE 0.1             // of the run, that trials may lose; also the noise of a slice
-#define PARTITION_SHARE (1 / 512.0) // of the time left, for one attempt
-#define SPLIT_SHARE (1 / 32.0)      // of that or of the time so far, for dividing the circuit
-#define FORECAST_ERROR 4            // the factor by which a forecast may well be wrong
+#define TRIAL_SHARE 0.1        // of the run, that trials may lose; also the noise of a slice
+#define SPLIT_SHARE (1 / 32.0) // the same for partitions, whose failures make no progress
+#define FORECAST_ERROR 4       // the factor by which a forecast may well be wrong
 
 enum {
     // Longer runs mostly end in a skipped cycle, so a dear set-up would not pay.
@@ -61,6 +59,12 @@ static void begin_slice(Selector *selector, size_t running)
     selector->slice_generations = 0;
 }
 
+// The time so far, with the present slice.
+static double time_so_far(const Selector *selector)
+{
+    return selector->elapsed + selector->slice_seconds;
+}
+
 double selector_slice(const Selector *selector)
 {
     const double share =
@@ -101,11 +105,14 @@ static void measure_slice(Selector *selector)
 // learns, or whose forecast is a guess, has to be trusted in advance.
 static double allowance(const Selector *selector, const Candidate *challenger, double left)
 {
-    const bool is_trusted = challenger->class->memoizes || challenger->forecast.is_guess;
+    const double earned = TRIAL_SHARE * selector->elapsed - selector->lost;
+    if (!challenger->class->memoizes && !challenger->forecast.is_guess)
+        return earned + MIN(TRIAL_SHARE * left, 2 * SHORTEST_SLICE);
     const double warm_up =
         MIN(FORECAST_ERROR * (UNNOTICED + 2 * challenger->setup_seconds), WARM_UP);
-    const double advance = is_trusted ? warm_up : 2 * SHORTEST_SLICE;
-    return TRIAL_SHARE * selector->elapsed + MIN(TRIAL_SHARE * left, advance) - selector->lost;
+    // A tenth of a short run would be too little to learn anything in.
+    const double least = MIN(left / 4, UNNOTICED) - selector->lost;
+    return MAX(earned + MIN(TRIAL_SHARE * left, warm_up), least);
 }
 
 // Whether `other` deserves its turn before `challenger`:
@@ -140,28 +147,25 @@ static bool must_wait(const Selector *selector, const Candidate *challenger, uin
 static double promise(const Selector *selector, const Candidate *challenger, uint64_t remaining)
 {
     const Candidate *leader = &selector->candidates[selector->leader];
-    const bool memoizes = challenger->class->memoizes;
     if (challenger == leader || challenger->excluded || must_wait(selector, challenger, remaining))
         return 0;
+    const Forecast *forecast = &challenger->forecast;
+    const bool is_due = selector->elapsed >= challenger->next_trial;
+    const bool is_gamble = challenger->class->memoizes || (forecast->is_guess && is_due);
+    // These gain so much when they do work that an earlier loss is not held against them.
+    const bool starts_afresh = is_gamble || (forecast->starts_at && is_due);
+    const double pace = starts_afresh ? forecast->generation : challenger->pace;
     const double left = leader->pace * (double)remaining;
     const double stake = challenger->setup_seconds + SHORTEST_SLICE;
-    const bool is_due = selector->elapsed >= challenger->next_trial;
-    // These gain so much when they do work that an earlier loss is not held against them.
-    const bool guesses_again =
-        challenger->forecast.is_guess && !challenger->forecast.starts_at && is_due;
-    const bool starts_afresh =
-        memoizes || guesses_again || (challenger->forecast.starts_at && is_due);
-    const double pace = starts_afresh ? challenger->forecast.generation : challenger->pace;
     const double saving = left - 2 * stake - pace * (double)remaining;
 
-    const bool is_sure = !challenger->forecast.is_guess || (challenger->measured && !guesses_again);
-    // One that is expected to win by far waits only until its set-up would not double the run.
-    if (!memoizes && saving > left / 2 && stake < selector->elapsed + UNNOTICED && is_sure)
+    const bool wins_by_far = saving > left / 2;
+    if (wins_by_far && !is_gamble && stake < selector->elapsed + UNNOTICED)
         return saving;
-    const bool plausible =
-        memoizes || !is_sure ? saving > left / 2 : pace < FORECAST_ERROR * leader->pace;
-    const bool affordable = 4 * stake < left && 2 * stake < allowance(selector, challenger, left);
-    return plausible && affordable && is_due ? MAX(saving, SHORTEST_SLICE) : 0;
+    const bool is_plausible = is_gamble ? wins_by_far : pace < FORECAST_ERROR * leader->pace;
+    const bool is_affordable =
+        4 * stake < left && 2 * stake < allowance(selector, challenger, left);
+    return is_due && is_plausible && is_affordable ? MAX(saving, SHORTEST_SLICE) : 0;
 }
 
 static size_t choose_challenger(const Selector *selector, uint64_t remaining)
@@ -196,10 +200,9 @@ static void judge_trial(Selector *selector, uint64_t remaining)
     const bool too_late_to_switch =
         challenger->pace > leader->pace &&
         challenger->pace * (double)remaining < whole_run(leader, remaining);
-    const bool is_catching_up = challenger->pace < 2 * leader->pace && selector->lost < UNNOTICED;
     const bool may_yet_learn =
         challenger->class->memoizes &&
-        (is_catching_up || allowance(selector, challenger, leader->pace * (double)remaining) > 0);
+        allowance(selector, challenger, leader->pace * (double)remaining) > 0;
     // A dear set-up is not thrown away for one slow slice.
     selector->trial_seconds += selector->slice_seconds;
     const bool is_too_brief = selector->trial_seconds < TRIAL_SHARE * challenger->setup_seconds;
@@ -316,13 +319,18 @@ bool selector_exclude(Selector *selector, uint64_t remaining)
     return true;
 }
 
-// The time left is overrated early in a run, while an engine that learns is untried or cold. So a
-// dear split waits until it is small beside the time so far, unless the run is vast.
+// The time left is overrated early in a run, while an engine that learns is untried or cold. So an
+// attempt stakes only a share of a share of it.
+static double partition_stake(double left)
+{
+    return SPLIT_SHARE * SPLIT_SHARE * left;
+}
+
+// A dear split waits until it is small beside the time so far, unless the run is vast.
 bool selector_affords_split(const Selector *selector, double left, double seconds)
 {
-    const double elapsed = selector->elapsed + selector->slice_seconds;
     return selector->partitions.cost > 0 || seconds < SHORTEST_SLICE ||
-           seconds < SPLIT_SHARE * MAX(elapsed, left * PARTITION_SHARE);
+           seconds < SPLIT_SHARE * MAX(time_so_far(selector), partition_stake(left));
 }
 
 double selector_partition_slice(const Selector *selector, double left)
@@ -330,9 +338,9 @@ double selector_partition_slice(const Selector *selector, double left)
     if (selector->partitions.cost > 0)
         return left > 2 * selector->partitions.cost ? MIN(left, 2 * WARM_UP) : 0;
     const double doubled = ldexp(4 * UNNOTICED, (int)selector->partitions.failures);
-    const double slice = MIN(MIN(doubled, WARM_UP), left * PARTITION_SHARE);
-    const double elapsed = selector->elapsed + selector->slice_seconds;
-    const bool is_due = elapsed >= MAX(selector->partitions.next_trial, SHORTEST_SLICE);
+    const double slice = MIN(MIN(doubled, WARM_UP), partition_stake(left));
+    const bool is_due =
+        time_so_far(selector) >= MAX(selector->partitions.next_trial, SHORTEST_SLICE);
     return is_due && slice >= SHORTEST_SLICE ? slice : 0;
 }
 
@@ -341,5 +349,5 @@ void selector_record_partitions(Selector *selector, double seconds, bool succeed
     selector->partitions.cost = succeeded ? seconds : 0;
     selector->partitions.failures += !succeeded;
     selector->partitions.wasted += succeeded ? 0 : seconds;
-    selector->partitions.next_trial = 4 * (selector->elapsed + selector->slice_seconds);
+    selector->partitions.next_trial = 4 * time_so_far(selector);
 }

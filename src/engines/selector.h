@@ -16,6 +16,8 @@
 
 #include "engines/table.h"
 
+#define LONGEST_SLICE 0.05 // seconds; short enough that signals are seen
+
 // Times are in seconds.
 typedef struct {
     const EngineClass *class;

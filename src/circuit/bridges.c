@@ -87,24 +87,25 @@ static void search_from(Search *search, uint32_t root)
 }
 
 // A cut leaves one cell of its chain below it.
-static void assign_parts(const Search *search, Division *division)
+static void assign_partitions(const Search *search, Division *division)
 {
     const Network *network = search->network;
-    uint32_t *junction_parts = division->part_of + network->chain_cell_count;
+    uint32_t *of_junctions = division->partition_of + network->chain_cell_count;
     for (uint32_t i = 0; i < search->reached; i++) {
         const Visit *visit = &search->visits[search->order[i]];
         const bool is_root = visit->parent == NO_JUNCTION;
-        uint32_t *part = &junction_parts[search->order[i]];
-        *part = is_root ? i % MOST_PARTS : junction_parts[visit->parent];
-        if (division->parts == MOST_PARTS || !(is_root || visit->is_cut))
+        uint32_t *partition = &of_junctions[search->order[i]];
+        *partition = is_root ? i % MOST_PARTITIONS : of_junctions[visit->parent];
+        if (division->partitions == MOST_PARTITIONS || !(is_root || visit->is_cut))
             continue;
         if (visit->is_cut) {
-            division->part_of[network_cell_along(network, visit->way_up, 0)] = division->parts;
-            ARRAY_PUSH(division->bridges, (Bridge){{division->parts, *part},
+            division->partition_of[network_cell_along(network, visit->way_up, 0)] =
+                division->partitions;
+            ARRAY_PUSH(division->bridges, (Bridge){{division->partitions, *partition},
                                                    {position_along(search, visit->way_up, 0),
                                                     position_along(search, visit->way_up, 1)}});
         }
-        *part = division->parts++;
+        *partition = division->partitions++;
     }
     for (size_t i = 0; i < network->chains.count; i++) {
         const Chain *chain = &network->chains.items[i];
@@ -113,8 +114,8 @@ static void assign_parts(const Search *search, Division *division)
         const bool starts_below =
             search->visits[chain->ends[0]].depth > search->visits[chain->ends[1]].depth;
         for (uint32_t cell = chain->first; cell < chain->first + chain->length; cell++)
-            if (division->part_of[cell] == NO_PART)
-                division->part_of[cell] = junction_parts[chain->ends[starts_below]];
+            if (division->partition_of[cell] == NO_PARTITION)
+                division->partition_of[cell] = of_junctions[chain->ends[starts_below]];
     }
 }
 
@@ -122,17 +123,17 @@ bool division_create(Division *division, const Circuit *circuit, const Network *
                      const Map *uncut, Error *error)
 {
     const size_t cells = (size_t)network->chain_cell_count + network->junctions;
-    *division = (Division){.part_of = memory_try(cells, sizeof(uint32_t), error)};
+    *division = (Division){.partition_of = memory_try(cells, sizeof(uint32_t), error)};
     Search search = {circuit, network, uncut, memory_try(network->junctions, sizeof(Visit), error),
                      memory_try(network->junctions, sizeof(uint32_t), error)};
-    const bool ready = division->part_of && search.visits && search.order;
+    const bool ready = division->partition_of && search.visits && search.order;
     if (ready) {
-        memset(division->part_of, UINT8_MAX, cells * sizeof(uint32_t));
+        memset(division->partition_of, UINT8_MAX, cells * sizeof(uint32_t));
         for (uint32_t root = 0; root < network->junctions; root++)
             if (!search.visits[root].depth &&
                 location_cell(circuit, network_junction(network, root)) != CELL_CONDUCTOR)
                 search_from(&search, root);
-        assign_parts(&search, division);
+        assign_partitions(&search, division);
     }
     free(search.visits);
     free(search.order);
@@ -141,6 +142,6 @@ bool division_create(Division *division, const Circuit *circuit, const Network *
 
 void division_free(Division *division)
 {
-    free(division->part_of);
+    free(division->partition_of);
     ARRAY_FREE(division->bridges);
 }

@@ -12,12 +12,12 @@ enum {
 
 // One side of a bridge. Sides 2 * i and 2 * i + 1 are those of bridge i.
 typedef struct {
-    uint32_t part;
-    uint32_t near; // a probe of that part; the next is the far cell
-    bool sends;    // as of the part's last run
+    uint32_t member;
+    uint32_t near; // a probe of that member; the next is the far cell
+    bool sends;    // as of the member's last run
 } Side;
 
-// A part of the circuit, and its latest run.
+// A partition, and what joins it to the others.
 typedef struct {
     Cells probes;
     Indices sides;
@@ -38,24 +38,25 @@ typedef struct {
 typedef struct {
     Attempt *attempt;
     Division division;
-    Parts parts;
-    Member *members; // by part
+    Subcircuits subcircuits;
+    Member *members; // by partition
     Side *sides;
 } Split;
 
-// The part that a recorded cell is in, or NO_PART.
-static uint32_t recorded_part(const Split *split, size_t number)
+// The member that a recorded cell is in, or NO_PARTITION.
+static uint32_t recorded_member(const Split *split, size_t cell)
 {
     const Network *network = &split->attempt->network;
-    const uint32_t junction = network->pinned_junctions[number];
-    return junction == NO_JUNCTION ? NO_PART
-                                   : split->division.part_of[network->chain_cell_count + junction];
+    const uint32_t junction = network->pinned_junctions[cell];
+    return junction == NO_JUNCTION
+               ? NO_PARTITION
+               : split->division.partition_of[network->chain_cell_count + junction];
 }
 
-static bool add_probe(const Split *split, uint32_t part, Vec3 at, Error *error)
+static bool add_probe(const Split *split, uint32_t number, Vec3 at, Error *error)
 {
-    return ARRAY_TRY_PUSH(split->members[part].probes, error,
-                          vec3_subtract(at, split->parts.items[part].box.low));
+    return ARRAY_TRY_PUSH(split->members[number].probes, error,
+                          vec3_subtract(at, split->subcircuits.items[number].box.low));
 }
 
 // A member's probes are two for each of its sides, and then its recorded cells in order.
@@ -65,40 +66,40 @@ static bool split_create(Split *split, const Map *uncut, Error *error)
     const Circuit *circuit = attempt->whole->driver.circuit;
     const Division *division = &split->division;
     if (!division_create(&split->division, circuit, &attempt->network, uncut, error) ||
-        (uncut ? !division->bridges.count : division->parts < 2) ||
-        !circuit_split(circuit, &attempt->network, division, &split->parts, error))
+        (uncut ? !division->bridges.count : division->partitions < 2) ||
+        !circuit_split(circuit, &attempt->network, division, &split->subcircuits, error))
         return false;
-    split->members = memory_try(division->parts, sizeof(Member), error);
+    split->members = memory_try(division->partitions, sizeof(Member), error);
     split->sides = memory_try(2 * division->bridges.count, sizeof(Side), error);
     if (!split->members || !split->sides)
         return false;
 
     for (uint32_t i = 0; i < 2 * division->bridges.count; i++) {
         const Bridge *bridge = &division->bridges.items[i / 2];
-        const uint32_t part = bridge->parts[i % 2];
-        split->sides[i] = (Side){part, (uint32_t)split->members[part].probes.count};
-        ARRAY_PUSH(split->members[part].sides, i);
-        if (!add_probe(split, part, bridge->cells[i % 2], error) ||
-            !add_probe(split, part, bridge->cells[1 - i % 2], error))
+        const uint32_t number = bridge->partitions[i % 2];
+        split->sides[i] = (Side){number, (uint32_t)split->members[number].probes.count};
+        ARRAY_PUSH(split->members[number].sides, i);
+        if (!add_probe(split, number, bridge->cells[i % 2], error) ||
+            !add_probe(split, number, bridge->cells[1 - i % 2], error))
             return false;
     }
     for (size_t i = 0; i < attempt->recorded.count; i++)
-        if (recorded_part(split, i) != NO_PART &&
-            !add_probe(split, recorded_part(split, i), attempt->recorded.items[i], error))
+        if (recorded_member(split, i) != NO_PARTITION &&
+            !add_probe(split, recorded_member(split, i), attempt->recorded.items[i], error))
             return false;
     return true;
 }
 
 static void split_free(Split *split)
 {
-    for (size_t i = 0; split->members && i < split->parts.count; i++) {
+    for (size_t i = 0; split->members && i < split->subcircuits.count; i++) {
         partition_free(&split->members[i].partition);
         ARRAY_FREE(split->members[i].probes);
         ARRAY_FREE(split->members[i].sides);
     }
     free(split->members);
     free(split->sides);
-    parts_free(&split->parts);
+    subcircuits_free(&split->subcircuits);
     division_free(&split->division);
 }
 
@@ -110,7 +111,7 @@ static const PeriodSearch *final_cycle(const Partition *partition)
 
 static const Trace *near_trace(const Split *split, const Side *side)
 {
-    return &split->members[side->part].partition.recorder.channels[side->near].trace;
+    return &split->members[side->member].partition.recorder.channels[side->near].trace;
 }
 
 // Returns false, since the split can then go no further.
@@ -129,7 +130,7 @@ static bool connect_inlets(const Split *split, Member *member)
         if (!sender->sends)
             continue;
         const Trace *pulses = near_trace(split, sender);
-        const PeriodSearch *cycle = final_cycle(&split->members[sender->part].partition);
+        const PeriodSearch *cycle = final_cycle(&split->members[sender->member].partition);
         const uint64_t last = trace_firing(pulses, trace_total(pulses) - 1);
         const bool repeats = cycle->period && last > cycle->since;
         if (trace_count_before(pulses, repeats ? cycle->since + cycle->period : last) > MOST_PULSES)
@@ -145,9 +146,9 @@ static bool connect_inlets(const Split *split, Member *member)
     return true;
 }
 
-static bool start_member(const Split *split, uint32_t part, Error *error)
+static bool start_member(const Split *split, uint32_t number, Error *error)
 {
-    Member *member = &split->members[part];
+    Member *member = &split->members[number];
     const RunOptions *whole = &split->attempt->whole->options;
     RunOptions options = {whole->choice, whole->engine_options};
     options.choice.cpu_only = true;
@@ -155,7 +156,7 @@ static bool start_member(const Split *split, uint32_t part, Error *error)
     options.engine_options.probes = member->probes.items;
     options.engine_options.probe_count = member->probes.count;
 
-    Circuit *circuit = circuit_copy(split->parts.items[part].circuit, error);
+    Circuit *circuit = circuit_copy(split->subcircuits.items[number].circuit, error);
     if (!circuit)
         return false;
     partition_free(&member->partition);
@@ -168,11 +169,11 @@ static bool start_member(const Split *split, uint32_t part, Error *error)
     return connect_inlets(split, member);
 }
 
-static bool run_member(const Split *split, uint32_t part, double deadline, Error *error)
+static bool run_member(const Split *split, uint32_t number, double deadline, Error *error)
 {
-    Member *member = &split->members[part];
+    Member *member = &split->members[number];
     Partition *partition = &member->partition;
-    bool running = start_member(split, part, error);
+    bool running = start_member(split, number, error);
     while (running && partition_generation(partition) < split->attempt->target)
         running =
             clock_seconds() < deadline && partition_step(partition, split->attempt->target, error);
@@ -188,7 +189,7 @@ static bool run_member(const Split *split, uint32_t part, double deadline, Error
         const Side *other = &split->sides[member->sides.items[i] ^ 1];
         const bool sends = !other->sends && trace_total(near_trace(split, side));
         if (sends || side->sends)
-            split->members[other->part].is_current = false;
+            split->members[other->member].is_current = false;
         side->sends = sends;
     }
     return true;
@@ -196,10 +197,10 @@ static bool run_member(const Split *split, uint32_t part, double deadline, Error
 
 static bool run_until_agreed(const Split *split, double deadline, Error *error)
 {
-    const uint32_t count = split->division.parts;
-    for (uint32_t part = 0, current = 0; current < count; part = (part + 1) % count) {
-        current = split->members[part].is_current ? current + 1 : 0;
-        if (!current && !run_member(split, part, deadline, error))
+    const uint32_t count = split->division.partitions;
+    for (uint32_t number = 0, current = 0; current < count; number = (number + 1) % count) {
+        current = split->members[number].is_current ? current + 1 : 0;
+        if (!current && !run_member(split, number, deadline, error))
             return false;
     }
     return true;
@@ -208,14 +209,14 @@ static bool run_until_agreed(const Split *split, double deadline, Error *error)
 static bool join_traces(const Split *split, Error *error)
 {
     const Attempt *attempt = split->attempt;
-    uint32_t joined[MOST_PARTS] = {0}; // recorded cells, by part
+    uint32_t joined[MOST_PARTITIONS] = {0}; // recorded cells, by member
     for (size_t i = 0; i < attempt->recorded.count; i++) {
-        const uint32_t part = recorded_part(split, i);
-        if (part == NO_PART)
+        const uint32_t number = recorded_member(split, i);
+        if (number == NO_PARTITION)
             continue;
-        const Member *member = &split->members[part];
+        const Member *member = &split->members[number];
         const Channel *channel =
-            &member->partition.recorder.channels[2 * member->sides.count + joined[part]++];
+            &member->partition.recorder.channels[2 * member->sides.count + joined[number]++];
         if (!trace_append(&attempt->whole->recorder.channels[attempt->channels.items[i]].trace,
                           &channel->trace, error))
             return false;
@@ -229,10 +230,10 @@ static bool join(const Split *split, Error *error)
     Driver *driver = &whole->driver;
     uint64_t period = 1, computed = 0;
     circuit_clear_electrons(driver->circuit);
-    for (size_t i = 0; i < split->parts.count; i++) {
+    for (size_t i = 0; i < split->subcircuits.count; i++) {
         const Partition *partition = &split->members[i].partition;
         circuit_join_electrons(driver->circuit, partition->driver.circuit,
-                               split->parts.items[i].box.low);
+                               split->subcircuits.items[i].box.low);
         period = common_period(period, final_cycle(partition)->period);
         computed = MAX(computed, driver_computed(&partition->driver));
     }

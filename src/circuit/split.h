@@ -11,7 +11,7 @@ typedef struct {
 
 typedef ARRAY(Subcircuit) Subcircuits;
 
-// Free `partitions` whatever the result.
+// Free `subcircuits` whatever the result.
 bool circuit_split(const Circuit *circuit, const Network *network, const Division *division,
                    Subcircuits *subcircuits, Error *error);
 void subcircuits_free(Subcircuits *subcircuits);

@@ -15,7 +15,7 @@ const Format *format_by_content(Span content)
     return NULL;
 }
 
-const Format *format_by_name(Span name)
+static const Format *format_by_name(Span name)
 {
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *other = formats[i]->other_extension;

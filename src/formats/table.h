@@ -26,6 +26,5 @@ FORMAT_TABLE(FORMAT_DECLARATION, FORMAT_DECLARATION)
 
 // These return NULL if no format matches.
 const Format *format_by_content(Span content);
-const Format *format_by_name(Span name);
 // Sees through a final ".gz".
 const Format *format_by_path(const char *path);

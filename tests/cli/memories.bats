@@ -135,6 +135,24 @@ words() { summary .values.word trace "$@"; }
     prints 'rom [0:3]: 4 words of 8 bits, in 1 bank'
 }
 
+@test "a loop that clears a large memory takes no time, and one that undoes earlier values still acts" {
+    echo 'module m(input clk, input [13:0] at, output [7:0] y); reg [7:0] ram[0:16383]; integer i;
+        initial begin for (i = 0; i < 16384; i = i + 1) begin ram[i] = {8{1'"'"'b0}}; end ram[1] = 5; end
+        always @(posedge clk) ram[at] <= 1; assign y = ram[at]; endmodule' >m.v
+    wwsim build m.v -q -o m.vox --no-icarus
+    is_equal "$(dumped m.vox | cut -c-8)" '00 05 00'
+    echo 'module m(input [1:0] at, output [3:0] y, z); integer i, k;
+        reg [3:0] a[0:3], b[0:3];
+        initial begin a[1] = 7; for (i = 0; i < 4; i = i + 1) a[i] = 0; a[2] = 3; end
+        initial for (k = 0; k < 2; k = k + 1) begin for (i = 0; i < 4; i = i + 1) b[i] = 0; b[k] = 9; end
+        assign y = a[at], z = b[at]; endmodule' >m.v
+    wwsim build m.v -q -o m.vox --no-icarus
+    holds m.vox 'at -> y z' '0 -> 0 0' '1 -> 0 9' '2 -> 3 0'
+    echo 'module m(input a, output y); reg [1:0] vector; integer i; assign y = a ^ |vector;
+        initial for (i = 0; i < 2; i = i + 1) vector[i] = 0; endmodule' >m.v
+    builds m.v
+}
+
 @test "a memory that is too large, or is large and has two writes, is refused in the source's terms" {
     ports='module m(input clk, input [15:0] a, b, output [31:0] y);'
     rejects "bad.v:2: the memory 'ram' may be written at two addresses in one cycle" "$ports" \

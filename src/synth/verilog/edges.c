@@ -10,24 +10,6 @@ static bool is_edge(Token token)
     return span_is(token.text, "posedge") || span_is(token.text, "negedge");
 }
 
-// Removes what stands in the next pair of parentheses, and returns it; or nothing if none is next.
-static Span take_parentheses(Span *rest)
-{
-    Span after = *rest;
-    if (!span_is(token_take_code(&after).text, "("))
-        return (Span){rest->at, 0};
-    const char *start = after.at;
-    for (size_t depth = 1; after.size;) {
-        const Span text = token_take_code(&after).text;
-        depth += span_is(text, "(");
-        if (span_is(text, ")") && !--depth) {
-            *rest = after;
-            return (Span){start, (size_t)(text.at - start)};
-        }
-    }
-    return (Span){rest->at, 0};
-}
-
 static Span first_condition(Span block)
 {
     Token token = token_take_code(&block);
@@ -38,7 +20,7 @@ static Span first_condition(Span block)
             token = token_take_code(&block);
         }
     }
-    return span_is(token.text, "if") ? take_parentheses(&block) : (Span){block.at, 0};
+    return span_is(token.text, "if") ? token_take_group(&block, "(", ")") : (Span){block.at, 0};
 }
 
 // Whether Yosys takes the block as a simulator does: it has one edge, or two of which it first asks
@@ -89,7 +71,7 @@ char *edges_rewrite(Span text, bool trusts_none)
         const Token token = token_take(&text);
         fwrite(token.text.at, 1, token.text.size, stream);
         Span block = text;
-        const Span list = span_is(token.text, "@") ? take_parentheses(&block) : (Span){0};
+        const Span list = span_is(token.text, "@") ? token_take_group(&block, "(", ")") : (Span){0};
         if (!list.size || is_plain(list, trusts_none ? span_of("") : block))
             continue;
         fwrite(text.at, 1, (size_t)(list.at - 1 - text.at), stream);

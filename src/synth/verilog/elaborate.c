@@ -1,6 +1,7 @@
 #include "synth/verilog/elaborate.h"
 
 #include "synth/memory/plan.h"
+#include "synth/verilog/clearing.h"
 #include "synth/verilog/constructs.h"
 #include "synth/verilog/edges.h"
 #include "synth/verilog/preamble.h"
@@ -54,9 +55,10 @@ static bool run_with_root(YosysRun run, const char *text, const char *top,
 }
 
 // Yosys finds a block's reset only if nothing else stands beside its `if`.
-static bool run_on_design(YosysRun run, const Preprocessed *design, const char *top, Error *error)
+static bool run_on_text(YosysRun run, const char *source, const Preprocessed *design,
+                        const char *top, Error *error)
 {
-    char *text = edges_rewrite(span_of(design->text), false);
+    char *text = edges_rewrite(span_of(source), false);
     Error first;
     bool ran = run_with_root(run, text, top, &design->parameters, &first);
     free(text);
@@ -66,9 +68,28 @@ static bool run_on_design(YosysRun run, const Preprocessed *design, const char *
         *error = first;
         return false;
     }
-    text = edges_rewrite(span_of(design->text), true);
+    text = edges_rewrite(span_of(source), true);
     ran = run_with_root(run, text, top, &design->parameters, error);
     free(text);
+    return ran;
+}
+
+static bool run_on_design(YosysRun run, const Preprocessed *design, const char *top, Error *error)
+{
+    Names cleared = {0};
+    char *quicker = clearing_remove(span_of(design->text), &cleared);
+    const size_t warnings = run.warnings->count;
+    bool ran = run_on_text(run, quicker, design, top, error);
+    if (ran && cleared.list.count &&
+        !clearing_was_of_memories(module_top(*run.design, &(Error){0}), &cleared)) {
+        json_decref(*run.design);
+        *run.design = NULL;
+        while (run.warnings->count > warnings)
+            free(run.warnings->items[--run.warnings->count]);
+        ran = run_on_text(run, design->text, design, top, error);
+    }
+    free(quicker);
+    names_free(&cleared);
     return ran;
 }
 
@@ -201,6 +222,14 @@ static bool examine(const VerilogSources *sources, const Review *review, Elabora
     return is_sound;
 }
 
+static void explain_slowness(const VerilogSources *sources, const Preprocessed *design,
+                             Error *error)
+{
+    error_prefix(error, "%s: a loop or a recursion may have no end: ", sources->files->items[0]);
+    if (strstr(design->text, "initial"))
+        error_append(error, "; $readmemh fills a large memory much faster than a loop does");
+}
+
 bool elaborate_verilog(const VerilogSources *sources, const Preprocessed *design,
                        const Review *review, Elaborated *result, Findings findings, Error *error)
 {
@@ -216,8 +245,7 @@ bool elaborate_verilog(const VerilogSources *sources, const Preprocessed *design
     done = done && constructs_check_names(findings.warnings, error);
     wording_shorten(findings.warnings);
     if (!done && span_starts(span_of(error->message), "Yosys is over"))
-        error_prefix(error,
-                     "%s: a loop or a recursion may have no end: ", sources->files->items[0]);
+        explain_slowness(sources, design, error);
     for (size_t i = 0; i < memory_files.count && done; i++)
         done = memory_file_check(memory_files.items[i], error);
     strings_append(findings.files_read, &memory_files);

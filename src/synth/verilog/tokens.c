@@ -105,6 +105,23 @@ Token token_take_code(Span *rest)
     return (Token){TOKEN_BLANK, *rest};
 }
 
+Span token_take_group(Span *rest, const char *open, const char *close)
+{
+    Span after = *rest;
+    if (!span_is(token_take_code(&after).text, open))
+        return (Span){rest->at, 0};
+    const char *start = after.at;
+    for (size_t depth = 1; after.size;) {
+        const Span text = token_take_code(&after).text;
+        depth += span_is(text, open);
+        if (span_is(text, close) && !--depth) {
+            *rest = after;
+            return (Span){start, (size_t)(text.at - start)};
+        }
+    }
+    return (Span){rest->at, 0};
+}
+
 bool token_is_among(Span token, const char *words)
 {
     for (Span rest = span_of(words); rest.size;)

@@ -23,6 +23,9 @@ typedef struct {
 Token token_take(Span *rest);
 // The same for the first that is no blank, comment or directive. It is empty if there is none.
 Token token_take_code(Span *rest);
+// Removes what stands in the next pair of such brackets, and returns it; or nothing if none is
+// next.
+Span token_take_group(Span *rest, const char *open, const char *close);
 // Whether it is one of these words, which have blanks between them.
 bool token_is_among(Span token, const char *words);
 // "file:line: " for a place in the text.

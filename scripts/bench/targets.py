@@ -12,6 +12,7 @@ from growth import growth
 from horizons import capped, cycles, golly, horizons
 from machine import machine
 from measure import SOUP_CELLS, Bench, interleave, run
+from memories import memories
 from proofs import faults, proofs
 from report import at_most, count, duration, faster, memory, row
 
@@ -196,7 +197,7 @@ def render(bench: Bench) -> None:
 
 SECTIONS: list[Callable[[Bench], None]] = [
     soup, gpu, golly, horizons, capped, cycles, slices, auto, scaling, growth, tests, built,
-    machine, noise, proofs, faults, library, render]
+    memories, machine, noise, proofs, faults, library, render]
 
 
 def main() -> None:

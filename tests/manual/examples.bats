@@ -68,6 +68,11 @@ follow() {
     [ -s adder.png ]
 }
 
+@test "the examples of memories.md run" {
+    follow docs/memories.md
+    is_equal "$(wwsim named.vox -q --dump ram=- | head -n 3 | xargs)" '48 41 4c'
+}
+
 @test "the examples of proving.md run" {
     follow docs/proving.md
     [ -s adder.aig ]
@@ -113,7 +118,7 @@ follow() {
 @test "the manual names every option, and no other" {
     for command in '' $COMMANDS; do wwsim ${command:+"$command"} --help; done |
         grep -oE -- '--[a-z][a-z-]*' | sort -u >offered
-    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,proving,formats,testing,debugging,rendering,playing}.md | sort -u >named
+    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,memories,proving,formats,testing,debugging,rendering,playing}.md | sort -u >named
     diff offered named
 }
 

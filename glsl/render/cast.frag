@@ -1,6 +1,7 @@
 #version 400 core
 // One ray a pixel. The caller moves the rays a little for each pass, and adds the passes up.
 
+#include "portable.glsl"
 #include "walk.glsl"
 #include "trace.glsl"
 #include "shade.glsl"

@@ -1,6 +1,8 @@
 #version 400 core
 // Lays the cast picture over the background, and adds the electrons' halos and the overlay.
 
+#include "portable.glsl"
+
 uniform sampler2D picture, glow, overlay;
 uniform float samples; // that the picture and the glow are sums of
 uniform bool plain_background, has_overlay;

@@ -1,6 +1,6 @@
 // What a ray meets: the first wire, and the scenery in front of it. Needs walk.glsl.
 
-uniform usamplerBuffer wire_nodes, electrons, tints, scenery_nodes, scenery_colors;
+uniform TexelArray wire_nodes, electrons, tints, scenery_nodes, scenery_colors;
 uniform int wire_root, scenery_root; // -1 if nothing of that tree shows
 uniform bool is_tinted;
 uniform float block_pixels; // distant wire is drawn in blocks of at most this many pixels
@@ -36,7 +36,7 @@ Hit trace_wire(Ray ray, float reach, vec2 spread, int most_turns)
     uvec2 found = uvec2(0);
     int tint = 0;
     for (int turn = 0; wire_root >= 0 && turn < most_turns && walk_goes_on(walk); turn++) {
-        uvec4 node = texelFetch(wire_nodes, walk.node);
+        uvec4 node = fetch(wire_nodes, walk.node);
         if (walk_climbs(walk, node))
             continue;
         Child child = walk_child(walk);
@@ -54,10 +54,10 @@ Hit trace_wire(Ray ray, float reach, vec2 spread, int most_turns)
     }
     if (found == uvec2(0))
         return Hit(NOTHING, reach, vec3(0), ivec3(0), vec4(0));
-    uvec4 live = texelFetch(electrons, walk.node);
+    uvec4 live = fetch(electrons, walk.node);
     int what = holds(live.xy, found) ? HEAD : holds(live.zw, found) ? TAIL : CONDUCTOR;
     return Hit(what, walk.t, walk.face, walk.cell,
-               is_tinted ? unpack_color(texelFetch(tints, tint).r) : vec4(0));
+               is_tinted ? unpack_color(fetch(tints, tint).r) : vec4(0));
 }
 
 // Replaces `hit` if opaque scenery comes first. Touching cells of one colour are one body, which
@@ -68,7 +68,7 @@ Veil trace_scenery(Ray ray, inout Hit hit, int most_turns)
     Walk walk = walk_begin(ray, hit.t, scenery_root);
     uint body = 0u;
     for (int turn = 0; scenery_root >= 0 && turn < most_turns && walk_goes_on(walk); turn++) {
-        uvec4 node = texelFetch(scenery_nodes, walk.node);
+        uvec4 node = fetch(scenery_nodes, walk.node);
         if (walk_climbs(walk, node))
             continue;
         Child child = walk_child(walk);
@@ -77,7 +77,7 @@ Veil trace_scenery(Ray ray, inout Hit hit, int most_turns)
             walk_descend(walk, node, child);
             continue;
         }
-        uint paint = present ? texelFetch(scenery_colors, child_index(node, child)).r
+        uint paint = present ? fetch(scenery_colors, child_index(node, child)).r
                      : solid ? node.z
                              : 0u;
         vec4 color = unpack_color(paint == body ? 0u : paint);

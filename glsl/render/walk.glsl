@@ -76,9 +76,9 @@ Child walk_child(Walk walk)
     ivec3 at = walk.cell >> walk.shift;
     int block = (at.x & 2) << 2 | (at.y & 2) << 3;
     uint bit = 1u << (block | (at.x & 1) | (at.y & 1) << 1 | (at.z & 1) << 2);
-    return (at.z & 2) == 0
-               ? Child(uvec2(bit, 0), uvec2(255u << block, 0), uvec2(bit - 1u, 0))
-               : Child(uvec2(0, bit), uvec2(0, 255u << block), uvec2(~0u, bit - 1u));
+    bool is_low = (at.z & 2) == 0;
+    uvec2 word = is_low ? uvec2(~0u, 0) : uvec2(0, ~0u);
+    return Child(word & bit, word & 255u << block, is_low ? uvec2(bit - 1u, 0) : uvec2(~0u, bit - 1u));
 }
 
 bool holds(uvec2 mask, uvec2 selection)

@@ -12,4 +12,10 @@ for shader; do
             glslangValidator -l --stdin -S "${shader##*.}" --quiet $sizes $settings ||
             { echo "$shader is not valid with $settings" >&2 && exit 1; }
     done
+    case $shader in glsl/render/*)
+        "$(dirname "$0")/../embed-shaders.sh" --expand "$shader" | sed '1s/.*/#version 300 es/' |
+            glslangValidator -l --stdin -S "${shader##*.}" --quiet ||
+            { echo "$shader is not valid in the page" >&2 && exit 1; }
+        ;;
+    esac
 done

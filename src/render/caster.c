@@ -3,6 +3,7 @@
 #include "gl/program.h"
 #include "render/film.h"
 #include "render/overlay.h"
+#include "render/texel_array.h"
 #include "render/tree.h"
 #include "render/uniforms.h"
 
@@ -19,20 +20,17 @@ typedef enum {
 
 static const struct {
     const char *sampler;
-    GLenum format;
-    size_t texel_size;
+    TexelWords words;
 } layouts[BUFFERS] = {
-    {"wire_nodes", GL_RGBA32UI, sizeof(TreeNode)},
-    {"electrons", GL_RGBA32UI, sizeof(TreeElectrons)},
-    {"scenery_nodes", GL_RGBA32UI, sizeof(TreeNode)},
-    {"scenery_colors", GL_R32UI, sizeof(Color)},
-    {"tints", GL_R32UI, sizeof(Color)},
+    {"wire_nodes", TEXEL_FOUR_WORDS},    {"electrons", TEXEL_FOUR_WORDS},
+    {"scenery_nodes", TEXEL_FOUR_WORDS}, {"scenery_colors", TEXEL_ONE_WORD},
+    {"tints", TEXEL_ONE_WORD},
 };
 
 struct Caster {
     GlContext *gl;
     GLuint program, vertex_array;
-    GLuint buffers[BUFFERS], textures[BUFFERS];
+    TexelArray buffers[BUFFERS];
     Trees trees;
     bool is_tinted;
     Film film;
@@ -45,8 +43,9 @@ Caster *caster_create(GlContext *gl, Error *error)
     Caster *caster = NEW(Caster);
     caster->gl = gl;
     glGenVertexArrays(1, &caster->vertex_array);
-    glGenBuffers(BUFFERS, caster->buffers);
-    glGenTextures(BUFFERS, caster->textures);
+    // Their sampler units follow the film's.
+    for (Buffer buffer = 0; buffer < BUFFERS; buffer++)
+        caster->buffers[buffer] = (TexelArray){FILM_TEXTURES + buffer, layouts[buffer].words};
     const ProgramSource source = {.vertex = glsl_screen_vert, .fragment = glsl_cast_frag};
     if (gl_build_program(&source, &caster->program, error) && film_create(&caster->film, error))
         return caster;
@@ -60,8 +59,8 @@ void caster_destroy(Caster *caster)
         return;
     if (gl_use(caster->gl, &(Error){0})) {
         film_destroy(&caster->film);
-        glDeleteTextures(BUFFERS, caster->textures);
-        glDeleteBuffers(BUFFERS, caster->buffers);
+        for (Buffer buffer = 0; buffer < BUFFERS; buffer++)
+            texel_array_free(&caster->buffers[buffer]);
         glDeleteVertexArrays(1, &caster->vertex_array);
         glDeleteProgram(caster->program);
     }
@@ -74,23 +73,10 @@ const char *caster_device(const Caster *caster)
     return caster->gl->renderer;
 }
 
-// The sampler units follow the film's.
-static GLenum unit_of(Buffer buffer)
-{
-    return FILM_TEXTURES + buffer;
-}
-
 static bool upload(Caster *caster, Buffer buffer, const void *texels, size_t count, Error *error)
 {
-    if (!GL_REQUIRE(GL_MAX_TEXTURE_BUFFER_SIZE, (int64_t)count, error))
+    if (!texel_array_fill(&caster->buffers[buffer], texels, count, error))
         return fail_within(error, "the circuit is too large to draw on %s: ", caster->gl->renderer);
-    glBindBuffer(GL_TEXTURE_BUFFER, caster->buffers[buffer]);
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(MAX(count, 1) * layouts[buffer].texel_size),
-                 count ? texels : NULL,
-                 buffer == BUFFER_ELECTRONS ? GL_STREAM_DRAW : GL_STATIC_DRAW);
-    glActiveTexture(GL_TEXTURE0 + unit_of(buffer));
-    glBindTexture(GL_TEXTURE_BUFFER, caster->textures[buffer]);
-    glTexBuffer(GL_TEXTURE_BUFFER, layouts[buffer].format, caster->buffers[buffer]);
     return gl_check(caster->gl, "uploading the circuit", error);
 }
 
@@ -105,7 +91,7 @@ bool caster_load(Caster *caster, const Circuit *circuit, Error *error)
     glUseProgram(caster->program);
     for (Buffer buffer = 0; buffer < BUFFERS; buffer++)
         glUniform1i(glGetUniformLocation(caster->program, layouts[buffer].sampler),
-                    (GLint)unit_of(buffer));
+                    (GLint)caster->buffers[buffer].unit);
     uniforms_set_colors(caster->program, &circuit->scheme);
     if (!upload(caster, BUFFER_WIRE, trees->wire.items, trees->wire.count, error))
         return false;
@@ -142,27 +128,34 @@ Box caster_bounds(const Caster *caster)
     return caster->trees.bounds;
 }
 
+bool caster_sample_rows(Caster *caster, const Shot *shot, int32_t sample, Band band, Error *error)
+{
+    if (!gl_use(caster->gl, error) ||
+        (band.first == 0 && !film_begin_sample(&caster->film, &shot->camera, sample, error)))
+        return false;
+    glUseProgram(caster->program);
+    glBindVertexArray(caster->vertex_array);
+    uniforms_set_shot(caster->program, shot, &caster->trees, sample);
+    glUniform1i(glGetUniformLocation(caster->program, "is_tinted"), caster->is_tinted);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, band.first, shot->camera.width, band.rows);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisable(GL_SCISSOR_TEST);
+    return gl_check(caster->gl, "casting rays", error);
+}
+
 bool caster_sample(Caster *caster, const Shot *shot, int32_t sample, Error *error)
 {
     // A driver resets a GPU that one draw keeps busy for seconds.
     enum {
         MOST_PIXELS_A_DRAW = 1 << 20
     };
-    const Camera *camera = &shot->camera;
-    if (!gl_use(caster->gl, error) || !film_begin_sample(&caster->film, camera, sample, error))
-        return false;
-    glUseProgram(caster->program);
-    glBindVertexArray(caster->vertex_array);
-    uniforms_set_shot(caster->program, shot, &caster->trees, sample);
-    glUniform1i(glGetUniformLocation(caster->program, "is_tinted"), caster->is_tinted);
-    const int32_t band = MOST_PIXELS_A_DRAW / camera->width;
-    glEnable(GL_SCISSOR_TEST);
-    for (int32_t row = 0; row < camera->height; row += band) {
-        glScissor(0, row, camera->width, band);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+    Band band = {0, MOST_PIXELS_A_DRAW / shot->camera.width};
+    for (; band.first < shot->camera.height; band.first += band.rows) {
+        if (!caster_sample_rows(caster, shot, sample, band, error))
+            return false;
         glFinish();
     }
-    glDisable(GL_SCISSOR_TEST);
     return gl_check(caster->gl, "casting rays", error);
 }
 

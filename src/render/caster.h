@@ -29,6 +29,14 @@ Box caster_bounds(const Caster *caster);
 
 // Sample 0 starts a picture, and each later one smooths its edges.
 bool caster_sample(Caster *caster, const Shot *shot, int32_t sample, Error *error);
+// Rows of a picture, which count from its bottom.
+typedef struct {
+    int32_t first, rows;
+} Band;
+
+// A part of a sample, for a caller that must not wait for the device. The bands come in order from
+// row 0, with no other drawing between them.
+bool caster_sample_rows(Caster *caster, const Shot *shot, int32_t sample, Band band, Error *error);
 // Draws the samples so far into the context's window. `overlay` may be NULL.
 bool caster_show(Caster *caster, const Shot *shot, const Image *overlay, Error *error);
 // Takes a whole picture, with its labels. Free `image` whatever the result.

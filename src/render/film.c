@@ -30,10 +30,12 @@ static bool resize(Film *film, int32_t width, int32_t height, Error *error)
     release_textures(film);
     if (!GL_REQUIRE(GL_MAX_TEXTURE_SIZE, MAX(width, height), error))
         return fail_within(error, "the picture is too large for this GL device: ");
+    glActiveTexture(GL_TEXTURE0);
     for (FilmTexture texture = 0; texture < FILM_TEXTURES; texture++) {
+        const bool is_sum = texture <= FILM_GLOW;
         film->textures[texture] = gl_texture_create(GL_TEXTURE_2D);
-        glTexImage2D(GL_TEXTURE_2D, 0, texture <= FILM_GLOW ? GL_RGBA16F : GL_RGBA8, width, height,
-                     0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        glTexImage2D(GL_TEXTURE_2D, 0, is_sum ? GL_RGBA16F : GL_RGBA8, width, height, 0, GL_RGBA,
+                     is_sum ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE, NULL);
     }
     glBindTexture(GL_TEXTURE_2D, film->textures[FILM_GLOW]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);

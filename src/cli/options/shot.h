@@ -1,44 +1,7 @@
-// The options that `render` and `view` share, and the shot that they describe.
+// The options of a picture, which `render`, `view` and `faults` share.
 #pragma once
 
-#include "base/option.h"
-#include "render/shot.h"
+#include "render/compose.h"
 
-typedef struct {
-    int32_t width, height;
-} PictureSize;
-
-typedef struct {
-    bool given;
-    Angles value;
-} OptionalAngles;
-
-typedef struct {
-    bool given;
-    Point value;
-} OptionalPoint;
-
-typedef struct {
-    PictureSize size;
-    OptionalAngles angles;
-    OptionalPoint look_at;
-    double zoom, distance;
-    OptionalRange clip[AXES];
-    Lights lights;
-    Background background;
-    bool ortho, no_scenery, labels;
-} ShotArguments;
-
+// Their fields are those of ShotArguments.
 extern const Option shot_options[];
-
-// What a command adds to the options.
-typedef struct {
-    double orbit; // degrees, all of which must fit
-    Legend legend;
-    ColorBy color_by;
-    const char *caption;
-} Staging;
-
-// Fails if --clip or --look-at misses the circuit.
-bool shot_compose(const ShotArguments *arguments, const Circuit *circuit, const Staging *staging,
-                  Shot *shot, Error *error);

@@ -14,7 +14,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -
 # As system headers, the libraries' code is not held to our warnings.
 MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) 2>/dev/null))
 REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -iquote src -iquote . $(MODULE_FLAGS) $(WARNINGS)
-LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -lgif -pthread -ldl -lm
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -lgif -lresolv -pthread -ldl -lm
 
 # A recipe that starts with $(call step,NAME) prints one short line.
 step = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '%-5s %s\n' $(1) $(@:$(BUILD)/obj/%=%);)) \
@@ -29,16 +29,17 @@ find_code = $(sort $(shell find $(1) -type f -name '$(2)'))
 
 VERSION := $(shell sed -n 's/^.define WWSIM_VERSION "\(.*\)"/\1/p' src/api/wwsim.h)
 SONAME := libwwsim.so.0
-SOURCES := $(call find_code,src,*.c)
+WASM_ONLY_SOURCES := $(call find_code,src/page/wasm,*.c)
+SOURCES := $(filter-out $(WASM_ONLY_SOURCES),$(call find_code,src,*.c))
 PYTHON_FILES := $(patsubst src/api/python/%,%,$(wildcard src/api/python/wwsim/*.*))
 SHADER_FILES := $(call find_code,glsl,*)
 SHADERS := $(filter %.comp %.vert %.frag,$(SHADER_FILES))
 # The circuits that a design can name without a file.
 PARTS := $(sort $(wildcard patterns/*.ww) $(addprefix patterns/,adder4.vox counter.vox crossing.vox \
 	comparator.wwd flip-flop.wwd multiplexer.wwd))
+EMBEDDED_OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,shaders parts page_template)
 CLI_OBJECTS := $(call objects,$(filter src/cli/%,$(SOURCES)))
-LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(SOURCES))) $(BUILD)/obj/shaders.o \
-	$(BUILD)/obj/parts.o
+LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(SOURCES))) $(EMBEDDED_OBJECTS)
 
 # A kernel.c is built again for each wider instruction set, and one is chosen at run time.
 KERNEL_SOURCES := $(filter %kernel.c,$(SOURCES))
@@ -82,7 +83,7 @@ $(BUILD)/obj/%.avx2.o: %.c | $(BUILD)/packages-found
 $(BUILD)/obj/%.avx512.o: %.c | $(BUILD)/packages-found
 	$(COMPILE) -mavx512f -DINSTRUCTION_SET=avx512
 
-$(BUILD)/obj/shaders.o $(BUILD)/obj/parts.o: $(BUILD)/obj/%.o: $(BUILD)/%.c
+$(EMBEDDED_OBJECTS): $(BUILD)/obj/%.o: $(BUILD)/%.c
 	$(COMPILE)
 
 $(BUILD)/parts.c: $(PARTS) scripts/embed-parts.sh | $(BUILD)/packages-found

@@ -23,6 +23,12 @@ build libpopt-dev module popt
 build libutf8proc-dev module libutf8proc
 build libmxml-dev dpkg
 build libgif-dev dpkg
+build clang program clang
+build lld dpkg
+build wasi-libc dpkg
+build libclang-rt-dev-wasm32 dpkg
+build libgles-dev module glesv2
+build esbuild program esbuild
 wanted berkeley-abc program berkeley-abc
 gl libegl1 library libEGL.so.1
 gl libopengl0 library libOpenGL.so.0
@@ -48,6 +54,9 @@ test procps program ps
 test yosys program yosys
 test iverilog program iverilog
 test berkeley-abc program berkeley-abc
+bench chromium program chromium
+bench chromium-driver program chromedriver
+bench python3-selenium dpkg
 bench golly program bgolly
 bench python3 program python3
 bench python3-numpy dpkg
@@ -64,6 +73,8 @@ lint clang-format program clang-format
 lint clang-tidy program clang-tidy
 lint shellcheck program shellcheck
 lint glslang-tools program glslangValidator
+lint node-typescript program tsc
+lint eslint program eslint
 lint flake8 program flake8
 lint mypy program mypy
 lint python3-numpy dpkg
@@ -76,6 +87,9 @@ ci git program git
 ci zsh program zsh
 ci groff-base program groff
 ci ffmpeg program ffmpeg
+ci chromium program chromium
+ci chromium-driver program chromedriver
+ci python3-selenium dpkg
 END
 }
 

@@ -7,13 +7,13 @@ from measure import Bench, interleave, run
 from report import count, duration, faster, row
 
 CYCLES = 10**6
-TEST_BENCH = f"""
+TEST_BENCH = """
 module bench;
   reg clk = 0;
   wire [7:0] value;
   fibonacci machine(.clk(clk), .value(value), .valid());
   initial begin
-    repeat ({2 * CYCLES}) #1 clk = !clk;
+    repeat ({edges}) #1 clk = !clk;
     #1 $display("%0d", value);
     $finish;
   end
@@ -21,13 +21,23 @@ endmodule
 """
 
 
+def write_test_bench(bench: Bench, cycles: int) -> Path:
+    top = bench.folder / f"bench{cycles}.v"
+    top.write_text(TEST_BENCH.format(edges=2 * cycles))
+    return top
+
+
+def compile_icarus(bench: Bench, cycles: int) -> list[object]:
+    top = write_test_bench(bench, cycles)
+    run(["iverilog", "-o", top.with_suffix(".vvp"), "-s", "bench", top, *FIBONACCI])
+    return ["vvp", "-n", top.with_suffix(".vvp")]
+
+
 def compile_simulators(bench: Bench) -> dict[str, list[object]]:
-    top, compiled, folder = (bench.folder / name for name in ("bench.v", "bench.vvp", "verilated"))
-    top.write_text(TEST_BENCH)
-    run(["iverilog", "-o", compiled, "-s", "bench", top, *FIBONACCI])
+    top, folder = write_test_bench(bench, CYCLES), bench.folder / "verilated"
     run(["verilator", "--binary", "-O3", "-Wno-fatal", "--Mdir", folder, "--top-module", "bench",
          top, *FIBONACCI])
-    return {"icarus": ["vvp", "-n", compiled], "verilator": [folder / "Vbench"]}
+    return {"icarus": compile_icarus(bench, CYCLES), "verilator": [folder / "Vbench"]}
 
 
 def last_value(bench: Bench, circuit: Path, timing: dict[str, int]) -> int:

@@ -13,6 +13,7 @@ from horizons import capped, cycles, golly, horizons
 from machine import machine
 from measure import SOUP_CELLS, Bench, interleave, run
 from memories import memories
+from page import page
 from proofs import faults, proofs
 from report import at_most, count, duration, faster, memory, row
 
@@ -197,7 +198,7 @@ def render(bench: Bench) -> None:
 
 SECTIONS: list[Callable[[Bench], None]] = [
     soup, gpu, golly, horizons, capped, cycles, slices, auto, scaling, growth, tests, built,
-    memories, machine, noise, proofs, faults, library, render]
+    memories, machine, noise, proofs, faults, library, render, page]
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-# make lint: the linters, on all code. make typecheck: the compiler and mypy, on all but the tests.
+# make lint: the linters, on all code. make typecheck: the compilers and mypy, on all but the tests.
 # clang-tidy reports clang's warnings too.
 
 C_SOURCES := $(call find_code,src scripts tests,*.c)
@@ -14,17 +14,22 @@ lint: $(TIDY_TARGETS) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	shellcheck .ci/run $(call find_code,scripts,*.sh) $(call find_code,tests,*.ba*s*)
 	scripts/check/assertions.sh $(call find_code,tests,*.bats)
 	flake8 src scripts tests
+	scripts/check/page.sh $(BUILD)/page/lint $(PAGE_SCRIPTS)
 	scripts/check/shaders.sh $(SHADERS) scripts/bench/baseline.comp
 	CC='$(CC)' scripts/check/includes.sh $(REQUIRED_FLAGS)
 	scripts/check/circles.sh $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 
+TIDY_FLAGS = $(REQUIRED_FLAGS) -iquote tests/support
+tidy/src/page/wasm/%: TIDY_FLAGS = $(WASM_FLAGS) $(WARNINGS)
+
 $(TIDY_TARGETS): tidy/%: | lint-packages
-	@clang-tidy --quiet $* -- $(REQUIRED_FLAGS) -iquote tests/support 2>/dev/null
+	@clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>/dev/null
 
 # Where all was built with -Werror already, as in CI, nothing need be compiled again.
 typecheck: | lint-packages
 	$(MAKE) $(if $(filter -Werror,$(CFLAGS)),,BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror') all bench-tools
-	$(foreach folder,src/api/python/wwsim scripts/bench scripts/patterns,MYPYPATH=src/api/python mypy --strict --cache-dir $(BUILD)/mypy $(folder) &&) true
+	$(foreach folder,src/api/python/wwsim scripts/bench scripts/page scripts/patterns,MYPYPATH=src/api/python mypy --strict --cache-dir $(BUILD)/mypy $(folder) &&) true
+	tsc -p src/page/script
 	@mkdir -p $(BUILD)/arm64
 	for file in $(KERNEL_SOURCES); do \
 		aarch64-linux-gnu-gcc $(REQUIRED_FLAGS) -idirafter /usr/include -O2 -Werror -c $$file \

@@ -6,7 +6,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 # A folder, with its sub-folders, may include itself and those of earlier levels.
-levels='base os,logic circuit image formats,gl,extract engines sim synth verify,render viewer api cli'
+levels='base os,logic circuit image formats,gl,extract engines sim synth render page verify viewer api cli'
 
 grep -rE '^#include "[a-z]+/' src | grep -v '"glsl/' | awk -F / -v levels="$levels" '
     BEGIN {
@@ -20,7 +20,7 @@ grep -rE '^#include "[a-z]+/' src | grep -v '"glsl/' | awk -F / -v levels="$leve
     used != $2 && !(rank[used] && rank[used] < rank[$2]) { print "against the order: " $0; wrong = 1 }
     END { exit wrong }'
 
-for file in $(find src -name '*.c' | grep -vE '^src/(gl|engines/gpu|render|viewer)/'); do
+for file in $(find src -name '*.c' | grep -vE '^src/(gl|engines/gpu|render|page/wasm|viewer)/'); do
     if "${CC:-cc}" "$@" -M "$file" | grep -qE 'epoxy|GLFW'; then
         echo "$file sees a GL header" >&2
         exit 1

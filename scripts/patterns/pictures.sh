@@ -25,6 +25,11 @@ shot "$patterns/decimal-counter.wwd" $two --color-by activity --size 640x360 -o 
 shot "$patterns/full-adder.wwtest" --row 8 --labels --size 480x270 -o "$folder/sum.gif"
 "$wwsim" "$patterns/full-adder.ww" --pulse a0 -n 12 --scale 14 --sheet "$folder/sheet.png"
 
+page=$(mktemp --suffix=.html)
+"$wwsim" render "$patterns/adder4.vox" --labels -o "$page"
+/usr/bin/python3 -B "$(dirname "$0")/../page/screenshot.py" "$page" "$folder/page.png"
+rm "$page"
+
 for rover in rover rugged-rover; do
     "$wwsim" faults "$patterns/$rover.wwtest" --fatal --filter 'lamp is lit' --size 480x270 -o "$folder/faults-$rover.png" ||
         [ $? = 1 ]

@@ -138,11 +138,15 @@ static Color color_of_module(uint32_t rank)
 // A path that is too long for a key keeps its end.
 static void add_module_key(Legend *legend, Color color, const char *path)
 {
+    enum {
+        UTF8_FOLLOWER = 0x80,
+        UTF8_KIND = 0xc0
+    };
     const size_t room = sizeof legend->keys->text - 1;
     Span shown = span_of(path);
     const bool is_cut = shown.size > room;
-    while (is_cut && shown.size > room - strlen(".."))
-        text_take_character(&shown);
+    while (is_cut && (shown.size > room - strlen("..") || (*shown.at & UTF8_KIND) == UTF8_FOLLOWER))
+        shown = span_from(shown, 1);
     legend_add(legend, color, "%s%s", is_cut ? ".." : "", shown.at);
 }
 

@@ -8,6 +8,7 @@ bool texel_array_fill(TexelArray *array, const void *texels, size_t count, Error
         glGenBuffers(1, &array->buffer);
         glGenTextures(1, &array->texture);
     }
+    array->count = count;
     glBindBuffer(GL_TEXTURE_BUFFER, array->buffer);
     glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(MAX(count, 1) * array->words * sizeof(uint32_t)),
                  count ? texels : NULL, GL_DYNAMIC_DRAW);

@@ -14,6 +14,7 @@ typedef struct {
     GLuint unit; // to which it stays bound
     TexelWords words;
     GLuint texture, buffer;
+    size_t count;
 } TexelArray;
 
 // Replaces all its texels. It fails if they are more than the device can hold.

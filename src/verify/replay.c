@@ -48,6 +48,7 @@ typedef struct {
     const Circuit *circuit;
     SimOptions options;
     uint64_t generation;
+    uint64_t last; // a run past it ends the recording
     Error *error;
 } Recording;
 
@@ -69,8 +70,9 @@ static bool edit(void *subject, Edit kind, Box box)
 
 static bool run(void *subject, uint64_t until)
 {
-    ((Recording *)subject)->generation = until;
-    return true;
+    Recording *recording = subject;
+    recording->generation = until;
+    return until <= recording->last;
 }
 
 // Only this step needs the circuit to be run.
@@ -117,7 +119,7 @@ static bool record_row(Recording *recording, const Table *table, size_t row)
     return true;
 }
 
-static char *describe_row(const Table *table, size_t row)
+char *replay_describe_row(const Table *table, size_t row)
 {
     TextStream written;
     FILE *stream = text_stream_open(&written);
@@ -161,7 +163,7 @@ static bool record_table(Recording *recording, const Test *test, uint64_t number
     if (number) {
         replay->first = recording->generation;
         free(replay->caption);
-        replay->caption = describe_row(table, number - 1);
+        replay->caption = replay_describe_row(table, number - 1);
     }
     recording->generation += table->windows.last;
     return true;
@@ -170,14 +172,34 @@ static bool record_table(Recording *recording, const Test *test, uint64_t number
 static bool record(const Choice *choice, uint64_t row, const SimOptions *options, Replay *replay,
                    Error *error)
 {
-    Recording recording = {
-        replay, choice->fixture->circuit, {options->run, .probes_ports = true}, .error = error};
+    Recording recording = {replay,
+                           choice->fixture->circuit,
+                           {options->run, .probes_ports = true},
+                           .last = UINT64_MAX,
+                           .error = error};
     replay->caption = span_copy(span_of(choice->test->name));
     if (!record_steps(&recording, choice->test))
         return false;
     if (choice->test->is_table && !record_table(&recording, choice->test, row))
         return false;
     replay->last = recording.generation;
+    return true;
+}
+
+bool replay_record(const Test *test, const Series *series, uint64_t last, const Circuit *circuit,
+                   const SimOptions *options, Replay *replay, Error *error)
+{
+    Recording recording = {
+        replay, circuit, {options->run, .probes_ports = true}, .last = last, .error = error};
+    replay->last = last;
+    if (!record_steps(&recording, test) && recording.generation <= last)
+        return false;
+    for (size_t i = 0; series && i < series->rows && recording.generation <= last; i++) {
+        recording.generation = series_entry(&test->table, series, series->first_row + i);
+        if (recording.generation <= last &&
+            !record_row(&recording, &test->table, series->first_row + i))
+            return false;
+    }
     return true;
 }
 

@@ -18,4 +18,10 @@ typedef struct {
 // Reads a .wwtest file. Free `replay` and `*circuit` whatever the result.
 bool replay_load(const char *path, const ReplayChoice *choice, const SimOptions *options,
                  Replay *replay, Circuit **circuit, Strings *warnings, Error *error);
+// All that a test does to its circuit up to the generation `last`, which becomes the replay's. Of a
+// table it takes the rows of `series`, unless that is NULL. Free `replay` whatever the result.
+bool replay_record(const Test *test, const Series *series, uint64_t last, const Circuit *circuit,
+                   const SimOptions *options, Replay *replay, Error *error);
+// As in "row 3: a=1 b=0 -> y=1". To be freed.
+char *replay_describe_row(const Table *table, size_t row) NEVER_NULL;
 void replay_free(Replay *replay);

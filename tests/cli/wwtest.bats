@@ -138,11 +138,11 @@ load ../support/wwtest
     vcd2fst long/*.vcd long.fst
 }
 
-@test "--artifacts keeps the state, a picture and a waveform of each failure" {
+@test "--artifacts keeps the state, a picture, a waveform and a page of each failure" {
     script 'test good' 'expect heads 0' 'test ../bad: one' 'pulse in' 'run 2' 'expect heads 0'
     exits 1 wwsim test --artifacts kept
     cd kept
-    folder_holds 1-a-4-bad-one.actual.ww 1-a-4-bad-one.diff.png 1-a-4-bad-one.vcd
+    folder_holds 1-a-4-bad-one.actual.ww 1-a-4-bad-one.diff.png 1-a-4-bad-one.html 1-a-4-bad-one.vcd
     contains ./*.ww '#~@###'
     vcd2fst ./*.vcd "$SCRATCH/a.fst"
 }

@@ -92,6 +92,11 @@ follow() {
     [ -s turn/00000007.png ]
 }
 
+@test "the examples of pages.md run" {
+    follow docs/pages.md
+    [ -s sum.html ]
+}
+
 @test "the examples of playing.md run" {
     follow docs/playing.md
     is_equal "$(cat screen.txt)" $'screen\n.......#\n........\n(#) led'
@@ -118,7 +123,7 @@ follow() {
 @test "the manual names every option, and no other" {
     for command in '' $COMMANDS; do wwsim ${command:+"$command"} --help; done |
         grep -oE -- '--[a-z][a-z-]*' | sort -u >offered
-    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,memories,proving,formats,testing,debugging,rendering,playing}.md | sort -u >named
+    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,memories,proving,formats,testing,debugging,rendering,pages,playing}.md | sort -u >named
     diff offered named
 }
 

@@ -6,6 +6,7 @@
 #include "sim/vcd.h"
 #include "verify/diff_picture.h"
 #include "verify/report/explain.h"
+#include "verify/report/failure_page.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -40,6 +41,9 @@ typedef struct {
     Output waveform, rows;
     Vcd vcd;
     Explanation explanation;
+    Explanation brief; // as on the screen, for the page
+    bool has_failure;
+    Failure failure;     // the first
     bool run_has_failed; // since the last rewind
     uint64_t run_start;
     Error error;
@@ -54,7 +58,10 @@ static void note_finding(void *context, const Finding *finding)
                     replay->vcd.offset);
         explain_finding(&replay->explanation, finding);
     }
-    replay->run_has_failed = true;
+    explain_finding(&replay->brief, finding);
+    if (!replay->has_failure)
+        replay->failure = failure_of(finding, replay->test_run.test);
+    replay->has_failure = replay->run_has_failed = true;
     replay->run_start = finding->series ? finding->series->start : 0;
 }
 
@@ -131,21 +138,43 @@ static bool replay_into(Replay *replay, const char *stem, const Circuit *loaded,
            output_finish(&replay->waveform, error) && output_finish(&replay->rows, error);
 }
 
+// A circuit that is too large for a page still gets the other files.
+static bool write_page(const ArtifactPlace *place, const FailurePage *page, const char *stem,
+                       bool *has_page, Error *error)
+{
+    char *path = memory_format("%s.html", stem);
+    Error refusal = {0};
+    *has_page = failure_page_write(page, path, &refusal);
+    free(path);
+    if (refusal.kind == ERROR_INPUT)
+        fprintf(place->report, "no page: %s\n", refusal.message);
+    else if (!*has_page)
+        *error = refusal;
+    return *has_page || refusal.kind == ERROR_INPUT;
+}
+
 bool artifacts_write(const ArtifactPlace *place, const TestRun *failed, const Circuit *loaded,
                      Error *error)
 {
+    TextStream brief;
     Replay replay = {
         .test_run = {failed->test, failed->sims, failed->sim_count, .keeps_evidence = true,
                      .listener = note_finding, .before_rewind = record_run,
                      .listener_context = &replay},
         .explanation = {.path = place->script, .test = failed->test, .in_full = true},
+        .brief = {text_stream_open(&brief), place->script, failed->test},
     };
     char *name = file_stem(place, failed->test), *stem = path_join(place->folder, name);
-    const bool written = replay_into(&replay, stem, loaded, error);
+    bool has_page = false, written = replay_into(&replay, stem, loaded, error);
+    explain_outcome(&replay.brief, &replay.test_run);
+    char *report = text_stream_close(&brief);
+    const FailurePage page = {place->script, report, &replay.test_run, loaded, replay.failure};
+    written = written && write_page(place, &page, stem, &has_page, error);
     if (written)
-        fprintf(place->report, "artifacts: %s.{actual.%s,diff.png,vcd%s}\n", stem,
+        fprintf(place->report, "artifacts: %s.{actual.%s,diff.png,vcd%s%s}\n", stem,
                 format_of(replay.test_run.evidence.state)->name,
-                failed->test->is_table ? ",rows.txt" : "");
+                failed->test->is_table ? ",rows.txt" : "", has_page ? ",html" : "");
+    free(report);
     free(stem);
     free(name);
     vcd_free(&replay.vcd);

@@ -4,7 +4,7 @@
 #include "verify/judge/test_run.h"
 
 // A glob of all the files that are written.
-#define ARTIFACT_NAMES "+([0-9])-*.@(actual.ww|actual.vox|diff.png|vcd|rows.txt)"
+#define ARTIFACT_NAMES "+([0-9])-*.@(actual.ww|actual.vox|diff.png|vcd|rows.txt|html)"
 
 typedef struct {
     const char *folder;
@@ -15,6 +15,7 @@ typedef struct {
 
 // Plays a failed test again, this time with every port watched. It writes the state at the first
 // failure, a picture of how that differs from the golden state (or else from `loaded`), a waveform
-// that holds every failure, and for a table the report of all its wrong rows.
+// that holds every failure, for a table the report of all its wrong rows, and a page that replays
+// the first failure.
 bool artifacts_write(const ArtifactPlace *place, const TestRun *failed, const Circuit *loaded,
                      Error *error);

@@ -5,20 +5,21 @@
 bool frames_choose(FrameOutput *output, const char *pattern, const char *format, Error *error)
 {
     if (!pattern)
-        return fail_input(error, "render needs -o FILE.png or -o FILE.gif");
-    if (format && strcmp(format, "png") != 0 && strcmp(format, "gif") != 0)
-        return fail_input(error, "--format: '%s' is not png or gif", format);
+        return fail_input(error, "render needs -o FILE.png, FILE.gif or FILE.html");
+    const bool asks_html = format && strcmp(format, "html") == 0;
+    if (format && !asks_html && strcmp(format, "png") != 0 && strcmp(format, "gif") != 0)
+        return fail_input(error, "--format: '%s' is not png, gif or html", format);
     const bool named_png = path_ends_with(pattern, ".png"),
                named_gif = path_ends_with(pattern, ".gif");
     if (!named_png && !named_gif && !format && !output_is_in_place(pattern))
-        return fail_input(error, "%s: render writes .png and .gif", pattern);
+        return fail_input(error, "%s: render writes .png, .gif and .html", pattern);
     const bool asks_gif = format && strcmp(format, "gif") == 0;
     *output = (FrameOutput){
         .pattern = pattern,
         .is_gif = named_gif || (!named_png && asks_gif),
         .is_sequence = strstr(pattern, GENERATION_MARK) || strstr(pattern, FRAME_MARK),
     };
-    if (format && asks_gif != output->is_gif)
+    if (format && (asks_html || asks_gif != output->is_gif))
         console_warn_of_unused_format(format);
     if (output->is_gif && output->is_sequence)
         return fail_input(error, "%s: a GIF holds all its frames; use .png for a sequence",

@@ -1,9 +1,7 @@
 #include "cli/commands/render/frames.h"
+#include "cli/commands/render/page.h"
 #include "cli/console.h"
 #include "cli/options/input.h"
-#include "cli/options/shot.h"
-#include "cli/options/stepping.h"
-#include "cli/options/view_input.h"
 #include "cli/progress.h"
 #include "gl/open.h"
 #include "os/clock.h"
@@ -18,29 +16,6 @@ enum {
     ANSWER_SECONDS = 1,
     MOST_FRAMES = 100 * 1000,
 };
-
-typedef enum {
-    STAMP_NONE,
-    STAMP_GENERATION,
-    STAMP_CYCLE,
-} Stamp;
-
-typedef struct {
-    char *path, *format;
-    Stamp stamp;
-    double orbit, frames_a_second;
-    int32_t frames, samples;
-    bool quiet;
-} FilmArguments;
-
-typedef struct {
-    LoadOptions loading;
-    SpanArguments span;
-    EngineArguments engine;
-    ViewInputArguments input;
-    ShotArguments shot;
-    FilmArguments film;
-} RenderArguments;
 
 typedef struct {
     const RenderArguments *arguments;
@@ -93,9 +68,10 @@ static bool option_stamp(const char *text, void *field, Error *error)
 
 static const Option film_options[] = {
     {"output", 'o', "FILE",
-     "a .png, a looping .gif, or a sequence of .png with {gen} or {frame} in the name", option_text,
-     FIELD(path)},
-    {"format", 0, "png|gif", "the format of an output that has no extension (default png)",
+     "a .png, a looping .gif, a sequence of .png with {gen} or {frame} in the name, or an .html "
+     "page that runs the circuit",
+     option_text, FIELD(path)},
+    {"format", 0, "png|gif|html", "the format of an output that has no extension (default png)",
      option_text, FIELD(format)},
     {"orbit", 0, "DEGREES", "turn the camera this far during the animation", option_orbit,
      FIELD(orbit)},
@@ -221,6 +197,7 @@ static bool prepare(Render *render, const char *path, Error *error)
     const RenderArguments *arguments = render->arguments;
     const FilmArguments *film = &arguments->film;
     if (!stepping_check_span(&arguments->span, error) ||
+        !page_refuse_options(&arguments->page, error) ||
         !frames_choose(&render->output, film->path, film->format, error))
         return false;
     if (render->output.is_gif && background_is_translucent(arguments->shot.background))
@@ -331,6 +308,9 @@ static ExitCode execute(void *arguments, const CommandLine *line)
 {
     Render render = {.arguments = arguments};
     Error error;
+    if (page_is_asked_for(&render.arguments->film))
+        return page_render(arguments, line->operands.items[0], &error) ? EXIT_DONE
+                                                                       : console_fail(&error);
     const bool done =
         prepare(&render, line->operands.items[0], &error) && draw_frames(&render, &error);
     if (done && !render.arguments->film.quiet)
@@ -348,12 +328,13 @@ const Command command_render = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Draw a lit 3D picture or animation, of a circuit or of a test",
+    .summary = "Draw a circuit or a test as a lit 3D picture, an animation, or a web page",
     .groups =
         (const OptionGroup[]){
             {"Output", film_options, offsetof(RenderArguments, film)},
             {"Subject", view_input_options, offsetof(RenderArguments, input)},
             {"Picture", shot_options, offsetof(RenderArguments, shot)},
+            {"Page", page_options, offsetof(RenderArguments, page)},
             {"Stepping", span_options, offsetof(RenderArguments, span)},
             ENGINE_OPTIONS(RenderArguments),
             LOADING_OPTIONS(RenderArguments),
@@ -371,6 +352,8 @@ const Command command_render = {
              "Show how far each cell is from the inputs."},
             {"wwsim render xor3d.ww -o turn.gif --orbit 360 --frames 24 --size 320x240",
              "Once around."},
+            {"wwsim render adder4.vox --labels -o adder.html",
+             "A page that anyone can run in a browser."},
             {0},
         },
     .arguments_size = sizeof(RenderArguments),

@@ -200,8 +200,9 @@ static const Option options[] = {
     {"json", 0, NULL, "print the results as JSON", option_flag, FIELD(json)},
     {"junit", 0, "FILE", "also write the results as JUnit XML", option_text, FIELD(junit)},
     {"artifacts", 0, "DIR",
-     "for each failure, keep the state, a picture of the difference and a VCD", option_text,
-     FIELD(artifacts)},
+     "for each failure, keep the state, a picture of the difference, a VCD and a page that replays "
+     "it",
+     option_text, FIELD(artifacts)},
     {"quiet", 'q', NULL, "list only the tests that fail", option_flag, FIELD(quiet)},
     {0},
 };

@@ -1,0 +1,115 @@
+#include "page/extraction.h"
+
+#include "extract/period.h"
+#include "os/clock.h"
+
+enum {
+    MOST_NODES_A_JUNCTION = 20 // with more, the logic would be slower than the cells
+};
+
+uint64_t extraction_recorded_period(const Circuit *circuit)
+{
+    const uint64_t cycle = circuit->timing.of[TIMING_CYCLE];
+    const uint64_t period = cycle >= FRAME_LEAST_PERIOD ? cycle : timing_period(&circuit->timing);
+    return period >= FRAME_LEAST_PERIOD ? period : 0;
+}
+
+// Many times what a built circuit takes, since a page is written once and run often.
+static double patience_seconds(const Circuit *circuit, uint64_t period)
+{
+    const double a_cell = extraction_recorded_period(circuit) ? 30e-6 : 3e-6;
+    return 2 + a_cell * (double)census_wire(circuit_census(circuit)) +
+           20e-6 * (double)panel_firings(&circuit->debug.panel, period);
+}
+
+// Whether an event's electron has one of its ends on the wire so many generations later, and where.
+static bool find_cell(const Frames *frames, uint32_t node, int64_t age, Vec3 *at)
+{
+    const Network *network = &frames->symbolic.network;
+    const bool is_junction = node < network->junctions;
+    if (is_junction
+            ? age != 0
+            : age < 1 || age > network->chains.items[(node - network->junctions) / 2].length)
+        return false;
+    *at = location_position(
+        frames->symbolic.circuit,
+        is_junction ? network_junction(network, node)
+                    : network->cells[network_cell_along(network, node, (uint32_t)age - 1)]);
+    return true;
+}
+
+static void list_registers(const Frames *frames, FrameLogic *found)
+{
+    for (size_t i = 0; i < frames->slots.count; i++) {
+        const Slot *slot = &frames->slots.items[i];
+        const uint32_t node = frames->events.items[slot->event].node;
+        RegisterElectron cells = {.is_constant = slot->value == LITERAL_TRUE};
+        cells.has_head = find_cell(frames, node, -slot->time, &cells.head);
+        cells.has_tail = find_cell(frames, node, -slot->time - 1, &cells.tail);
+        ARRAY_PUSH(found->registers, cells);
+    }
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    const ProbeFiring *first = a, *second = b;
+    const int order = compare_numbers(first->time, second->time);
+    return order ? order : compare_numbers(first->probe, second->probe);
+}
+
+static void list_firings(const Frames *frames, size_t probes, FrameLogic *found)
+{
+    Map probe_of = {0}; // a junction -> its probe, plus one
+    for (size_t probe = 0; probe < probes; probe++)
+        map_put(&probe_of, frames->symbolic.network.pinned_junctions[probe], probe + 1);
+    for (size_t i = 0; i < frames->events.count; i++) {
+        const LiveEvent *event = &frames->events.items[i];
+        const uint32_t probe = (uint32_t)map_get(&probe_of, event->node);
+        const uint32_t time = event->phase ? event->phase : (uint32_t)frames->period;
+        if (probe && event->value != LITERAL_FALSE)
+            ARRAY_PUSH(found->firings, (ProbeFiring){time, probe - 1, event->value});
+    }
+    map_free(&probe_of);
+    ARRAY_SORT(found->firings, compare_times);
+}
+
+// It takes the graph over. A pulse that meets an electron is lost to the logic, while the cells
+// make a head of a tail, so such a frame is theirs.
+static FrameLogic keep_whole_frames(Frames *frames, size_t probes)
+{
+    FrameLogic found = {frames->period, frames->symbolic.circuit->generation % frames->period,
+                        frames->logic};
+    frames->logic = (Logic){0};
+    found.logic.reduces = false;
+    list_registers(frames, &found);
+    list_firings(frames, probes, &found);
+    for (size_t i = 0; i < frames->macros.list.count; i++)
+        ARRAY_PUSH(found.banks, frames->macros.list.items[i].bank);
+    found.fails = logic_or(&found.logic, frames->blocked, logic_any(&found.logic, &frames->guards));
+    found.is_unreachable = logic_any(&found.logic, &frames->violations);
+    if (frames->violations.count)
+        found.probation = (uint32_t)howmany(FRAME_LEAD_IN, frames->period);
+    return found;
+}
+
+bool extraction_find_logic(const Circuit *circuit, FrameLogic *found, Error *error)
+{
+    uint64_t period = extraction_recorded_period(circuit);
+    if (!period && !frames_guess_period(circuit, &period, error))
+        return false;
+    if (!period)
+        return fail_input(error, "it follows no clock");
+    Probes probes = probes_list(circuit);
+    const FrameOptions options = {.cells = probes.cells,
+                                  .inputs = probes.inputs,
+                                  .period = period,
+                                  .deadline = clock_seconds() + patience_seconds(circuit, period),
+                                  .most_nodes_a_junction = MOST_NODES_A_JUNCTION};
+    Frames *frames = frames_extract(circuit, &options, error);
+    const bool is_found = frames != NULL;
+    if (is_found)
+        *found = keep_whole_frames(frames, probes.cells.count);
+    frames_destroy(frames);
+    probes_free(&probes);
+    return is_found;
+}

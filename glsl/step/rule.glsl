@@ -69,6 +69,21 @@ void sum_row(ivec3 texel, out Section sections[LAYERS])
     }
 }
 
+// Steps LAYERS texels along z, and returns the bits at which any of them holds an electron afterwards.
+uvec4 step_row(ivec3 first, Section before[LAYERS], Section here[LAYERS], Section after[LAYERS])
+{
+    uvec4 electrons = NONE;
+    for (int i = 0; i < LAYERS; i++) {
+        ivec3 texel = first + ivec3(0, 0, i);
+        Count count = add(before[i].adjacent, here[i].same, after[i].adjacent);
+        uvec4 conductors = imageLoad(wire, texel) & ~(here[i].heads | imageLoad(tails, texel));
+        uvec4 next = conductors & (count.low ^ count.high);
+        store_next(texel, next);
+        electrons |= next | here[i].heads;
+    }
+    return electrons;
+}
+
 // Steps a column of `rows` texels along y by LAYERS along z, and keeps the sums from row to row.
 // Rows follow each other in memory, so a CPU's prefetcher sees a few long streams.
 // Returns whether the column holds an electron afterwards.
@@ -77,20 +92,15 @@ bool step_column(ivec3 column)
     ivec3 origin = column * ivec3(1, rows, LAYERS);
     int end = min(origin.y + rows, height);
     Section before[LAYERS], here[LAYERS], after[LAYERS];
-    sum_row(origin - ivec3(0, 1, 0), before);
-    sum_row(origin, here);
+    for (int i = 0; i < LAYERS; i++)
+        before[i] = here[i] = Section(Count(NONE, NONE), Count(NONE, NONE), NONE);
 
+    // The first two turns only sum. Calls of their own would double the time that a driver compiles for.
     uvec4 electrons = NONE;
-    for (int y = origin.y; y < end; y++) {
+    for (int y = origin.y - 2; y < end; y++) {
         sum_row(ivec3(origin.x, y + 1, origin.z), after);
-        for (int i = 0; i < LAYERS; i++) {
-            ivec3 texel = ivec3(origin.x, y, origin.z + i);
-            Count count = add(before[i].adjacent, here[i].same, after[i].adjacent);
-            uvec4 conductors = imageLoad(wire, texel) & ~(here[i].heads | imageLoad(tails, texel));
-            uvec4 next = conductors & (count.low ^ count.high);
-            store_next(texel, next);
-            electrons |= next | here[i].heads;
-        }
+        if (y >= origin.y)
+            electrons |= step_row(ivec3(origin.x, y, origin.z), before, here, after);
         before = here;
         here = after;
     }

@@ -13,8 +13,8 @@
 #include <string.h>
 
 static const EngineClass *class;
-// Another work shape changes only which invocation steps which cells, and each size of grid needs a
-// shader of its own. So such a run leaves out what does not depend on that.
+// Another work shape changes only which invocation steps which cells, so such a run leaves out what
+// does not depend on that.
 static bool varies_shape;
 static EngineOptions defaults = {.device = GL_ANY_DEVICE};
 
@@ -99,17 +99,18 @@ TEST(every_count_of_heads)
 }
 
 // A lone electron runs straight through `centre`, into space that has long been asleep.
-static Grid ray_through(Vec3 size, Vec3 centre, Vec3 direction)
+static Circuit *ray_through(Vec3 size, Vec3 centre, Vec3 direction)
 {
     enum {
         BEFORE = 12,
         AFTER = 12
     };
-    Grid grid = grid_create(size, NEIGHBORS_26);
+    Circuit *circuit = circuit_create(size);
     for (int32_t i = -BEFORE; i <= AFTER; i++)
-        grid_set(&grid, vec3_add(centre, vec3(i * direction.x, i * direction.y, i * direction.z)),
-                 i == -BEFORE ? CELL_HEAD : CELL_CONDUCTOR);
-    return grid;
+        circuit_set(circuit,
+                    vec3_add(centre, vec3(i * direction.x, i * direction.y, i * direction.z)),
+                    i == -BEFORE ? CELL_HEAD : CELL_CONDUCTOR);
+    return circuit;
 }
 
 TEST(signals_wake_bricks_through_faces_edges_and_corners)
@@ -121,8 +122,7 @@ TEST(signals_wake_bricks_through_faces_edges_and_corners)
         const Vec3 direction = vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
         if (i == 13 || (class == &engine_fragment && i % 13))
             continue;
-        Grid grid = ray_through(size, corner, direction);
-        Circuit *circuit = grid_to_circuit(&grid);
+        Circuit *circuit = ray_through(size, corner, direction);
         Engine *engine = create(circuit, &defaults);
         advance(engine, 22, NULL);
         assert_succeeds(engine_read(engine, &error));
@@ -135,7 +135,6 @@ TEST(signals_wake_bricks_through_faces_edges_and_corners)
         assert_int_equal(circuit_census(circuit).tails, 1);
         engine_destroy(engine);
         circuit_destroy(circuit);
-        grid_free(&grid);
     }
 }
 

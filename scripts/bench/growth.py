@@ -78,9 +78,17 @@ def objects(folder: Path, size: int) -> list[object]:
     return [path]
 
 
+def diodes(folder: Path, size: int) -> list[object]:
+    path = folder / f"growth{size}.wwd"
+    path.write_text("wwsim design 1\n" + "".join(
+        f"part d{i} diode\noutput o{i} <- d{i}.out\n" for i in range(size))
+        + "input a -> " + " ".join(f"d{i}.in" for i in range(size)) + "\n")
+    return ["build", path, "-q"]
+
+
 def growth(bench: Bench) -> None:
-    def ratio(case: Case, size: int, measure: Callable[[Run], float]) -> float:
-        small, large = ([bench.wwsim, *case(bench.folder, n)] for n in (size, 10 * size))
+    def ratio(case: Case, size: int, measure: Callable[[Run], float], larger: int = 0) -> float:
+        small, large = ([bench.wwsim, *case(bench.folder, n)] for n in (size, larger or 10 * size))
         figures = interleave({"small": lambda: measure(run(small)),
                               "large": lambda: measure(run(large))}, 3)
         return figures["large"] / figures["small"]
@@ -94,5 +102,7 @@ def growth(bench: Bench) -> None:
             (waveform, 10**8, "generations of a waveform of period 100,000", 4)):
         at_most(case.__name__, "", f"the time for 10x {size:,} {what}", most,
                 ratio(case, size, lambda result: result.seconds))
+    at_most("diodes", "`build`", "the time for one input to 150 diodes, for 1,900", 30,
+            ratio(diodes, 150, lambda result: result.seconds, 1900))
     at_most("firings", "", "the memory for 10x 10^6 firings that no line reads", 1.5,
             ratio(unread_firings, 10**6, lambda result: result.peak_megabytes))

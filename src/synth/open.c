@@ -83,7 +83,7 @@ static bool open_part(Opening *opening, const PartLine *part, Loaded *loaded, Er
     const LoadOptions *loading = &part->options->loading;
     if (part->path && !check_part_file(opening->outer, part, error))
         return false;
-    if (part->path && source_kind(part->path) != SOURCE_DESIGN)
+    if (part_is_verilog(part))
         return build_verilog(part, opening->product, loaded, error);
     if (part->path)
         return open_file(opening, loading, loaded, error);

@@ -107,6 +107,41 @@ cells = numpy.load('t.npy')
 assert cells.any() and cells.sum() == cells[10:16, 10:36, 10:46].sum()"
 }
 
+@test "a design that fits a box fits every larger one, however flat" {
+    for box in 29,29,0 40,29,0 200,200,0 999,999,0 19,19,2 23,19,2 23,23,5 60,60,60; do
+        design t.wwd 'part sum xor' 'part carry and' 'input a -> sum.a carry.a' \
+            'input b -> sum.b carry.b' 'output s <- sum.out' 'output c <- carry.out' "within 0,0,0..$box"
+        printf '%s\n' 'circuit t.wwd' 'table t' 'a b -> c s' '0 1 -> 0 1' '1 1 -> 1 0' '1 0 -> 0 1' >a.wwtest
+        succeeds_silently wwsim test
+    done
+}
+
+@test "a part is turned to fit a box, unless its line turns it" {
+    set -- 'input a -> g.a' 'input b -> g.b' 'output y <- g.out' 'within 0,0,0..2,20,30'
+    design t.wwd 'part g xor' "$@"
+    succeeds_silently wwsim build t.wwd -q
+    rejects 'bad.wwd:2: there is no room for g, which is 10x7x1' 'part g xor mirror y' "$@"
+    complains "'within' has 1953 free cells, in 3x21x31"
+}
+
+@test "one input reaches hundreds of parts, whose outputs fire together" {
+    { echo 'wwsim design 1' && for i in {1..200}; do
+        printf '%s\n' "part d$i diode" "link a -> d$i.in" "output o$i <- d$i.out"
+    done && echo 'part d diode' && echo 'input a -> d.in'; } >t.wwd
+    is_equal "$(summary '[.fires | to_entries[] | select(.key | test("^o")) | .value] | [length, unique]' \
+        trace t.wwd --pulse a -n 300)" "[200,[[$(summary .timing.latency info t.wwd)]]]"
+}
+
+@test "a stated latency is met exactly, or refused" {
+    set -- 'part g diode' 'input a -> g.in' 'output y <- g.out'
+    for latency in 14 15 100; do
+        design t.wwd "$@" "latency $latency"
+        is_equal "$(fires y t.wwd --pulse a -n 200)" "[$latency]"
+    done
+    rejects 'bad.wwd:5: a latency of 11 cannot be met; one of 1' "$@" 'latency 11'
+    rejects 'bad.wwd:3: a latency needs an output' 'part g diode' 'latency 20'
+}
+
 @test "coordinates move only where wire needs room below 0, and it says so" {
     design t.wwd 'part g xor at 0,0,0' 'input a -> g.a'
     exits 0 wwsim info t.wwd

@@ -64,7 +64,7 @@ bool assemble_check_parts(const Schematic *schematic, Error *error)
 
 bool assemble_settle(Schematic *schematic, Wires *wires, Vec3 *size, Error *error)
 {
-    const uint64_t line = design_first_coordinate(schematic->design);
+    const uint64_t line = schematic->coordinate_line;
     Box all = schematic_bounds(schematic);
     for (size_t i = 0; i < wires->cells.count; i++)
         box_include(&all, wires->cells.items[i]);

@@ -7,6 +7,8 @@
 enum {
     WIRE_SPACING = 3, // electrons cannot follow each other more closely
     MOST_PASSES = 256,
+    MOST_SHARERS = 32, // a larger net is hard to lay unless each link is as short as it can be
+    CYCLE_PASSES = 12, // with which a cycle must settle
 };
 
 static uint32_t component_number(const Balancer *balancer, uint32_t pin)
@@ -208,7 +210,8 @@ static bool relax(const Balancer *balancer, const Pacemaker *pacemakers)
             if (!link->stated_delay)
                 postpone(balancer, group,
                          time_of(balancer, link->from) + link->least_delay -
-                             time_of(balancer, link->to));
+                             time_of(balancer, link->to) -
+                             (link->is_stored ? schematic->cycle : 0));
         }
         keep_in_step(balancer, group, pacemakers[group]);
     }
@@ -252,10 +255,97 @@ static void rewind_groups(const Balancer *balancer)
 {
     const Schematic *schematic = balancer->schematic;
     memset(balancer->start, 0, schematic->components.count * sizeof *balancer->start);
-    // Nothing happens before time 0.
+    // Nothing happens before time 0, and no output fires before the latency that is asked for.
     for (size_t i = 0; i < schematic->components.count; i++) {
         int64_t *start = &balancer->start[balancer->group[i]];
-        *start = MAX(*start, -balancer->offset[i]);
+        const bool is_output = schematic->components.items[i].kind == COMPONENT_OUTPUT;
+        *start = MAX(*start, (is_output ? schematic->design->latency : 0) - balancer->offset[i]);
+    }
+}
+
+static bool check_latency(const Schematic *schematic, Error *error)
+{
+    const Design *design = schematic->design;
+    const Component *last = ARRAY_LAST(schematic->components); // an output
+    if (!design->latency || last->time == design->latency)
+        return true;
+    return design_fail(design, design->latency_line, error,
+                       "a latency of %d cannot be met; one of %" PRId64 " can", design->latency,
+                       last->time);
+}
+
+// Returns whether it has settled, with all that must be at time 0 still there.
+static bool find_earliest_times(const Balancer *balancer, const Pacemaker *pacemakers,
+                                int32_t passes)
+{
+    const Schematic *schematic = balancer->schematic;
+    rewind_groups(balancer);
+    bool settled = false;
+    for (int32_t pass = 0; pass < passes && !settled; pass++)
+        settled = relax(balancer, pacemakers);
+    for (size_t i = 0; i < schematic->components.count; i++) {
+        Component *component = &schematic->components.items[i];
+        component->time = balancer->start[balancer->group[i]] + balancer->offset[i];
+        if ((component->kind == COMPONENT_INPUT || component->starts_at_zero) && component->time) {
+            balancer->unsettled[balancer->group[i]] = true;
+            settled = false;
+        }
+    }
+    return settled;
+}
+
+// A longer cycle is never harder to keep, so the least is found by bisection. It does not shrink,
+// which would change the delays of links that have been laid.
+static void choose_cycle(const Balancer *balancer, const Pacemaker *pacemakers)
+{
+    Schematic *schematic = balancer->schematic;
+    const int64_t step = schematic->cycle_step;
+    int64_t low = howmany(MAX(schematic->cycle, schematic_return_time(schematic)), step);
+    int64_t high = low = MAX(low, 1);
+    schematic->cycle = high * step;
+    for (int64_t stride = 1; !find_earliest_times(balancer, pacemakers, CYCLE_PASSES);
+         stride *= 2) {
+        low = high + 1;
+        high += stride;
+        schematic->cycle = high * step;
+    }
+    while (low < high) {
+        const int64_t middle = (low + high) / 2;
+        schematic->cycle = middle * step;
+        if (find_earliest_times(balancer, pacemakers, CYCLE_PASSES))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    schematic->cycle = high * step;
+}
+
+// How much later a part with one input and no clock could be, at no cost to any other.
+static int64_t find_leeway(const Schematic *schematic, const Component *part)
+{
+    int64_t leeway = INT64_MAX;
+    size_t inputs = 0;
+    for (size_t i = 0; i < part->links.count; i++) {
+        const Link *link = &schematic->links.items[part->links.items[i]];
+        const bool is_input = pin_component(schematic, link->to) == part;
+        if (link->stated_delay || link->closes_loop ||
+            (is_input && pin_component(schematic, link->from)->links.count > MOST_SHARERS))
+            return 0;
+        if (is_input)
+            inputs++;
+        else
+            leeway = MIN(leeway, link_delay(schematic, link) - link->least_delay);
+    }
+    return inputs == 1 && leeway != INT64_MAX && !part->cycle ? leeway : 0;
+}
+
+// Waiting is cheaper before such a part than after it, since its input may share wire with others.
+static void defer_relays(const Schematic *schematic)
+{
+    for (size_t i = schematic->order.count; i--;) {
+        Component *part = &schematic->components.items[schematic->order.items[i]];
+        if (part->kind == COMPONENT_PART)
+            part->time += find_leeway(schematic, part);
     }
 }
 
@@ -264,20 +354,14 @@ bool balancer_solve(Balancer *balancer, Error *error)
     const Schematic *schematic = balancer->schematic;
     Pacemaker *pacemakers = memory_zeroed(schematic->components.count, sizeof *pacemakers);
     find_pacemakers(balancer, pacemakers);
-    rewind_groups(balancer);
-    bool settled = false;
-    for (int32_t pass = 0; pass < MOST_PASSES && !settled; pass++)
-        settled = relax(balancer, pacemakers);
+    if (schematic->cycle_step)
+        choose_cycle(balancer, pacemakers);
+    const bool settled = find_earliest_times(balancer, pacemakers, MOST_PASSES);
     free(pacemakers);
-    for (size_t i = 0; i < schematic->components.count; i++) {
-        Component *component = &schematic->components.items[i];
-        component->time = balancer->start[balancer->group[i]] + balancer->offset[i];
-        if (component->kind == COMPONENT_INPUT && component->time) {
-            balancer->unsettled[balancer->group[i]] = true;
-            settled = false;
-        }
-    }
-    return settled || fail_too_short(balancer, error);
+    if (!settled)
+        return fail_too_short(balancer, error);
+    defer_relays(schematic);
+    return check_latency(schematic, error);
 }
 
 // A part that records a cycle takes no input off it. Where the clock was only seen to tick, or the

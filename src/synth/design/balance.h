@@ -5,6 +5,8 @@
 // another. Any other link only says that its end is at least `least_delay` after its start. Each
 // group is then put as early as those links and its clocks allow: a longest path, found by
 // Bellman-Ford relaxation.
+//
+// A register's input comes a cycle after its time. The cycle is the least with which that settles.
 #pragma once
 
 #include "synth/design/schematic.h"

@@ -13,6 +13,7 @@ enum {
     PERIOD_SEARCH = 10000, // generations, which find any period up to MOST_STEPPED
     MOST_LONE_INPUTS = 32,
     MIXED_PATTERNS = 16,
+    LARGE_PATTERNS = 3, // for a large part whose latency is known
 };
 
 typedef struct {
@@ -29,6 +30,13 @@ typedef struct {
 static bool is_small(const Component *part)
 {
     return census_wire(circuit_census(part->circuit)) <= MOST_STEPPED_CELLS;
+}
+
+static int64_t known_latency(const Component *component)
+{
+    if (component->part->latency)
+        return component->part->latency;
+    return (int64_t)component->circuit->timing.of[TIMING_LATENCY];
 }
 
 // A part that ticks by itself has a clock, whether it says so or not.
@@ -151,9 +159,11 @@ static bool run_patterns(Measurement *measurement)
     const uint64_t end = miter->start->generation + measurement->horizon;
     const bool measures_spacing =
         !part->spacing && is_small(part) && !circuit_census(part->circuit).heads;
+    const size_t patterns = MIN(count_patterns(measurement->inputs.count),
+                                is_small(part) || !known_latency(part) ? SIZE_MAX : LARGE_PATTERNS);
     if (!sim_advance(miter->resting, end, measurement->error))
         return false;
-    for (size_t pattern = 0; pattern < count_patterns(measurement->inputs.count); pattern++) {
+    for (size_t pattern = 0; pattern < patterns; pattern++) {
         if (!enter_pattern(measurement, pattern) ||
             (pattern && measures_spacing && !measure_spacing(measurement)) ||
             !sim_advance(miter->pulsed, end, measurement->error))
@@ -162,13 +172,6 @@ static bool run_patterns(Measurement *measurement)
         note_echoes(measurement, pattern);
     }
     return true;
-}
-
-static int64_t known_latency(const Component *component)
-{
-    if (component->part->latency)
-        return component->part->latency;
-    return (int64_t)component->circuit->timing.of[TIMING_LATENCY];
 }
 
 static bool settle_lags(const Measurement *measurement)
@@ -225,7 +228,8 @@ static bool characterize_part(Schematic *schematic, Component *component, Error 
             ARRAY_PUSH(measurement.outputs, port);
     }
     Pool *pool = pool_create(1);
-    const bool measured = measure(&measurement, pool);
+    // What is built from Verilog has no echo, and does just as its timing says.
+    const bool measured = part_is_verilog(component->part) && !component->part->cropped ? settle_lags(&measurement) : measure(&measurement, pool);
     miter_free(&measurement.miter);
     pool_destroy(pool);
     ARRAY_FREE(measurement.pulsed);
@@ -238,7 +242,8 @@ static bool behave_alike(const Schematic *schematic, const Component *a, const C
 {
     if (!a->links.count || a->part->is_display || strcmp(a->part->key, b->part->key) != 0 ||
         a->part->cropped || b->part->cropped || a->part->quiet != b->part->quiet ||
-        a->part->latency != b->part->latency)
+        known_latency(a) != known_latency(b) ||
+        timing_period(&a->circuit->timing) != timing_period(&b->circuit->timing))
         return false;
     const Pin *pins = schematic->pins.items;
     for (size_t port = 0; port < a->circuit->ports.count; port++)

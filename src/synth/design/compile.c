@@ -1,82 +1,14 @@
 #include "synth/design/compile.h"
 
-#include "circuit/limits.h"
 #include "synth/design/assemble.h"
 #include "synth/design/audit.h"
 #include "synth/design/characterize.h"
 #include "synth/design/displays.h"
 #include "synth/design/inherit.h"
+#include "synth/design/layout.h"
 #include "synth/design/model.h"
 #include "synth/design/order.h"
 #include "synth/design/pace.h"
-#include "synth/design/place.h"
-
-enum {
-    VARIANTS = 12
-};
-
-typedef struct {
-    int32_t looseness, stub;
-    size_t most_links; // with more, it would only fail slowly
-} Attempt;
-
-// Each leaves more room for wire than the one before. The last keeps nothing free for other links,
-// so that what stops it is what would stop any.
-static const Attempt attempts[] = {
-    {0, 1, 40},       {1, 2, 120},      {2, 3, 500},       {3, 4, 1500},
-    {5, 6, SIZE_MAX}, {8, 9, SIZE_MAX}, {14, 9, SIZE_MAX}, {0, 0, SIZE_MAX},
-};
-
-// In a tight box much depends on where the first part lands, so a small design gets several tries.
-static bool lay_out_in(Balancer *balancer, Box bounds, Wires *wires, Error *error)
-{
-    Schematic *schematic = balancer->schematic;
-    const bool is_confined = schematic->design->within_line;
-    const bool is_small = schematic->links.count <= attempts[0].most_links;
-    const size_t variants = is_confined && is_small && schematic->links.count ? VARIANTS : 1;
-    Error reported = {0};
-    for (size_t i = 0; i < variants * COUNT_OF(attempts); i++) {
-        const Attempt *attempt = &attempts[i % COUNT_OF(attempts)];
-        const Placing placing = {attempt->looseness, bounds, i / COUNT_OF(attempts)};
-        if (schematic->links.count > attempt->most_links && !is_confined)
-            continue;
-        wires_free(wires);
-        Error refusal = {0};
-        if (place_components(schematic, &placing, &refusal) &&
-            route_links(balancer, attempt->stub, bounds, wires, &refusal))
-            return true;
-        if (!placing.variant || refusal.kind == ERROR_SYSTEM)
-            reported = refusal;
-        if (refusal.kind == ERROR_SYSTEM)
-            break;
-    }
-    *error = reported;
-    return false;
-}
-
-// Coordinates that the design gives can be kept only if nothing needs a negative one.
-static bool lay_out_behind(Balancer *balancer, int32_t least_y, Wires *wires, Error *error)
-{
-    Box bounds = box_grow(box_of_cell(vec3(0, 0, 0)), 2 * LIMIT_SIDE);
-    bounds.low.y = MAX(bounds.low.y, least_y);
-    const Box positive = {vec3(0, MAX(least_y, 0), 0), bounds.high};
-    if (design_first_coordinate(balancer->schematic->design) &&
-        lay_out_in(balancer, positive, wires, &(Error){0}))
-        return true;
-    return lay_out_in(balancer, bounds, wires, error);
-}
-
-static bool lay_out(Balancer *balancer, Wires *wires, Error *error)
-{
-    const Design *design = balancer->schematic->design;
-    if (design->within_line)
-        return lay_out_in(balancer, design->within, wires, error);
-    int32_t least_y;
-    if (displays_find_backstage(balancer->schematic, &least_y) &&
-        lay_out_behind(balancer, least_y, wires, &(Error){0}))
-        return true;
-    return lay_out_behind(balancer, INT32_MIN, wires, error);
-}
 
 // An echo runs back as far as its diode, and the next signal must not meet it there.
 static void allow_for_echoes(const Schematic *schematic, const Wires *wires)
@@ -122,7 +54,7 @@ static bool compile_schematic(Schematic *schematic, Product *product, Error *err
     Balancer balancer;
     Wires wires = {0};
     const bool compiled = balancer_create(&balancer, schematic, error) &&
-                          lay_out(&balancer, &wires, error) &&
+                          layout_schematic(&balancer, &wires, error) &&
                           finish(&balancer, &wires, product, error);
     wires_free(&wires);
     balancer_free(&balancer);

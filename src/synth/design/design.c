@@ -99,6 +99,16 @@ static bool parse_within(Design *design, uint64_t line, Span text, Error *error)
            limits_check_position(design->within.high, error);
 }
 
+static bool parse_latency(Design *design, uint64_t line, Span text, Error *error)
+{
+    if (design->latency_line)
+        return fail_input(error, "'latency' is given twice; it is also on line %" PRIu64,
+                          design->latency_line);
+    design->latency_line = line;
+    return parse_count_within(span_trim(text), 1, DESIGN_MOST_DELAY, &design->latency, error) ||
+           fail_within(error, "latency: ");
+}
+
 static bool parse_key(Design *design, uint64_t line, Span text, Error *error)
 {
     Strings words = {0};
@@ -116,7 +126,8 @@ static bool parse_key(Design *design, uint64_t line, Span text, Error *error)
 
 static bool parse_line(Design *design, const Lines *lines, Error *error)
 {
-    static const char *const words[] = {"input", "link", "output", "part", "within", "key"};
+    static const char *const words[] = {"input",  "link", "output", "part",
+                                        "within", "key",  "latency"};
     Span rest = span_trim(text_before_comment(lines->line));
     const Span word = span_take_word(&rest);
     if (!word.size)
@@ -128,6 +139,8 @@ static bool parse_line(Design *design, const Lines *lines, Error *error)
         return parse_part(design, lines->number, rest, error);
     if (span_is(word, "within"))
         return parse_within(design, lines->number, rest, error);
+    if (span_is(word, "latency"))
+        return parse_latency(design, lines->number, rest, error);
     if (span_is(word, "key"))
         return parse_key(design, lines->number, rest, error);
 
@@ -136,10 +149,11 @@ static bool parse_line(Design *design, const Lines *lines, Error *error)
     for (size_t i = 0; i < COUNT_OF(words); i++)
         suggestion_consider(&suggestion, words[i]);
     free(unknown);
-    return fail_input(error, "unknown word '%.*s'%s", SHOW(word),
-                      *suggestion.hint
-                          ? suggestion.hint
-                          : "; a line starts with part, link, input, output, key or within");
+    return fail_input(
+        error, "unknown word '%.*s'%s", SHOW(word),
+        *suggestion.hint
+            ? suggestion.hint
+            : "; a line starts with part, link, input, output, key, latency or within");
 }
 
 static bool parse_heading(const Design *design, Lines *lines, Error *error)
@@ -153,6 +167,14 @@ static bool parse_heading(const Design *design, Lines *lines, Error *error)
                            "this design is version %.*s, and this wwsim reads version 1",
                            SHOW(version));
     return true;
+}
+
+static bool has_output(const Design *design)
+{
+    for (size_t i = 0; i < design->links.count; i++)
+        if (design->links.items[i].kind == LINE_OUTPUT)
+            return true;
+    return false;
 }
 
 bool design_parse(const char *path, Span text, Design *design, Error *error)
@@ -177,6 +199,8 @@ bool design_parse(const char *path, Span text, Design *design, Error *error)
     if (parsed && !design->parts.count && !design->links.count)
         return design_fail(design, lines.number, error,
                            "the design has no part; add a line such as 'part gate xor'");
+    if (parsed && design->latency && !has_output(design))
+        return design_fail(design, design->latency_line, error, "a latency needs an output");
     return parsed;
 }
 

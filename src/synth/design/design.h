@@ -31,12 +31,17 @@ typedef struct {
     bool is_display;
     DisplayShape display;
 
-    bool fixed, cropped, quiet;
+    bool fixed, cropped, quiet, is_turned;
     Vec3 at;
     Box crop;
     Orientation orientation;
     int32_t latency; // or 0
 } PartLine;
+
+static inline bool part_is_verilog(const PartLine *part)
+{
+    return part->path && source_kind(part->path) != SOURCE_DESIGN;
+}
 
 typedef enum {
     LINE_INPUT,
@@ -66,6 +71,8 @@ typedef struct {
     ARRAY(KeyLine) keys;
     uint64_t within_line; // 0 if there is none
     Box within;
+    uint64_t latency_line; // likewise
+    int32_t latency;
 } Design;
 
 bool design_sniff(Span text);

@@ -97,7 +97,7 @@ static bool faces_front(const Component *component)
 
 void displays_line_up(Schematic *schematic)
 {
-    if (design_first_coordinate(schematic->design))
+    if (schematic->coordinate_line)
         return;
     int32_t x = 0;
     for (size_t i = 0; i < schematic->design->parts.count; i++) {
@@ -113,7 +113,7 @@ void displays_line_up(Schematic *schematic)
 bool displays_find_backstage(const Schematic *schematic, int32_t *least_y)
 {
     *least_y = INT32_MAX;
-    for (size_t i = 0; i < schematic->design->parts.count; i++) {
+    for (size_t i = 0; i < schematic->parts; i++) {
         const Component *part = &schematic->components.items[i];
         if (part->is_fixed && faces_front(part))
             *least_y = MIN(*least_y, part->at.y + FRONT_LAYERS);

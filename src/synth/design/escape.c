@@ -37,7 +37,7 @@ void escapes_face_pins(Schematic *schematic)
     for (uint32_t i = 0; i < schematic->pins.count; i++) {
         Pin *pin = &schematic->pins.items[i];
         const Component *component = pin_component(schematic, i);
-        if (!component->part)
+        if (component->kind != COMPONENT_PART)
             pin->facing = vec3(component->kind == COMPONENT_INPUT ? 1 : -1, 0, 0);
         else if (pin->role)
             pin->facing = choose_facing(component->circuit, pin->port->at);
@@ -62,16 +62,16 @@ static Escape shape_diode(Vec3 port, Vec3 way, Vec3 side, int32_t stem)
     return escape;
 }
 
-static bool diode_fits(const Escape *escape, const Space *space)
+static bool diode_fits(const Escape *escape, Space *space)
 {
     for (int32_t i = 0; i < escape->count; i++)
-        if (space_count(space, escape->cells[i]) != (i == 0))
+        if (space_fixed_around(space, escape->cells[i]) != (i == 0))
             return false;
-    return space_count(space, vec3_add(escape->end, escape->facing)) <= 1;
+    return space_fixed_around(space, vec3_add(escape->end, escape->facing)) <= 1;
 }
 
 // Its prongs stand out of a flat part's plane if they can, and so leave room for the next port's.
-static bool find_diode(Escape *escape, Vec3 port, Vec3 part_size, const Space *space)
+static bool find_diode(Escape *escape, Vec3 port, Vec3 part_size, Space *space)
 {
     for (int32_t stem = 1; stem <= LONGEST_STEM; stem++) {
         for (int32_t i = 0; i < 2 * AXES * (AXES - 1); i++) {
@@ -98,13 +98,14 @@ static bool touches_alike(const Circuit *circuit, Vec3 port, Vec3 twin)
     return true;
 }
 
-static bool find_tap(Escape *escape, const Component *component, Vec3 port, const Space *space)
+static bool find_tap(Escape *escape, const Component *component, Vec3 port, Space *space)
 {
     const uint32_t touched = circuit_count_around(component->circuit, port);
     for (int32_t i = 0; i < AROUND && touched <= 3; i++) {
         const Vec3 way = vec3_around(i), twin = vec3_add(port, way);
         const Vec3 end = vec3_add(component->at, twin);
-        if (space_count(space, end) == touched && !space_count(space, vec3_add(end, way)) &&
+        if (space_fixed_around(space, end) == touched &&
+            !space_fixed_around(space, vec3_add(end, way)) &&
             touches_alike(component->circuit, port, twin)) {
             *escape = (Escape){end, way, .is_tap = true, .cells = {end}, .count = 1};
             return true;
@@ -129,6 +130,6 @@ bool escape_create(Escape *escape, const Schematic *schematic, uint32_t pin, Spa
         return fail_input(error, "%s echoes, and there is no room beside it for a diode",
                           pin_name(schematic, pin));
     for (int32_t i = 0; i < escape->count; i++)
-        space_add_wire(space, escape->cells[i]);
+        space_add_wire(space, WIRE_FIXED, escape->cells[i]);
     return true;
 }

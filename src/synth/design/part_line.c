@@ -35,6 +35,7 @@ static bool parse_turn(PartLine *part, Span value, Error *error)
         orientation_turn(&turned, axis);
         if (span_is(span_from(value, 1), angles[i])) {
             part->orientation = turned;
+            part->is_turned = true;
             return true;
         }
     }
@@ -47,6 +48,7 @@ static bool parse_mirror(PartLine *part, Span value, Error *error)
     if (!parse_axis(value, &axis, error))
         return false;
     orientation_mirror(&part->orientation, axis);
+    part->is_turned = true;
     return true;
 }
 

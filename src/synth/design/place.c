@@ -1,383 +1,374 @@
 #include "synth/design/place.h"
 
-#include "base/heap.h"
-#include "synth/design/escape.h"
+#include "base/random.h"
+#include "synth/design/cost.h"
 
+// All arithmetic is in integers, so that every machine finds the same.
 enum {
-    ROUNDS = 3,
-    MOST_CANDIDATES = 1500,     // for one component, before it slides out of the crowd
-    MOST_CONFINED = 200 * 1000, // the same where it may not be able to
-    URGENT_DELAY = 64,          // a link that must be shorter pulls harder
+    STAGES = 40,
+    FACE_STAGE = 30, // from which the terminals stand on their faces
+    LAST_TEMPERATURE = 12,
+    FIRST_CLASH = 16 * COST_A_CELL,
+    ROUNDS_A_STAGE = 3, // at the least effort
+    MOVES_A_TURN = 6,
+    LEAST_GAP = 3,
+    FACE_DISTANCE = 2, // from the parts
+    CLOUD_MARGIN = 3,  // around each component
+    MOST_SWAPPED_LINKS = 32, // with more, finding the cost would take too long
+    SCATTER_TRIES = 64,
 };
 
 typedef struct {
-    Box extent; // from the component's own corner: its box, and the room in front of its pins
-    bool placed;
-    bool hollow; // others may go inside its box
-} Footprint;
-
-typedef struct {
-    Schematic *schematic;
-    Footprint *footprints;
-    int32_t looseness;
-    Vec3 center;
-    bool terminals_count; // as obstacles; until the parts have settled they only pull
-
-    // The search for one component's place.
-    uint32_t number;
-    Box allowed; // for its corner
-    Path candidates;
-    Map seen;
-    Heap open;
-    Error *error;
+    Costs costs;
+    const Schematic *schematic;
+    Indices movable;
+    Random random;
+    int64_t temperature;
+    int64_t cost;   // of the component whose turn it is
+    int32_t range;  // of a step
+    Box allowed;    // for the parts
+    bool has_faces; // so the terminals keep their x
+    int64_t steps, steps_taken;
+    Indices near;
 } Placer;
 
-static int32_t escape_length(const Pin *pin)
+static int32_t random_within(Placer *placer, int32_t low, int32_t high)
 {
-    return pin->echo ? ESCAPE_LEAST_DIODE : 0;
+    return low + (int32_t)((random_next(&placer->random) >> 32) * (uint64_t)(high - low + 1) >> 32);
 }
 
-static Box pin_room(const Placer *placer, const Pin *pin)
+static Vec3 random_cell(Placer *placer, Box box)
 {
-    const int32_t reach = escape_length(pin) + placer->looseness;
-    Box room = box_of_cell(pin->port->at);
-    box_include(&room, vec3_add(pin->port->at, vec3_scale(pin->facing, reach)));
-    return pin->echo ? box_grow(room, 1) : room;
+    Vec3 at;
+    for (int32_t axis = 0; axis < AXES; axis++)
+        at.on[axis] = random_within(placer, box.low.on[axis], box.high.on[axis]);
+    return at;
 }
 
-static Footprint measure_footprint(const Placer *placer, const Component *component)
+static uint32_t random_turn(Placer *placer, uint32_t number)
 {
-    Footprint footprint = {box_of_size(component->circuit->size), component->is_fixed};
-    const bool is_casing = circuit_census(component->circuit).scenery &&
-                           !component->circuit->debug.panel.displays.count;
-    footprint.hollow = footprint.placed && (placer->schematic->design->within_line || is_casing);
-    const Pin *pins = placer->schematic->pins.items + component->first_pin;
-    for (size_t i = 0; i < component->circuit->ports.count; i++)
-        if (pins[i].role)
-            footprint.extent = box_union(footprint.extent, pin_room(placer, &pins[i]));
-    return footprint;
+    const bool may_turn = placer->schematic->components.items[number].may_turn;
+    return may_turn ? (uint32_t)random_within(placer, 0, ORIENTATIONS - 1) : 0;
 }
 
-static uint32_t far_component(const Placer *placer, const Link *link)
+static bool stands_on_face(const Placer *placer, uint32_t number)
 {
-    const Pin *pins = placer->schematic->pins.items;
-    const uint32_t source = pins[link->from].component;
-    return source == placer->number ? pins[link->to].component : source;
-}
-
-// NULL unless the link joins the component being placed to another that has a place.
-static const Link *anchored_link(const Placer *placer, size_t index)
-{
-    const Schematic *schematic = placer->schematic;
-    const Link *link =
-        &schematic->links.items[schematic->components.items[placer->number].links.items[index]];
-    const uint32_t other = far_component(placer, link);
-    return other != placer->number && placer->footprints[other].placed ? link : NULL;
-}
-
-static int32_t separation(const Placer *placer)
-{
-    return MAX(3 * placer->looseness + 2, 3);
-}
-
-// How far the link's end is from where its start would like it: straight ahead, and facing back.
-static Vec3 link_strain(const Placer *placer, const Link *link)
-{
-    const Schematic *schematic = placer->schematic;
-    const Pin *from = &schematic->pins.items[link->from], *to = &schematic->pins.items[link->to];
-    int32_t length = separation(placer) + escape_length(to);
-    if (link->stated_delay)
-        length = (int32_t)MIN(length, link->stated_delay);
-    const Vec3 start =
-        vec3_add(pin_position(schematic, link->from), vec3_scale(from->facing, length / 2));
-    const Vec3 end =
-        vec3_add(pin_position(schematic, link->to), vec3_scale(to->facing, length - length / 2));
-    return vec3_subtract(end, start);
-}
-
-static uint64_t placement_cost(const Placer *placer)
-{
-    const Schematic *schematic = placer->schematic;
-    const Component *component = &schematic->components.items[placer->number];
-    const Vec3 zero = vec3(0, 0, 0);
-    int64_t cost = 0;
-    for (size_t i = 0; i < component->links.count; i++) {
-        const Link *link = anchored_link(placer, i);
-        if (!link)
-            continue;
-        const Vec3 strain = link_strain(placer, link);
-        const int64_t length =
-            3 * (int64_t)vec3_distance(strain, zero) + vec3_manhattan(strain, zero);
-        cost += link->stated_delay && link->stated_delay < URGENT_DELAY ? 8 * length : length;
-    }
-    const Vec3 middle = box_center(component_box(component));
-    return (uint64_t)(4 * cost + vec3_manhattan(middle, placer->center));
-}
-
-static bool consider(Placer *placer, Vec3 corner)
-{
-    corner = box_nearest(placer->allowed, corner);
-    if (map_get(&placer->seen, vec3_wrapped_key(corner)))
-        return true;
-    placer->schematic->components.items[placer->number].at = corner;
-    return map_try_put(&placer->seen, vec3_wrapped_key(corner), true, placer->error) &&
-           ARRAY_TRY_PUSH(placer->candidates, placer->error, corner) &&
-           heap_push(&placer->open, placement_cost(placer), placer->candidates.count - 1,
-                     placer->error);
-}
-
-// Parts that a short delay joins must be as close as it needs.
-static bool is_tightly_linked(const Placer *placer, uint32_t other)
-{
-    const Component *component = &placer->schematic->components.items[placer->number];
-    for (size_t i = 0; i < component->links.count; i++) {
-        const Link *link = anchored_link(placer, i);
-        if (link && link->stated_delay && far_component(placer, link) == other &&
-            link->stated_delay < separation(placer) + ESCAPE_LEAST_DIODE)
-            return true;
-    }
-    return false;
-}
-
-// `mine` is the component's room, and `theirs` what it must keep out of.
-typedef struct {
-    Box mine, theirs;
-    bool hollow;
-} Clash;
-
-static bool meets_contents(const Placer *placer, const Component *other, Box room)
-{
-    room = box_move(room, vec3_scale(other->at, -1));
-    const Box near = box_grow(room, 1);
-    const Pin *pins = placer->schematic->pins.items + other->first_pin;
-    for (size_t i = 0; i < other->circuit->ports.count; i++)
-        if (pins[i].role && boxes_meet(near, pin_room(placer, &pins[i])))
-            return true;
-    const Box shared = box_overlap(near, box_of_size(other->circuit->size));
-    for (uint64_t i = 0; !box_is_empty(shared) && i < vec3_volume(box_size(shared)); i++) {
-        const Vec3 at = box_cell(shared, i);
-        if (box_holds(room, at) ? circuit_color(other->circuit, at) != 0
-                                : circuit_get(other->circuit, at) != CELL_EMPTY)
-            return true;
-    }
-    return false;
-}
-
-static bool find_clash(const Placer *placer, Vec3 corner, Clash *clash)
-{
-    const Component *components = placer->schematic->components.items;
-    const Box room = box_move(placer->footprints[placer->number].extent, corner);
-    for (uint32_t i = 0; i < placer->schematic->components.count; i++) {
-        const Footprint *other = &placer->footprints[i];
-        if (!other->placed || i == placer->number ||
-            (!components[i].part && !placer->terminals_count))
-            continue;
-        const Box theirs = box_move(other->extent, components[i].at);
-        *clash = (Clash){room, box_grow(theirs, 1 + placer->looseness), other->hollow};
-        if (!boxes_meet(clash->mine, clash->theirs))
-            continue;
-        if (is_tightly_linked(placer, i)) {
-            clash->mine = box_move(box_of_size(components[placer->number].circuit->size), corner);
-            clash->theirs = box_grow(component_box(&components[i]), 1);
-        }
-        if (other->hollow ? meets_contents(placer, &components[i], clash->mine)
-                          : boxes_meet(clash->mine, clash->theirs))
-            return true;
-    }
-    return false;
-}
-
-// Pushes the component out of the obstacle through one of its six faces. Inside a hollow one it
-// only creeps.
-static Vec3 escape(Vec3 corner, const Clash *clash, int32_t face, bool creeps)
-{
-    const int32_t axis = face / 2;
-    if (face % 2)
-        corner.on[axis] += creeps ? 1 : clash->theirs.high.on[axis] + 1 - clash->mine.low.on[axis];
-    else
-        corner.on[axis] -= creeps ? 1 : clash->mine.high.on[axis] + 1 - clash->theirs.low.on[axis];
-    return corner;
-}
-
-// The places that would suit each link best, their mean, and the middle of everything.
-static bool consider_ideal_spots(Placer *placer)
-{
-    Component *component = &placer->schematic->components.items[placer->number];
-    if (placer->footprints[placer->number].placed && !consider(placer, component->at))
+    const Component *component = &placer->schematic->components.items[number];
+    if (component->kind == COMPONENT_PART || component->is_fixed)
         return false;
-    int64_t sum[AXES] = {0}, count = 0;
-    for (size_t i = 0; i < component->links.count; i++) {
-        const Link *link = anchored_link(placer, i);
-        if (!link)
-            continue;
-        const bool feeds = placer->schematic->pins.items[link->from].component == placer->number;
-        const Vec3 ideal =
-            vec3_add(component->at, vec3_scale(link_strain(placer, link), feeds ? 1 : -1));
-        for (int32_t axis = 0; axis < AXES; axis++)
-            sum[axis] += ideal.on[axis];
-        count++;
-        if (!consider(placer, ideal))
-            return false;
-    }
-    Vec3 mean = vec3_subtract(placer->center, box_center(box_of_size(component->circuit->size)));
-    for (int32_t axis = 0; axis < AXES && count; axis++)
-        mean.on[axis] = (int32_t)(sum[axis] / count);
-    return consider(placer, mean);
-}
-
-// Best first, from the ideal spots outwards.
-static bool find_cheapest(Placer *placer, size_t most_candidates, bool *found)
-{
-    Component *component = &placer->schematic->components.items[placer->number];
-    const bool is_ghost = !component->part && !placer->terminals_count;
-    while (placer->open.count && placer->candidates.count < most_candidates) {
-        const Vec3 corner = placer->candidates.items[heap_pop(&placer->open).value];
-        Clash clash;
-        if (is_ghost || !find_clash(placer, corner, &clash)) {
-            component->at = corner;
-            *found = true;
-            return true;
-        }
-        for (int32_t face = 0; face < 2 * AXES; face++)
-            if (!consider(placer, escape(corner, &clash, face, clash.hollow)))
-                return false;
-    }
-    return true;
-}
-
-// Leaves as candidates only the first free place in each direction from each of `starts`.
-static bool slide_out(Placer *placer, const Vec3 starts[2])
-{
-    placer->candidates.count = placer->open.count = 0;
-    map_free(&placer->seen);
-    for (int32_t i = 0; i < 2 * 2 * AXES; i++) {
-        Vec3 corner = starts[i % 2];
-        Clash clash;
-        while (box_holds(placer->allowed, corner) && find_clash(placer, corner, &clash))
-            corner = escape(corner, &clash, i / 2, false);
-        if (box_holds(placer->allowed, corner) && !consider(placer, corner))
-            return false;
-    }
-    return true;
-}
-
-static bool find_place(Placer *placer, bool *found)
-{
-    if (!consider_ideal_spots(placer))
-        return false;
-    const Vec3 starts[2] = {placer->candidates.items[0], *ARRAY_LAST(placer->candidates)};
-    const bool is_confined = placer->schematic->design->within_line;
-    if (!find_cheapest(placer, is_confined ? MOST_CONFINED : MOST_CANDIDATES, found))
-        return false;
-    return *found || (slide_out(placer, starts) && find_cheapest(placer, SIZE_MAX, found));
-}
-
-// The room in front of its pins stays inside too, along each axis on which it can.
-static Box allowed_corners(const Placer *placer, Box bounds)
-{
-    const Circuit *circuit = placer->schematic->components.items[placer->number].circuit;
-    const Box body = box_of_size(circuit->size);
-    Box room = placer->footprints[placer->number].extent;
-    for (int32_t axis = 0; axis < AXES; axis++) {
-        if (box_size(room).on[axis] > box_size(bounds).on[axis]) {
-            room.low.on[axis] = body.low.on[axis];
-            room.high.on[axis] = body.high.on[axis];
-        }
-    }
-    return (Box){vec3_subtract(bounds.low, room.low), vec3_subtract(bounds.high, room.high)};
-}
-
-static bool place_one(Placer *placer, uint32_t number, Box allowed)
-{
-    const Schematic *schematic = placer->schematic;
-    const Component *component = &schematic->components.items[number];
-    placer->allowed = allowed;
-    placer->candidates.count = placer->open.count = 0;
-    map_free(&placer->seen);
-    bool found = false;
-    if (!box_is_empty(allowed) && !find_place(placer, &found))
-        return false;
-    placer->footprints[number].placed = true;
-    if (found)
-        return true;
-    return design_fail(schematic->design, component->line, placer->error,
-                       "there is no room for %s, which is %dx%dx%d; make 'within' larger",
-                       component->part ? component->part->name
-                                       : pin_name(schematic, component->first_pin),
-                       XYZ(component->circuit->size));
-}
-
-static bool place_parts(Placer *placer, Box bounds)
-{
-    const Schematic *schematic = placer->schematic;
-    for (size_t i = 0; i < ROUNDS * schematic->order.count; i++) {
-        placer->number = schematic->order.items[i % schematic->order.count];
-        if (!schematic->components.items[placer->number].is_fixed &&
-            !place_one(placer, placer->number, allowed_corners(placer, bounds)))
-            return false;
-    }
-    return true;
-}
-
-static bool has_stated_link(const Schematic *schematic, const Component *component)
-{
     for (size_t i = 0; i < component->links.count; i++)
-        if (schematic->links.items[component->links.items[i]].stated_delay)
-            return true;
+        if (placer->schematic->links.items[component->links.items[i]].stated_delay)
+            return false;
+    return true;
+}
+
+// The pose in which a component's middle is nearest to `middle`.
+static Pose pose_around(const Placer *placer, uint32_t number, Vec3 middle, uint32_t turn)
+{
+    const Box body = floor_body(&placer->costs.floor, number, (Pose){.turn = turn});
+    const Box corners = {placer->allowed.low, vec3_subtract(placer->allowed.high, body.high)};
+    Pose pose = {box_nearest(corners, vec3_subtract(middle, box_center(body))), turn};
+    if (placer->has_faces && stands_on_face(placer, number))
+        pose.at.x = placer->costs.floor.blocks[number].pose.at.x;
+    return pose;
+}
+
+static bool fits(const Placer *placer, uint32_t number, Pose pose)
+{
+    return room_is_free(placer->costs.room, floor_body(&placer->costs.floor, number, pose));
+}
+
+// Looks at every place, for a part that fits in few.
+static bool find_any_pose(const Placer *placer, uint32_t number, Pose *pose)
+{
+    const Room *room = placer->costs.room;
+    const Box box = box_overlap(room->bounds, box_grow(room->mapped, !room->hull));
+    const bool may_turn = placer->schematic->components.items[number].may_turn;
+    for (uint32_t turn = 0; turn < (may_turn ? ORIENTATIONS : 1) && room->sums; turn += 8) {
+        for (uint64_t i = 0; i < vec3_volume(box_size(box)); i++) {
+            *pose = (Pose){box_cell(box, i), turn};
+            if (fits(placer, number, *pose))
+                return true;
+        }
+    }
     return false;
+}
+
+static bool scatter_one(Placer *placer, uint32_t number, Box cloud)
+{
+    const Box bounds = placer->costs.room->bounds;
+    Pose pose;
+    bool found = false;
+    for (int32_t margin = 0; !found && margin < 2 * vec3_distance(bounds.low, bounds.high) + 2;
+         margin = 2 * margin + 1) {
+        const Box box = box_overlap(box_grow(cloud, margin), bounds);
+        for (int32_t i = 0; i < SCATTER_TRIES && !found; i++) {
+            pose =
+                pose_around(placer, number, random_cell(placer, box), random_turn(placer, number));
+            found = fits(placer, number, pose);
+        }
+    }
+    if (!found && !find_any_pose(placer, number, &pose))
+        return false;
+    floor_move(&placer->costs.floor, number, pose);
+    return true;
+}
+
+// The fixed pins, or else the middle of all that is fixed, or else that of the room.
+static Box choose_nucleus(const Placer *placer)
+{
+    const Schematic *schematic = placer->schematic;
+    const Room *room = placer->costs.room;
+    Box pins = box_empty(), parts = box_empty();
+    for (uint32_t i = 0; i < schematic->components.count; i++) {
+        const Component *component = &schematic->components.items[i];
+        const Block *block = &placer->costs.floor.blocks[i];
+        if (component->has_anchor)
+            box_include(&pins, component->anchor);
+        if (!component->is_fixed)
+            continue;
+        parts = box_union(parts, block->body);
+        for (uint32_t k = 0; k < block->lead_count; k++)
+            box_include(&pins, block->leads[k].tip);
+    }
+    if (box_is_empty(pins))
+        pins = box_of_cell(
+            box_center(room->is_confined || box_is_empty(parts) ? room->bounds : parts));
+    return (Box){box_nearest(room->bounds, pins.low), box_nearest(room->bounds, pins.high)};
+}
+
+// A box that holds all the components loosely, if the room has one.
+static Box choose_cloud(const Placer *placer)
+{
+    const Box bounds = placer->costs.room->bounds;
+    uint64_t volume = 0;
+    for (size_t i = 0; i < placer->schematic->components.count; i++)
+        if (!placer->costs.room->is_hollow[i])
+            volume +=
+                vec3_volume(box_size(box_grow(placer->costs.floor.blocks[i].body, CLOUD_MARGIN)));
+    volume = MIN(volume, vec3_volume(box_size(bounds)));
+    Box cloud = choose_nucleus(placer);
+    while (vec3_volume(box_size(cloud)) < volume)
+        cloud = box_overlap(box_grow(cloud, 1), bounds);
+    return cloud;
+}
+
+static bool fail_no_room(const Placer *placer, uint32_t number, Error *error)
+{
+    const Component *component = &placer->schematic->components.items[number];
+    return design_fail(placer->schematic->design, component->line, error,
+                       "there is no room for %s, which is %dx%dx%d",
+                       component_name(placer->schematic, component), XYZ(component->circuit->size));
+}
+
+static bool scatter(Placer *placer, Error *error)
+{
+    const Box cloud = placer->costs.cloud = choose_cloud(placer);
+    placer->range = vec3_distance(cloud.low, cloud.high) + 1;
+    for (size_t i = 0; i < placer->movable.count; i++)
+        if (!scatter_one(placer, placer->movable.items[i], cloud))
+            return fail_no_room(placer, placer->movable.items[i], error);
+    return true;
+}
+
+// The most that a move may cost: the temperature, times minus the logarithm of a random fraction.
+static int64_t draw_allowance(Placer *placer)
+{
+    const uint64_t bits = random_next(&placer->random);
+    const int64_t sixteenths = 16 * __builtin_clzll(bits | 1) + (int64_t)(bits % 16);
+    return placer->temperature * sixteenths / 23;
+}
+
+static bool try_move(Placer *placer, uint32_t number, Pose pose)
+{
+    Costs *costs = &placer->costs;
+    const Pose old = costs->floor.blocks[number].pose;
+    if (!fits(placer, number, pose) || (vec3_equal(pose.at, old.at) && pose.turn == old.turn))
+        return false;
+    const int64_t most = placer->cost + draw_allowance(placer);
+    floor_move(&costs->floor, number, pose);
+    const int64_t cost = cost_of_component(costs, number, most);
+    if (cost <= most)
+        placer->cost = cost;
+    else
+        floor_move(&costs->floor, number, old);
+    return cost <= most;
+}
+
+static void try_swap(Placer *placer, uint32_t a, Vec3 target)
+{
+    Costs *costs = &placer->costs;
+    const Block *blocks = costs->floor.blocks;
+    floor_list_near(&costs->floor, box_of_cell(target), &placer->near);
+    if (!placer->near.count)
+        return;
+    const uint32_t b =
+        placer->near.items[random_within(placer, 0, (int32_t)placer->near.count - 1)];
+    const Pose old_a = blocks[a].pose, old_b = blocks[b].pose;
+    const Pose new_a = pose_around(placer, a, box_center(blocks[b].body), old_a.turn);
+    const Pose new_b = pose_around(placer, b, box_center(blocks[a].body), old_b.turn);
+    const Component *other = &placer->schematic->components.items[b];
+    if (a == b || other->is_fixed || other->links.count > MOST_SWAPPED_LINKS || !fits(placer, a, new_a) ||
+        !fits(placer, b, new_b))
+        return;
+    const int64_t most =
+        placer->cost + cost_of_component(costs, b, INT64_MAX) + draw_allowance(placer);
+    floor_move(&costs->floor, a, new_a);
+    floor_move(&costs->floor, b, new_b);
+    const int64_t cost = cost_of_component(costs, a, most);
+    if (cost <= most && cost + cost_of_component(costs, b, most - cost) <= most) {
+        placer->cost = cost;
+        return;
+    }
+    floor_move(&costs->floor, a, old_a);
+    floor_move(&costs->floor, b, old_b);
+}
+
+// Where the component's middle would be if one of its links had no length.
+static Vec3 middle_at_neighbor(Placer *placer, uint32_t number)
+{
+    const Schematic *schematic = placer->schematic;
+    const Floor *floor = &placer->costs.floor;
+    const Indices *links = &schematic->components.items[number].links;
+    const Vec3 middle = box_center(floor->blocks[number].body);
+    if (!links->count)
+        return middle;
+    const Link *link =
+        &schematic->links.items[links->items[random_within(placer, 0, (int32_t)links->count - 1)]];
+    const Vec3 along =
+        vec3_subtract(floor->lead_of[link->to]->tip, floor->lead_of[link->from]->tip);
+    return (schematic->pins.items[link->from].component == number ? vec3_add
+                                                                  : vec3_subtract)(middle, along);
+}
+
+static Vec3 random_near(Placer *placer, Vec3 at, int32_t range)
+{
+    return random_cell(placer, box_grow(box_of_cell(at), range));
+}
+
+static void try_any_move(Placer *placer, uint32_t number)
+{
+    const Block *block = &placer->costs.floor.blocks[number];
+    const Vec3 middle = box_center(block->body);
+    const uint32_t turn = block->pose.turn;
+    const int32_t choice = random_within(placer, 0, 7);
+    if (choice < 2 && placer->schematic->components.items[number].may_turn) {
+        try_move(placer, number,
+                 pose_around(placer, number, random_near(placer, middle, choice),
+                             random_turn(placer, number)));
+    } else if (choice == 2) {
+        const int32_t range = random_within(placer, 0, 2 * placer->costs.gap);
+        const Vec3 target = random_near(placer, middle_at_neighbor(placer, number), range);
+        try_move(placer, number, pose_around(placer, number, target, turn));
+    } else if (choice == 3) {
+        try_swap(placer, number, middle_at_neighbor(placer, number));
+    } else if (choice == 4) {
+        Vec3 target = middle;
+        const int32_t range = 1 << random_within(placer, 0, 3);
+        target.on[random_within(placer, 0, AXES - 1)] += random_within(placer, -range, range);
+        try_move(placer, number, pose_around(placer, number, target, turn));
+    } else {
+        placer->steps++;
+        placer->steps_taken +=
+            try_move(placer, number,
+                     pose_around(placer, number, random_near(placer, middle, placer->range), turn));
+    }
+}
+
+static void take_turn(Placer *placer, uint32_t number)
+{
+    placer->cost = cost_of_component(&placer->costs, number, INT64_MAX);
+    for (int32_t i = 0; i < MOVES_A_TURN; i++)
+        try_any_move(placer, number);
 }
 
 // Inputs go on the low face in x and outputs on the high one, where a larger design can reach them.
-static bool place_terminals(Placer *placer, Box bounds)
+static void put_terminals_on_faces(Placer *placer)
 {
     const Schematic *schematic = placer->schematic;
-    const size_t parts = schematic->design->parts.count;
-    Box all = box_of_cell(placer->center);
-    for (size_t i = 0; i < parts; i++)
-        all = box_union(all,
-                        box_move(placer->footprints[i].extent, schematic->components.items[i].at));
-    all = box_grow(all, separation(placer) - placer->looseness);
-    placer->terminals_count = true;
-    for (size_t i = parts; i < schematic->components.count; i++)
-        placer->footprints[i].placed = false;
-    for (size_t i = parts; i < schematic->components.count; i++) {
-        const Component *terminal = &schematic->components.items[i];
-        placer->number = (uint32_t)i;
-        Box allowed = allowed_corners(placer, bounds);
-        const int32_t face = terminal->kind == COMPONENT_INPUT ? all.low.x : all.high.x;
-        if (!schematic->design->within_line && face >= allowed.low.x &&
-            !has_stated_link(schematic, terminal))
-            allowed.low.x = allowed.high.x = face;
-        if (!place_one(placer, placer->number, allowed))
-            return false;
+    Floor *floor = &placer->costs.floor;
+    Box parts = box_empty();
+    for (uint32_t i = 0; i < schematic->components.count; i++)
+        if (!stands_on_face(placer, i))
+            parts = box_union(parts, floor->blocks[i].extent);
+    if (box_is_empty(parts))
+        return;
+    placer->has_faces = true;
+    const Box faces =
+        box_overlap(box_grow(parts, MAX(placer->costs.gap / 2, FACE_DISTANCE)), placer->allowed);
+    placer->allowed.low.x = MAX(parts.low.x, faces.low.x);
+    placer->allowed.high.x = parts.high.x;
+    for (uint32_t i = 0; i < schematic->components.count; i++) {
+        Pose pose = floor->blocks[i].pose;
+        pose.at.x =
+            schematic->components.items[i].kind == COMPONENT_INPUT ? faces.low.x : faces.high.x;
+        if (stands_on_face(placer, i) && fits(placer, i, pose))
+            floor_move(floor, i, pose);
     }
+}
+
+// Wire that only waits needs room too. Beside a few parts it finds that outside them, and among
+// many it must find it between them.
+static int32_t choose_gap(const Placer *placer, int64_t wire, int32_t looseness)
+{
+    const int64_t count = (int64_t)placer->schematic->components.count;
+    const int64_t share = cube_root_up(2 * ROOM_A_WIRE_CELL * wire / count);
+    return (int32_t)MAX(MIN(share - 2, cube_root_up(8 * count)), LEAST_GAP) + looseness;
+}
+
+static void anneal(Placer *placer, Placing placing, int64_t *wire)
+{
+    Costs *costs = &placer->costs;
+    const int64_t first_temperature = COST_A_CELL * (int64_t)placer->range / 2;
+    placer->temperature = first_temperature;
+    for (int32_t stage = 0; stage < STAGES; stage++) {
+        *wire = cost_weigh_links(costs);
+        costs->gap = choose_gap(placer, *wire, placing.looseness);
+        costs->clash = (int64_t)FIRST_CLASH << MAX(stage / 2 - 8, 0);
+        costs->straying = placer->temperature / 2;
+        floor_sort_into_bins(&costs->floor, costs->gap - 1);
+        if (stage == FACE_STAGE && costs->room->has_faces)
+            put_terminals_on_faces(placer);
+        placer->steps = placer->steps_taken = 0;
+        for (int32_t round = 0; round < ROUNDS_A_STAGE * placing.effort; round++)
+            for (size_t i = 0; i < placer->movable.count; i++)
+                take_turn(placer, placer->movable.items[i]);
+        // Steps are best so long that about one in four is taken.
+        if (4 * placer->steps_taken < placer->steps)
+            placer->range -= howmany(placer->range - 1, 4);
+        placer->temperature = MAX(placer->temperature * 7 / 8, LAST_TEMPERATURE);
+    }
+    *wire = cost_weigh_links(costs);
+}
+
+static bool check_clearance(Placer *placer, Error *error)
+{
+    for (size_t i = 0; i < placer->movable.count; i++)
+        if (cost_has_clash(&placer->costs, placer->movable.items[i]))
+            return fail_no_room(placer, placer->movable.items[i], error);
     return true;
 }
 
-bool place_components(Schematic *schematic, const Placing *placing, Error *error)
+bool place_components(Balancer *balancer, const Room *room, Placing placing, int64_t *wire,
+                      Error *error)
 {
-    const Box bounds = placing->bounds;
-    const size_t count = schematic->components.count;
-    Placer placer = {schematic, memory_zeroed(count, sizeof(Footprint)), placing->looseness,
-                     .error = error};
-    Box fixed = box_empty();
-    for (size_t i = 0; i < count; i++) {
-        const Component *component = &schematic->components.items[i];
-        placer.footprints[i] = measure_footprint(&placer, component);
-        if (component->is_fixed)
-            fixed = box_union(fixed, component_box(component));
-    }
-    if (placing->variant)
-        placer.center =
-            box_cell(bounds, hash_mix(placing->variant) % vec3_volume(box_size(bounds)));
-    else if (schematic->design->within_line)
-        placer.center = box_center(bounds);
-    else if (!box_is_empty(fixed))
-        placer.center = box_center(fixed);
-    const bool placed = place_parts(&placer, bounds) && place_terminals(&placer, bounds);
-    free(placer.footprints);
-    ARRAY_FREE(placer.candidates);
-    map_free(&placer.seen);
-    ARRAY_FREE(placer.open);
+    const Schematic *schematic = balancer->schematic;
+    Placer placer = {{floor_create(schematic), room, balancer,
+                      memory_zeroed(schematic->links.count + 1, sizeof(LinkTerms))},
+                     schematic,
+                     .random = {hash_mix(placing.seed)},
+                     .allowed = room->bounds};
+    for (uint32_t i = 0; i < schematic->components.count; i++)
+        if (!schematic->components.items[i].is_fixed)
+            ARRAY_PUSH(placer.movable, i);
+    bool placed = scatter(&placer, error);
+    if (placed)
+        anneal(&placer, placing, wire);
+    placed = placed && check_clearance(&placer, error) && floor_commit(&placer.costs.floor, error);
+    floor_free(&placer.costs.floor);
+    free(placer.costs.links);
+    ARRAY_FREE(placer.costs.near);
+    ARRAY_FREE(placer.movable);
+    ARRAY_FREE(placer.near);
     return placed;
 }

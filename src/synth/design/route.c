@@ -1,379 +1,283 @@
 #include "synth/design/route.h"
 
+#include "base/heap.h"
+#include "synth/design/ground.h"
 #include "synth/route/detour.h"
 #include "synth/route/search.h"
 
 #include <inttypes.h>
 
 enum {
-    MOST_RETRIES = 10, // of one link
-    MOST_JAMS = 12,    // of all links, before a looser placement is the better bet
-    BUSY_RADIUS = 3,   // around a pin, where padding would wall it in
-    LEAST_MARGIN = 12,
-    ROOM_A_CELL = 40, // of padding, in cells of space
+    FIRST_PRESSURE = 2 * STEP_COST,
+    FIRST_TIMED_PRESSURE = 16 * STEP_COST, // since all have had a way of their own by then
+    MOST_PRESSURE = 60 * STEP_COST,
+    HISTORY_STEP = 4,
+    PATIENCE = 12,      // rounds with no progress, after which another placement is the better bet
+    LAST_PATIENCE = 40, // the same when only a few links are left
+    FEW_LINKS = 6,
+    STRIKES = 4, // rounds in conflict, after which a link asks for a longer delay
 };
-
-typedef struct {
-    uint32_t link, retries;
-    int64_t delay;     // with which it was laid
-    size_t first_cell; // on the nets' stack
-} Route;
-
-typedef struct {
-    int32_t stub;   // cells that are kept free in front of it while it has no wire
-    uint32_t links; // that have been laid
-} Berth;
 
 typedef struct {
     Schematic *schematic;
     Balancer *balancer;
-    Escape *escapes;
-    Berth *berths; // of each pin
-    Space space;
-    Box core; // around the components
-    Nets nets;
-    ARRAY(Route) routes;
-    size_t laid; // the first so many routes
-    int64_t jams_left;
-    Path path;
+    const Room *room;
+    const Escape *escapes;
+    Routes routes;
+    Box core;          // around the components
+    bool is_timed;     // or else only the stated delays count
+    bool must_balance; // since a link's least delay has grown
+    uint32_t *strikes; // of each link
+    Heap queue;
+    Setback setback;
     Error *error;
 } Router;
 
-static Link *link_of(const Router *router, const Route *route)
+static bool has_deadline(const Router *router, uint32_t number)
 {
-    return &router->schematic->links.items[route->link];
+    return router->is_timed || router->schematic->links.items[number].stated_delay;
 }
 
-static void change_stub(Router *router, uint32_t pin, void (*change)(Space *space, Vec3 at))
+static int64_t escape_delay(const Router *router, uint32_t number)
 {
-    const Escape *escape = &router->escapes[pin];
-    for (int32_t i = 1; i <= router->berths[pin].stub; i++)
-        change(&router->space, vec3_add(escape->end, vec3_scale(escape->facing, i)));
+    return router->escapes[router->schematic->links.items[number].to].delay;
 }
 
-static void claim_pin(Router *router, uint32_t pin)
+static int64_t deadline_of(const Router *router, uint32_t number)
 {
-    if (!router->berths[pin].links++)
-        change_stub(router, pin, space_remove_wire);
+    return link_delay(router->schematic, &router->schematic->links.items[number]) -
+           escape_delay(router, number);
 }
 
-static void release_pin(Router *router, uint32_t pin)
+static int64_t delay_as_laid(const Router *router, uint32_t number)
 {
-    if (!--router->berths[pin].links)
-        change_stub(router, pin, space_add_wire);
+    return route_arrival(&router->routes.list.items[number]) + escape_delay(router, number);
 }
 
-// Adds wire along a line for as long as it touches nothing but the cell before, and counts it.
-static int32_t reserve_ray(Space *space, Vec3 from, Vec3 way, int32_t most)
+static bool blame_link(const Router *router, uint32_t number)
 {
-    int32_t length = 0;
-    for (; length < most && space_count(space, vec3_add(from, way)) == 1; length++) {
-        from = vec3_add(from, way);
-        space_add_wire(space, from);
-    }
-    return length;
-}
-
-// Stubs grow in turn, a cell at a time, so that none takes another's only way out. The room behind
-// a terminal stays free for good: a larger design will need it.
-static void reserve_stubs(Router *router, int32_t stub)
-{
-    const Schematic *schematic = router->schematic;
-    for (int32_t length = 0; length < stub; length++) {
-        for (uint32_t pin = 0; pin < schematic->pins.count; pin++) {
-            const Escape *escape = &router->escapes[pin];
-            const Vec3 tip = vec3_add(escape->end, vec3_scale(escape->facing, length));
-            if (schematic->pins.items[pin].role && router->berths[pin].stub == length)
-                router->berths[pin].stub += reserve_ray(&router->space, tip, escape->facing, 1);
-        }
-    }
-    for (uint32_t pin = 0; pin < schematic->pins.count && stub; pin++) {
-        const Escape *escape = &router->escapes[pin];
-        const Vec3 tip =
-            vec3_add(escape->end, vec3_scale(escape->facing, router->berths[pin].stub));
-        if (schematic->pins.items[pin].role)
-            space_mark_busy(&router->space, box_grow(box_of_cell(tip), MIN(stub, BUSY_RADIUS)));
-        if (!pin_component(schematic, pin)->part)
-            reserve_ray(&router->space, escape->end, vec3_scale(escape->facing, -1), INT32_MAX);
-    }
-}
-
-static void estimate_delays(const Schematic *schematic)
-{
-    for (size_t i = 0; i < schematic->links.count; i++) {
-        Link *link = &schematic->links.items[i];
-        const int32_t distance =
-            vec3_distance(pin_position(schematic, link->from), pin_position(schematic, link->to));
-        link->least_delay = MAX(distance, DESIGN_LEAST_DELAY);
-    }
-}
-
-// The room outside the components grows with the wire that will be needed only to waste time.
-static bool create_space(Router *router, Box bounds)
-{
-    const Schematic *schematic = router->schematic;
-    const Design *design = schematic->design;
-    int64_t padding = 0;
-    for (size_t i = 0; i < schematic->links.count; i++) {
-        const Link *link = &schematic->links.items[i];
-        padding += MAX(link_delay(schematic, link) - link->least_delay, 0);
-        if (padding > DESIGN_MOST_PADDING)
-            return design_fail(design, link->line, router->error,
-                               "with %s -> %s, the delays are over the limit of %d cells of wire",
-                               LINK_NAMES(schematic, link), DESIGN_MOST_PADDING);
-    }
-    int64_t margin = 0;
-    while (margin * margin * margin < ROOM_A_CELL * padding)
-        margin++;
-    router->core = schematic_bounds(schematic);
-    Box box = box_overlap(box_grow(router->core, LEAST_MARGIN + (int32_t)margin), bounds);
-    const Vec3 size = box_size(bounds);
-    if (design->within_line && (double)size.x * size.y * size.z <= SPACE_MOST_CELLS)
-        box = bounds;
-    if (box_is_empty(box))
-        box = box_of_cell(bounds.low);
-    if (!space_create(&router->space, box, router->error))
-        return design_blame(design, schematic->links.items[0].line, router->error);
-    for (size_t i = 0; i < schematic->components.count; i++)
-        space_add_circuit(&router->space, schematic->components.items[i].circuit,
-                          schematic->components.items[i].at);
-    return true;
-}
-
-static bool create_escape(Router *router, const Link *link, uint32_t pin)
-{
-    if (escape_create(&router->escapes[pin], router->schematic, pin, &router->space, router->error))
-        return true;
+    const Link *link = &router->schematic->links.items[number];
     error_prefix(router->error, "%s -> %s: ", LINK_NAMES(router->schematic, link));
     return design_blame(router->schematic->design, link->line, router->error);
 }
 
-// A net is known by the number of its source pin.
-static bool create_escapes(Router *router)
+static void ask_for_delay(Router *router, uint32_t number, int64_t delay)
 {
-    const Schematic *schematic = router->schematic;
-    for (size_t i = 0; i < schematic->links.count; i++) {
-        const Link *link = &schematic->links.items[i];
-        if (!create_escape(router, link, link->to))
-            return false;
-        if (router->nets.newest[link->from])
-            continue;
-        if (!create_escape(router, link, link->from) ||
-            !nets_push(&router->nets, link->from, router->escapes[link->from].end, 0,
-                       router->error))
-            return false;
-    }
-    return true;
+    Link *link = &router->schematic->links.items[number];
+    router->must_balance |= delay > link_delay(router->schematic, link);
+    link->least_delay = MAX(link->least_delay, delay);
 }
 
-// Stated delays come first, the shortest leading, since they cannot give way. The outputs come
-// last, since each of them may delay all the others.
-static uint64_t urgency(const Router *router, const Link *link)
+// A link that has long found no free way in time takes the best way that there is, however late.
+static bool find_path(Router *router, uint32_t number)
 {
-    if (link->stated_delay)
-        return (uint64_t)link->stated_delay;
-    return pin_component(router->schematic, link->to)->part ? UINT64_MAX - 1 : UINT64_MAX;
-}
-
-static void queue_links(Router *router)
-{
-    const Indices *links = &router->balancer->links;
-    for (size_t i = 0; i < links->count; i++) {
-        const Route route = {links->items[i]};
-        ARRAY_PUSH(router->routes, route);
-        Route *slot = ARRAY_LAST(router->routes);
-        for (; slot > router->routes.items && urgency(router, link_of(router, slot - 1)) >
-                                                  urgency(router, link_of(router, &route));
-             slot--)
-            slot[0] = slot[-1];
-        *slot = route;
-    }
-}
-
-static void change_path(Router *router, void (*change)(Space *space, Vec3 at))
-{
-    for (size_t i = 1; i + 1 < router->path.count; i++)
-        change(&router->space, router->path.items[i]);
-}
-
-// Pads the path that has been found, and makes it part of the net if that works.
-static bool pad_and_lay(Router *router, const Link *link, int64_t arrival, int64_t deadline,
-                        bool *laid)
-{
-    Path *path = &router->path;
-    const size_t extra = (size_t)(deadline - arrival);
-    if (!ARRAY_TRY_RESERVE(*path, path->count + extra, router->error))
+    const Link *link = &router->schematic->links.items[number];
+    const Path *path = &router->routes.list.items[number].path;
+    const bool insists = link->stated_delay || router->strikes[number] < STRIKES;
+    Search search = {&router->routes, number,
+                     has_deadline(router, number) && insists ? SEARCH_ON_TIME : SEARCH_EARLY,
+                     deadline_of(router, number)};
+    if (!search_path(&search, router->error))
         return false;
-    change_path(router, space_add_wire);
-    *laid = detour_lengthen(&router->space, path, extra, router->core);
-    if (!*laid)
-        change_path(router, space_remove_wire);
-    for (size_t i = 1; *laid && i + 1 < path->count; i++)
-        if (!nets_push(&router->nets, link->from, path->items[i],
-                       deadline - (int64_t)(path->count - 1 - i), router->error))
-            return false;
-    return true;
-}
-
-// `least` becomes the shortest delay that was found, or 0 if there is no way at all.
-static bool try_link(Router *router, const Link *link, int64_t delay, int64_t *least, bool *laid)
-{
-    const Escape *escape = &router->escapes[link->to];
-    Search search = {&router->space, &router->nets, link->from, escape->end,
-                     .deadline = delay - escape->delay};
-    const SearchAim last_aim = link->stated_delay ? SEARCH_EARLIEST : SEARCH_EARLY;
-    for (search.aim = SEARCH_THRIFTY; search.aim <= last_aim && !*laid; search.aim++) {
-        int64_t arrival;
-        if (!search_path(&search, &router->path, &arrival, router->error))
-            return false;
-        if (!router->path.count && search.aim != SEARCH_THRIFTY)
-            break;
-        if (!router->path.count)
-            continue;
-        *least = arrival + escape->delay;
-        if (*least <= delay && !pad_and_lay(router, link, arrival, search.deadline, laid))
+    if (!path->count && search.aim == SEARCH_ON_TIME) {
+        search.aim = link->stated_delay ? SEARCH_EARLIEST : SEARCH_EARLY;
+        if (!search_path(&search, router->error))
             return false;
     }
-    return true;
-}
-
-static void take_up(Router *router, const Route *route)
-{
-    while (router->nets.cells.count > route->first_cell)
-        space_remove_wire(&router->space, nets_pop(&router->nets));
-    release_pin(router, link_of(router, route)->from);
-    release_pin(router, link_of(router, route)->to);
-}
-
-static bool fail_link(const Router *router, const Route *route, int64_t least)
-{
-    const Schematic *schematic = router->schematic;
-    const Link *link = link_of(router, route);
-    const char *remedy = schematic->design->within_line ? "make 'within' larger, or move the parts"
-                                                        : "move the parts apart";
-    if (!least)
+    if (router->routes.space.is_exhausted)
+        return fail_memory(router->error);
+    router->setback = path->count ? SETBACK_NONE : SETBACK_BLOCKED;
+    if (!path->count)
         error_set(router->error, ERROR_INPUT,
-                  "every way is blocked by other wire, scenery or the edge of the space; %s",
-                  remedy);
-    else if (least > route->delay && link->stated_delay)
+                  "every way is blocked by a part, scenery or the edge of the space");
+    else if (link->stated_delay && delay_as_laid(router, number) > link->stated_delay)
         error_set(router->error, ERROR_INPUT,
                   "a delay of %" PRId64 " cannot be met; the least that can is %" PRId64,
-                  route->delay, least);
+                  link->stated_delay, delay_as_laid(router, number));
     else
-        error_set(router->error, ERROR_INPUT,
-                  "there is no room for a delay of %" PRId64 ", where the direct way takes %" PRId64
-                  "; %s",
-                  route->delay, least, remedy);
-    error_prefix(router->error, "%s -> %s: ", LINK_NAMES(schematic, link));
-    return design_blame(schematic->design, link->line, router->error);
+        return true;
+    return blame_link(router, number);
 }
 
-// The number of routes that can stay now that the balancer has changed.
-static size_t count_unchanged(const Router *router)
+static bool lay(Router *router, uint32_t number)
 {
-    const Route *routes = router->routes.items;
-    size_t kept = 0;
-    while (kept < router->laid &&
-           routes[kept].delay == link_delay(router->schematic, link_of(router, &routes[kept])))
-        kept++;
-    return kept;
-}
-
-// The link that failed is the first to be laid again, so that the others go round it. If it found
-// no way or no room, it goes further up the queue each time.
-static bool give_way(Router *router, int64_t least)
-{
-    Route *routes = router->routes.items;
-    Route failed = routes[router->laid];
-    Link *link = link_of(router, &failed);
-    const bool is_late = least > failed.delay;
-    if (++failed.retries > MOST_RETRIES || (!is_late && !router->jams_left--))
-        return fail_link(router, &failed, least);
-    size_t kept = router->laid - MIN(router->laid, (size_t)1 << failed.retries >> 1);
-    if (!link->stated_delay && least && (is_late || failed.retries % 2 == 0 || !router->laid)) {
-        link->least_delay = MAX(least, failed.delay + 1) + failed.retries / 2;
-        if (!balancer_solve(router->balancer, router->error))
-            return false;
-        kept = count_unchanged(router);
-    } else if (!router->laid) {
-        return fail_link(router, &failed, least);
-    }
-    for (; router->laid > kept; router->laid--) {
-        take_up(router, &routes[router->laid - 1]);
-        routes[router->laid] = routes[router->laid - 1];
-    }
-    routes[kept] = failed;
+    Route *route = &router->routes.list.items[number];
+    if (!find_path(router, number))
+        return false;
+    router->strikes[number] %= STRIKES;
+    const int64_t spare = deadline_of(router, number) - route_arrival(route);
+    if (router->is_timed && spare < 0)
+        ask_for_delay(router, number, delay_as_laid(router, number));
+    if (has_deadline(router, number) && spare > 0 &&
+        !detour_lengthen(&router->routes.space, route, (size_t)spare, router->core, router->error))
+        return false;
+    routes_lay(&router->routes, number);
     return true;
 }
 
-static bool lay_next(Router *router)
+static bool is_mistimed(const Router *router, uint32_t number)
 {
-    Route *route = &router->routes.items[router->laid];
-    const Link *link = link_of(router, route);
-    route->delay = link_delay(router->schematic, link);
-    route->first_cell = router->nets.cells.count;
-    claim_pin(router, link->from);
-    claim_pin(router, link->to);
-    int64_t least = 0;
-    bool laid = false;
-    if (!try_link(router, link, route->delay, &least, &laid))
-        return false;
-    if (laid) {
-        router->laid++;
-        return true;
+    return has_deadline(router, number) &&
+           route_arrival(&router->routes.list.items[number]) != deadline_of(router, number);
+}
+
+// All of a trunk's branches would go with it, so in a large net others get a chance to give way.
+static bool must_move(Router *router, uint32_t number)
+{
+    const Route *route = &router->routes.list.items[number];
+    const bool is_trunk =
+        route->branches.count && router->routes.nets.items[route->net].count > FEW_LINKS;
+    return is_mistimed(router, number) || ((!is_trunk || router->strikes[number] >= STRIKES - 1) &&
+                                           routes_count_conflicts(&router->routes, number, 0));
+}
+
+// The links that are due first are laid first, so that the others can branch off their wire.
+static bool mend_net(Router *router, const Indices *net)
+{
+    Routes *routes = &router->routes;
+    for (size_t i = 0; i < net->count; i++) {
+        const uint32_t number = net->items[i];
+        if (routes->list.items[number].path.count && must_move(router, number))
+            routes_rip_up(routes, number);
     }
-    take_up(router, route);
-    return give_way(router, least);
+    for (size_t i = 0; i < net->count; i++) {
+        const uint32_t number = net->items[i];
+        const int64_t due =
+            has_deadline(router, number)
+                ? link_delay(router->schematic, &router->schematic->links.items[number])
+                : router->schematic->links.items[number].least_delay;
+        if (!routes->list.items[number].path.count &&
+            !heap_push(&router->queue, (uint64_t)due, number, router->error))
+            return false;
+    }
+    while (router->queue.count)
+        if (!lay(router, (uint32_t)heap_pop(&router->queue).value))
+            return false;
+    return true;
+}
+
+// Padding that found no room is tried along another way next, and in time with another length.
+static void discourage_path(Router *router, uint32_t number)
+{
+    const Path *path = &router->routes.list.items[number].path;
+    for (size_t i = 1; i + 1 < path->count; i++) {
+        SpaceCell *cell = space_cell(&router->routes.space, path->items[i]);
+        cell->history = (uint8_t)MIN(cell->history + HISTORY_STEP, UINT8_MAX);
+    }
+    const Link *link = &router->schematic->links.items[number];
+    if (router->strikes[number] == STRIKES && !link->stated_delay)
+        ask_for_delay(router, number, link_delay(router->schematic, link) + 1);
+}
+
+// Counts the links that are not right yet, and notes one of them.
+static size_t take_stock(Router *router, uint32_t *culprit)
+{
+    size_t count = 0;
+    for (uint32_t number = 0; number < router->routes.list.count; number++) {
+        const bool has_conflict = routes_count_conflicts(&router->routes, number, HISTORY_STEP);
+        if (!has_conflict && !is_mistimed(router, number))
+            continue;
+        count++;
+        *culprit = number;
+        router->strikes[number]++;
+        if (is_mistimed(router, number) &&
+            route_arrival(&router->routes.list.items[number]) < deadline_of(router, number))
+            discourage_path(router, number);
+    }
+    return count;
+}
+
+static bool fail_stuck(Router *router, uint32_t number)
+{
+    const int64_t delay = link_delay(router->schematic, &router->schematic->links.items[number]);
+    router->setback = router->is_timed ? SETBACK_UNPADDED : SETBACK_CROWDED;
+    if (!router->is_timed && room_is_flat(router->room))
+        error_set(router->error, ERROR_INPUT,
+                  "no way was found that does not cross another link, and wires need a space 3 "
+                  "cells thick to cross");
+    else if (has_deadline(router, number))
+        error_set(router->error, ERROR_INPUT, "there is no room for a delay of %" PRId64, delay);
+    else
+        error_set(router->error, ERROR_INPUT, "there is no room for it to pass the other links");
+    return blame_link(router, number);
+}
+
+static bool negotiate(Router *router)
+{
+    Routes *routes = &router->routes;
+    routes->space.pressure = router->is_timed ? FIRST_TIMED_PRESSURE : FIRST_PRESSURE;
+    size_t fewest = SIZE_MAX;
+    for (size_t round = 0, best_round = 0;; round++) {
+        if (router->must_balance && !balancer_solve(router->balancer, router->error))
+            return false;
+        router->must_balance = false;
+        // The net that goes last has the advantage, so they take turns.
+        for (size_t i = 0; i < routes->nets.count; i++)
+            if (!mend_net(router, &routes->nets.items[round % 2 ? routes->nets.count - 1 - i : i]))
+                return false;
+        uint32_t culprit = 0;
+        const size_t count = take_stock(router, &culprit);
+        if (!count)
+            return true;
+        if (count < fewest - fewest / 16) {
+            fewest = count;
+            best_round = round;
+        }
+        if (round - best_round > (count <= FEW_LINKS ? LAST_PATIENCE : PATIENCE))
+            return fail_stuck(router, culprit);
+        routes->space.pressure = MIN(routes->space.pressure * 4 / 3, MOST_PRESSURE);
+    }
+}
+
+static void begin_timing(Router *router)
+{
+    for (uint32_t number = 0; number < router->routes.list.count; number++) {
+        router->schematic->links.items[number].least_delay = delay_as_laid(router, number);
+        router->strikes[number] = 0;
+    }
+    router->schematic->cycle = 0;
+    router->is_timed = router->must_balance = true;
 }
 
 static bool collect_wire(const Router *router, Path *cells)
 {
-    const size_t pins = router->schematic->pins.count;
-    if (!ARRAY_TRY_RESERVE(*cells, router->nets.cells.count + pins * ESCAPE_MOST_CELLS,
-                           router->error))
-        return false;
-    for (size_t i = router->routes.items[0].first_cell; i < router->nets.cells.count; i++)
-        ARRAY_PUSH(*cells, router->nets.cells.items[i].at);
-    for (size_t pin = 0; pin < pins; pin++)
+    for (size_t number = 0; number < router->routes.list.count; number++) {
+        const Path *path = &router->routes.list.items[number].path;
+        for (size_t i = 1; i + 1 < path->count; i++)
+            if (!ARRAY_TRY_PUSH(*cells, router->error, path->items[i]))
+                return false;
+    }
+    for (size_t pin = 0; pin < router->schematic->pins.count; pin++)
         for (int32_t i = 0; i < router->escapes[pin].count; i++)
-            ARRAY_PUSH(*cells, router->escapes[pin].cells[i]);
+            if (!ARRAY_TRY_PUSH(*cells, router->error, router->escapes[pin].cells[i]))
+                return false;
     return true;
 }
 
-static bool route_all(Router *router, int32_t stub, Box bounds, Path *cells)
+bool route_links(Balancer *balancer, const Room *room, int32_t clearance, Wires *wires,
+                 Setback *setback, Error *error)
 {
-    estimate_delays(router->schematic);
-    if (!balancer_solve(router->balancer, router->error) || !create_space(router, bounds) ||
-        !create_escapes(router))
-        return false;
-    reserve_stubs(router, stub);
-    queue_links(router);
-    const bool is_confined = router->schematic->design->within_line;
-    router->jams_left = MOST_JAMS + (is_confined ? (int64_t)router->routes.count : 0);
-    while (router->laid < router->routes.count)
-        if (!lay_next(router))
-            return false;
-    return collect_wire(router, cells);
-}
-
-bool route_links(Balancer *balancer, int32_t stub, Box bounds, Wires *wires, Error *error)
-{
-    const size_t pins = balancer->schematic->pins.count;
-    *wires = (Wires){.escapes = memory_zeroed(pins + 1, sizeof(Escape))};
-    if (!balancer->links.count)
+    Schematic *schematic = balancer->schematic;
+    *wires = (Wires){.escapes = memory_zeroed(schematic->pins.count + 1, sizeof(Escape))};
+    if (!schematic->links.count)
         return true;
-    Router router = {balancer->schematic,
+    Router router = {schematic,
                      balancer,
+                     room,
                      wires->escapes,
-                     memory_zeroed(pins, sizeof(Berth)),
-                     .nets = nets_create(pins),
+                     .core = schematic_bounds(schematic),
+                     .strikes = memory_zeroed(schematic->links.count, sizeof(uint32_t)),
                      .error = error};
-    const bool routed = route_all(&router, stub, bounds, &wires->cells);
-    free(router.berths);
-    space_free(&router.space);
-    nets_free(&router.nets);
-    ARRAY_FREE(router.routes);
-    ARRAY_FREE(router.path);
+    bool routed =
+        ground_prepare(&router.routes, schematic, room, clearance, wires->escapes, error) &&
+        negotiate(&router);
+    if (routed)
+        begin_timing(&router);
+    routed = routed && negotiate(&router) && collect_wire(&router, &wires->cells);
+    *setback = router.setback;
+    routes_free(&router.routes);
+    free(router.strikes);
+    ARRAY_FREE(router.queue);
     return routed;
 }
 

@@ -100,6 +100,13 @@ static Circuit *shape_part(const PartLine *part, const Circuit *source, Error *e
     return circuit;
 }
 
+// Where room is short, that is, and the part is not meant to be seen from one side.
+static bool may_turn(const Design *design, const PartLine *part, const Circuit *source)
+{
+    return design->within_line && !part->is_turned && !source->debug.panel.displays.count &&
+           !circuit_census(source).scenery;
+}
+
 // `source` is NULL if it could not be had.
 static bool add_shaped(Resolver *resolver, const PartLine *part, const Circuit *source)
 {
@@ -111,8 +118,12 @@ static bool add_shaped(Resolver *resolver, const PartLine *part, const Circuit *
     if (resolver->cells > MOST_PART_CELLS)
         return fail_input(error, "the parts are over the limit of %d cells", MOST_PART_CELLS);
     Circuit *circuit = shape_part(part, source, error);
-    return circuit && add_component(resolver, (Component){COMPONENT_PART, part->line, part, circuit,
-                                                          .is_fixed = part->fixed, .at = part->at});
+    return circuit &&
+           add_component(
+               resolver,
+               (Component){COMPONENT_PART, part->line, part, circuit, .is_fixed = part->fixed,
+                           .may_turn = may_turn(resolver->schematic->design, part, source),
+                           .at = part->at});
 }
 
 static bool add_part(Resolver *resolver, const PartLine *part, PartLoader *load, void *context)
@@ -371,7 +382,9 @@ static bool resolve(Resolver *resolver, PartLoader *load, void *context)
 bool schematic_create(Schematic *schematic, const Design *design, PartLoader *load, void *context,
                       Strings *warnings, Error *error)
 {
-    *schematic = (Schematic){design, .warnings = warnings};
+    *schematic = (Schematic){design, .warnings = warnings, .parts = design->parts.count,
+                             .room_line = design->within_line,
+                             .coordinate_line = design_first_coordinate(design)};
     Resolver resolver = {schematic,
                          .sources = memory_zeroed(design->parts.count + 1, sizeof(Circuit *)),
                          .others.of[TIMING_CYCLE] = PIXEL_PERIOD, .error = error};
@@ -404,4 +417,15 @@ Box schematic_bounds(const Schematic *schematic)
     for (size_t i = 0; i < schematic->components.count; i++)
         all = box_union(all, component_box(&schematic->components.items[i]));
     return all;
+}
+
+int64_t schematic_return_time(const Schematic *schematic)
+{
+    int64_t longest = 0;
+    for (size_t i = 0; i < schematic->links.count; i++) {
+        const Link *link = &schematic->links.items[i];
+        if (link->return_time)
+            longest = MAX(longest, 2 * link->least_delay + link->return_time);
+    }
+    return longest;
 }

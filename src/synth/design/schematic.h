@@ -8,6 +8,10 @@
 
 #include "synth/design/design.h"
 
+enum {
+    STRANDS = 3
+};
+
 // The design's own inputs and outputs are terminals: components of one cell.
 typedef enum {
     COMPONENT_PART,
@@ -27,7 +31,12 @@ typedef struct {
     int64_t closest_firings; // at one of its outputs, as far as was seen; 0 if none fired twice
     int64_t time;            // when its inputs arrive, if the design's are pulsed at 0
     bool is_fixed;           // its place is not the placer's to choose
+    bool may_turn;           // as the placer likes
     Vec3 at;
+
+    bool has_anchor; // a terminal is best near the place at which a larger design will need it
+    Vec3 anchor;
+    bool starts_at_zero; // its time is that of the inputs
 } Component;
 
 typedef struct {
@@ -45,6 +54,9 @@ typedef struct {
     int64_t stated_delay; // or 0
     int64_t least_delay;  // as far as is known yet
     bool closes_loop;
+    bool is_stored;      // it ends at a register, a cycle after the time of that
+    int64_t return_time; // if an electron may run back along it, how long that then takes to die
+    uint32_t strand;     // links of one source share wire only if this is the same
 } Link;
 
 typedef struct {
@@ -56,6 +68,16 @@ typedef struct {
     ARRAY(Bus) buses; // of terminals, where the part's is recorded
     Indices order; // of components: each after those that feed it, but for links that close loops
     Strings *warnings;
+
+    size_t parts;  // the first so many components
+    uint32_t hull; // the part inside which all goes, plus one; or 0
+    const char *hull_name;
+    uint64_t room_line;       // that confines it
+    uint64_t coordinate_line; // the first that gives a place, or 0
+    bool is_part;             // of a design, whose links have yet to reach its terminals
+
+    int64_t cycle_step; // of which the cycle of its registers is a multiple; 0 if it has none
+    int64_t cycle;      // which the balancer chooses
 } Schematic;
 
 // Returns the circuit of a part line, before it is cropped or turned; or NULL.
@@ -67,6 +89,8 @@ bool schematic_create(Schematic *schematic, const Design *design, PartLoader *lo
 void schematic_free(Schematic *schematic);
 // Around all the components.
 Box schematic_bounds(const Schematic *schematic);
+// How far apart rows must be for an electron that runs back along a link to be gone.
+int64_t schematic_return_time(const Schematic *schematic);
 void schematic_warn(const Schematic *schematic, uint64_t line, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
@@ -98,7 +122,19 @@ static inline int64_t link_delay(const Schematic *schematic, const Link *link)
 {
     if (link->stated_delay)
         return link->stated_delay;
-    return pin_time(schematic, link->to) - pin_time(schematic, link->from);
+    return pin_time(schematic, link->to) - pin_time(schematic, link->from) +
+           (link->is_stored ? schematic->cycle : 0);
+}
+
+// A number for the tree of wire that it belongs to, below STRANDS times that of the pins.
+static inline size_t link_net(const Link *link)
+{
+    return (size_t)link->from * STRANDS + link->strand;
+}
+
+static inline const char *component_name(const Schematic *schematic, const Component *component)
+{
+    return component->part ? component->part->name : pin_name(schematic, component->first_pin);
 }
 
 // How much later than the part's other inputs this one comes, by the design's wish.

@@ -2,9 +2,9 @@
 // found by a depth-first search, working from the path's end towards its start and round again.
 #pragma once
 
-#include "synth/route/space.h"
+#include "synth/route/routes.h"
 
-// All the path's cells are wire in `space`, before and after; its two ends stay. It needs room in
-// its array for `extra` more. Hairpins keep inside `core`, and off busy cells, where they can.
-// Returns false, with the path perhaps longer than it was, if there is too little room.
-bool detour_lengthen(Space *space, Path *path, size_t extra, Box core);
+// The route has a path, and is not laid. Hairpins keep inside `core`, and off busy cells, where
+// they can. They touch other routes only if there is no other way, and then where the toll is low.
+// The path stays shorter than was asked if there is too little room even so.
+bool detour_lengthen(Space *space, Route *route, size_t extra, Box core, Error *error);

@@ -1,24 +1,21 @@
-// Finds a path from anywhere on a net to a wire cell, touching nothing else: A* over the 26
-// neighbours, with every cell of the net as a start.
+// Finds a route's path, from anywhere on its net to its goal: A* over the 26 neighbours. It touches
+// no fixed wire, and pays the space's toll to touch other routes.
 #pragma once
 
-#include "synth/route/nets.h"
+#include "synth/route/routes.h"
 
 typedef enum {
-    SEARCH_THRIFTY, // arrives by the deadline, with little new wire even once it is padded
-    SEARCH_EARLY,   // arrives about as early as can be, by straight runs
-    SEARCH_EARLIEST,
+    SEARCH_EARLY,    // arrives early, by straight runs and with little new wire
+    SEARCH_ON_TIME,  // arrives by the deadline, with little new wire even once it is padded
+    SEARCH_EARLIEST, // whatever the tolls
 } SearchAim;
 
 typedef struct {
-    const Space *space;
-    const Nets *nets;
-    uint32_t net;
-    Vec3 goal;
+    Routes *routes;
+    uint32_t route; // which is not laid
     SearchAim aim;
-    int64_t deadline; // for SEARCH_THRIFTY: the greatest age at the goal
+    int64_t deadline; // for SEARCH_ON_TIME: the greatest age at the goal
 } Search;
 
-// The path runs from a cell of the net to the goal, both included, and is left empty if none is
-// found. `arrival` is the goal's age.
-bool search_path(const Search *search, Path *path, int64_t *arrival, Error *error);
+// Sets the route's path, fork and first age. The path is left empty if none is found.
+bool search_path(const Search *search, Error *error);

@@ -1,62 +1,157 @@
 #include "synth/route/space.h"
 
+enum {
+    PAGE_CELLS = SPACE_PAGE_SIDE * SPACE_PAGE_SIDE * SPACE_PAGE_SIDE,
+    LEAST_LARGE_BRICKS = 256,
+};
+
 bool space_create(Space *space, Box box, Error *error)
 {
-    *space = (Space){box};
-    const Vec3 size = box_size(box);
-    if ((double)size.x * size.y * size.z > SPACE_MOST_CELLS)
+    *space = (Space){box, .outside.around[WIRE_FIXED] = SPACE_SOLID};
+    for (int32_t axis = 0; axis < AXES; axis++)
+        space->size_in_pages.on[axis] = howmany(box_size(box).on[axis], SPACE_PAGE_SIDE);
+    if (vec3_volume(space->size_in_pages) > SPACE_MOST_PAGES)
         return fail_input(error,
-                          "the wire would be routed in a box of %dx%dx%d, over the limit of %d "
+                          "the wire would be routed in a box of %dx%dx%d, over the limit of 2^36 "
                           "cells; put the parts closer, or narrow it with 'within'",
-                          XYZ(size), SPACE_MOST_CELLS);
-    space->counts = memory_try(vec3_volume(size), 1, error);
-    return space->counts != NULL;
+                          XYZ(box_size(box)));
+    space->pages = memory_try(vec3_volume(space->size_in_pages), sizeof(SpaceCell *), error);
+    return space->pages != NULL;
 }
 
 void space_free(Space *space)
 {
-    free(space->counts);
-    space->counts = NULL;
+    for (size_t i = 0; i < space->made.count; i++)
+        free(space->pages[space->made.items[i]]);
+    free(space->pages);
+    ARRAY_FREE(space->made);
+    ARRAY_FREE(space->large);
 }
 
-static void change_counts(const Space *space, Vec3 at, int32_t change)
+static void draw_voxel(SpaceCell *page, Box box, Vec3 at, bool is_wire)
 {
-    const Box block = box_overlap(space->box, box_grow(box_of_cell(at), 1));
-    if (box_is_empty(block))
+    const Box block = box_overlap(box, box_grow(box_of_cell(at), is_wire));
+    for (uint64_t i = 0; !box_is_empty(block) && i < vec3_volume(box_size(block)); i++) {
+        uint8_t *fixed = &page[box_index(box, box_cell(block, i))].around[WIRE_FIXED];
+        *fixed = is_wire ? *fixed + 1 : *fixed | SPACE_SOLID;
+    }
+}
+
+// `box` is that of the page.
+static void draw_circuit(SpaceCell *page, Box box, const PlacedCircuit *placed)
+{
+    const Circuit *circuit = placed->circuit;
+    box = box_move(box, vec3_scale(placed->at, -1));
+    Box bricks = box_overlap(box_grow(box, 1), box_of_size(circuit->size));
+    if (box_is_empty(bricks))
         return;
-    for (int32_t z = block.low.z; z <= block.high.z; z++) {
-        for (int32_t y = block.low.y; y <= block.high.y; y++) {
-            uint8_t *row = space->counts + space_index(space, vec3(block.low.x, y, z));
-            for (int32_t x = 0; x <= block.high.x - block.low.x; x++)
-                row[x] = (uint8_t)(row[x] + change);
+    for (int32_t axis = 0; axis < AXES; axis++) {
+        bricks.low.on[axis] /= BRICK_SIDE;
+        bricks.high.on[axis] /= BRICK_SIDE;
+    }
+    for (uint64_t i = 0; i < vec3_volume(box_size(bricks)); i++) {
+        const Brick *brick =
+            circuit_find_brick(circuit, vec3_scale(box_cell(bricks, i), BRICK_SIDE));
+        for (int32_t layer = 0; brick && layer < BRICK_SIDE; layer++) {
+            for (uint64_t bits = brick_voxels(circuit, brick, layer); bits; bits &= bits - 1) {
+                const int32_t bit = __builtin_ctzll(bits);
+                draw_voxel(page, box, brick_position(brick, layer, bit),
+                           brick_cell(brick, layer, bit) != CELL_EMPTY);
+            }
         }
     }
 }
 
-void space_add_wire(Space *space, Vec3 at)
+static Box page_box(const Space *space, size_t number)
 {
-    change_counts(space, at, 1);
+    const Vec3 offset =
+        vec3_scale(box_cell(box_of_size(space->size_in_pages), number), SPACE_PAGE_SIDE);
+    return box_move(box_of_size(vec3(SPACE_PAGE_SIDE, SPACE_PAGE_SIDE, SPACE_PAGE_SIDE)),
+                    vec3_add(space->box.low, offset));
 }
 
-void space_remove_wire(Space *space, Vec3 at)
+SpaceCell *space_make_page(Space *space, Vec3 offset)
 {
-    change_counts(space, at, -1);
+    const size_t number = space_page_number(space, offset);
+    SpaceCell *page = memory_try(PAGE_CELLS, sizeof *page, &(Error){0});
+    if (!page || !ARRAY_TRY_PUSH(space->made, &(Error){0}, (uint32_t)number)) {
+        free(page);
+        space->is_exhausted = true;
+        return NULL;
+    }
+    const Box box = page_box(space, number);
+    for (uint64_t i = 0; i < PAGE_CELLS && space->is_open; i++)
+        if (!space->is_open(space->context, box_cell(box, i)))
+            page[i].around[WIRE_FIXED] = SPACE_SOLID;
+    for (size_t i = 0; i < space->large.count; i++)
+        draw_circuit(page, box, &space->large.items[i]);
+    return space->pages[number] = page;
+}
+
+void space_add_circuit(Space *space, const Circuit *circuit, Vec3 at)
+{
+    if (circuit->bricks.count >= LEAST_LARGE_BRICKS) {
+        ARRAY_PUSH(space->large, (PlacedCircuit){circuit, at});
+        for (size_t i = 0; i < space->made.count; i++)
+            draw_circuit(space->pages[space->made.items[i]], page_box(space, space->made.items[i]),
+                         ARRAY_LAST(space->large));
+        return;
+    }
+    for (Cursor cursor = {0}; circuit_next_voxel(circuit, &cursor);) {
+        if (cursor.cell == CELL_EMPTY)
+            space_cell(space, vec3_add(at, cursor.at))->around[WIRE_FIXED] |= SPACE_SOLID;
+        else
+            space_add_wire(space, WIRE_FIXED, vec3_add(at, cursor.at));
+    }
+}
+
+static bool is_deep_in_page(const Space *space, Vec3 at)
+{
+    for (int32_t axis = 0; axis < AXES; axis++) {
+        const int32_t offset = at.on[axis] - space->box.low.on[axis];
+        if (offset < 0 || at.on[axis] >= space->box.high.on[axis] ||
+            (offset + 1) % SPACE_PAGE_SIDE < 2)
+            return false;
+    }
+    return true;
+}
+
+static void change_counts(Space *space, WireKind kind, Vec3 at, int32_t change)
+{
+    if (is_deep_in_page(space, at)) {
+        SpaceCell *middle = space_cell(space, at);
+        for (int32_t row = 0; row < 9 && middle != &space->outside; row++) {
+            SpaceCell *cell =
+                middle + ((row / 3 - 1) * SPACE_PAGE_SIDE + row % 3 - 1) * SPACE_PAGE_SIDE;
+            for (int32_t x = -1; x <= 1; x++)
+                cell[x].around[kind] = (uint8_t)(cell[x].around[kind] + change);
+        }
+        return;
+    }
+    for (int32_t z = at.z - 1; z <= at.z + 1; z++) {
+        for (int32_t y = at.y - 1; y <= at.y + 1; y++) {
+            for (int32_t x = at.x - 1; x <= at.x + 1; x++) {
+                SpaceCell *cell = space_cell(space, vec3(x, y, z));
+                if (cell != &space->outside)
+                    cell->around[kind] = (uint8_t)(cell->around[kind] + change);
+            }
+        }
+    }
+}
+
+void space_add_wire(Space *space, WireKind kind, Vec3 at)
+{
+    change_counts(space, kind, at, 1);
+}
+
+void space_remove_wire(Space *space, WireKind kind, Vec3 at)
+{
+    change_counts(space, kind, at, -1);
 }
 
 void space_mark_busy(Space *space, Box box)
 {
     box = box_overlap(box, space->box);
     for (uint64_t i = 0; !box_is_empty(box) && i < vec3_volume(box_size(box)); i++)
-        space->counts[space_index(space, box_cell(box, i))] |= SPACE_BUSY;
-}
-
-void space_add_circuit(Space *space, const Circuit *circuit, Vec3 at)
-{
-    for (Cursor cursor = {0}; circuit_next_voxel(circuit, &cursor);) {
-        const Vec3 place = vec3_add(at, cursor.at);
-        if (cursor.cell != CELL_EMPTY)
-            space_add_wire(space, place);
-        else if (box_holds(space->box, place))
-            space->counts[space_index(space, place)] |= SPACE_SOLID;
-    }
+        space_cell(space, box_cell(box, i))->around[WIRE_FIXED] |= SPACE_BUSY;
 }

@@ -1,0 +1,233 @@
+#include "synth/design/layout.h"
+
+#include "circuit/limits.h"
+#include "synth/design/displays.h"
+#include "synth/design/place.h"
+
+#include <inttypes.h>
+
+enum {
+    SMALL_LINKS = 100,
+    MOST_ON_FACES = 128,    // the links of more terminals would crowd each other there
+    TERMINAL_CLEARANCE = 2, // where they are not on faces
+    LEAST_ROOM_A_CELL = 3,  // of wire; with less it is not worth routing
+};
+
+typedef struct {
+    Balancer *balancer;
+    Schematic *schematic;
+    Room room;
+    Wires *wires;
+    int64_t least_wire; // that any placement has seemed to need, or 0
+} Layout;
+
+// In the open, more room between the parts cures whatever a second try does not. In a tight room
+// much depends on where the parts happen to land, so a small schematic gets many tries.
+static size_t count_attempts(const Layout *layout)
+{
+    const Schematic *schematic = layout->schematic;
+    size_t movable = 0;
+    for (size_t i = 0; i < schematic->components.count; i++)
+        movable += !schematic->components.items[i].is_fixed;
+    if (!movable)
+        return 2;
+    return layout->room.is_confined && schematic->links.count <= SMALL_LINKS ? 24 : 6;
+}
+
+static Placing plan_placing(const Layout *layout, size_t attempt)
+{
+    static const int32_t open[] = {0, 1, 2, 4, 7, 12}, confined[] = {0, 1, 2, 0, 4, 1, 7, 2};
+    const bool is_small = layout->schematic->links.count <= SMALL_LINKS;
+    if (!layout->room.is_confined)
+        return (Placing){open[attempt], is_small ? 2 : 1, attempt};
+    return (Placing){confined[attempt % COUNT_OF(confined)], is_small ? 4 : 2, attempt};
+}
+
+static int32_t plan_clearance(const Layout *layout, size_t attempt)
+{
+    if (layout->room.has_faces)
+        return INT32_MAX;
+    return layout->schematic->is_part || !attempt ? TERMINAL_CLEARANCE : 0;
+}
+
+static uint64_t count_placed_wire(const Schematic *schematic)
+{
+    uint64_t cells = 0;
+    for (size_t i = 0; i < schematic->components.count; i++)
+        if (!schematic->components.items[i].is_fixed)
+            cells += census_wire(circuit_census(schematic->components.items[i].circuit));
+    return cells;
+}
+
+static uint64_t estimate_cells(const Layout *layout)
+{
+    return count_placed_wire(layout->schematic) + (uint64_t)layout->least_wire;
+}
+
+static bool is_hopeless(const Layout *layout)
+{
+    return layout->room.is_confined &&
+           LEAST_ROOM_A_CELL * estimate_cells(layout) > room_free_cells(&layout->room) &&
+           estimate_cells(layout) > SMALL_LINKS * 4;
+}
+
+static void explain_shortage(const Layout *layout, Error *error)
+{
+    const Room *room = &layout->room;
+    const uint64_t cells = estimate_cells(layout), free_cells = room_free_cells(room);
+    const char *name = room->hull ? "the hull" : "'within'";
+    char *text =
+        ROOM_A_WIRE_CELL * cells > free_cells
+            ? memory_format("; about %" PRIu64 " cells of wire need about %" PRIu64
+                            " free cells to keep apart, and %s has %" PRIu64 ", in %dx%dx%d",
+                            cells, ROOM_A_WIRE_CELL * cells, name, free_cells,
+                            XYZ(box_size(room->bounds)))
+            : memory_format("; %s has %" PRIu64 " free cells, in %dx%dx%d, and about %" PRIu64
+                            " would do, so it is too narrow there",
+                            name, free_cells, XYZ(box_size(room->bounds)),
+                            ROOM_A_WIRE_CELL * cells);
+    error_append(error, text);
+    free(text);
+}
+
+static bool try_once(Layout *layout, size_t attempt, Setback *setback, Error *error)
+{
+    int64_t wire = -1;
+    const bool is_placed = place_components(layout->balancer, &layout->room,
+                                            plan_placing(layout, attempt), &wire, error);
+    if (wire >= 0 && (!layout->least_wire || wire < layout->least_wire))
+        layout->least_wire = wire;
+    *setback = SETBACK_UNPLACED;
+    if (is_hopeless(layout))
+        return design_fail(layout->schematic->design, layout->schematic->room_line, error,
+                           "there is no room");
+    wires_free(layout->wires);
+    return is_placed && route_links(layout->balancer, &layout->room,
+                                    plan_clearance(layout, attempt), layout->wires, setback, error);
+}
+
+// A delay that cannot be met says most about what is wrong, and then the attempt that came nearest.
+static bool try_all(Layout *layout, Error *error)
+{
+    Error reported = {0};
+    Setback nearest = SETBACK_NONE;
+    for (size_t attempt = 0; attempt < count_attempts(layout); attempt++) {
+        Error refusal = {0};
+        Setback setback;
+        if (try_once(layout, attempt, &setback, &refusal))
+            return true;
+        if (refusal.kind == ERROR_SYSTEM) {
+            *error = refusal;
+            return false;
+        }
+        if (!attempt || (nearest && (setback > nearest || !setback))) {
+            reported = refusal;
+            nearest = setback;
+        }
+        if (is_hopeless(layout))
+            break;
+    }
+    *error = reported;
+    if (layout->room.is_confined && nearest &&
+        !(nearest == SETBACK_CROWDED && room_is_flat(&layout->room)))
+        explain_shortage(layout, error);
+    return false;
+}
+
+static bool check_terminal(const Layout *layout, const Component *terminal, Error *error)
+{
+    const Schematic *schematic = layout->schematic;
+    bool is_reachable = false;
+    for (int32_t i = 0; i < AROUND; i++)
+        is_reachable |= room_holds(&layout->room, vec3_add(terminal->at, vec3_around(i)));
+    if (is_reachable)
+        return true;
+    const Box bounds = layout->room.bounds;
+    return design_fail(schematic->design, terminal->line, error,
+                       "%s is at %d,%d,%d, which is not %s; that spans %d,%d,%d..%d,%d,%d",
+                       component_name(schematic, terminal), XYZ(terminal->at),
+                       layout->room.hull ? "inside the hull" : "within the box", XYZ(bounds.low),
+                       XYZ(bounds.high));
+}
+
+static bool lay_out_in(Balancer *balancer, Room room, Wires *wires, Error *error)
+{
+    Layout layout = {balancer, balancer->schematic, room, wires};
+    const size_t terminals = layout.schematic->components.count - layout.schematic->parts;
+    layout.room.has_faces = !room.is_confined && terminals <= MOST_ON_FACES;
+    bool done = true;
+    for (size_t i = 0; i < layout.schematic->components.count && done; i++) {
+        const Component *component = &layout.schematic->components.items[i];
+        if (component->kind != COMPONENT_PART && component->is_fixed)
+            done = check_terminal(&layout, component, error);
+    }
+    done = done && room_map(&layout.room, layout.schematic, error) && try_all(&layout, error);
+    room_free(&layout.room);
+    return done;
+}
+
+static bool has_fixed_terminal(const Schematic *schematic)
+{
+    for (size_t i = 0; i < schematic->components.count; i++)
+        if (schematic->components.items[i].kind != COMPONENT_PART &&
+            schematic->components.items[i].is_fixed)
+            return true;
+    return false;
+}
+
+// Coordinates that the design gives can be kept only if nothing needs a negative one. A part may
+// be moved for that, but a port is where it is asked for.
+static bool lay_out_behind(Balancer *balancer, int32_t least_y, Wires *wires, Error *error)
+{
+    Box bounds = box_grow(box_of_cell(vec3(0, 0, 0)), LIMIT_SIDE);
+    bounds.low.y = MAX(bounds.low.y, least_y);
+    const Room positive = {{vec3(0, MAX(least_y, 0), 0), bounds.high}};
+    if (has_fixed_terminal(balancer->schematic))
+        return lay_out_in(balancer, positive, wires, error);
+    if (balancer->schematic->coordinate_line && lay_out_in(balancer, positive, wires, &(Error){0}))
+        return true;
+    return lay_out_in(balancer, (Room){bounds}, wires, error);
+}
+
+static bool lay_out_in_hull(Balancer *balancer, Wires *wires, Error *error)
+{
+    const Schematic *schematic = balancer->schematic;
+    const Design *design = schematic->design;
+    const Component *part = &schematic->components.items[schematic->hull - 1];
+    Path seeds = {0};
+    for (uint32_t pin = 0; pin < schematic->pins.count; pin++) {
+        const Component *component = pin_component(schematic, pin);
+        if (component->is_fixed && schematic->pins.items[pin].role)
+            ARRAY_PUSH(seeds, pin_position(schematic, pin));
+        if (component->has_anchor)
+            ARRAY_PUSH(seeds, component->anchor);
+    }
+    Hull hull;
+    bool done = hull_create(&hull, part->circuit, part->at, &seeds, error);
+    if (!done) {
+        error_prefix(error, "%s: ", schematic->hull_name);
+        design_locate(design, schematic->room_line, error);
+    }
+    const Box bounds = design->within_line ? box_overlap(hull.inner, design->within) : hull.inner;
+    if (done && box_is_empty(bounds))
+        done = design_fail(design, design->within_line, error,
+                           "nothing inside %s is within this box", schematic->hull_name);
+    done = done && lay_out_in(balancer, (Room){bounds, &hull, true}, wires, error);
+    hull_free(&hull);
+    ARRAY_FREE(seeds);
+    return done;
+}
+
+bool layout_schematic(Balancer *balancer, Wires *wires, Error *error)
+{
+    const Design *design = balancer->schematic->design;
+    if (balancer->schematic->hull)
+        return lay_out_in_hull(balancer, wires, error);
+    if (design->within_line)
+        return lay_out_in(balancer, (Room){design->within, .is_confined = true}, wires, error);
+    int32_t least_y;
+    if (displays_find_backstage(balancer->schematic, &least_y) &&
+        lay_out_behind(balancer, least_y, wires, &(Error){0}))
+        return true;
+    return lay_out_behind(balancer, INT32_MIN, wires, error);
+}

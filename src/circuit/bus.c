@@ -114,3 +114,37 @@ bool bus_list(const Circuit *circuit, Buses *buses, Names *names, Error *error)
     }
     return listed;
 }
+
+// Only an input may lack a port.
+static bool faces_one_way(const Circuit *circuit, const Bus *bus)
+{
+    uint32_t directions = 0;
+    for (uint32_t place = 0; place < bus_width(bus); place++) {
+        const size_t port = bus_port(circuit, bus, place);
+        directions |= 1U << (port == NAME_MISSING ? PORT_IN : circuit->ports.items[port].direction);
+    }
+    return popcount(directions) == 1;
+}
+
+bool port_buses_create(PortBuses *buses, const Circuit *circuit, Error *error)
+{
+    *buses = (PortBuses){.of_port =
+                             (const Bus **)memory_try(circuit->ports.count, sizeof(Bus *), error)};
+    if (!buses->of_port || !bus_list(circuit, &buses->buses, &buses->names, error))
+        return false;
+    for (size_t i = 0; i < buses->buses.count; i++) {
+        const Bus *bus = &buses->buses.items[i];
+        const bool is_whole = faces_one_way(circuit, bus);
+        for (uint32_t place = 0; place < bus_width(bus) && is_whole; place++)
+            if (bus_port(circuit, bus, place) != NAME_MISSING)
+                buses->of_port[bus_port(circuit, bus, place)] = bus;
+    }
+    return true;
+}
+
+void port_buses_free(PortBuses *buses)
+{
+    ARRAY_FREE(buses->buses);
+    names_free(&buses->names);
+    free((void *)buses->of_port);
+}

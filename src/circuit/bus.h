@@ -20,6 +20,17 @@ bool bus_record(Circuit *circuit, Span declaration, Error *error);
 // result.
 bool bus_list(const Circuit *circuit, Buses *buses, Names *names, Error *error);
 
+// The bus that each port is read with.
+typedef struct {
+    Buses buses;
+    Names names;
+    const Bus **of_port; // NULL if it is in none, or in one whose ports face different ways
+} PortBuses;
+
+// Free `buses` whatever the result.
+bool port_buses_create(PortBuses *buses, const Circuit *circuit, Error *error);
+void port_buses_free(PortBuses *buses);
+
 static inline uint32_t bus_width(const Bus *bus)
 {
     return (uint32_t)bit_range_width(bus->left, bus->right);

@@ -113,10 +113,11 @@ static bool fail_unknown(const Circuit *circuit, const char *name, Error *error)
 {
     const MemoryRecord *memory = find_banked(circuit, name);
     if (memory)
-        return fail_input(error,
-                          "the words of '%s' are in banks, and are not signals; read them with 'wwsim run "
-                          "--dump %s=FILE', or declare it with (* ram_style = \"logic\" *)",
-                          memory->name, memory->name);
+        return fail_input(
+            error,
+            "the words of '%s' are in banks, and are not signals; read them with 'wwsim run "
+            "--dump %s=FILE', or declare it with (* ram_style = \"logic\" *)",
+            memory->name, memory->name);
     const DebugInfo *debug = &circuit->debug;
     Suggestion suggestion = {.word = name};
     for (size_t i = 0; i < circuit->ports.count; i++)
@@ -186,35 +187,18 @@ bool readout_add_matching(Readout *readout, const Circuit *circuit, const char *
     return found ? added : fail_unknown(circuit, pattern, error);
 }
 
-// Gives each port of a bus that bus's name, if all of the bus faces one way.
-static void name_by_bus(const Circuit *circuit, const Bus *bus, const char **names)
-{
-    uint32_t directions = 0;
-    for (uint32_t place = 0; place < bus_width(bus); place++) {
-        const size_t port = bus_port(circuit, bus, place);
-        directions |= 1U << (port == NAME_MISSING ? PORT_IN : circuit->ports.items[port].direction);
-    }
-    for (uint32_t place = 0; place < bus_width(bus) && popcount(directions) == 1; place++)
-        if (bus_port(circuit, bus, place) != NAME_MISSING)
-            names[bus_port(circuit, bus, place)] = bus->name;
-}
-
 bool readout_add_ports(Readout *readout, const Circuit *circuit, Error *error)
 {
-    const Ports *ports = &circuit->ports;
-    Buses buses = {0};
-    Names bus_names = {0};
-    const char **names = (const char **)memory_try(ports->count, sizeof *names, error);
-    bool added = names && bus_list(circuit, &buses, &bus_names, error);
-    for (size_t i = 0; i < buses.count && added; i++)
-        name_by_bus(circuit, &buses.items[i], names);
-    for (PortDirection direction = PORT_IN; direction < PORT_DIRECTIONS; direction++)
-        for (size_t i = 0; i < ports->count && added; i++)
-            added = ports->items[i].direction != direction ||
-                    readout_add(readout, circuit, names[i] ? names[i] : ports->items[i].name,
-                                &(size_t){0}, error);
-    free((void *)names);
-    ARRAY_FREE(buses);
-    names_free(&bus_names);
+    PortBuses buses;
+    bool added = port_buses_create(&buses, circuit, error);
+    for (PortDirection direction = PORT_IN; direction < PORT_DIRECTIONS; direction++) {
+        for (size_t i = 0; i < circuit->ports.count && added; i++) {
+            const Port *port = &circuit->ports.items[i];
+            const char *name = buses.of_port[i] ? buses.of_port[i]->name : port->name;
+            if (port->direction == direction)
+                added = readout_add(readout, circuit, name, &(size_t){0}, error);
+        }
+    }
+    port_buses_free(&buses);
     return added;
 }

@@ -10,50 +10,34 @@ enum {
     CYCLES_A_BATCH = 1 << 16,
 };
 
-static bool is_shown(const Circuit *circuit, size_t number)
+// A bus stands where its most significant bit does.
+static void add_output(Machine *machine, uint32_t port, const Bus *bus)
 {
-    if (number == NAME_MISSING)
-        return false;
-    const Port *port = &circuit->ports.items[number];
-    return ports_have_directions(&circuit->ports) ? port->direction == PORT_OUT
-                                                  : !port_is_inner(port);
-}
-
-static void add_bus(Machine *machine, const Bus *bus, bool *is_listed)
-{
-    for (uint32_t place = 0; place < bus_width(bus); place++)
-        if (!is_shown(machine->circuit, bus_port(machine->circuit, bus, place)))
-            return;
-    MachineOutput output = {span_copy(span_of(bus->name)), .is_bus = true};
-    for (uint32_t place = 0; place < bus_width(bus); place++) {
-        ARRAY_PUSH(output.ports, (uint32_t)bus_port(machine->circuit, bus, place));
-        is_listed[*ARRAY_LAST(output.ports)] = true;
-    }
+    const Circuit *circuit = machine->circuit;
+    if (bus && bus_port(circuit, bus, 0) != port)
+        return;
+    MachineOutput output = {span_copy(span_of(bus ? bus->name : circuit->ports.items[port].name)),
+                            .is_bus = bus != NULL};
+    ARRAY_PUSH(output.ports, port);
+    for (uint32_t place = 1; bus && place < bus_width(bus); place++)
+        ARRAY_PUSH(output.ports, (uint32_t)bus_port(circuit, bus, place));
     ARRAY_PUSH(machine->outputs, output);
 }
 
 static bool list_outputs(Machine *machine, Error *error)
 {
-    const Circuit *circuit = machine->circuit;
-    Buses buses = {0};
-    Names names = {0};
-    bool *is_listed = memory_zeroed(circuit->ports.count + 1, sizeof *is_listed);
-    bool listed = bus_list(circuit, &buses, &names, error);
-    for (size_t i = 0; i < buses.count && listed; i++)
-        add_bus(machine, &buses.items[i], is_listed);
-    for (uint32_t port = 0; port < circuit->ports.count && listed; port++) {
-        if (!is_shown(circuit, port))
+    const Ports *ports = &machine->circuit->ports;
+    const bool has_directions = ports_have_directions(ports);
+    PortBuses buses;
+    bool listed = port_buses_create(&buses, machine->circuit, error);
+    for (uint32_t i = 0; i < ports->count && listed; i++) {
+        if (has_directions ? ports->items[i].direction != PORT_OUT
+                           : port_is_inner(&ports->items[i]))
             continue;
-        listed = sim_watch(machine->sim, port, 0, error);
-        if (is_listed[port])
-            continue;
-        ARRAY_PUSH(machine->outputs,
-                   (MachineOutput){span_copy(span_of(circuit->ports.items[port].name))});
-        ARRAY_PUSH(ARRAY_LAST(machine->outputs)->ports, port);
+        add_output(machine, i, buses.of_port[i]);
+        listed = sim_watch(machine->sim, i, 0, error);
     }
-    free(is_listed);
-    ARRAY_FREE(buses);
-    names_free(&names);
+    port_buses_free(&buses);
     return listed;
 }
 

@@ -3,7 +3,7 @@
 # V=1 shows each command.
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g1
 PKG_CONFIG ?= pkg-config
 
 # Mini-XML's module has its version in its name since version 4.

@@ -13,7 +13,8 @@ run)
     ;;
 test)
     scripts/packages.sh install build gl test
-    make -j"$(nproc)" --output-sync=target test
+    # Some tests spend most of their time waiting.
+    make -j"$(($(nproc) + 1))" --output-sync=target test
     ;;
 *)
     echo "usage: $0 [test]" >&2

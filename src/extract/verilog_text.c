@@ -181,24 +181,21 @@ static void write_bits(const VerilogWriter *writer, const Literal *bits, size_t 
     fputs(after, writer->stream);
 }
 
-// Words that are alike are set by one loop.
 static void declare_memory(const VerilogWriter *writer, size_t number)
 {
     const LogicMemory *memory = &writer->logic->memories.items[number];
     FILE *stream = writer->stream;
     char *name = memory_format("%s%zu_memory", writer->prefix, number);
-    fprintf(stream, "  reg [%u:0] %s [0:%u];\n  initial begin : %s_contents\n    integer i;\n",
-            memory->width - 1, name, memory->depth - 1, name);
-    for (uint32_t address = 0, end = 0; address < memory->depth; address = end) {
-        const uint32_t word = memory_first_word(memory, address);
-        while (end < memory->depth && memory_first_word(memory, end) == word)
-            end++;
-        if (end - address > 1)
-            fprintf(stream, "    for (i = %u; i < %u; i = i + 1) %s[i]", address, end, name);
-        else
-            fprintf(stream, "    %s[%u]", name, address);
-        fprintf(stream, " = %u'h%x;\n", memory->width, word);
-    }
+    fprintf(stream,
+            "  reg [%u:0] %s [0:%u];\n"
+            "  initial begin : %s_contents\n"
+            "    integer i;\n"
+            "    for (i = 0; i < %u; i = i + 1) %s[i] = 0;\n",
+            memory->width - 1, name, memory->depth - 1, name, memory->depth, name);
+    for (uint32_t address = 0; address < memory->depth; address++)
+        if (memory_first_word(memory, address))
+            fprintf(stream, "    %s[%u] = %u'h%x;\n", name, address, memory->width,
+                    memory_first_word(memory, address));
     fputs("  end\n", stream);
     free(name);
 }

@@ -9,6 +9,9 @@ typedef struct {
 } Bench;
 
 SimOptions bench_options(Pool *pool);
+// How many of so many rows it can run in a second or two, and at least a few. A full bank is what
+// takes long, since all its electrons are always under way.
+size_t bench_affordable_rows(const Circuit *circuit, size_t wanted);
 // It copies the circuit. Free `bench` whatever the result.
 bool bench_open(Bench *bench, const Circuit *circuit, Error *error);
 void bench_close(Bench *bench);

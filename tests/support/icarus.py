@@ -53,8 +53,7 @@ def simulate(rows, info, top, clock, files, signals):
 
 def compare_signals(rows, inputs, expected):
     """Each must have the value that Icarus gives it, wherever that is known."""
-    pulses = [f"--pulse={name}@{cycle}c" for cycle, row in enumerate(rows)
-              for name, bit in zip(inputs, row) if bit == "1"]
+    pulses = list_pulses(rows, inputs)
     traced = json.loads(run("wwsim", "trace", "built.vox", f"--cycles={len(rows)}", "--signal=*",
                             "--json", *pulses))["values"]
     for name, values in expected.items():
@@ -65,14 +64,23 @@ def compare_signals(rows, inputs, expected):
                 name, cycle, bits, actual)
 
 
-def compare(cycles, top, clock, files):
+def random_rows(inputs, cycles):
+    chance = random.Random(1)
+    return ["".join(chance.choice("01") for _ in inputs) for _ in range(cycles)]
+
+
+def list_pulses(rows, inputs):
+    return [f"--pulse={name}@{cycle}c" for cycle, row in enumerate(rows)
+            for name, bit in zip(inputs, row) if bit == "1"]
+
+
+def compare(cycles, top, clock, files, make_rows=random_rows):
     """Each output must be a head when Icarus says 1, and at no other time."""
     run("wwsim", "build", "-q", "--top", top, "-o", "built.vox", *files)
     info = json.loads(run("wwsim", "info", "--json", "built.vox"))
     latency = info["timing"]["latency"]
     period = info["timing"]["cycle"] or info["timing"]["spacing"]
-    chance = random.Random(1)
-    rows = ["".join(chance.choice("01") for _ in info["inputs"]) for _ in range(cycles)]
+    rows = make_rows(info["inputs"], cycles)
     signals = list(info["signals"])[:MOST_SIGNALS]
     expected, values = simulate(rows, info, top, clock, files, signals)
     assert len(expected) == cycles and set("".join(expected)) <= set("01"), expected

@@ -110,8 +110,7 @@ static Solution replay(const Logic *logic, const Vectors *witness)
             memcpy(vectors_at(&solution.witness, row), vectors_at(&rows, row), inputs);
     } else {
         error_set(&solution.reason, ERROR_SYSTEM,
-                  "it depends on what a memory holds that is too large for the solver, and that "
-                  "the two sides do not fill alike");
+                  "it depends on what is stored in a memory that is too large for the solver");
     }
     vectors_free(&rows);
     return solution;
@@ -129,6 +128,18 @@ static Solution solve_abstraction(const Logic *logic, Logic abstraction, double 
     return real;
 }
 
+// A RAM that the question never writes is a ROM, which takes no registers.
+static void drop_idle_writes(Logic *logic)
+{
+    logic_sweep(logic);
+    for (size_t i = 0; i < logic->memories.count; i++) {
+        LogicMemory *memory = &logic->memories.items[i];
+        while (memory->writes.count &&
+               logic_any(logic, &ARRAY_LAST(memory->writes)->enables) == LITERAL_FALSE)
+            memory_write_free(&memory->writes.items[--memory->writes.count]);
+    }
+}
+
 static Solution solve_with_memories(Logic *logic, double deadline)
 {
     Solution solution = simulate_briefly(logic, deadline);
@@ -137,6 +148,7 @@ static Solution solve_with_memories(Logic *logic, double deadline)
     if (solution.verdict)
         return solution;
 
+    drop_idle_writes(logic);
     size_t written_bits = 0, read_bits = 0;
     for (size_t i = 0; i < logic->reads.count; i++) {
         const LogicMemory *memory = &logic->memories.items[logic->reads.items[i].memory];

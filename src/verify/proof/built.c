@@ -1,5 +1,6 @@
 #include "verify/proof/built.h"
 
+#include "synth/bench.h"
 #include "verify/proof/prove.h"
 
 enum {
@@ -30,6 +31,7 @@ bool product_verify(Product *product, double build_seconds, Error *error)
         return false;
     Check check = product->check;
     if (product->is_proved)
-        check.vectors.count = MIN(check.vectors.count, STRICT_ROWS);
+        check.vectors.count =
+            bench_affordable_rows(product->circuit, MIN(check.vectors.count, STRICT_ROWS));
     return check_run(&check, product->circuit, error);
 }

@@ -260,14 +260,11 @@ static void revisit_addresses(const Proof *proof, const Vectors *rows)
     strings_free(&names);
 }
 
-// Most broken circuits show it at once, and theirs is the logic that is hardest to read.
-static bool try_random_rows(const Prover *prover)
+static bool try_random_rows(const Prover *prover, size_t count)
 {
     const Proof *proof = prover->proof;
     Vectors rows = {proof->protocol.inputs};
-    const size_t affordable = RANDOM_CELLS / (census_wire(circuit_census(proof->circuit)) + 1);
-    if (!vectors_create(&rows, MIN(MAX(affordable, LEAST_RANDOM_ROWS), MOST_RANDOM_ROWS), true,
-                        prover->error))
+    if (!vectors_create(&rows, count, true, prover->error))
         return false;
     if (proof->circuit->debug.banks.count)
         revisit_addresses(proof, &rows);
@@ -298,13 +295,31 @@ static bool decide(const Prover *prover)
     return sound;
 }
 
+// Most broken circuits show it at once, and theirs is the logic that is hardest to read. So random
+// rows come first, or as many of them as are quick.
+static bool try_all_ways(const Prover *prover)
+{
+    Proof *proof = prover->proof;
+    const size_t cells = census_wire(circuit_census(proof->circuit));
+    const size_t rows = MIN(MAX(RANDOM_CELLS / (cells + 1), LEAST_RANDOM_ROWS), MOST_RANDOM_ROWS),
+                 quick_rows = bench_affordable_rows(proof->circuit, rows);
+    if (!try_random_rows(prover, quick_rows) ||
+        (proof->verdict != VERDICT_DIFFERS && !decide(prover)))
+        return false;
+    if (proof->verdict || quick_rows == rows)
+        return true;
+    const Error reason = proof->reason;
+    const bool tried = try_random_rows(prover, rows);
+    proof->reason = reason;
+    return tried;
+}
+
 bool prove(const Circuit *circuit, const Specification *specification, double seconds, Proof *proof,
            Error *error)
 {
     *proof = (Proof){.circuit = circuit_copy(circuit, error)};
     Prover prover = {proof, specification, .deadline = clock_seconds() + seconds, error};
-    const bool compared = proof->circuit && match_ports(&prover) && try_random_rows(&prover) &&
-                          (proof->verdict == VERDICT_DIFFERS || decide(&prover));
+    const bool compared = proof->circuit && match_ports(&prover) && try_all_ways(&prover);
     ARRAY_FREE(prover.places);
     return compared;
 }

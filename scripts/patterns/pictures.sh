@@ -30,6 +30,9 @@ page=$(mktemp --suffix=.html)
 /usr/bin/python3 -B "$(dirname "$0")/../page/screenshot.py" "$page" "$folder/page.png"
 rm "$page"
 
+"$wwsim" render "$patterns/scout.wwtest" --filter 'hit under way' --from 80 -n 140 --camera 15,48 \
+    --size 400x225 --samples 4 -o "$folder/scout-hit.gif"
+
 for rover in rover rugged-rover; do
     "$wwsim" faults "$patterns/$rover.wwtest" --fatal --filter 'lamp is lit' --size 480x270 -o "$folder/faults-$rover.png" ||
         [ $? = 1 ]
@@ -46,7 +49,7 @@ for circuit in "$patterns"/*.ww "$patterns"/*.vox "$patterns"/*.wwd; do
     compact-multiplier | decimal) options='--color-by delay' ;;
     decimal-counter) options=$two ;;
     rover-monitor) options='-n 40 --clip z=0..10 --camera 32,48' ;;
-    rover | rugged-rover) options='-n 40' ;;
+    rover | rugged-rover | scout) options='-n 40' ;;
     *) options=--labels ;;
     esac
     # shellcheck disable=SC2086 # one word an option

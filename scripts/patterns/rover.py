@@ -1,4 +1,7 @@
-"""Two rovers of scenery. The lamp of each is fed by two looms, one along each side."""
+"""Rovers of scenery. The lamp of two is fed by two looms, one along each side.
+
+The third, the scout, is an empty hull for `wwsim build` to fill.
+"""
 
 from itertools import product
 
@@ -15,12 +18,22 @@ PALETTE = {
 PORTS = {"dynamo": (7, MIDDLE, DECK), "lamp": (40, MIDDLE, DECK)}
 RUGGED_PORTS = {"right": (8, MIDDLE - 5, DECK), "left": (8, MIDDLE + 5, DECK),
                 "lamp": PORTS["lamp"]}
+SCOUT_SIZE = (68, 33, 19)
+SCOUT_PORTS = {"left_whisker": (57, 24, 10), "right_whisker": (57, 8, 10),
+               "left_wheels": (10, 28, 9), "right_wheels": (10, 4, 9)}
 
 
 def shell(low: Cell, high: Cell) -> set[Cell]:
     """A box with no inside and no floor."""
     return box(low, high) - box((low[0] + 1, low[1] + 1, low[2]),
                                 (high[0] - 1, high[1] - 1, high[2] - 1))
+
+
+def wheels(axles: tuple[int, ...], sides: tuple[int, int], size: int) -> list[tuple[str, set[Cell]]]:
+    return [(name, {(x, y, z) for x, y, z in box((axle - size, side, 0), (axle + size, side + 2, 2 * size))
+                    if (x - axle)**2 + (z - size)**2 <= radius**2})
+            for axle, side in product(axles, sides)
+            for name, radius in (("tyre", size + 0.5), ("hub", 1.5))]
 
 
 def body() -> dict[Cell, str]:
@@ -31,11 +44,19 @@ def body() -> dict[Cell, str]:
         ("chassis", box((1, 3, 5), (41, 19, 6))),
         ("lens", box((41, MIDDLE - 2, DECK), (42, MIDDLE + 2, DECK + 2))),
     ]
-    for axle, side in product((8, 21, 34), (0, 20)):
-        for name, radius in (("tyre", 4.5), ("hub", 1.5)):
-            parts.append((name, {(x, y, z) for x, y, z in box((0, side, 0), (43, side + 2, 8))
-                                 if (x - axle)**2 + (z - 4)**2 <= radius**2}))
-    return {cell: name for name, cells in parts for cell in cells}
+    return {cell: name for name, cells in parts + wheels((8, 21, 34), (0, 20), 4) for cell in cells}
+
+
+def scout_body() -> dict[Cell, str]:
+    parts = [
+        ("hull", shell((1, 3, 8), (58, 29, 18))),
+        ("chassis", box((1, 3, 6), (58, 29, 7))),
+        ("trim", box((59, 3, 6), (60, 29, 7))),
+        ("lens", box((58, 14, 13), (59, 18, 15))),
+        ("hub", {(59 + step, 16 + side * (8 + step // 2), 10)
+                 for step, side in product(range(9), (-1, 1))}),
+    ]
+    return {cell: name for name, cells in parts + wheels((10, 30, 50), (0, 30), 5) for cell in cells}
 
 
 def dynamo(x: int, y: int) -> dict[Cell, str]:
@@ -74,3 +95,7 @@ def rugged_harness() -> dict[Cell, str]:
 
 def vox(wiring: dict[Cell, str]) -> bytes:
     return to_vox(SIZE, {**body(), **wiring}, PALETTE)
+
+
+def scout_vox() -> bytes:
+    return to_vox(SCOUT_SIZE, scout_body(), PALETTE)

@@ -4,6 +4,8 @@
 #include "os/clock.h"
 #include "synth/cells/library.h"
 #include "synth/design/compile.h"
+#include "synth/design/part_line.h"
+#include "synth/fit/fit.h"
 #include "synth/verilog/verilog.h"
 
 #include <sys/stat.h>
@@ -15,6 +17,9 @@ typedef struct Opening {
     const char *path; // NULL if it has none
     size_t *parts;    // of all the designs so far
     Product *product;
+    Confines *confines;     // of the outermost design; or NULL
+    const Fitting *fitting; // for a part of Verilog; or NULL
+    bool *is_fitted;
 } Opening;
 
 // A design is built here, and so has no reader.
@@ -65,14 +70,18 @@ static void hand_over(Product *product, Loaded *loaded)
     product->warnings = (Strings){0};
 }
 
-static bool build_verilog(const PartLine *part, Product *product, Loaded *loaded, Error *error)
+static bool build_verilog(const Opening *opening, const PartLine *part, Loaded *loaded,
+                          Error *error)
 {
     const double start = clock_seconds();
+    Product *product = opening->product;
     char *path = part->path;
     VerilogSources sources = part->options->verilog;
     sources.files = &(Strings){&path, 1};
     const bool built =
-        verilog_build(&sources, product, error) &&
+        (opening->fitting
+             ? fit_verilog(&sources, opening->fitting, product, opening->is_fitted, error)
+             : verilog_build(&sources, product, error)) &&
         (!product->verify_part || product->verify_part(product, clock_seconds() - start, error));
     hand_over(product, loaded);
     return built && load_finish(path, &part->options->loading, loaded, error);
@@ -81,10 +90,10 @@ static bool build_verilog(const PartLine *part, Product *product, Loaded *loaded
 static bool open_part(Opening *opening, const PartLine *part, Loaded *loaded, Error *error)
 {
     const LoadOptions *loading = &part->options->loading;
-    if (part->path && !check_part_file(opening->outer, part, error))
+    if (part->path && part->line && !check_part_file(opening->outer, part, error))
         return false;
     if (part_is_verilog(part))
-        return build_verilog(part, opening->product, loaded, error);
+        return build_verilog(opening, part, loaded, error);
     if (part->path)
         return open_file(opening, loading, loaded, error);
     char *clock = library_make_clock(part->label);
@@ -99,11 +108,13 @@ static bool open_part(Opening *opening, const PartLine *part, Loaded *loaded, Er
                         loading, loaded, error);
 }
 
-static Circuit *load_part(void *context, const PartLine *part, Error *error)
+static Circuit *load_part(void *context, const PartLine *part, const Fitting *fitting,
+                          bool *is_fitted, Error *error)
 {
     const Opening *outer = context;
     Product product = {.verify_part = outer->product->verify_part};
-    Opening opening = {outer, outer->depth + 1, part->path, outer->parts, &product};
+    Opening opening = {outer,    outer->depth + 1,   part->path, outer->parts,
+                       &product, .fitting = fitting, is_fitted};
     Loaded loaded = {0};
     Circuit *circuit = NULL;
     if (open_part(&opening, part, &loaded, error) && load_require_no_doubt(&loaded, error)) {
@@ -139,9 +150,11 @@ static bool build_design(Opening *opening, const char *name, Span content,
 {
     Product *product = opening->product;
     Design design;
-    const bool built = design_parse(name, content, &design, error) &&
-                       check_limits(opening, options, &design, error) &&
-                       design_compile(&design, load_part, opening, product, error);
+    const bool built =
+        design_parse(name, content, &design, error) &&
+        check_limits(opening, options, &design, error) &&
+        (!opening->confines || design_add_options(&design, opening->confines, error)) &&
+        design_compile(&design, load_part, opening, opening->confines, product, error);
     design_free(&design);
     hand_over(product, loaded);
     return built && load_finish(name, options, loaded, error);
@@ -199,11 +212,11 @@ bool open_memory(const char *name, Span content, Loaded *loaded, Error *error)
     return opened;
 }
 
-bool open_design(const char *path, Product *product, Error *error)
+bool open_design(const char *path, Confines *confines, Product *product, Error *error)
 {
     Loaded loaded;
-    bool built = open_file(&(Opening){.path = path, &(size_t){0}, product}, &(LoadOptions){0},
-                           &loaded, error);
+    bool built = open_file(&(Opening){.path = path, &(size_t){0}, product, confines},
+                           &(LoadOptions){0}, &loaded, error);
     if (built && loaded.format != &format_wwd)
         built = fail_input(error, "%s is a circuit already; convert it with 'wwsim FILE -o FILE'",
                            path);
@@ -212,6 +225,20 @@ bool open_design(const char *path, Product *product, Error *error)
     strings_append(&product->warnings, &loaded.warnings);
     loaded_free(&loaded);
     return built;
+}
+
+Circuit *open_hull(const char *path, Strings *warnings, Error *error)
+{
+    Product product = {0};
+    PartLine part = part_line_of_hull(path);
+    Circuit *whole =
+        load_part(&(Opening){.parts = &(size_t){0}, &product}, &part, NULL, NULL, error);
+    Circuit *bare = whole ? fitting_strip(whole, vec3(0, 0, 0), error) : NULL;
+    strings_append(warnings, &product.warnings);
+    circuit_destroy(whole);
+    part_line_free(&part);
+    product_free(&product);
+    return bare;
 }
 
 // Only reading Verilog shows which files it includes, and from which it fills its memories.

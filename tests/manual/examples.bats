@@ -68,6 +68,11 @@ follow() {
     [ -s adder.png ]
 }
 
+@test "the examples of hulls.md run" {
+    follow docs/hulls.md
+    [ -s braking.png ]
+}
+
 @test "the examples of memories.md run" {
     follow docs/memories.md
     is_equal "$(wwsim named.vox -q --dump ram=- | head -n 3 | xargs)" '48 41 4c'

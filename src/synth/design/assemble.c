@@ -64,11 +64,11 @@ bool assemble_check_parts(const Schematic *schematic, Error *error)
 
 bool assemble_settle(Schematic *schematic, Wires *wires, Vec3 *size, Error *error)
 {
-    const uint64_t line = schematic->coordinate_line;
+    const uint64_t line = design_first_coordinate(schematic->design);
     Box all = schematic_bounds(schematic);
     for (size_t i = 0; i < wires->cells.count; i++)
         box_include(&all, wires->cells.items[i]);
-    if (line)
+    if (schematic->has_coordinates)
         box_include(&all, vec3(0, 0, 0));
     const Vec3 shift = vec3_scale(all.low, -1);
     if (line && !vec3_equal(shift, vec3(0, 0, 0)))
@@ -92,6 +92,8 @@ bool assemble_settle(Schematic *schematic, Wires *wires, Vec3 *size, Error *erro
 static bool export_ports(const Schematic *schematic, const Component *component, Circuit *circuit,
                          Error *error)
 {
+    if (component->kind == COMPONENT_PART && !component->part)
+        return true;
     const bool hides_inner = component->part && ports_have_directions(&component->circuit->ports);
     for (uint32_t i = 0; i < component->circuit->ports.count; i++) {
         const uint32_t number = component->first_pin + i;
@@ -136,7 +138,7 @@ static bool export_buses(const Schematic *schematic, Circuit *circuit, Error *er
 Circuit *assemble_components(const Schematic *schematic, Vec3 size, Error *error)
 {
     const Component *components = schematic->components.items;
-    const size_t count = schematic->components.count, parts = schematic->design->parts.count;
+    const size_t count = schematic->components.count, parts = schematic->parts;
     Circuit *circuit = circuit_create(size);
     circuit->neighborhood = components[0].circuit->neighborhood;
     bool assembled = true;
@@ -149,4 +151,11 @@ Circuit *assemble_components(const Schematic *schematic, Vec3 size, Error *error
         return circuit;
     circuit_destroy(circuit);
     return NULL;
+}
+
+bool assemble_wires(const Wires *wires, Circuit *circuit, Error *error)
+{
+    for (size_t i = 0; i < wires->cells.count; i++)
+        circuit_set(circuit, wires->cells.items[i], CELL_CONDUCTOR);
+    return circuit_check(circuit, error);
 }

@@ -10,3 +10,4 @@ bool assemble_check_parts(const Schematic *schematic, Error *error);
 bool assemble_settle(Schematic *schematic, Wires *wires, Vec3 *size, Error *error);
 // The components alone, with the design's ports first and then the parts'; or NULL.
 Circuit *assemble_components(const Schematic *schematic, Vec3 size, Error *error);
+bool assemble_wires(const Wires *wires, Circuit *circuit, Error *error);

@@ -325,21 +325,23 @@ static int64_t find_leeway(const Schematic *schematic, const Component *part)
 {
     int64_t leeway = INT64_MAX;
     size_t inputs = 0;
+    bool must_be_late = false;
     for (size_t i = 0; i < part->links.count; i++) {
         const Link *link = &schematic->links.items[part->links.items[i]];
         const bool is_input = pin_component(schematic, link->to) == part;
-        if (link->stated_delay || link->closes_loop ||
-            (is_input && pin_component(schematic, link->from)->links.count > MOST_SHARERS))
+        if (link->stated_delay || link->closes_loop)
             return 0;
+        must_be_late |= link->return_time != 0;
         if (is_input)
-            inputs++;
+            inputs += pin_component(schematic, link->from)->links.count > MOST_SHARERS ? 2 : 1;
         else
             leeway = MIN(leeway, link_delay(schematic, link) - link->least_delay);
     }
-    return inputs == 1 && leeway != INT64_MAX && !part->cycle ? leeway : 0;
+    return (inputs == 1 || must_be_late) && leeway != INT64_MAX && !part->cycle ? leeway : 0;
 }
 
 // Waiting is cheaper before such a part than after it, since its input may share wire with others.
+// A link along which an electron may return must not wait at all.
 static void defer_relays(const Schematic *schematic)
 {
     for (size_t i = schematic->order.count; i--;) {

@@ -31,7 +31,8 @@ static bool finish(const Balancer *balancer, Wires *wires, Product *product, Err
     if (!circuit || !audit_wires(schematic, wires, circuit, error))
         return false;
     allow_for_echoes(schematic, wires);
-    product->gates = schematic->design->parts.count;
+    for (size_t i = 0; i < schematic->parts; i++)
+        product->gates += !schematic->components.items[i].part->is_bare;
     if (!balancer_conclude(balancer, &circuit->timing, error))
         return false;
     if ((product->needs_check || pace_may_be_exceeded(schematic)) &&
@@ -39,9 +40,7 @@ static bool finish(const Balancer *balancer, Wires *wires, Product *product, Err
         return false;
     if (!inherit_names(schematic, wires, circuit, error))
         return false;
-    for (size_t i = 0; i < wires->cells.count; i++)
-        circuit_set(circuit, wires->cells.items[i], CELL_CONDUCTOR);
-    return circuit_check(circuit, error);
+    return assemble_wires(wires, circuit, error);
 }
 
 static bool compile_schematic(Schematic *schematic, Product *product, Error *error)
@@ -61,13 +60,28 @@ static bool compile_schematic(Schematic *schematic, Product *product, Error *err
     return compiled;
 }
 
-bool design_compile(const Design *design, PartLoader *load, void *context, Product *product,
-                    Error *error)
+static bool note_confines(const Schematic *schematic, Confines *confines, Error *error)
+{
+    const Design *design = schematic->design;
+    confines->within = design->within;
+    confines->has_within = design->within_line;
+    for (size_t i = 0; i < design->places.count; i++)
+        if (!places_put(&confines->places, design->places.items[i], error))
+            return false;
+    const Component *hull =
+        schematic->hull ? &schematic->components.items[schematic->hull - 1] : NULL;
+    confines->hull = hull ? fitting_strip(hull->circuit, hull->at, error) : NULL;
+    return !hull || confines->hull;
+}
+
+bool design_compile(const Design *design, PartLoader *load, void *context, Confines *confines,
+                    Product *product, Error *error)
 {
     Schematic schematic;
     const bool compiled =
-        schematic_create(&schematic, design, load, context, &product->warnings, error) &&
-        compile_schematic(&schematic, product, error);
+        resolve_design(&schematic, design, load, context, &product->warnings, error) &&
+        compile_schematic(&schematic, product, error) &&
+        (!confines || note_confines(&schematic, confines, error));
     schematic_free(&schematic);
     return compiled;
 }

@@ -55,20 +55,18 @@ static int64_t link_cost(const Costs *costs, uint32_t number)
     return cost + miss * costs->clash / 8;
 }
 
-static bool is_linked(const Floor *floor, const Lead *lead, uint32_t number)
-{
-    if (lead->driver)
-        return floor->schematic->pins.items[lead->driver - 1].component == number;
-    const Block *block = &floor->blocks[number];
-    for (uint32_t i = 0; i < block->lead_count; i++)
-        if (block->leads[i].driver == lead->pin + 1)
-            return true;
-    return false;
-}
-
 static bool leads_are_linked(const Lead *a, const Lead *b)
 {
     return a->driver == b->pin + 1 || b->driver == a->pin + 1;
+}
+
+// Whether the lead's tip is all the wire between it and a pin of the block.
+static bool abuts(const Block *block, const Lead *lead)
+{
+    for (const Lead *own = block->leads; own < block->leads + block->lead_count; own++)
+        if (leads_are_linked(own, lead) && vec3_distance(own->tip, lead->tip) == !own->reach)
+            return true;
+    return false;
 }
 
 static bool touches_lead(const Block *block, const Lead *lead)
@@ -90,8 +88,7 @@ static int32_t count_blocked_leads(const Costs *costs, uint32_t number, uint32_t
         if (!lead->reach || boxes_distance(lead->approach, obstacle->extent) > 1)
             continue;
         const int32_t distance = boxes_distance(lead->approach, obstacle->body);
-        count += (!costs->room->is_hollow[other] && distance <= 1 &&
-                  (distance < 1 || !is_linked(floor, lead, other))) ||
+        count += (!costs->room->is_hollow[other] && distance <= 1 && !abuts(obstacle, lead)) ||
                  touches_lead(obstacle, lead);
     }
     return count;
@@ -135,6 +132,10 @@ static int64_t position_cost(const Costs *costs, uint32_t number)
                  !room_is_free(costs->room, box_of_cell(vec3_add(lead->tip, lead->facing))))
             cost += COST_A_CELL;
     }
+    // A design's link must be able to reach a terminal of its part.
+    if (costs->floor.schematic->is_part && component->kind != COMPONENT_PART &&
+        !room_is_free(costs->room, box_grow(block->body, 1)))
+        cost += costs->clash / 4;
     if (component->has_anchor)
         cost += COST_A_CELL * (int64_t)abs(vec3_distance(block->body.low, component->anchor) -
                                            UNPADDED_DELAY / 2);

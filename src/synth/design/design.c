@@ -8,7 +8,10 @@
 
 void design_locate(const Design *design, uint64_t line, Error *error)
 {
-    error_prefix(error, "%s:%" PRIu64 ": ", design->path, line);
+    if (line)
+        error_prefix(error, "%s:%" PRIu64 ": ", design->path, line);
+    else
+        error_prefix(error, "%s: ", design->path);
 }
 
 // Leaves `lines` on the first that is not blank, and returns what follows "wwsim design" there.
@@ -61,15 +64,36 @@ static bool take_delay(LinkLine *link, Error *error)
     return true;
 }
 
-static bool parse_ends(LinkLine *link, Span text, Strings *from, Error *error)
+// Takes "at X,Y,Z" from after a port's name.
+static bool take_place(Design *design, uint64_t line, Strings *words, Error *error)
 {
-    static const char *const usage[] = {"input NAME -> PART.PORT...",
+    if (words->count < 2 || strcmp(words->items[1], "at") != 0)
+        return true;
+    TextStream text;
+    FILE *stream = text_stream_open(&text);
+    for (size_t i = 2; i < words->count; i++)
+        fprintf(stream, i > 2 ? " %s" : "%s", words->items[i]);
+    char *position = text_stream_close(&text);
+    PortPlace place = {words->items[0], .line = line};
+    const bool parsed = parse_position(span_of(position), &place.at, error) &&
+                        limits_check_position(place.at, error);
+    free(position);
+    while (words->count > 1)
+        free(words->items[--words->count]);
+    return parsed ? places_put(&design->places, place, error) : fail_within(error, "at: ");
+}
+
+static bool parse_ends(Design *design, LinkLine *link, Span text, Strings *from, Error *error)
+{
+    static const char *const usage[] = {"input NAME [at X,Y,Z] -> PART.PORT...",
                                         "link PART.PORT -> PART.PORT... [delay N]",
-                                        "output NAME <- PART.PORT"};
+                                        "output NAME [at X,Y,Z] <- PART.PORT"};
     const bool is_output = link->kind == LINE_OUTPUT;
     if (!split_at_arrow(text, is_output ? "<-" : "->", is_output ? &link->to : from,
                         is_output ? from : &link->to, error) ||
-        !take_delay(link, error))
+        !take_delay(link, error) ||
+        (link->kind != LINE_LINK &&
+         !take_place(design, link->line, is_output ? &link->to : from, error)))
         return false;
     if (from->count != 1 || !link->to.count || (is_output && link->to.count > 1))
         return fail_input(error, "write '%s'", usage[link->kind]);
@@ -82,7 +106,7 @@ static bool parse_link(Design *design, uint64_t line, LinkKind kind, Span text, 
     if (!ARRAY_TRY_PUSH(design->links, error, (LinkLine){line, kind}))
         return false;
     Strings from = {0};
-    const bool parsed = parse_ends(ARRAY_LAST(design->links), text, &from, error);
+    const bool parsed = parse_ends(design, ARRAY_LAST(design->links), text, &from, error);
     strings_free(&from);
     return parsed;
 }
@@ -97,6 +121,23 @@ static bool parse_within(Design *design, uint64_t line, Span text, Error *error)
         return false;
     return limits_check_position(design->within.low, error) &&
            limits_check_position(design->within.high, error);
+}
+
+static bool parse_inside(Design *design, uint64_t line, Span text, Error *error)
+{
+    if (design->inside)
+        return fail_input(error, "'inside' is given twice; it is also on line %" PRIu64,
+                          design->inside_line);
+    Strings words = {0};
+    bool parsed = text_split(text, &words, error);
+    if (parsed && words.count != 1)
+        parsed = fail_input(error, "write 'inside PART', with the name of a part that has scenery");
+    if (parsed) {
+        design->inside = span_copy(span_of(words.items[0]));
+        design->inside_line = line;
+    }
+    strings_free(&words);
+    return parsed;
 }
 
 static bool parse_latency(Design *design, uint64_t line, Span text, Error *error)
@@ -126,8 +167,8 @@ static bool parse_key(Design *design, uint64_t line, Span text, Error *error)
 
 static bool parse_line(Design *design, const Lines *lines, Error *error)
 {
-    static const char *const words[] = {"input",  "link", "output", "part",
-                                        "within", "key",  "latency"};
+    static const char *const words[] = {"input",  "link", "output",  "part",
+                                        "within", "key",  "latency", "inside"};
     Span rest = span_trim(text_before_comment(lines->line));
     const Span word = span_take_word(&rest);
     if (!word.size)
@@ -141,6 +182,8 @@ static bool parse_line(Design *design, const Lines *lines, Error *error)
         return parse_within(design, lines->number, rest, error);
     if (span_is(word, "latency"))
         return parse_latency(design, lines->number, rest, error);
+    if (span_is(word, "inside"))
+        return parse_inside(design, lines->number, rest, error);
     if (span_is(word, "key"))
         return parse_key(design, lines->number, rest, error);
 
@@ -153,7 +196,7 @@ static bool parse_line(Design *design, const Lines *lines, Error *error)
         error, "unknown word '%.*s'%s", SHOW(word),
         *suggestion.hint
             ? suggestion.hint
-            : "; a line starts with part, link, input, output, key, latency or within");
+            : "; a line starts with part, link, input, output, key, latency, inside or within");
 }
 
 static bool parse_heading(const Design *design, Lines *lines, Error *error)
@@ -175,6 +218,24 @@ static bool has_output(const Design *design)
         if (design->links.items[i].kind == LINE_OUTPUT)
             return true;
     return false;
+}
+
+// A hull that has no `at` keeps its own coordinates.
+static bool find_hull(Design *design, Error *error)
+{
+    Suggestion suggestion = {.word = design->inside};
+    for (size_t i = 0; i < design->parts.count; i++) {
+        PartLine *part = &design->parts.items[i];
+        suggestion_consider(&suggestion, part->name);
+        if (strcmp(part->name, design->inside) == 0) {
+            design->hull = i + 1;
+            part->fixed = true;
+            return true;
+        }
+    }
+    return design_fail(
+        design, design->inside_line, error, "there is no part '%s'%s", design->inside,
+        *suggestion.hint ? suggestion.hint : "; add one, as in 'part hull rover.vox bare'");
 }
 
 bool design_parse(const char *path, Span text, Design *design, Error *error)
@@ -201,11 +262,31 @@ bool design_parse(const char *path, Span text, Design *design, Error *error)
                            "the design has no part; add a line such as 'part gate xor'");
     if (parsed && design->latency && !has_output(design))
         return design_fail(design, design->latency_line, error, "a latency needs an output");
-    return parsed;
+    return parsed && (!design->inside || find_hull(design, error));
+}
+
+bool design_add_options(Design *design, const Confines *confines, Error *error)
+{
+    const char *hull = confines->hull_path;
+    const PortPlaces *places = &confines->places;
+    if (hull && design->inside)
+        return design_fail(design, design->inside_line, error,
+                           "the design has a hull already, so it takes no --inside");
+    if (hull) {
+        ARRAY_PUSH(design->parts, part_line_of_hull(hull));
+        design->inside = span_copy(span_of(hull));
+        design->hull = design->parts.count;
+    }
+    for (size_t i = 0; i < places->count; i++)
+        if (!places_put(&design->places, places->items[i], error))
+            return false;
+    return true;
 }
 
 void design_free(Design *design)
 {
+    free(design->inside);
+    places_free(&design->places);
     for (size_t i = 0; i < design->parts.count; i++)
         part_line_free(&design->parts.items[i]);
     for (size_t i = 0; i < design->links.count; i++) {

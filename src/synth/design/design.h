@@ -3,6 +3,7 @@
 
 #include "circuit/transform.h"
 #include "formats/load_options.h"
+#include "synth/design/fitting.h"
 #include "synth/verilog/sources.h"
 
 enum {
@@ -31,7 +32,7 @@ typedef struct {
     bool is_display;
     DisplayShape display;
 
-    bool fixed, cropped, quiet, is_turned;
+    bool fixed, cropped, quiet, is_turned, is_bare;
     Vec3 at;
     Box crop;
     Orientation orientation;
@@ -73,17 +74,23 @@ typedef struct {
     Box within;
     uint64_t latency_line; // likewise
     int32_t latency;
+    uint64_t inside_line; // 0 if there is none, or it was given as an option
+    char *inside;         // the hull's name, or NULL
+    size_t hull;          // its place among the parts, plus one
+    PortPlaces places;
 } Design;
 
 bool design_sniff(Span text);
 // Errors start with "file:line:". It goes on past them, so that the design lists all the parts that
 // can be made out. Free `design` whatever the result.
 bool design_parse(const char *path, Span text, Design *design, Error *error);
+// As if it had these lines too: a bare part of that file, `inside` it, and an `at` for each place.
+bool design_add_options(Design *design, const Confines *confines, Error *error);
 void design_free(Design *design);
-// The first line with an `at` or a `within`, or 0.
+// The first line with a part's `at` or a `within`, or 0.
 uint64_t design_first_coordinate(const Design *design);
 
-// Puts the file's name and a line before the error.
+// Puts the file's name and a line, unless that is 0, before the error.
 void design_locate(const Design *design, uint64_t line, Error *error);
 #define design_blame(design, line, error) (design_locate(design, line, error), false)
 #define design_fail(design, line, error, ...)                                                      \

@@ -97,7 +97,7 @@ static bool faces_front(const Component *component)
 
 void displays_line_up(Schematic *schematic)
 {
-    if (schematic->coordinate_line)
+    if (schematic->has_coordinates)
         return;
     int32_t x = 0;
     for (size_t i = 0; i < schematic->design->parts.count; i++) {

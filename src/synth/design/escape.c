@@ -14,8 +14,7 @@ static int32_t free_run(const Circuit *circuit, Vec3 port, Vec3 way)
     return run;
 }
 
-// No way at all if every cell beside the port touches other wire.
-static Vec3 choose_facing(const Circuit *circuit, Vec3 port)
+Vec3 escape_choose_facing(const Circuit *circuit, Vec3 port)
 {
     Vec3 best = vec3(0, 0, 0);
     int32_t best_score = 0;
@@ -32,16 +31,23 @@ static Vec3 choose_facing(const Circuit *circuit, Vec3 port)
     return best;
 }
 
+void escapes_face_terminals(Schematic *schematic)
+{
+    for (size_t i = schematic->parts; i < schematic->components.count; i++) {
+        const Component *terminal = &schematic->components.items[i];
+        schematic->pins.items[terminal->first_pin].facing =
+            vec3(terminal->kind == COMPONENT_INPUT ? 1 : -1, 0, 0);
+    }
+}
+
 void escapes_face_pins(Schematic *schematic)
 {
     for (uint32_t i = 0; i < schematic->pins.count; i++) {
         Pin *pin = &schematic->pins.items[i];
-        const Component *component = pin_component(schematic, i);
-        if (component->kind != COMPONENT_PART)
-            pin->facing = vec3(component->kind == COMPONENT_INPUT ? 1 : -1, 0, 0);
-        else if (pin->role)
-            pin->facing = choose_facing(component->circuit, pin->port->at);
+        if (pin->role)
+            pin->facing = escape_choose_facing(pin_component(schematic, i)->circuit, pin->port->at);
     }
+    escapes_face_terminals(schematic);
 }
 
 // With the port on the left and a stem of one cell:   . . # # .

@@ -22,7 +22,10 @@ typedef struct {
     int32_t count;
 } Escape;
 
-// Sets the way that each pin faces. It needs no placement.
+// No way at all if every cell beside the port touches other wire.
+Vec3 escape_choose_facing(const Circuit *circuit, Vec3 port);
+// These set the way that each terminal faces, or each pin. They need no placement.
+void escapes_face_terminals(Schematic *schematic);
 void escapes_face_pins(Schematic *schematic);
 // Adds the escape's cells to `space`.
 bool escape_create(Escape *escape, const Schematic *schematic, uint32_t pin, Space *space,

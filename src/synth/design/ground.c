@@ -74,35 +74,41 @@ static bool create_escapes(Space *space, const Schematic *schematic, Escape *esc
     return created;
 }
 
-// Adds wire along a line for as long as it touches nothing but the cell before, and leaves a way to
+// How far wire could run along a line, touch nothing but the cell before, and leave a way to
 // whatever lies ahead.
-static void reserve_ray(Space *space, Vec3 from, Vec3 way, int32_t most)
+static int32_t measure_ray(Space *space, Vec3 from, Vec3 way, int32_t most)
 {
-    for (int32_t length = 0; length < most; length++) {
-        from = vec3_add(from, way);
-        if (space_fixed_around(space, from) != 1 ||
-            space_fixed_around(space, vec3_add(from, way)) % SPACE_SOLID)
-            return;
-        space_add_wire(space, WIRE_FIXED, from);
-    }
+    int32_t length = 0;
+    for (Vec3 at = vec3_add(from, way); length < most; at = vec3_add(at, way), length++)
+        if (space_fixed_around(space, at) != (length == 0) ||
+            space_fixed_around(space, vec3_add(at, way)) % SPACE_SOLID)
+            break;
+    return length;
 }
 
-// Off the faces a terminal may have its links on any side, so its back is the side away from
-// them.
-static Vec3 find_back(const Schematic *schematic, const Room *room, uint32_t pin)
+// Off the faces a terminal may have its links on any side. Its back is then the side that has room,
+// and is furthest from them.
+static Vec3 find_back(Space *space, const Schematic *schematic, const Component *terminal,
+                      int32_t clearance)
 {
-    const Component *terminal = pin_component(schematic, pin);
-    if (room->has_faces || !terminal->links.count)
-        return vec3_scale(schematic->pins.items[pin].facing, -1);
-    const Link *link = &schematic->links.items[terminal->links.items[0]];
-    const Vec3 away = vec3_subtract(
-        terminal->at, pin_position(schematic, link->from == pin ? link->to : link->from));
-    const int32_t axis = abs(away.x) >= MAX(abs(away.y), abs(away.z)) ? AXIS_X
-                         : abs(away.y) >= abs(away.z)                 ? AXIS_Y
-                                                                      : AXIS_Z;
-    Vec3 back = vec3(0, 0, 0);
-    back.on[axis] = away.on[axis] > 0 ? 1 : -1;
-    return back;
+    Vec3 linked = terminal->at, best = vec3(0, 0, 0);
+    if (terminal->links.count) {
+        const Link *link = &schematic->links.items[terminal->links.items[0]];
+        linked = pin_position(schematic, link->from == terminal->first_pin ? link->to : link->from);
+    }
+    int64_t best_score = INT64_MIN;
+    for (int32_t side = 0; side < 2 * AXES; side++) {
+        Vec3 way = vec3(0, 0, 0);
+        way.on[side / 2] = side % 2 ? 1 : -1;
+        const int64_t score =
+            (int64_t)measure_ray(space, terminal->at, way, clearance) * INT32_MAX +
+            way.on[side / 2] * (terminal->at.on[side / 2] - linked.on[side / 2]);
+        if (score > best_score) {
+            best = way;
+            best_score = score;
+        }
+    }
+    return best;
 }
 
 static void keep_pins_open(Space *space, const Schematic *schematic, const Room *room,
@@ -113,8 +119,12 @@ static void keep_pins_open(Space *space, const Schematic *schematic, const Room 
         const Vec3 tip = vec3_add(escapes[pin].end, escapes[pin].facing);
         if (schematic->pins.items[pin].role)
             space_mark_busy(space, box_grow(box_of_cell(tip), BUSY_RADIUS));
-        if (component->kind != COMPONENT_PART && !component->is_fixed)
-            reserve_ray(space, component->at, find_back(schematic, room, pin), clearance);
+        if (component->kind == COMPONENT_PART || component->is_fixed)
+            continue;
+        const Vec3 back = room->has_faces ? vec3_scale(schematic->pins.items[pin].facing, -1)
+                                          : find_back(space, schematic, component, clearance);
+        for (int32_t i = measure_ray(space, component->at, back, clearance); i > 0; i--)
+            space_add_wire(space, WIRE_FIXED, vec3_add(component->at, vec3_scale(back, i)));
     }
 }
 

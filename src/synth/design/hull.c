@@ -62,7 +62,7 @@ static bool choose(Hull *hull, Vec3 at, Indices *queue, Error *error)
 {
     if (!flood(hull, at, CHOSEN, queue, error))
         return false;
-    hull->cells += queue->count;
+    hull->compartments++;
     for (size_t i = 0; i < queue->count; i++)
         box_include(&hull->inner, box_cell(hull->box, queue->items[i]));
     return true;
@@ -96,7 +96,7 @@ static bool choose_compartments(Hull *hull, const Path *seeds, Error *error)
         if (mark_of(hull, at) && *mark_of(hull, at) == ENCLOSED)
             chosen = choose(hull, at, &queue, error);
     }
-    chosen = chosen && (hull->cells || choose_largest(hull, &queue, error));
+    chosen = chosen && (hull->compartments || choose_largest(hull, &queue, error));
     ARRAY_FREE(queue);
     return chosen;
 }

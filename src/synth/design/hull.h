@@ -9,10 +9,10 @@ enum {
 };
 
 typedef struct {
-    Box box;        // around the scenery
-    uint8_t *marks; // of each of its cells
-    Box inner;      // around the inside
-    uint64_t cells; // of the inside
+    Box box;               // around the scenery
+    uint8_t *marks;        // of each of its cells
+    Box inner;             // around the inside
+    uint32_t compartments; // that it is made of
 } Hull;
 
 // Wire cannot pass from one compartment to another. So only those that lie beside one of `seeds`

@@ -21,6 +21,11 @@ typedef struct {
     int64_t least_wire; // that any placement has seemed to need, or 0
 } Layout;
 
+static uint64_t room_line(const Schematic *schematic)
+{
+    return schematic->hull ? schematic->design->inside_line : schematic->design->within_line;
+}
+
 // In the open, more room between the parts cures whatever a second try does not. In a tight room
 // much depends on where the parts happen to land, so a small schematic gets many tries.
 static size_t count_attempts(const Layout *layout)
@@ -47,7 +52,7 @@ static int32_t plan_clearance(const Layout *layout, size_t attempt)
 {
     if (layout->room.has_faces)
         return INT32_MAX;
-    return layout->schematic->is_part || !attempt ? TERMINAL_CLEARANCE : 0;
+    return layout->schematic->is_part || (!attempt && !layout->room.hull) ? TERMINAL_CLEARANCE : 0;
 }
 
 static uint64_t count_placed_wire(const Schematic *schematic)
@@ -99,7 +104,7 @@ static bool try_once(Layout *layout, size_t attempt, Setback *setback, Error *er
         layout->least_wire = wire;
     *setback = SETBACK_UNPLACED;
     if (is_hopeless(layout))
-        return design_fail(layout->schematic->design, layout->schematic->room_line, error,
+        return design_fail(layout->schematic->design, room_line(layout->schematic), error,
                            "there is no room");
     wires_free(layout->wires);
     return is_placed && route_links(layout->balancer, &layout->room,
@@ -128,8 +133,11 @@ static bool try_all(Layout *layout, Error *error)
             break;
     }
     *error = reported;
-    if (layout->room.is_confined && nearest &&
-        !(nearest == SETBACK_CROWDED && room_is_flat(&layout->room)))
+    if (nearest == SETBACK_BLOCKED && layout->room.hull && layout->room.hull->compartments > 1)
+        error_append(error, "; the ports are in different compartments of the hull, so make an "
+                            "opening between them");
+    else if (layout->room.is_confined && nearest &&
+             !(nearest == SETBACK_CROWDED && room_is_flat(&layout->room)))
         explain_shortage(layout, error);
     return false;
 }
@@ -154,7 +162,8 @@ static bool lay_out_in(Balancer *balancer, Room room, Wires *wires, Error *error
 {
     Layout layout = {balancer, balancer->schematic, room, wires};
     const size_t terminals = layout.schematic->components.count - layout.schematic->parts;
-    layout.room.has_faces = !room.is_confined && terminals <= MOST_ON_FACES;
+    layout.room.has_faces =
+        !room.is_confined && terminals <= MOST_ON_FACES && !schematic_return_time(layout.schematic);
     bool done = true;
     for (size_t i = 0; i < layout.schematic->components.count && done; i++) {
         const Component *component = &layout.schematic->components.items[i];
@@ -184,7 +193,7 @@ static bool lay_out_behind(Balancer *balancer, int32_t least_y, Wires *wires, Er
     const Room positive = {{vec3(0, MAX(least_y, 0), 0), bounds.high}};
     if (has_fixed_terminal(balancer->schematic))
         return lay_out_in(balancer, positive, wires, error);
-    if (balancer->schematic->coordinate_line && lay_out_in(balancer, positive, wires, &(Error){0}))
+    if (balancer->schematic->has_coordinates && lay_out_in(balancer, positive, wires, &(Error){0}))
         return true;
     return lay_out_in(balancer, (Room){bounds}, wires, error);
 }
@@ -206,9 +215,9 @@ static bool lay_out_in_hull(Balancer *balancer, Wires *wires, Error *error)
     bool done = hull_create(&hull, part->circuit, part->at, &seeds, error);
     if (!done) {
         error_prefix(error, "%s: ", schematic->hull_name);
-        design_locate(design, schematic->room_line, error);
+        design_locate(design, room_line(schematic), error);
     }
-    const Box bounds = design->within_line ? box_overlap(hull.inner, design->within) : hull.inner;
+    const Box bounds = schematic->within ? box_overlap(hull.inner, *schematic->within) : hull.inner;
     if (done && box_is_empty(bounds))
         done = design_fail(design, design->within_line, error,
                            "nothing inside %s is within this box", schematic->hull_name);
@@ -220,11 +229,11 @@ static bool lay_out_in_hull(Balancer *balancer, Wires *wires, Error *error)
 
 bool layout_schematic(Balancer *balancer, Wires *wires, Error *error)
 {
-    const Design *design = balancer->schematic->design;
+    const Box *within = balancer->schematic->within;
     if (balancer->schematic->hull)
         return lay_out_in_hull(balancer, wires, error);
-    if (design->within_line)
-        return lay_out_in(balancer, (Room){design->within, .is_confined = true}, wires, error);
+    if (within)
+        return lay_out_in(balancer, (Room){*within, .is_confined = true}, wires, error);
     int32_t least_y;
     if (displays_find_backstage(balancer->schematic, &least_y) &&
         lay_out_behind(balancer, least_y, wires, &(Error){0}))

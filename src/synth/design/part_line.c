@@ -100,7 +100,12 @@ static bool parse_modifier(PartLine *part, const Strings *words, size_t *index, 
         part->quiet = true;
         return true;
     }
+    if (strcmp(word, "bare") == 0) {
+        part->is_bare = true;
+        return true;
+    }
     Suggestion suggestion = {.word = word};
+    suggestion_consider(&suggestion, "bare");
     suggestion_consider(&suggestion, "quiet");
     for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
         suggestion_consider(&suggestion, modifiers[i].word);
@@ -119,7 +124,7 @@ static bool parse_modifier(PartLine *part, const Strings *words, size_t *index, 
     return fail_input(error, "unknown word '%s'%s", word,
                       *suggestion.hint ? suggestion.hint
                                        : "; after its source a part takes at, turn, mirror, crop, "
-                                         "quiet, latency and loading options");
+                                         "quiet, bare, latency and loading options");
 }
 
 static void make_key(PartLine *part, const CommandLine *line)
@@ -202,6 +207,18 @@ bool part_line_parse(const char *design_path, Span text, PartLine *part, Error *
         text_split(text, &words, error) && parse_words(design_path, &words, part, error);
     strings_free(&words);
     return parsed;
+}
+
+PartLine part_line_of_hull(const char *path)
+{
+    return (PartLine){.name = memory_format("the hull"),
+                      span_copy(span_of(path)),
+                      span_copy(span_of(path)),
+                      memory_format("--inside"),
+                      NEW(PartOptions),
+                      .fixed = true,
+                      .is_bare = true,
+                      .orientation = ORIENTATION_UNCHANGED};
 }
 
 void part_line_free(PartLine *part)

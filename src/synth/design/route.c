@@ -57,7 +57,11 @@ static int64_t delay_as_laid(const Router *router, uint32_t number)
 static bool blame_link(const Router *router, uint32_t number)
 {
     const Link *link = &router->schematic->links.items[number];
-    error_prefix(router->error, "%s -> %s: ", LINK_NAMES(router->schematic, link));
+    // The gates of Verilog have no names that its author would know.
+    if (link->line)
+        error_prefix(router->error, "%s -> %s: ", LINK_NAMES(router->schematic, link));
+    else if (router->setback != SETBACK_CROWDED || !room_is_flat(router->room))
+        error_set(router->error, ERROR_INPUT, "there is no room for the wire");
     return design_blame(router->schematic->design, link->line, router->error);
 }
 

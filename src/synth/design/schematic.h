@@ -1,4 +1,5 @@
-// A design with its parts loaded and every name resolved. The later steps fill in the rest:
+// Components and the links between their pins, from a design or from a plan of gates. The later
+// steps fill in the rest:
 //
 //   characterize  how each part behaves at its pins
 //   balance       when each component's inputs arrive, and so how long each link is
@@ -22,7 +23,7 @@ typedef enum {
 typedef struct {
     ComponentKind kind;
     uint64_t line;
-    const PartLine *part; // NULL for a terminal
+    const PartLine *part; // NULL unless a design has a line for it
     Circuit *circuit;     // cropped and turned
     uint32_t first_pin;   // it has one for each port
     Indices links;        // that start or end at it
@@ -72,20 +73,22 @@ typedef struct {
     size_t parts;  // the first so many components
     uint32_t hull; // the part inside which all goes, plus one; or 0
     const char *hull_name;
-    uint64_t room_line;       // that confines it
-    uint64_t coordinate_line; // the first that gives a place, or 0
-    bool is_part;             // of a design, whose links have yet to reach its terminals
+    const Box *within;    // or NULL
+    bool has_coordinates; // which the result is to keep
+    bool is_part;         // of a design, whose links have yet to reach its terminals
 
     int64_t cycle_step; // of which the cycle of its registers is a multiple; 0 if it has none
     int64_t cycle;      // which the balancer chooses
 } Schematic;
 
-// Returns the circuit of a part line, before it is cropped or turned; or NULL.
-typedef Circuit *PartLoader(void *context, const PartLine *part, Error *error);
-
-// Free `schematic` whatever the result.
-bool schematic_create(Schematic *schematic, const Design *design, PartLoader *load, void *context,
-                      Strings *warnings, Error *error);
+// It takes over the component's circuit, and calls its pins NAME.PORT.
+bool schematic_add_component(Schematic *schematic, Component component, const char *name,
+                             Error *error);
+bool schematic_add_terminal(Schematic *schematic, ComponentKind kind, const char *name,
+                            uint64_t line, Error *error);
+void schematic_add_link(Schematic *schematic, Link link);
+// Once it has all its components.
+bool schematic_place_terminals(const Schematic *schematic, const PortPlaces *places, Error *error);
 void schematic_free(Schematic *schematic);
 // Around all the components.
 Box schematic_bounds(const Schematic *schematic);
@@ -134,7 +137,9 @@ static inline size_t link_net(const Link *link)
 
 static inline const char *component_name(const Schematic *schematic, const Component *component)
 {
-    return component->part ? component->part->name : pin_name(schematic, component->first_pin);
+    if (component->kind != COMPONENT_PART)
+        return pin_name(schematic, component->first_pin);
+    return component->part ? component->part->name : "a gate";
 }
 
 // How much later than the part's other inputs this one comes, by the design's wish.

@@ -16,12 +16,23 @@ static bool list_touched(const FaultList *fault_list, const Box *edited, size_t 
     return true;
 }
 
+// The chain, plus one, that holds all these cells; or 0.
+static uint64_t common_chain(const Map *chain_of, const Cells *cells)
+{
+    const uint64_t chain = map_get(chain_of, vec3_key(cells->items[0]));
+    for (size_t i = 1; i < cells->count; i++)
+        if (map_get(chain_of, vec3_key(cells->items[i])) != chain)
+            return 0;
+    return chain;
+}
+
 static bool choose_leaders(const FaultList *fault_list, const Network *network, uint32_t *leaders,
                            Error *error)
 {
     Map chain_of = {0}; // a cell -> its chain plus one
     uint32_t *first_faults = memory_try(network->chains.count, sizeof(uint32_t), error); // plus one
-    const bool ready = first_faults && map_try_reserve(&chain_of, network->chain_cell_count, error);
+    Cells cells = {0};
+    bool ready = first_faults && map_try_reserve(&chain_of, network->chain_cell_count, error);
     for (size_t i = 0; ready && i < network->chains.count; i++) {
         const Chain *chain = &network->chains.items[i];
         for (uint32_t cell = chain->first; cell < chain->first + chain->length; cell++)
@@ -29,11 +40,13 @@ static bool choose_leaders(const FaultList *fault_list, const Network *network, 
                     vec3_key(location_position(fault_list->circuit, network->cells[cell])), i + 1);
     }
     for (uint32_t fault = 0; ready && fault < fault_list->sites.count; fault++) {
-        const uint64_t chain = map_get(&chain_of, vec3_key(fault_list->sites.items[fault]));
+        ready = fault_list_cells(fault_list, fault, &cells, error);
+        const uint64_t chain = ready ? common_chain(&chain_of, &cells) : 0;
         if (chain && !first_faults[chain - 1])
             first_faults[chain - 1] = fault + 1;
         leaders[fault] = chain ? first_faults[chain - 1] - 1 : fault;
     }
+    ARRAY_FREE(cells);
     map_free(&chain_of);
     free(first_faults);
     return ready;

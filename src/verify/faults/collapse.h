@@ -3,7 +3,8 @@
 // Take a stretch of plain wire: conductors with two neighbours each, which no test pulses or edits.
 // A cut anywhere in it leaves at most a stub on either side. A stub is a head only just after its
 // root was, when the root is a tail and cannot be excited. So the rest of the circuit behaves the
-// same wherever the cut is, and only a test that counts or compares all cells can tell.
+// same wherever the cut is, and only a test that counts or compares all cells can tell. A hit that
+// takes nothing but cells of one stretch is such a cut too.
 #pragma once
 
 #include "verify/faults/fault_list.h"

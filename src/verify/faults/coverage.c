@@ -272,7 +272,7 @@ static bool run_passes(Campaign *campaign, Error *error)
     if (!ARRAY_TRY_RESERVE(campaign->queue, faults, error) ||
         !ARRAY_TRY_RESERVE(campaign->postponed, faults, error))
         return false;
-    if (coverage->fault_list.kind == FAULT_CUT && !coverage->fault_list.radius) {
+    if (coverage->fault_list.kind == FAULT_CUT) {
         if (!find_leaders(campaign, error) || !run_pass(campaign, true, error))
             return false;
         for (size_t fault = 0; fault < faults; fault++)

@@ -7,5 +7,8 @@ typedef struct {
     Strings outputs;
     char *format, *test;
     bool json, quiet;
+    char *inside;
+    Strings places;
+    bool survives;
     VerilogSources verilog; // but for the files
 } BuildArguments;

@@ -1,10 +1,10 @@
+#include "cli/commands/build/making.h"
 #include "cli/commands/build/outputs.h"
 #include "cli/console.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
 #include "os/clock.h"
 #include "synth/open.h"
-#include "synth/verilog/verilog.h"
 #include "verify/proof/built.h"
 
 #include <inttypes.h>
@@ -21,17 +21,6 @@ static void show_activity(const BuildArguments *arguments, const char *activity)
 {
     if (progress_is_shown(arguments->quiet))
         console_status(activity);
-}
-
-static bool make_product(const BuildArguments *arguments, const Strings *sources, Product *product,
-                         Error *error)
-{
-    if (source_kind(sources->items[0]) == SOURCE_DESIGN)
-        return open_design(sources->items[0], product, error);
-    VerilogSources verilog = arguments->verilog;
-    verilog.files = sources;
-    show_activity(arguments, "synthesising");
-    return verilog_build(&verilog, product, error);
 }
 
 static const char *basis_of_check(SourceKind kind)
@@ -60,8 +49,28 @@ static void print_checks(SourceKind kind, const Product *product)
                      product->check.vectors.count, product->not_proved);
 }
 
+static void print_survival(const Survival *survival, uint64_t cells)
+{
+    fprintf(stderr,
+            "none of its %zu cuts changes an output in %zu rows; %zu of %zu hits of radius 1 away "
+            "from the ports do\n",
+            survival->cuts, survival->rows, survival->fatal_hits, survival->hits);
+    if (survival->plain_cells)
+        fprintf(stderr, "surviving takes %.1f times the %" PRIu64 " cells of the plain circuit\n",
+                (double)cells / (double)survival->plain_cells, survival->plain_cells);
+}
+
+static json_t *survival_json(const Survival *survival)
+{
+    return json_pack("{s:I, s:I, s:I, s:I, s:o}", "rows", (json_int_t)survival->rows, "cuts",
+                     (json_int_t)survival->cuts, "hits", (json_int_t)survival->hits, "fatal_hits",
+                     (json_int_t)survival->fatal_hits, "plain_cells",
+                     survival->plain_cells ? json_integer((json_int_t)survival->plain_cells)
+                                           : json_null());
+}
+
 static void report(const BuildArguments *arguments, SourceKind kind, const Product *product,
-                   double seconds)
+                   const Survival *survival, double seconds)
 {
     const Circuit *circuit = product->circuit;
     const uint64_t cells = census_wire(circuit_census(circuit));
@@ -75,6 +84,8 @@ static void report(const BuildArguments *arguments, SourceKind kind, const Produ
             json, "checks",
             json_pack("[s, s*]", basis_of_check(kind), product->is_compared ? "icarus" : NULL));
         json_object_set_new(json, "proved", json_boolean(product->is_proved));
+        if (arguments->survives)
+            json_object_set_new(json, "survival", survival_json(survival));
         json_object_set_new(json, "seconds", json_real(seconds));
         summary_print_json(json, stdout);
     } else if (!arguments->quiet) {
@@ -88,6 +99,8 @@ static void report(const BuildArguments *arguments, SourceKind kind, const Produ
         timing_write(&circuit->timing, ' ', stderr);
         fputc('\n', stderr);
         print_checks(kind, product);
+        if (arguments->survives)
+            print_survival(survival, cells);
         if (!arguments->outputs.count)
             console_note("the circuit was not saved; -o FILE does that");
     }
@@ -98,16 +111,25 @@ static bool build(BuildOutputs *outputs, const Strings *sources, Error *error)
     const double start = clock_seconds();
     Product product = {true, outputs->arguments->quiet ? NULL : show_progress, &(Progress){0},
                        product_verify};
-    bool built = make_product(outputs->arguments, sources, &product, error) &&
+    const BuildArguments *arguments = outputs->arguments;
+    Survival survival = {0};
+    if (source_kind(sources->items[0]) != SOURCE_DESIGN)
+        show_activity(arguments, "synthesising");
+    bool built = making_build(arguments, sources, &product, &survival, error) &&
                  build_outputs_protect(outputs, &product.files_read, error);
     console_warn_all(&product.warnings);
     show_activity(outputs->arguments, "checking");
     built = built && product_verify(&product, clock_seconds() - start, error);
+    if (built && arguments->survives) {
+        show_activity(arguments, "cutting each cell");
+        built = making_show_survival(&product, &survival, error);
+    }
     console_status(NULL);
     built = built && build_outputs_write(outputs, &product, error);
     if (built)
-        report(outputs->arguments, source_kind(sources->items[0]), &product,
-               clock_seconds() - start);
+        report(outputs->arguments,
+               arguments->survives ? SOURCE_NETLIST : source_kind(sources->items[0]), &product,
+               &survival, clock_seconds() - start);
     product_free(&product);
     return built;
 }
@@ -141,6 +163,14 @@ static const Option output_options[] = {
     {0},
 };
 
+static const Option fitting_options[] = {
+    {"inside", 0, "FILE", "lay it out in the hollow of this file's scenery, which it keeps",
+     option_text, FIELD(inside)},
+    {"at", 0, "PORT=X,Y,Z", "where a port is; repeatable", option_texts, FIELD(places)},
+    {"survive", 0, NULL, "let no single cut change any output", option_flag, FIELD(survives)},
+    {0},
+};
+
 static const Option build_options[] = {
     {"seconds", 0, "N", "how long Yosys may take to elaborate (default 10, more for long files)",
      option_seconds, FIELD(verilog.seconds)},
@@ -155,6 +185,7 @@ const Command command_build = {
     .summary = "Make a circuit from a design or from Verilog, and check it",
     .groups = (const OptionGroup[]){{"Output", output_options, 0},
                                     {"Verilog", source_options, FIELD(verilog)},
+                                    {"Hulls and hits", fitting_options, 0},
                                     {"Limits", build_options, 0},
                                     {0}},
     .examples =
@@ -162,6 +193,8 @@ const Command command_build = {
             {"wwsim build multiplexer.wwd -o mux.vox", "Place a design's parts, and wire them."},
             {"wwsim build compact-multiplier.v --param WIDTH=4 -o m.vox --test m.wwtest",
              "Compile Verilog, and keep the check as a test."},
+            {"wwsim build scout.v --inside scout.vox --survive -o mine.vox",
+             "Fit it into a hull, so that no single cut changes an output."},
             {0},
         },
     .arguments_size = sizeof(BuildArguments),

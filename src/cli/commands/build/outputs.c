@@ -44,7 +44,8 @@ bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
     for (size_t i = 0; i < sources->count; i++)
         if (!open_plan_sources(plan, sources->items[i], error))
             return false;
-    if (!file_plan_check(plan, error))
+    if ((arguments->inside && !open_plan_sources(plan, arguments->inside, error)) ||
+        !file_plan_check(plan, error))
         return false;
     for (size_t i = 0; i < plan->outputs.count; i++)
         if (!output_probe(plan->outputs.items[i].path, error))

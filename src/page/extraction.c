@@ -14,12 +14,13 @@ uint64_t extraction_recorded_period(const Circuit *circuit)
     return period >= FRAME_LEAST_PERIOD ? period : 0;
 }
 
-// Many times what a built circuit takes, since a page is written once and run often.
+// With a recorded period it is many times what a built circuit takes, so that a busy machine writes
+// the same page. A guessed period may lead nowhere, and gets less.
 static double patience_seconds(const Circuit *circuit, uint64_t period)
 {
-    const double a_cell = extraction_recorded_period(circuit) ? 30e-6 : 3e-6;
-    return 2 + a_cell * (double)census_wire(circuit_census(circuit)) +
-           20e-6 * (double)panel_firings(&circuit->debug.panel, period);
+    const double usual = 2 + 3e-6 * (double)census_wire(circuit_census(circuit)) +
+                         2e-6 * (double)panel_firings(&circuit->debug.panel, period);
+    return extraction_recorded_period(circuit) ? 10 * usual : usual;
 }
 
 // Whether an event's electron has one of its ends on the wire so many generations later, and where.

@@ -1,5 +1,6 @@
 #include "page/page.h"
 
+#include "circuit/wiring.h"
 #include "os/files.h"
 #include "os/output.h"
 #include "page/extraction.h"
@@ -15,6 +16,29 @@ enum {
 };
 
 extern const unsigned char page_template[];
+
+static bool count_neighbors(void *total, uint32_t node, Vec3 at, const uint32_t *neighbors,
+                            uint32_t count)
+{
+    *(uint64_t *)total += count;
+    return *(uint64_t *)total / 2 <= PAGE_MOST_CONTACTS;
+}
+
+// The graph engine keeps an edge for each, so dense wire would not fit in a browser's memory.
+static bool check_contacts(const Circuit *circuit, Error *error)
+{
+    Wiring wiring;
+    const bool is_numbered = wiring_create(&wiring, circuit, error);
+    const bool fits =
+        is_numbered && ((uint64_t)wiring.nodes * circuit->neighborhood / 2 <= PAGE_MOST_CONTACTS ||
+                        wiring_visit(&wiring, count_neighbors, &(uint64_t){0}));
+    wiring_free(&wiring);
+    if (is_numbered && !fits)
+        error_set(error, ERROR_INPUT,
+                  "the wire is too dense for a page, whose limit is %d pairs of cells that touch",
+                  PAGE_MOST_CONTACTS);
+    return fits;
+}
 
 bool page_check_size(const Circuit *circuit, size_t stimuli, uint64_t generation, Error *error)
 {
@@ -34,7 +58,7 @@ bool page_check_size(const Circuit *circuit, size_t stimuli, uint64_t generation
         return fail_input(error,
                           "generation %" PRIu64 " is too late for a page, whose limit is 2^52",
                           generation);
-    return true;
+    return check_contacts(circuit, error);
 }
 
 typedef struct {

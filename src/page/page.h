@@ -18,6 +18,7 @@
 enum {
     PAGE_MOST_CELLS = 10 * 1000 * 1000, // wire and scenery
     PAGE_MOST_BRICKS = 1 << 19,
+    PAGE_MOST_CONTACTS = 25 * 1000 * 1000, // between two cells of wire
     PAGE_MOST_STIMULI = 1000 * 1000,
 };
 

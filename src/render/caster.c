@@ -32,7 +32,7 @@ struct Caster {
     GLuint program, vertex_array;
     TexelArray buffers[BUFFERS];
     Trees trees;
-    bool is_tinted;
+    Tints tints; // as they are arranged; none if the states give the colours
     Film film;
 };
 
@@ -65,6 +65,7 @@ void caster_destroy(Caster *caster)
         glDeleteProgram(caster->program);
     }
     trees_free(&caster->trees);
+    ARRAY_FREE(caster->tints);
     free(caster);
 }
 
@@ -111,16 +112,33 @@ bool caster_update(Caster *caster, const Circuit *circuit, Error *error)
                                                caster->trees.wire.count, error);
 }
 
+static bool upload_tints(Caster *caster, Error *error)
+{
+    return gl_use(caster->gl, error) &&
+           upload(caster, BUFFER_TINTS, caster->tints.items, caster->tints.count, error);
+}
+
 bool caster_tint(Caster *caster, const Circuit *circuit, const Tints *tints, Error *error)
 {
-    caster->is_tinted = tints->count > 0;
-    Tints arranged = {0};
-    bool tinted = !tints->count ||
-                  trees_arrange_tints(&caster->trees, circuit, tints->items, &arranged, error);
-    tinted = tinted && gl_use(caster->gl, error) &&
-             upload(caster, BUFFER_TINTS, arranged.items, arranged.count, error);
-    ARRAY_FREE(arranged);
-    return tinted;
+    caster->tints.count = 0;
+    return (!tints->count ||
+            trees_arrange_tints(&caster->trees, circuit, tints->items, &caster->tints, error)) &&
+           upload_tints(caster, error);
+}
+
+bool caster_retint(Caster *caster, const TintedBoxes *boxes, Error *error)
+{
+    Tints *tints = &caster->tints;
+    if (!boxes->count)
+        return true;
+    if (!ARRAY_TRY_RESERVE(*tints, trees_count_tints(&caster->trees), error))
+        return false;
+    while (tints->count < trees_count_tints(&caster->trees))
+        tints->items[tints->count++] = 0;
+    for (const TintedBox *next = boxes->items; next <= ARRAY_LAST(*boxes); next++)
+        for (uint64_t i = 0; i < vec3_volume(box_size(next->box)); i++)
+            trees_retint(&caster->trees, box_cell(next->box, i), next->tint, tints->items);
+    return upload_tints(caster, error);
 }
 
 Box caster_bounds(const Caster *caster)
@@ -136,7 +154,7 @@ bool caster_sample_rows(Caster *caster, const Shot *shot, int32_t sample, Band b
     glUseProgram(caster->program);
     glBindVertexArray(caster->vertex_array);
     uniforms_set_shot(caster->program, shot, &caster->trees, sample);
-    glUniform1i(glGetUniformLocation(caster->program, "is_tinted"), caster->is_tinted);
+    glUniform1i(glGetUniformLocation(caster->program, "is_tinted"), caster->tints.count > 0);
     glEnable(GL_SCISSOR_TEST);
     glScissor(0, band.first, shot->camera.width, band.rows);
     glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -24,6 +24,9 @@ bool caster_load(Caster *caster, const Circuit *circuit, Error *error);
 bool caster_update(Caster *caster, const Circuit *circuit, Error *error);
 // Colours the loaded wire; no tints are the colours of its states.
 bool caster_tint(Caster *caster, const Circuit *circuit, const Tints *tints, Error *error);
+// Changes the tints in some boxes, at the cost of only their cells. Where there were no tints, the
+// other wire gets 0, which stands for its state's colour.
+bool caster_retint(Caster *caster, const TintedBoxes *boxes, Error *error);
 // Of the loaded circuit's wire and scenery.
 Box caster_bounds(const Caster *caster);
 

@@ -21,6 +21,13 @@ extern const char *const coloring_names[COLORINGS];
 // A colour for each wire cell, in the order of circuit_next_wire. Its alpha is how much it glows.
 typedef ARRAY(Color) Tints;
 
+typedef struct {
+    Box box;
+    Color tint; // of the wire in it
+} TintedBox;
+
+typedef ARRAY(TintedBox) TintedBoxes;
+
 // Replaces the keys of `legend`, and `tints`, which is left empty where the states' colours serve.
 // Only activity reads `exposure`, which must then be of this circuit.
 bool coloring_compute(ColorBy by, const Circuit *circuit, const Exposure *exposure, Tints *tints,

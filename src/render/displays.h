@@ -6,7 +6,6 @@
 
 typedef ARRAY(bool) LitPixels;
 
-// Reads each pixel from the cells.
-bool displays_read(const Circuit *circuit, LitPixels *lit, bool *has_changed, Error *error);
-// If `tints` is empty, the other wire gets the tint 0, which stands for its state's colour.
-bool displays_tint(const Circuit *circuit, const LitPixels *lit, Tints *tints, Error *error);
+// Reads each pixel from the cells, and appends the faces of those that have changed. If `lit` is
+// empty, that is all of them.
+bool displays_read(const Circuit *circuit, LitPixels *lit, TintedBoxes *changed, Error *error);

@@ -27,9 +27,18 @@ static bool recolor(Scene *scene, const Circuit *circuit, ColorBy by, Error *err
     if (by == COLOR_BY_ACTIVITY && !is_exposed && !exposure_add(exposure, circuit, error))
         return false;
     scene->colored_by = by;
+    scene->lit.count = 0;
     return coloring_compute(by, circuit, exposure, &scene->tints, &scene->legend, error) &&
-           (!lights_displays(by) || displays_tint(circuit, &scene->lit, &scene->tints, error)) &&
            caster_tint(scene->caster, circuit, &scene->tints, error);
+}
+
+static bool light_displays(Scene *scene, const Circuit *circuit, Error *error)
+{
+    TintedBoxes changed = {0};
+    const bool is_lit = displays_read(circuit, &scene->lit, &changed, error) &&
+                        caster_retint(scene->caster, &changed, error);
+    ARRAY_FREE(changed);
+    return is_lit;
 }
 
 bool scene_update(Scene *scene, const Circuit *circuit, Shot *shot, Error *error)
@@ -42,12 +51,9 @@ bool scene_update(Scene *scene, const Circuit *circuit, Shot *shot, Error *error
     if (!uploaded)
         return false;
     const ColorBy by = shot->color_by;
-    bool has_new_pixels = false;
-    if (lights_displays(by) && !displays_read(circuit, &scene->lit, &has_new_pixels, error))
-        return false;
-    if ((has_new_wire || has_new_pixels || by != scene->colored_by || by == COLOR_BY_ACTIVITY) &&
+    if ((has_new_wire || by != scene->colored_by || by == COLOR_BY_ACTIVITY) &&
         !recolor(scene, circuit, by, error))
         return false;
     shot->legend = scene->legend;
-    return true;
+    return !lights_displays(by) || light_displays(scene, circuit, error);
 }

@@ -163,6 +163,7 @@ static bool build_wire(Trees *trees, const Circuit *circuit, Keys *keys, Error *
         trees->wire.items[leaf].first = tint;
         tint += (uint32_t)popcount(trees->wire.items[leaf].mask);
     }
+    trees->wire_cells = tint - trees->wire.count;
     trees->electrons = memory_try(trees->wire.count + 1, sizeof *trees->electrons, error);
     return trees->electrons != NULL;
 }
@@ -262,7 +263,7 @@ bool trees_arrange_tints(const Trees *trees, const Circuit *circuit, const Color
 {
     Wiring wiring;
     const bool ready = wiring_create(&wiring, circuit, error) &&
-                       ARRAY_TRY_RESERVE(*arranged, trees->wire.count + wiring.nodes, error);
+                       ARRAY_TRY_RESERVE(*arranged, trees_count_tints(trees), error);
     for (size_t i = 0, leaf = 0; i < trees->bricks.count && ready; i++) {
         const TreeBrick *placed = &trees->bricks.items[i];
         place_tints(trees, placed, leaf, &circuit->bricks.items[placed->number],
@@ -274,9 +275,38 @@ bool trees_arrange_tints(const Trees *trees, const Circuit *circuit, const Color
         arranged->items[i] =
             merge_tints(arranged->items + node->first, (uint32_t)popcount(node->mask));
     }
-    arranged->count = ready ? trees->wire.count + wiring.nodes : 0;
+    arranged->count = ready ? trees_count_tints(trees) : 0;
     wiring_free(&wiring);
     return ready;
+}
+
+void trees_retint(const Trees *trees, Vec3 at, Color tint, Color *arranged)
+{
+    if (!box_holds(trees->wire_bounds, at))
+        return;
+    const uint64_t key = morton_key(vec3_subtract(at, trees->origin));
+    const uint32_t root = (uint32_t)trees->wire.count - 1;
+    uint32_t parent = root, index = root;
+    for (int32_t shift = trees->root_shift; shift >= 0; shift -= 2) {
+        const TreeNode *node = &trees->wire.items[parent = index];
+        const uint64_t child = UINT64_C(1) << (key >> AXES * shift) % CHILDREN;
+        if (!(node->mask & child))
+            return;
+        index = node->first + (uint32_t)popcount(node->mask & (child - 1));
+    }
+    // Once a tint stays as it was, so do all above it.
+    for (; arranged[index] != tint; index = parent, parent = trees->wire.items[parent].parent) {
+        arranged[index] = tint;
+        if (index == root)
+            break;
+        const TreeNode *node = &trees->wire.items[parent];
+        tint = merge_tints(arranged + node->first, (uint32_t)popcount(node->mask));
+    }
+}
+
+size_t trees_count_tints(const Trees *trees)
+{
+    return trees->wire.count + trees->wire_cells;
 }
 
 void trees_free(Trees *trees)

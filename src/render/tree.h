@@ -34,6 +34,7 @@ typedef struct {
     Vec3 origin;        // the circuit's coordinates of the trees' 0,0,0
     int32_t root_shift; // a child of a root is 2^root_shift cells wide
     TreeNodes wire, scenery;
+    size_t wire_cells;
     ARRAY(Color) colors;
     TreeElectrons *electrons;
     ARRAY(TreeBrick) bricks; // in the order of their leaves
@@ -47,4 +48,8 @@ void trees_read_electrons(Trees *trees, const Circuit *circuit);
 // for each cell. `by_cell` is in the order of circuit_next_wire.
 bool trees_arrange_tints(const Trees *trees, const Circuit *circuit, const Color *by_cell,
                          Tints *arranged, Error *error);
+// Changes the arranged tint of one cell, if that is wire, and those of the nodes above it.
+void trees_retint(const Trees *trees, Vec3 at, Color tint, Color *arranged);
+// How many tints there are once they are arranged.
+size_t trees_count_tints(const Trees *trees);
 void trees_free(Trees *trees);

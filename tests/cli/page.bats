@@ -37,6 +37,8 @@ load ../support/wwtest
 @test "a circuit too large for a page is refused, and its failure keeps the other artifacts" {
     { echo 'x = 10000, y = 1001, rule = WireWorld' && printf '10000C$%.0s\n' {1..1001} && echo '!'; } >large.rle
     refuses 2 '10010000 cells are too many for a page, whose limit is 10000000' wwsim render large.rle -o a.html
+    sed -i '1s/1001/700/; 702,1002d' large.rle
+    refuses 2 'too dense for a page' wwsim render large.rle -o a.html
     script 'test t' 'run 2^53' 'expect heads 1'
     exits 1 wwsim test --artifacts kept
     prints 'no page: generation 9007199254740992 is too late'

@@ -84,22 +84,44 @@ bool frame_run_load(FrameRun *run, const Circuit *circuit)
            events_load(&run->sim, run->loaded_registers);
 }
 
+static void erase(Circuit *circuit, Location location)
+{
+    if (location == FRAME_RUN_NOWHERE)
+        return;
+    Brick *brick = &circuit->bricks.items[location / (BRICK_SIDE * BRICK_AREA)];
+    const uint64_t cell = UINT64_C(1) << location % BRICK_AREA;
+    brick->low[location / BRICK_AREA % BRICK_SIDE] |= cell;
+    brick->high[location / BRICK_AREA % BRICK_SIDE] |= cell;
+}
+
+void frame_run_store_registers(const FrameRun *run, Circuit *circuit)
+{
+    const RegisterLocations *locations = run->locations;
+    const Vec3 *inputs = run->probes->cells.items;
+    for (size_t i = 0; i < run->frames->registers.count; i++) {
+        erase(circuit, locations[i].head);
+        erase(circuit, locations[i].tail);
+    }
+    for (size_t i = 0; i < run->probes->inputs; i++)
+        erase(circuit, locate(circuit, circuit_get(circuit, inputs[i]) != CELL_EMPTY, inputs[i]));
+
+    for (size_t i = 0; i < run->frames->registers.count; i++) {
+        const bool is_set = events_register(&run->sim, i);
+        if (is_set && locations[i].head != FRAME_RUN_NOWHERE)
+            location_add_electron(circuit, locations[i].head, CELL_HEAD);
+        if (is_set && locations[i].tail != FRAME_RUN_NOWHERE)
+            location_add_electron(circuit, locations[i].tail, CELL_TAIL);
+    }
+    for (size_t i = 0; i < run->probes->inputs; i++)
+        if (run->pulsed[i])
+            circuit_excite(circuit, inputs[i]);
+}
+
 void frame_run_store(const FrameRun *run, Circuit *circuit)
 {
-    circuit_clear_electrons(circuit);
     for (size_t i = 0; i < run->frames->banks.count; i++)
         bank_write(&run->frames->banks.items[i], circuit, events_memory(&run->sim, i));
-    for (size_t i = 0; i < run->frames->registers.count; i++) {
-        if (!events_register(&run->sim, i))
-            continue;
-        if (run->locations[i].head != FRAME_RUN_NOWHERE)
-            location_add_electron(circuit, run->locations[i].head, CELL_HEAD);
-        if (run->locations[i].tail != FRAME_RUN_NOWHERE)
-            location_add_electron(circuit, run->locations[i].tail, CELL_TAIL);
-    }
-    for (size_t input = 0; input < run->probes->inputs; input++)
-        if (run->pulsed[input])
-            circuit_excite(circuit, run->probes->cells.items[input]);
+    frame_run_store_registers(run, circuit);
 }
 
 static bool is_unreachable(const FrameRun *run)

@@ -39,8 +39,11 @@ void frame_run_free(FrameRun *run);
 
 // Fails if the circuit's electrons are not a state from which a frame can start.
 bool frame_run_load(FrameRun *run, const Circuit *circuit);
-// Replaces the circuit's electrons.
+// Replaces the electrons of the circuit that was loaded, which has since had only its inputs
+// pulsed.
 void frame_run_store(const FrameRun *run, Circuit *circuit);
+// The same, but the banks keep what they had. That is far quicker.
+void frame_run_store_registers(const FrameRun *run, Circuit *circuit);
 // Runs the frame that starts at `generation`, and appends its firings. If the logic does not hold
 // for it, this fails and changes nothing.
 bool frame_run_step(FrameRun *run, uint64_t generation, ProbeEvents *firings);

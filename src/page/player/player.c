@@ -25,6 +25,14 @@ const Circuit *player_cells(Player *player, Error *error)
     return player->circuit;
 }
 
+const Circuit *player_glance(Player *player, Error *error)
+{
+    if (player->state != STATE_IN_LOGIC || !player->frames->banks.count)
+        return player_cells(player, error);
+    frame_run_store_registers(&player->logic, player->circuit);
+    return player->circuit;
+}
+
 static void close_graph(Player *player)
 {
     engine_destroy(player->graph);

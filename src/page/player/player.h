@@ -47,6 +47,8 @@ void player_free(Player *player);
 bool player_advance(Player *player, uint64_t target, double deadline, Error *error);
 // The circuit with its present electrons, or NULL.
 const Circuit *player_cells(Player *player, Error *error);
+// The same, but the bits in its banks may be those of an earlier generation.
+const Circuit *player_glance(Player *player, Error *error);
 
 // A pulse or a train of pulses, from now on or later. Within a generation it follows the script.
 bool player_press(Player *player, Stimulus stimulus, Error *error);

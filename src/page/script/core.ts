@@ -12,6 +12,7 @@ interface Calls {
 
     play_open(): void;
     play_generation(): number;
+    play_revision(): number;
     play_frame_period(): number;
     play_frame_offset(): number;
     play_is_in_logic(): Flag;
@@ -22,6 +23,7 @@ interface Calls {
     play_discard(saved: Pointer): void;
     play_restore(saved: Pointer, forgetFrom: number): void;
     play_take_firings(): void;
+    play_look(isGlance: Flag): void;
     play_heads(): number;
     play_probe_cells(): void;
     play_lit_pixels(): void;

@@ -61,6 +61,10 @@ export class Labels {
                 const [x, y] = this.footOf(label, places);
                 return new DOMRect(x - CLEARANCE, y - CLEARANCE, 2 * CLEARANCE, 2 * CLEARANCE);
             });
+            // The layer lies where the stage does, so their offsets are alike.
+            document.querySelectorAll<HTMLElement>('header, #lens')
+                .forEach((cover) => taken.push(new DOMRect(cover.offsetLeft, cover.offsetTop,
+                                                           cover.offsetWidth, cover.offsetHeight)));
             chosen.forEach((label) => this.placeOne(label, this.footOf(label, places), taken));
         }
         before.filter((label) => !this.shown.includes(label))

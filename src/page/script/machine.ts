@@ -71,8 +71,14 @@ export class Machine {
         const before = down();
         this.holders.set(holder, ports);
         const after = down();
-        this.send({kind: 'release', ports: [...before].filter((port) => !after.has(port))});
-        this.send({kind: 'hold', ports: [...after].filter((port) => !before.has(port))});
+        const released = [...before].filter((port) => !after.has(port));
+        const pressed = [...after].filter((port) => !before.has(port));
+        if (released.length) {
+            this.send({kind: 'release', ports: released});
+        }
+        if (pressed.length) {
+            this.send({kind: 'hold', ports: pressed});
+        }
     }
 
     // The watcher is called now, and then at most once for each frame of the screen.

@@ -5,6 +5,7 @@ import type {Manifest} from './manifest';
 // The electrons of one generation, as the view's C takes them.
 export interface Snapshot {
     generation: number;
+    revision: number; // changes when the wire is edited
     electrons: ArrayBuffer;
     activity: ArrayBuffer;
 }

@@ -6,10 +6,10 @@ import type {Manifest} from './manifest';
 import type {Answer, Command, Notice, Request, Status} from './messages';
 import {Pacer} from './pacer';
 import {Run} from './run';
+import {Snapshots} from './snapshots';
+import {Throttle} from './throttle';
 
 const SLICE_MILLISECONDS = 8;
-const REPORT_MILLISECONDS = 15;
-const WORK_A_REPORT = 8; // times what the report has cost
 const MOST_FIRINGS = 10 * 1000 * 1000;
 
 // A run to a generation, as fast as it can. A script's has the firings so far, by probe.
@@ -28,14 +28,13 @@ export class Session {
 
     private hasNews = true;
     private reportedChanges = -1;
-    private nextReport = 0;
-    private picturedChanges: number;
-    private wantsPicture = false;
+    private readonly statuses = new Throttle();
+    private readonly snapshots: Snapshots;
 
     constructor(private readonly core: Core, private readonly manifest: Manifest,
-                private readonly notify: (notice: Notice, transfer?: ArrayBuffer[]) => void) {
+                private readonly notify: (notice: Notice) => void) {
         this.run = new Run(core, manifest);
-        this.picturedChanges = this.run.changes;
+        this.snapshots = new Snapshots(core, this.run);
     }
 
     obey(command: Command): void {
@@ -77,7 +76,7 @@ export class Session {
             this.pressWhileStepping(() => this.run[command.kind](command.ports));
             break;
         case 'picture':
-            this.wantsPicture = true;
+            this.snapshots.isWanted = true;
             break;
         }
     }
@@ -88,11 +87,11 @@ export class Session {
             this.serve(this.requests.shift() as Request);
         }
         const isBehind = this.seek ? this.continueSeek(this.seek) : this.continuePlay();
-        const untilReport = this.report();
+        this.report();
         if (isBehind || this.requests.length) {
             return 0;
         }
-        return this.pacer ? SLICE_MILLISECONDS / 2 : untilReport;
+        return this.pacer ? SLICE_MILLISECONDS / 2 : null;
     }
 
     // A script's step must also list a pulse that a hand gives while it runs.
@@ -172,6 +171,7 @@ export class Session {
             return true;
         }
         this.seek = null;
+        this.hasNews = true;
         if (listed > MOST_FIRINGS) {
             this.refuse(
                 `stopped at generation ${this.run.generation}, with too many firings to list`);
@@ -191,6 +191,7 @@ export class Session {
         }
         if (this.run.generation === end) {
             this.pacer = null;
+            this.hasNews = true;
         }
         return this.run.generation < target;
     }
@@ -207,6 +208,7 @@ export class Session {
         const {core, core: {calls}, run} = this;
         this.hasNews = false;
         this.reportedChanges = run.changes;
+        calls.play_look(this.pacer !== null || this.seek !== null);
         return {
             generation: run.generation,
             heads: calls.play_heads(),
@@ -222,36 +224,16 @@ export class Session {
         };
     }
 
-    private sendPicture(): void {
-        const {core, core: {calls}, run} = this;
-        const electrons = core.read(calls.play_electrons),
-              activity = core.read(calls.play_activity);
-        this.wantsPicture = false;
-        this.picturedChanges = run.changes;
-        this.notify({kind: 'snapshot', snapshot: {generation: run.generation, electrons, activity}},
-                    [electrons, activity]);
-    }
-
-    // Returns the milliseconds until one that is due may be sent, or null.
-    private report(): number|null {
-        const needsStatus = this.hasNews || this.reportedChanges !== this.run.changes;
-        const needsPicture =
-            this.wantsPicture && !this.seek && this.picturedChanges !== this.run.changes;
-        const start = performance.now();
-        if (!needsStatus && !needsPicture) {
-            return null;
+    // At rest all is sent at once. So while it runs, a report that is not yet due can just wait.
+    private report(): void {
+        const isAtRest = !this.pacer && !this.seek;
+        const snapshot = this.seek ? null : this.snapshots.take(isAtRest);
+        if (snapshot) {
+            this.notify({kind: 'snapshot', snapshot});
         }
-        if (start < this.nextReport && (this.pacer || this.seek)) {
-            return this.nextReport - start;
+        if (this.hasNews || this.reportedChanges !== this.run.changes) {
+            this.statuses.offer(isAtRest,
+                                () => this.notify({kind: 'status', status: this.status()}));
         }
-        if (needsStatus) {
-            this.notify({kind: 'status', status: this.status()});
-        }
-        if (needsPicture) {
-            this.sendPicture();
-        }
-        const cost = performance.now() - start;
-        this.nextReport = start + Math.max(REPORT_MILLISECONDS, (1 + WORK_A_REPORT) * cost);
-        return null;
     }
 }

@@ -10,8 +10,8 @@ let isWoken = false;
 // A timer would add milliseconds between two slices, and a message to oneself does not.
 const alarm = new MessageChannel();
 
-function notify(notice: Notice, transfer: ArrayBuffer[] = []): void {
-    postMessage(notice, {transfer});
+function notify(notice: Notice): void {
+    postMessage(notice);
 }
 
 // After a failure the C cannot be trusted, so nothing more is run.

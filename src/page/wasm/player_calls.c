@@ -25,6 +25,11 @@ EXPORT(double, play_generation, void)
     return (double)player.circuit->generation;
 }
 
+EXPORT(double, play_revision, void)
+{
+    return (double)player.circuit->revision;
+}
+
 // 0 if there is no logic.
 EXPORT(double, play_frame_period, void)
 {
@@ -91,16 +96,22 @@ EXPORT(void, play_take_firings, void)
     RETURN_ARRAY(pairs);
 }
 
+// Readies the cells for the next three calls. A glance may have the wrong number of heads.
+EXPORT(void, play_look, bool is_glance)
+{
+    require(is_glance ? player_glance(&player, &page_error) : cells());
+}
+
 EXPORT(double, play_heads, void)
 {
-    return (double)circuit_census(cells()).heads;
+    return (double)circuit_census(player.circuit).heads;
 }
 
 // A Cell in a byte for each probe.
 EXPORT(void, play_probe_cells, void)
 {
     static ARRAY(uint8_t) states;
-    const Circuit *circuit = cells();
+    const Circuit *circuit = player.circuit;
     states.count = 0;
     for (size_t i = 0; i < player.probes.cells.count; i++)
         ARRAY_PUSH(states, (uint8_t)circuit_get(circuit, player.probes.cells.items[i]));
@@ -111,7 +122,7 @@ EXPORT(void, play_probe_cells, void)
 EXPORT(void, play_lit_pixels, void)
 {
     static ARRAY(bool) lit;
-    const Circuit *circuit = cells();
+    const Circuit *circuit = player.circuit;
     lit.count = 0;
     for (size_t i = 0; i < circuit->debug.panel.pixels.count; i++)
         ARRAY_PUSH(lit, pixel_is_lit(circuit, &circuit->debug.panel.pixels.items[i]));

@@ -20,7 +20,8 @@ lint: $(TIDY_TARGETS) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	scripts/check/circles.sh $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 
 TIDY_FLAGS = $(REQUIRED_FLAGS) -iquote tests/support
-tidy/src/page/wasm/%: TIDY_FLAGS = $(WASM_FLAGS) $(WARNINGS)
+# Its size_t has 32 bits, which is enough within the limits of a page.
+tidy/src/page/wasm/%: TIDY_FLAGS = $(WASM_FLAGS) $(WARNINGS) -Wno-shorten-64-to-32
 
 $(TIDY_TARGETS): tidy/%: | lint-packages
 	@clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>/dev/null

@@ -14,6 +14,7 @@ const SMOOTHING_MILLISECONDS = 4000; // after which a slow device is spared the 
 const MOST_PIXELS = 4 << 20;
 const TURNS_FOR_A_STATE = 6; // but a camera that moves gets one
 const GROWTH = 8;            // in pixels, from one size to the next
+const DRAFT_SHARE = 0.3;     // of the budget, within which a draft takes more samples
 const POLL_MILLISECONDS = 3;
 const WAIT_MILLISECONDS = 30;
 const REST_AFTER_WORK = 3; // times as long, when the circuit needs the time
@@ -162,6 +163,8 @@ export class Picture {
     private cast(pass: Pass): void {
         const {width, height} = pass;
         const isFromTheStart = pass.row === 0;
+        // A draft must leave time for the next frame of the screen.
+        const mostPixels = this.budget.pixels * (pass.isDraft ? DRAFT_SHARE : 1);
         let pixels = 0;
         do {
             const rows = Math.min(Math.ceil(this.budget.pixels / width), height - pass.row);
@@ -170,7 +173,7 @@ export class Picture {
             pass.row = (pass.row + rows) % height;
             pass.sample += Number(pass.row === 0);
         } while (isFromTheStart && pass.isFullSize && pass.sample < SAMPLES &&
-                 pixels + width * height <= this.budget.pixels);
+                 pixels + width * height <= mostPixels);
         const endsSample = pass.row === 0;
         if (endsSample) {
             this.show(pass);

@@ -225,7 +225,8 @@ void logic_list_operands(const Logic *logic, size_t number, bool through_clock, 
         memory_write_list(&memory->writes.items[i], list);
 }
 
-static bool *find_cone(const Logic *logic, const Literal *roots, size_t count, bool through_clock)
+static bool *find_cone(const Logic *logic, const Literal *roots, size_t count, bool through_clock,
+                       const Literals *further)
 {
     bool *in_cone = memory_zeroed(logic->nodes.count, sizeof *in_cone);
     Literals stack = {0};
@@ -237,6 +238,8 @@ static bool *find_cone(const Logic *logic, const Literal *roots, size_t count, b
             continue;
         in_cone[number] = true;
         logic_list_operands(logic, number, through_clock, &stack);
+        for (size_t i = 0; further && i < further[number].count; i++)
+            ARRAY_PUSH(stack, further[number].items[i]);
     }
     ARRAY_FREE(stack);
     return in_cone;
@@ -244,10 +247,15 @@ static bool *find_cone(const Logic *logic, const Literal *roots, size_t count, b
 
 bool *logic_cone(const Logic *logic, const Literal *roots, size_t count)
 {
-    return find_cone(logic, roots, count, true);
+    return find_cone(logic, roots, count, true, NULL);
+}
+
+bool *logic_cone_with(const Logic *logic, const Literals *roots, const Literals *further)
+{
+    return find_cone(logic, roots->items, roots->count, true, further);
 }
 
 bool *logic_fan_in(const Logic *logic, const Literal *roots, size_t count)
 {
-    return find_cone(logic, roots, count, false);
+    return find_cone(logic, roots, count, false, NULL);
 }

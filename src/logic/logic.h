@@ -145,7 +145,10 @@ void logic_list_operands(const Logic *logic, size_t number, bool through_clock, 
 // Whether each node can affect one of these literals, now or through registers and memories. To be
 // freed.
 bool *logic_cone(const Logic *logic, const Literal *roots, size_t count) NEVER_NULL;
-// The same, but through gates and the addresses of reads alone.
+// The same, if each node also reads the list that `further` has for it.
+bool *logic_cone_with(const Logic *logic, const Literals *roots,
+                      const Literals *further) NEVER_NULL;
+// As logic_cone, but through gates and the addresses of reads alone.
 bool *logic_fan_in(const Logic *logic, const Literal *roots, size_t count) NEVER_NULL;
 
 static inline Literal literal_not(Literal literal)

@@ -22,11 +22,7 @@ static void push_edges(const Imported *design, const Storage *storage, Literals 
 static bool *find_live_nodes(const Imported *design)
 {
     const Logic *logic = &design->top.logic;
-    Literals roots = {0};
-    for (size_t i = 0; i < logic->outputs.count; i++)
-        ARRAY_PUSH(roots, logic->outputs.items[i]);
-    Literals *reads = memory_zeroed(logic->nodes.count,
-                                    sizeof *reads); // of a register, or the lowest bit of a read
+    Literals *reads = memory_zeroed(logic->nodes.count, sizeof *reads); // by node
     for (size_t i = 0; i < design->storage.count; i++) {
         const Storage *storage = &design->storage.items[i];
         Literals *list = &reads[literal_node(storage->value)];
@@ -35,36 +31,20 @@ static bool *find_live_nodes(const Imported *design)
         ARRAY_PUSH(*list, storage->loaded);
         push_edges(design, storage, list);
         memory_write_list(&storage->write, list);
-        for (size_t k = 0; k < logic->reads.count && storage->write.data.count; k++)
-            if (logic->reads.items[k].memory == storage->memory)
-                ARRAY_PUSH(reads[literal_node(logic->reads.items[k].data)], storage->value);
+        for (size_t k = 0; k < logic->reads.count; k++)
+            for (size_t bit = 0;
+                 bit < storage->write.data.count && logic->reads.items[k].memory == storage->memory;
+                 bit++)
+                ARRAY_PUSH(reads[literal_node(logic->reads.items[k].data) + bit], storage->value);
     }
     for (size_t i = 0; i < design->feedback.count; i++)
         ARRAY_PUSH(reads[literal_node(design->feedback.items[i].cut)],
                    design->feedback.items[i].value);
 
-    bool *is_live = memory_zeroed(logic->nodes.count, sizeof *is_live);
-    while (roots.count) {
-        const uint32_t number = literal_node(roots.items[--roots.count]);
-        const LogicNode *node = &logic->nodes.items[number];
-        if (is_live[number])
-            continue;
-        is_live[number] = true;
-        for (size_t side = 0; side < 2 && node_is_gate(node); side++)
-            ARRAY_PUSH(roots, node->operands[side]);
-        if (node->kind == LOGIC_READ) {
-            const MemoryRead *read = &logic->reads.items[node->number];
-            ARRAY_PUSH(roots, read->data);
-            for (size_t i = 0; i < read->address.count; i++)
-                ARRAY_PUSH(roots, read->address.items[i]);
-        }
-        for (size_t i = 0; i < reads[number].count; i++)
-            ARRAY_PUSH(roots, reads[number].items[i]);
-    }
+    bool *is_live = logic_cone_with(logic, &logic->outputs, reads);
     for (size_t i = 0; i < logic->nodes.count; i++)
         ARRAY_FREE(reads[i]);
     free(reads);
-    ARRAY_FREE(roots);
     return is_live;
 }
 

@@ -33,6 +33,8 @@ with_rams() { cp "$BATS_FILE_TMPDIR"/* .; }
 @test "a bank is proved equal to a memory of gates, but not once it is damaged" {
     with_rams
     exits 0 wwsim prove small.ww ram.v --param BITS=2 --param STYLE=logic
+    # Its pins then have two accesses in what is taken for one cycle.
+    exits 0 wwsim prove small.ww ram.v --param BITS=2 --cycle $((2 * $(summary .timing.cycle info small.ww)))
     IFS=' ,@' read -r _ _ _ x y z _ < <(grep '^bank ' small.ww)
     printf '%s\n' 'circuit small.ww' 'test cut' "cut $((x - 3)),$((y - 3)),$((z - 3))..$((x + 3)),$((y + 3)),$((z + 3))" \
         'expect equivalent ram.v --param BITS=2' >cut.wwtest

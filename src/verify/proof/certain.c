@@ -26,21 +26,34 @@ static bool guards_hold(const Logic *logic, size_t unsure, double deadline)
     return decide(&obligation, deadline, &(Error){0}) == VERDICT_EQUAL;
 }
 
+// Clears OUTPUT_UNSURE, if the guards are proved to hold.
+static bool remove_guards(const Extracted *extracted, const Protocol *protocol, double deadline)
+{
+    const size_t unsure = protocol_outputs(protocol) + OUTPUT_UNSURE;
+    Literal *guards = &extracted->logic.outputs.items[unsure];
+    if (*guards != LITERAL_FALSE &&
+        guards_hold(&extracted->logic, unsure, (clock_seconds() + deadline) / 2))
+        *guards = LITERAL_FALSE;
+    return *guards == LITERAL_FALSE;
+}
+
+// The pins of a bank always have guards. If those fail too, it is read like any other wire.
 bool extract_certainly(const Circuit *circuit, const Protocol *protocol, double deadline,
                        Extracted *extracted, Error *error)
 {
-    if (!extract_logic(circuit, protocol, (ExtractOptions){deadline}, extracted, error))
-        return false;
-    const size_t unsure = protocol_outputs(protocol) + OUTPUT_UNSURE;
-    Literal *guards = &extracted->logic.outputs.items[unsure];
-    if (*guards == LITERAL_FALSE ||
-        guards_hold(&extracted->logic, unsure, (clock_seconds() + deadline) / 2)) {
-        *guards = LITERAL_FALSE;
-        return true;
+    for (int32_t attempt = 0; attempt < (circuit->debug.banks.count ? 2 : 1); attempt++) {
+        if (!extract_logic(circuit, protocol,
+                           (ExtractOptions){deadline, .needs_no_guards = attempt > 0}, extracted,
+                           error))
+            return false;
+        if (remove_guards(extracted, protocol, deadline))
+            return true;
+        extracted_free(extracted);
     }
-    extracted_free(extracted);
-    return extract_logic(circuit, protocol, (ExtractOptions){deadline, .needs_no_guards = true},
-                         extracted, error);
+    Circuit without_banks = *circuit;
+    without_banks.debug.banks.count = 0;
+    return extract_logic(&without_banks, protocol,
+                         (ExtractOptions){deadline, .needs_no_guards = true}, extracted, error);
 }
 
 // The later inputs are taken to be 0.

@@ -31,29 +31,45 @@ typedef struct {
     int64_t suppresses_until;
     bool guards;
     size_t most_events;
-    uint32_t *latest_events; // by node, plus one. Most have one, and this saves looking it up
+    uint32_t *latest_events; // by node, plus one: where the search for its next event starts
+    Map verdicts;            // a literal -> whether it is always false, plus one
     bool has_changed;        // an event has been found, or is no longer constant
     Error *error;
 } Extractor;
 
-static uint64_t event_key(uint32_t node, uint64_t phase)
+// The link in a node's list that leads to its event at that phase, or else to the next later one.
+// Time only goes forwards, so this takes about one step, even for a clock that ticks all frame
+// long.
+static uint32_t *find_link(const Extractor *extractor, uint32_t node, uint64_t phase)
 {
-    return phase << 32 | node;
-}
-
-static LiveEvent *find_event(const Frames *frames, uint32_t node, uint64_t phase)
-{
-    const uint64_t number = map_get(&frames->event_numbers, event_key(node, phase));
-    return number ? &frames->events.items[number - 1] : NULL;
+    LiveEvent *events = extractor->frames->events.items;
+    uint32_t *latest = &extractor->latest_events[node];
+    uint32_t *link = *latest && events[*latest - 1].phase < phase
+                         ? &events[*latest - 1].next
+                         : &extractor->frames->first_events[node];
+    for (; *link && events[*link - 1].phase < phase; link = &events[*link - 1].next)
+        *latest = *link;
+    return link;
 }
 
 static LiveEvent *add_event(Extractor *extractor, uint32_t node, uint64_t phase)
 {
     Frames *frames = extractor->frames;
     ARRAY_PUSH(frames->events, (LiveEvent){node, (uint32_t)phase, .is_guarded = extractor->guards});
-    map_put(&frames->event_numbers, event_key(node, phase), frames->events.count);
+    uint32_t *link = find_link(extractor, node, phase);
+    ARRAY_LAST(frames->events)->next = *link;
+    *link = (uint32_t)frames->events.count;
     extractor->has_changed = true;
     return ARRAY_LAST(frames->events);
+}
+
+// A clock asks the same of each of its ticks.
+static bool is_never_true(Extractor *extractor, Literal literal)
+{
+    if (!map_get(&extractor->verdicts, literal))
+        map_put(&extractor->verdicts, literal,
+                1 + (uint64_t)reduces_to_false(extractor->frames->logic.nodes.items, literal));
+    return map_get(&extractor->verdicts, literal) - 1;
 }
 
 static Literal filter_event(void *context, Event event, int64_t time)
@@ -63,12 +79,12 @@ static Literal filter_event(void *context, Event event, int64_t time)
     const uint64_t phase = (uint64_t)time % frames->period;
     const bool is_junction = event.node < frames->symbolic.network.junctions;
     const bool in_first_frame = (uint64_t)time - is_junction < frames->period;
-    uint32_t *latest = &extractor->latest_events[event.node];
-    if (!*latest || frames->events.items[*latest - 1].phase != phase)
-        *latest = (uint32_t)map_get(&frames->event_numbers, event_key(event.node, phase));
-    LiveEvent *live = *latest ? &frames->events.items[*latest - 1] : NULL;
+    const uint32_t found = *find_link(extractor, event.node, phase);
+    LiveEvent *live = found && frames->events.items[found - 1].phase == phase
+                          ? &frames->events.items[found - 1]
+                          : NULL;
     // An event that cannot happen would bring a flood of others after it.
-    if (!live && reduces_to_false(frames->logic.nodes.items, event.literal))
+    if (!live && is_never_true(extractor, event.literal))
         return LITERAL_FALSE;
     if (!live && time >= extractor->suppresses_until)
         live = add_event(extractor, event.node, phase);
@@ -311,16 +327,19 @@ static Outcome attempt(const Circuit *circuit, const FrameOptions *options, Stra
     Outcome outcome = OUTCOME_FAILED;
     const Network *network = &frames->symbolic.network;
     if (symbolic_create(&frames->symbolic, macros->outside ? macros->outside : circuit, pinned,
-                        &frames->logic, error))
-        extractor.latest_events =
-            memory_try(network->junctions + 2 * network->chains.count, sizeof(uint32_t), error);
-    if (extractor.latest_events) {
+                        &frames->logic, error)) {
+        const size_t nodes = network->junctions + 2 * network->chains.count;
+        frames->first_events = memory_try(nodes, sizeof(uint32_t), error);
+        extractor.latest_events = memory_try(nodes, sizeof(uint32_t), error);
+    }
+    if (frames->first_events && extractor.latest_events) {
         frames->symbolic.filter = filter_event;
         frames->symbolic.filter_context = &extractor;
         outcome = find_live_events(&extractor, strategy);
         frames->symbolic.filter = NULL;
     }
     free(extractor.latest_events);
+    map_free(&extractor.verdicts);
     if (outcome == OUTCOME_TWO_WAY && !symbolic_list_two_way(&frames->symbolic, pinned, error))
         outcome = OUTCOME_FAILED;
     if (outcome == OUTCOME_FOUND) {
@@ -380,7 +399,7 @@ void frames_destroy(Frames *frames)
     symbolic_free(&frames->symbolic);
     macros_free(&frames->macros);
     ARRAY_FREE(frames->events);
-    map_free(&frames->event_numbers);
+    free(frames->first_events);
     ARRAY_FREE(frames->slots);
     ARRAY_FREE(frames->first_heads);
     ARRAY_FREE(frames->guards);
@@ -392,7 +411,10 @@ Literal frames_head(const Frames *frames, size_t cell, uint64_t phase)
 {
     if (phase == 0)
         return frames->first_heads.items[cell];
+    const uint32_t node = frames->symbolic.network.pinned_junctions[cell];
     const LiveEvent *event =
-        find_event(frames, frames->symbolic.network.pinned_junctions[cell], phase);
-    return event ? event->value : LITERAL_FALSE;
+        node == NO_JUNCTION ? NULL : frames_event(frames, frames->first_events[node]);
+    while (event && event->phase < phase)
+        event = frames_event(frames, event->next);
+    return event && event->phase == phase ? event->value : LITERAL_FALSE;
 }

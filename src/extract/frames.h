@@ -40,6 +40,7 @@ typedef struct {
     // Whether it happens in the frame. A junction's event at phase 0 is a register, so its value is
     // whether it happens as the next frame starts.
     Literal value;
+    uint32_t next;       // the node's event at the next later phase, plus one
     uint32_t first_slot; // plus one, once it has any
     bool is_constant;    // a junction's slot that always holds an electron
     bool is_guarded;     // and so not live
@@ -58,7 +59,7 @@ typedef struct Frames {
     Macros macros;
     Symbolic symbolic;
     ARRAY(LiveEvent) events;
-    Map event_numbers; // a node and a phase -> the event, plus one
+    uint32_t *first_events; // by node: its earliest, plus one
     ARRAY(Slot) slots;
     Literals first_heads; // by cell of the options, at phase 0 and after the pulses
     Literal blocked;      // a pulse has met an electron, and was lost
@@ -71,6 +72,11 @@ typedef struct Frames {
 // NULL, with the reason in `error`, if the logic cannot be found. The circuit must outlive it.
 Frames *frames_extract(const Circuit *circuit, const FrameOptions *options, Error *error);
 void frames_destroy(Frames *frames);
+
+static inline const LiveEvent *frames_event(const Frames *frames, uint32_t number_plus_one)
+{
+    return number_plus_one ? &frames->events.items[number_plus_one - 1] : NULL;
+}
 
 // When a cell of the options is a head at some phase.
 Literal frames_head(const Frames *frames, size_t cell, uint64_t phase);

@@ -132,12 +132,10 @@ static void guard_pin(const Macro *macro, Frames *frames, size_t pin)
     const BankPinRole role = macro->pins.items[pin].role;
     const uint32_t junction = frames->symbolic.network.pinned_junctions[macro->first_pinned + pin];
     uint32_t slot;
-    for (size_t i = 0; i < frames->events.count; i++) {
-        const LiveEvent *event = &frames->events.items[i];
-        if (event->node == junction &&
-            (role == PIN_READ_DATA || !find_slot(macro, pin, event->phase, &slot)))
+    for (const LiveEvent *event = frames_event(frames, frames->first_events[junction]); event;
+         event = frames_event(frames, event->next))
+        if (role == PIN_READ_DATA || !find_slot(macro, pin, event->phase, &slot))
             add_guard(frames, event->value);
-    }
     if (role == PIN_READ_ADDRESS || role == PIN_WRITE_ADDRESS)
         for (slot = 1; slot < BANK_WIDTH; slot++)
             add_guard(frames, logic_xor(&frames->logic, value_of_slot(macro, frames, pin, 0),

@@ -5,7 +5,9 @@
 #include "synth/design/pace.h"
 
 enum {
+    LEAST_ROWS = 16,
     MOST_ROWS = 256,
+    MOST_ELECTRON_STEPS = 1000 * 1000 * 1000, // which only large memories reach
     IDLE_GENERATIONS = 100, // that a design with no table runs, beyond its longest path
 };
 
@@ -85,7 +87,10 @@ static bool run_table(Model *model, const Circuit *components, Check *check)
         check->vectors.outputs += components->ports.items[i].direction == PORT_OUT;
     }
     const bool has_memory = components->timing.of[TIMING_CYCLE];
-    return vectors_create(&check->vectors, MOST_ROWS, has_memory, model->error) &&
+    const uint64_t steps =
+        (circuit_census(components).heads + 1) * timing_period(&components->timing);
+    const size_t rows = MIN(MAX(MOST_ELECTRON_STEPS / steps, LEAST_ROWS), MOST_ROWS);
+    return vectors_create(&check->vectors, rows, has_memory, model->error) &&
            fill_rows(model, components, &check->vectors);
 }
 

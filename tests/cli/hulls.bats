@@ -158,3 +158,23 @@ has_its_places() {
     exits 0 wwsim prove "$PATTERNS/scout.vox" "$PATTERNS/scout.v"
     exits 0 wwsim faults "$PATTERNS/scout.wwtest" --filter steers --fatal
 }
+
+@test "(* keep *) keeps copies of gates, registers and instances, and their voter" {
+    vote='assign y = p & q | q & r | p & r; endmodule'
+    # figures KEEP BODY: its gates and registers.
+    figures() {
+        echo "module half(input a, b, output s); assign s = a ^ b; endmodule
+            module m(input clk, a, b, output y); ${2//KEEP/$1} $vote" >m.v
+        summary '[.gates, .registers]' build m.v --top m -o m.vox "${@:3}"
+    }
+    for body in 'KEEP wire p = a ^ b, q = a ^ b, r = a ^ b;' \
+        'wire p, q, r; KEEP half i(a, b, p); KEEP half j(a, b, q); KEEP half k(a, b, r);'; do
+        is_equal "$(figures '' "$body")" '[1,0]'
+        # Three XORs, and a majority of four gates or five.
+        [[ $(figures '(* keep *)' "$body") == \[[78],0\] ]]
+    done
+    [[ $(figures '(* keep *)' "$body" --at a=0,0,0) == \[[78],0\] ]]
+    body='KEEP reg p = 0, q = 0, r = 0; always @(posedge clk) {p, q, r} <= {3{a & b}};'
+    is_equal "$(figures '' "$body")" '[1,1]'
+    [[ $(figures '(* keep *)' "$body") == \[[56],3\] ]]
+}

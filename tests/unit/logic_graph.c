@@ -286,7 +286,7 @@ TEST(restating_logic_keeps_its_macros_and_what_it_does)
         assert_same_behavior(&twins[0], logic);
         logic_sweep(logic);
         if (i % 50 < 2)
-            assert_true(optimize_logic(logic, &(Error){0}));
+            assert_true(optimize_logic(logic, NULL, &(Error){0}));
         assert_same_behavior(&twins[0], logic);
         assert_int_equal(logic->memories.count, 2 - expands);
 

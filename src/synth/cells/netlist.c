@@ -15,15 +15,25 @@ uint32_t netlist_add(Netlist *netlist, Gate gate)
     return (uint32_t)netlist->gates.count - 1;
 }
 
+static uint64_t key_of_gate(GateKind kind, uint32_t a, uint32_t b)
+{
+    return (uint64_t)kind << 56 | (uint64_t)a << 28 | b;
+}
+
+// Two gates of the logic are alike only if the source has asked to keep both.
+static uint32_t add_own_gate(Mapper *mapper, GateKind kind, uint32_t a, uint32_t b)
+{
+    const uint32_t gate =
+        netlist_add(&mapper->netlist, (Gate){kind, {a, b}, .label = mapper->label});
+    map_put(&mapper->gates, key_of_gate(kind, a, b), gate + 1);
+    mapper->netlist.logic_gates += gate_types[kind].arity == 2;
+    return gate;
+}
+
 uint32_t mapper_add_gate(Mapper *mapper, GateKind kind, uint32_t a, uint32_t b)
 {
-    const uint64_t key = (uint64_t)kind << 56 | (uint64_t)a << 28 | b;
-    if (!map_get(&mapper->gates, key)) {
-        map_put(&mapper->gates, key,
-                netlist_add(&mapper->netlist, (Gate){kind, {a, b}, .label = mapper->label}) + 1);
-        mapper->netlist.logic_gates += gate_types[kind].arity == 2;
-    }
-    return (uint32_t)map_get(&mapper->gates, key) - 1;
+    const uint64_t known = map_get(&mapper->gates, key_of_gate(kind, a, b));
+    return known ? (uint32_t)known - 1 : add_own_gate(mapper, kind, a, b);
 }
 
 // A node's truth table, over the gates that carry its operands.
@@ -43,7 +53,7 @@ static Literal map_gate(Mapper *mapper, LogicKind kind, Literal a, Literal b)
     for (GateKind type = 0; type < GATE_KINDS; type++)
         if (gate_types[type].table == (inverts ? table ^ TABLE_ALL : table))
             return literal_of_gate(
-                       mapper_add_gate(mapper, type, gate_of_literal(a), gate_of_literal(b))) ^
+                       add_own_gate(mapper, type, gate_of_literal(a), gate_of_literal(b))) ^
                    inverts;
     return map_gate(mapper, kind, b, a);
 }

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 
 enum {
+    GATES_A_LOOSENESS = 300,
+    MOST_FIRST_LOOSENESS = 5,
     SMALL_LINKS = 100,
     MOST_ON_FACES = 128,    // the links of more terminals would crowd each other there
     TERMINAL_CLEARANCE = 2, // where they are not on faces
@@ -43,9 +45,12 @@ static Placing plan_placing(const Layout *layout, size_t attempt)
 {
     static const int32_t open[] = {0, 1, 2, 4, 7, 12}, confined[] = {0, 1, 2, 0, 4, 1, 7, 2};
     const bool is_small = layout->schematic->links.count <= SMALL_LINKS;
+    // Many gates press on those in their middle, and a try that fails there takes long to do so.
+    const size_t gates = layout->schematic->parts - layout->schematic->design->parts.count;
+    const int32_t least = (int32_t)MIN(gates / GATES_A_LOOSENESS, MOST_FIRST_LOOSENESS);
     if (!layout->room.is_confined)
-        return (Placing){open[attempt], is_small ? 2 : 1, attempt};
-    return (Placing){confined[attempt % COUNT_OF(confined)], is_small ? 4 : 2, attempt};
+        return (Placing){least + open[attempt], is_small ? 2 : 1, attempt};
+    return (Placing){least + confined[attempt % COUNT_OF(confined)], is_small ? 4 : 2, attempt};
 }
 
 static int32_t plan_clearance(const Layout *layout, size_t attempt)

@@ -10,7 +10,7 @@
 
 enum {
     FEW_INPUTS = 4,
-    LEAST_ROWS = 128,
+    LEAST_ROWS = 32,
     MOST_ROWS = 512,
     CHECKED_GATES = 64 * 1024, // times rows
 };

@@ -27,9 +27,11 @@ static uint64_t key_of_feed(Feed feed)
     return ((uint64_t)feed.number * COPIES + feed.strand) * 2 + (feed.kind == FEED_GATE);
 }
 
-// A copy has each such gate only once.
+// The gates that stand for an AND may be there already.
 static Feed find_gate(Planner *planner, FitKind kind, Feed a, Feed b, uint32_t label)
 {
+    if (!planner->survives)
+        return add_gate(planner, kind, a, b, label);
     const uint64_t first = key_of_feed(a), second = key_of_feed(b);
     const bool swaps = kind == FIT_XOR && first > second;
     const uint64_t key =

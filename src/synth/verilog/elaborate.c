@@ -25,7 +25,9 @@ enum {
 // The top is named by its instance in a module of our own, which also sets its parameters.
 static const char script[] =
     "hierarchy -check -top " ROOT "; setattr -mod -set top 1 " ROOT "/top %M; delete " ROOT "; "
-    "setattr -set " MODULE_SIGNAL_MARK " 1 a:keep w:* %i; "
+    // To keep a module or an instance is to keep its outputs.
+    "setattr -set " MODULE_SIGNAL_MARK " 1 -set " MODULE_KEEP_MARK " 1 a:keep w:* %i "
+    "a:keep a:keep_hierarchy %u c:* %i %M A:keep %u A:keep_hierarchy %u o:* %i %u; "
     "setattr -mod -unset keep_hierarchy -unset keep; setattr -unset keep_hierarchy -unset keep; "
     // Without buffers, a block that reads a bus would be connected to just one of its drivers.
     "insbuf w:* w:$* %d; "

@@ -9,6 +9,7 @@
 // The attributes with which wwsim marks a wire before synthesis.
 #define MODULE_CLOCK_MARK "wwsim_clock"   // an input that clocks a register
 #define MODULE_SIGNAL_MARK "wwsim_signal" // the circuit is to keep it
+#define MODULE_KEEP_MARK "wwsim_keep"     // and all that it depends on; see keep.h
 #define MODULE_ORIGIN_MARK "wwsim_origin" // it is no mere copy of another that has a name
 #define MODULE_BUS_MARK "wwsim_bus"       // it has several tristate drivers
 #define MODULE_FILE_MARK "wwsim_file"     // a memory that $readmem fills

@@ -1,6 +1,6 @@
-// ABC sees only gates. Each register and each bit that is read from a memory is an input to them,
-// and each gate that an output, a net, a register or a memory reads is an output. Yosys passes them
-// on, since it knows where its ABC is.
+// ABC sees only gates. Each register, kept gate and bit that is read from a memory is an input to
+// them, and each gate that an output, a net, a register or a memory reads is an output. Yosys
+// passes them on, since it knows where its ABC is.
 #include "synth/verilog/optimize.h"
 
 #include "logic/aiger.h"
@@ -24,8 +24,13 @@ static Literals list_sinks(const Logic *logic)
     return sinks;
 }
 
+static bool is_free_gate(const Logic *logic, const bool *is_kept, size_t node)
+{
+    return node_is_gate(&logic->nodes.items[node]) && !(is_kept && is_kept[node]);
+}
+
 // A port is named after the literal of `logic` that it stands for.
-static Logic cut_at_registers(const Logic *logic)
+static Logic cut_at_registers(const Logic *logic, const bool *is_kept)
 {
     Logic gates = logic_create();
     Literal *images = memory_zeroed(logic->nodes.count, sizeof *images);
@@ -33,14 +38,14 @@ static Logic cut_at_registers(const Logic *logic)
     for (uint32_t i = 1; i < logic->nodes.count; i++) {
         const LogicNode *node = &logic->nodes.items[i];
         snprintf(name, sizeof name, "n%u", 2 * i);
-        images[i] = node_is_gate(node) ? logic_copy_gate(&gates, node, images)
-                                       : logic_add_input(&gates, name);
+        images[i] = is_free_gate(logic, is_kept, i) ? logic_copy_gate(&gates, node, images)
+                                                    : logic_add_input(&gates, name);
     }
     Literals sinks = list_sinks(logic);
     bool *is_output = memory_zeroed(logic->nodes.count, sizeof *is_output);
     for (size_t i = 0; i < sinks.count; i++) {
         const uint32_t node = literal_node(sinks.items[i]);
-        if (!node_is_gate(&logic->nodes.items[node]) || is_output[node])
+        if (!is_free_gate(logic, is_kept, node) || is_output[node])
             continue;
         is_output[node] = true;
         snprintf(name, sizeof name, "n%u", sinks.items[i]);
@@ -57,6 +62,14 @@ static Literal literal_of_port(const char *name)
     return (Literal)strtoul(name + 1, NULL, 10);
 }
 
+static uint32_t count_reads_up_to(const Logic *logic, uint32_t node)
+{
+    uint32_t count = 0;
+    while (count < logic->reads.count && literal_node(logic->reads.items[count].data) <= node)
+        count++;
+    return count;
+}
+
 // For each of ABC's nodes, how many of the memories' reads must come before it.
 static uint32_t *find_stages(const Logic *logic, const Logic *gates)
 {
@@ -70,7 +83,8 @@ static uint32_t *find_stages(const Logic *logic, const Logic *gates)
         }
         const Literal source = literal_of_port(gates->input_names.items[node->number]);
         const LogicNode *original = &logic->nodes.items[literal_node(source)];
-        stages[i] = original->kind == LOGIC_READ ? original->number + 1 : 0;
+        stages[i] =
+            original->kind >= LOGIC_READ ? count_reads_up_to(logic, literal_node(source)) : 0;
     }
     return stages;
 }
@@ -94,19 +108,21 @@ static void copy_stage(const LogicCopy *rest, const LogicCopy *abc, const uint32
 
 // The script restates a gate only in terms of what it was made from. So an address still depends on
 // none but earlier reads, and is ready in time.
-static void put_back(Logic *logic, const Logic *gates)
+static void put_back(Logic *logic, const bool *is_kept, const Logic *gates)
 {
     Logic restated = logic_create();
     LogicCopy rest = copy_create(&restated, logic), abc = copy_create(&restated, gates);
     copy_sources(&rest);
     copy_memories(&rest, NULL);
     uint32_t *stages = find_stages(logic, gates);
-    copy_stage(&rest, &abc, stages, 0);
-    for (uint32_t i = 0; i < logic->reads.count; i++) {
-        const MemoryRead *read = &logic->reads.items[i];
-        for (size_t bit = 0; bit < logic->memories.items[read->memory].width; bit++)
-            copy_node(&rest, literal_node(read->data) + bit);
-        copy_stage(&rest, &abc, stages, i + 1);
+    size_t node = 1;
+    for (uint32_t stage = 0; stage <= logic->reads.count; stage++) {
+        const size_t end = stage < logic->reads.count ? literal_node(logic->reads.items[stage].data)
+                                                      : logic->nodes.count;
+        for (; node < end; node++)
+            if (logic->nodes.items[node].kind >= LOGIC_READ && !is_free_gate(logic, is_kept, node))
+                copy_node(&rest, node);
+        copy_stage(&rest, &abc, stages, stage);
     }
     copy_connect(&rest);
     labels_match(&restated, logic);
@@ -129,16 +145,16 @@ static bool run_abc(const Logic *gates, json_t **design, Error *error)
     return ran;
 }
 
-bool optimize_logic(Logic *logic, Error *error)
+bool optimize_logic(Logic *logic, const bool *is_kept, Error *error)
 {
-    Logic gates = cut_at_registers(logic);
+    Logic gates = cut_at_registers(logic, is_kept);
     json_t *design = NULL;
     Imported optimized = {0};
     bool done = !gates.outputs.count;
     const json_t *module =
         !done && run_abc(&gates, &design, error) ? module_top(design, error) : NULL;
     if (module && import_module(module, SIZE_MAX, &optimized, error)) {
-        put_back(logic, &optimized.top.logic);
+        put_back(logic, is_kept, &optimized.top.logic);
         done = true;
     }
     imported_free(&optimized);

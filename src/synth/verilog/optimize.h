@@ -5,4 +5,6 @@
 
 // Its inputs, registers, memories, outputs and nets stay as they are, and its labels as nearly as
 // they can.
-bool optimize_logic(Logic *logic, Error *error);
+// The gates that are kept stay as they are; `is_kept` is by node, or NULL, and holds all that such
+// a gate depends on.
+bool optimize_logic(Logic *logic, const bool *is_kept, Error *error);

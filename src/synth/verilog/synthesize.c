@@ -2,6 +2,7 @@
 
 #include "logic/labels.h"
 #include "synth/verilog/clock.h"
+#include "synth/verilog/keep.h"
 #include "synth/verilog/optimize.h"
 #include "synth/verilog/settle.h"
 #include "synth/verilog/signals.h"
@@ -145,12 +146,15 @@ static bool make_gates(Imported *design, bool optimizes, Error *error)
     if (!check_size(logic, 3 * MOST_UNOPTIMIZED_GATES, error))
         return false;
     built_memories_sweep(&design->top.memories, logic);
-    return optimize_logic(logic, error);
+    bool *is_kept = keep_find_cone(logic, design->module);
+    const bool optimized = optimize_logic(logic, is_kept, error);
+    free(is_kept);
+    return optimized;
 }
 
 // A module of gates that wwsim has not `elaborated` is not optimised.
-static bool make_logic(const json_t *module, const Elaborated *elaborated, const Strings *signals,
-                       TopModule *top, Error *error)
+static bool make_logic(const json_t *module, const Elaborated *elaborated, size_t masks,
+                       const Strings *signals, TopModule *top, Error *error)
 {
     Imported design;
     Logic *logic = &design.top.logic;
@@ -162,6 +166,8 @@ static bool make_logic(const json_t *module, const Elaborated *elaborated, const
     made = made && clock_find(&design, &clock, error) && settle_design(&design, clock, error) &&
            make_gates(&design, elaborated, error) &&
            drop_inputs(&design, clock, elaborated ? &elaborated->hazards : &(Hazards){0}, error);
+    if (made && masks)
+        keep_remove_masks(logic, masks);
     if (made)
         built_memories_collect(&design.top.memories, logic);
     made = made && check_size(logic, MOST_GATES, error) &&
@@ -174,14 +180,17 @@ static bool make_logic(const json_t *module, const Elaborated *elaborated, const
 
 bool synthesize(const Elaborated *elaborated, const Strings *signals, TopModule *top, Error *error)
 {
-    json_t *design = run_yosys(elaborated->design, error);
+    size_t masks;
+    json_t *masked = keep_add_masks(elaborated->design, &masks);
+    json_t *design = run_yosys(masked, error);
+    json_decref(masked);
     const json_t *module = design ? module_top(design, error) : NULL;
-    const bool made = module && make_logic(module, elaborated, signals, top, error);
+    const bool made = module && make_logic(module, elaborated, masks, signals, top, error);
     json_decref(design);
     return made;
 }
 
 bool synthesize_ready(const json_t *module, const Strings *signals, TopModule *top, Error *error)
 {
-    return make_logic(module, NULL, signals, top, error);
+    return make_logic(module, NULL, 0, signals, top, error);
 }

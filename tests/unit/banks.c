@@ -84,7 +84,8 @@ TEST(a_bank_reads_a_row_and_then_writes_some_bits_of_one)
         SparseGrid cells = sparse_from_circuit(circuit);
         for (uint32_t cycle = 0; cycle < 2; cycle++) {
             const uint32_t from = (uint32_t)random_below((int32_t)bank_rows(&bank));
-            const Request request = {from, cycle % 2 ? from : random_word() % bank_rows(&bank),
+            const Request request = {from,
+                                     cycle % 2 ? from : random_word() & (bank_rows(&bank) - 1),
                                      random_word(), bank.is_writable ? random_word() : 0};
             run_access(&bank, &cells, circuit->timing.of[TIMING_CYCLE], request, rows[from]);
             rows[request.to] = (rows[request.to] & ~request.mask) | (request.data & request.mask);

@@ -43,17 +43,14 @@ typedef struct {
     Box backing;
 } Draft;
 
-static void put(Draft *draft, Vec3 at)
+static void put(void *draft, Vec3 at)
 {
-    ARRAY_PUSH(draft->cells, at);
+    ARRAY_PUSH(((Draft *)draft)->cells, at);
 }
 
-// From `from` to `to`, both included, slanting first.
 static void put_line(Draft *draft, Vec3 from, Vec3 to)
 {
-    for (put(draft, from); !vec3_equal(from, to); put(draft, from))
-        for (int32_t axis = 0; axis < AXES; axis++)
-            from.on[axis] += (to.on[axis] > from.on[axis]) - (to.on[axis] < from.on[axis]);
+    path_visit((const Vec3[]){from, to}, 2, put, draft);
 }
 
 // The gate runs along `way` from the point between its pins. Its first pin is towards `side`.

@@ -12,7 +12,8 @@ static bool check_number(const wwsim_circuit *circuit, size_t number, Error *err
     if (!handle_check(circuit, error))
         return false;
     const size_t count = debug_of(circuit)->memories.count;
-    return number < count || fail_input(error, "there is no memory number %zu, of %zu", number, count);
+    return number < count ||
+           fail_input(error, "there is no memory number %zu, of %zu", number, count);
 }
 
 EXPORTED wwsim_status wwsim_count_memories(const wwsim_circuit *circuit, size_t *count)
@@ -31,7 +32,8 @@ EXPORTED wwsim_status wwsim_get_memory(const wwsim_circuit *circuit, size_t numb
     const bool valid = check_number(circuit, number, &error) && check_given(memory, &error);
     if (valid) {
         const MemoryRecord *own = &debug_of(circuit)->memories.items[number];
-        *memory = (wwsim_memory){own->name, own->packing.width, own->packing.depth, own->packing.first};
+        *memory =
+            (wwsim_memory){own->name, own->packing.width, own->packing.depth, own->packing.first};
     }
     return call_finish(circuit, valid, NULL, &error);
 }
@@ -43,7 +45,8 @@ EXPORTED wwsim_status wwsim_find_memory(const wwsim_circuit *circuit, const char
     Error error;
     const bool valid =
         handle_check(circuit, &error) && check_given(name, &error) && check_given(number, &error);
-    const MemoryRecord *memory = valid ? contents_find(sim_layout(circuit->sim), name, &error) : NULL;
+    const MemoryRecord *memory =
+        valid ? contents_find(sim_layout(circuit->sim), name, &error) : NULL;
     if (memory)
         *number = (size_t)(memory - debug_of(circuit)->memories.items);
     return call_finish(circuit, memory != NULL, NULL, &error);
@@ -90,8 +93,8 @@ static bool write_memory(wwsim_circuit *circuit, size_t number, const uint8_t *w
     return false;
 }
 
-EXPORTED wwsim_status wwsim_write_memory(wwsim_circuit *circuit, size_t number, const uint8_t *words,
-                                         size_t count)
+EXPORTED wwsim_status wwsim_write_memory(wwsim_circuit *circuit, size_t number,
+                                         const uint8_t *words, size_t count)
 {
     CALL_BEGIN(circuit);
     Error error;

@@ -93,7 +93,8 @@ wwsim_status wwsim_save(wwsim_circuit *circuit, const char *path);
 wwsim_status wwsim_save_sheet(wwsim_circuit *circuit, const char *path);
 
 wwsim_status wwsim_get_info(const wwsim_circuit *circuit, wwsim_info *info);
-/* Ports are numbered from 0. The name lasts until the next wwsim_set_ports, wwsim_sample or wwsim_write_memory. */
+/* Ports are numbered from 0. The name lasts until the next wwsim_set_ports, wwsim_sample or
+ * wwsim_write_memory. */
 wwsim_status wwsim_get_port(const wwsim_circuit *circuit, size_t number, wwsim_port *port);
 wwsim_status wwsim_find_port(const wwsim_circuit *circuit, const char *name, size_t *number);
 /* Adds each port on a wire cell, after the others, or changes the one of that name. A call costs a
@@ -138,11 +139,11 @@ wwsim_status wwsim_count_memories(const wwsim_circuit *circuit, size_t *count);
 wwsim_status wwsim_get_memory(const wwsim_circuit *circuit, size_t number, wwsim_memory *memory);
 /* The end of a path, such as "ram", will do if only one memory has it. */
 wwsim_status wwsim_find_memory(const wwsim_circuit *circuit, const char *name, size_t *number);
-/* Stores all its words, each in (width + 7) / 8 bytes, the least significant first. In the middle of
- * a cycle they are those that the cycle leaves. */
+/* Stores all its words, each in (width + 7) / 8 bytes, the least significant first. In the middle
+ * of a cycle they are those that the cycle leaves. */
 wwsim_status wwsim_read_memory(wwsim_circuit *circuit, size_t number, uint8_t *words);
-/* Sets the first `count` words, which it can do only at the start of a cycle. A call costs a copy of
- * the circuit, discards the firings of the last step, and ends any sampling. */
+/* Sets the first `count` words, which it can do only at the start of a cycle. A call costs a copy
+ * of the circuit, discards the firings of the last step, and ends any sampling. */
 wwsim_status wwsim_write_memory(wwsim_circuit *circuit, size_t number, const uint8_t *words,
                                 size_t count);
 

@@ -11,7 +11,8 @@ const MemoryRecord *contents_find(const Circuit *circuit, const char *name, Erro
 bool contents_check(const Circuit *circuit, const MemoryRecord *memory, Error *error);
 
 // These need a circuit that is at the start of a cycle. A write that is held counts as done.
-bool contents_read(const Circuit *circuit, const MemoryRecord *memory, uint8_t *bytes, Error *error);
+bool contents_read(const Circuit *circuit, const MemoryRecord *memory, uint8_t *bytes,
+                   Error *error);
 // If it fails, nothing has changed.
 bool contents_write(Circuit *circuit, const MemoryRecord *memory, const uint8_t *bytes,
                     Error *error);

@@ -141,9 +141,10 @@ static bool copy_memory(DebugInfo *copy, const MemoryRecord *memory, const Debug
                         const uint32_t *places, Error *error)
 {
     MemoryRecord moved = {path_of(move, memory->name), memory->storage, memory->packing};
-    const bool copied = (!memory->banks.count || ARRAY_TRY_COPY(moved.banks, memory->banks, error)) &&
-                        (!memory->bits.count || ARRAY_TRY_COPY(moved.bits, memory->bits, error)) &&
-                        ARRAY_TRY_RESERVE(copy->memories, copy->memories.count + 1, error);
+    const bool copied =
+        (!memory->banks.count || ARRAY_TRY_COPY(moved.banks, memory->banks, error)) &&
+        (!memory->bits.count || ARRAY_TRY_COPY(moved.bits, memory->bits, error)) &&
+        ARRAY_TRY_RESERVE(copy->memories, copy->memories.count + 1, error);
     if (copied && move_memory(move, places, &moved))
         ARRAY_PUSH(copy->memories, moved);
     else
@@ -151,7 +152,8 @@ static bool copy_memory(DebugInfo *copy, const MemoryRecord *memory, const Debug
     return copied;
 }
 
-static bool copy_memories(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error)
+static bool copy_memories(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move,
+                          Error *error)
 {
     uint32_t *places = memory_try(debug->banks.count + 1, sizeof *places, error);
     bool copied = places != NULL;
@@ -178,7 +180,8 @@ bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move
     return (!debug->signals.count || copy_signals(copy, debug, move, error)) &&
            (!debug->regions.count || copy_regions(copy, debug, move, error)) &&
            (!panel->displays.count || copy_displays(&copy->panel, panel, move, error)) &&
-           (!(debug->banks.count + debug->memories.count) || copy_memories(copy, debug, move, error));
+           (!(debug->banks.count + debug->memories.count) ||
+            copy_memories(copy, debug, move, error));
 }
 
 static bool stay(const void *context, Vec3 *at)

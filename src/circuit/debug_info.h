@@ -1,6 +1,6 @@
 // What a built circuit remembers of its source: where its inner signals can be read, and which
-// signal and module each cell belongs to, and its displays, keys, banks and memories. It names cells and
-// holds no values, so whatever it is used to report is read from the cells.
+// signal and module each cell belongs to, and its displays, keys, banks and memories. It names
+// cells and holds no values, so whatever it is used to report is read from the cells.
 #pragma once
 
 #include "base/names.h"

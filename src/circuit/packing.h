@@ -49,7 +49,7 @@ static inline uint32_t packing_row_bits(const WordPacking *packing)
 static inline uint32_t packing_level_bits(const WordPacking *packing)
 {
     const uint32_t rest = packing_slot_bits(packing) - packing->column_bits;
-    return MAX(rest, BANK_MOST_ADDRESS_BITS) - BANK_MOST_ADDRESS_BITS;
+    return rest - MIN(rest, packing_row_bits(packing));
 }
 
 static inline uint32_t packing_slices(const WordPacking *packing)

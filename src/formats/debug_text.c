@@ -55,7 +55,8 @@ bool debug_text_write(const DebugInfo *debug, FILE *stream, Error *error)
 bool debug_text_is_keyword(Span keyword)
 {
     return span_is(keyword, "signal") || span_is(keyword, "region") ||
-           span_is(keyword, "display") || span_is(keyword, "key") || span_is(keyword, "bank") || span_is(keyword, "memory");
+           span_is(keyword, "display") || span_is(keyword, "key") || span_is(keyword, "bank") ||
+           span_is(keyword, "memory");
 }
 
 static bool check_name(const char *name, Error *error)

@@ -194,7 +194,7 @@ static const char *protected_kind(const PlannedOutput *output)
                    {".svh", "Verilog"},
                    {".hex", "a memory's contents"},
                    {".mem", "a memory's contents"},
-{".bin", "a memory's contents"}};
+                   {".bin", "a memory's contents"}};
     if (!path_exists(output->path) || output->names)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(sources); i++)
@@ -300,8 +300,8 @@ char *file_plan_path(const FilePlan *plan, const PlannedOutput *output, uint64_t
                      uint64_t frame, Error *error)
 {
     char *path = fill_in(output, output->path, (Numbers){generation, frame});
-    const PlannedOutput one = {output->option, path,
-                               .may_replace_input = output->may_replace_input, .own_extension = output->own_extension};
+    const PlannedOutput one = {output->option, path, .may_replace_input = output->may_replace_input,
+                               .own_extension = output->own_extension};
     bool ready = check_against_inputs(plan, &one, error);
     if (ready && strcmp(path, output->path) != 0) {
         char *folder = path_folder(path);

@@ -107,11 +107,11 @@ static void note_unused_options(const Reader *reader)
 static bool load_contents(const Reader *reader, size_t number)
 {
     Loaded *loaded = reader->loaded;
-    const MemoryRecord *memory =
-        contents_option_memory(reader->options->contents.items[number], loaded->circuit, reader->error);
+    const MemoryRecord *memory = contents_option_memory(reader->options->contents.items[number],
+                                                        loaded->circuit, reader->error);
     char *path = load_options_contents_path(reader->options, number);
-    const bool is_set =
-        memory && contents_file_load(loaded->circuit, memory, path, &loaded->warnings, reader->error);
+    const bool is_set = memory && contents_file_load(loaded->circuit, memory, path,
+                                                     &loaded->warnings, reader->error);
     free(path);
     return is_set || fail_within(reader->error, "--load: ");
 }

@@ -12,7 +12,7 @@ typedef struct {
     Scheme colors; // a list that is not empty replaces the scheme's
     StateSymbols states;
     int32_t layers, layers_across, cell_size;
-    Strings ports; // NAME=X,Y,Z
+    Strings ports;      // NAME=X,Y,Z
     Strings contents;   // of memories: NAME=FILE
     const char *beside; // the test or design that names those files, or NULL
     TimingOverride timing;

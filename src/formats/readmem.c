@@ -53,8 +53,10 @@ bool readmem_next(ReadmemScan *scan, Error *error)
     }
     const Span word = scan->word = take_word(&scan->rest);
     note_odd_comment(scan, span_starts(scan->rest, "/"));
-    scan->is_address = span_starts(word, "@") && parse_digits(span_from(word, 1), 16, &scan->address);
-    if (scan->is_address || (span_only(word, "0123456789abcdefABCDEFxXzZ_") && !span_only(word, "_")))
+    scan->is_address =
+        span_starts(word, "@") && parse_digits(span_from(word, 1), 16, &scan->address);
+    if (scan->is_address ||
+        (span_only(word, "0123456789abcdefABCDEFxXzZ_") && !span_only(word, "_")))
         return true;
     error_set(error, ERROR_INPUT, "'%.*s' is not a number, an @address or a comment", SHOW(word));
     if (span_starts(word, ":"))

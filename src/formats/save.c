@@ -58,8 +58,9 @@ static char *describe_loss(const Circuit *circuit, const Format *format)
         (circuit->ports.count || timing_is_recorded(&circuit->timing)))
         lost[count++] = circuit->ports.count ? "ports" : "timing";
     if (!(format->keeps & KEEPS_PORTS) && !debug_is_empty(&circuit->debug))
-        lost[count++] =
-            circuit->debug.panel.displays.count ? "displays and names" : circuit->debug.memories.count ? "names of signals and memories" : "names of signals";
+        lost[count++] = circuit->debug.panel.displays.count ? "displays and names"
+                        : circuit->debug.memories.count     ? "names of signals and memories"
+                                                            : "names of signals";
     if (!(format->keeps & KEEPS_NEIGHBORHOOD) && circuit->neighborhood != NEIGHBORS_26)
         lost[count++] = "neighborhood";
     if (!count)

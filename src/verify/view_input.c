@@ -16,7 +16,7 @@ static bool plan_named(void *context, NamedFile kind, const char *path, Error *e
 bool view_input_plan(const ViewSource *source, FilePlan *plan, Error *error)
 {
     if (!open_plan_sources(plan, source->path, error) ||
- !load_plan_options(plan, source->loading, error))
+        !load_plan_options(plan, source->loading, error))
         return false;
     if (!view_input_is_test(source))
         return true;

@@ -148,7 +148,8 @@ static bool read_port_or_bus(Parser *parser, Span keyword, Span rest, Error *err
 
 static bool read_debug_line(const Parser *parser, Span keyword, Span rest, Error *error)
 {
-    return require_version(parser, VERSION_NAMES, "a signal, region, display, key or memory", error) &&
+    return require_version(parser, VERSION_NAMES, "a signal, region, display, key or memory",
+                           error) &&
            debug_text_read_line(&parser->reader->loaded->circuit->debug, keyword, rest, error);
 }
 

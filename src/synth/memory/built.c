@@ -12,11 +12,6 @@
 
 #define HELD_PREFIX "held write of "
 
-static void add_net(Logic *logic, char *name, Literals bits)
-{
-    ARRAY_PUSH(logic->nets, (Net){name, (int32_t)bits.count - 1, 0, bits});
-}
-
 static Net take_net(Logic *logic, size_t number)
 {
     const Net net = logic->nets.items[number];
@@ -52,7 +47,8 @@ static void lower(BuiltMemories *memories, Logic *logic, const MemoryPlan *plans
         Lowered *result = &results[sources.items[i]];
         record->banks = result->banks;
         if (memories->items[i].holds_write)
-            add_net(logic, memory_format(HELD_PREFIX "%s", record->name), result->held);
+            ARRAY_PUSH(logic->nets,
+                       (Net){memory_format(HELD_PREFIX "%s", record->name), .bits = result->held});
         *result = (Lowered){0};
     }
     for (size_t i = 0; i < count; i++) {
@@ -172,7 +168,7 @@ void built_memories_sweep(const BuiltMemories *memories, Logic *logic)
         logic_set_next(logic, value, logic_add_input(logic, ""));
     }
     ARRAY_FREE(loaded);
-    add_net(logic, NULL, cut);
+    ARRAY_PUSH(logic->nets, (Net){.bits = cut});
     logic_sweep(logic);
     cut = take_net(logic, logic->nets.count - 1).bits;
     for (size_t i = 0; i < cut.count; i += 2)

@@ -137,17 +137,18 @@ static BankBit locate_in_field(const WordPacking *packing, uint32_t field, uint3
     return packing_locate(packing, (start << packing_row_bits(packing)) + field - start, bit);
 }
 
-// Chooses among the fields from `first` on that differ only in their lowest `open` bits.
+// Chooses among `count` fields from `first` on. That is a power of two.
 static Literal read_bit(Logic *logic, const WordPacking *packing, const Literal *rows,
-                        const Word *field, uint32_t bit, uint32_t first, uint32_t open)
+                        const Word *field, uint32_t bit, uint32_t first, uint32_t count)
 {
-    if (!open--) {
+    const uint32_t half = count / 2;
+    if (!half) {
         const BankBit at = locate_in_field(packing, first, bit);
         return word_bit(rows[at.bank], at.place);
     }
-    const Literal low = read_bit(logic, packing, rows, field, bit, first, open);
-    const Literal high = read_bit(logic, packing, rows, field, bit, first | 1U << open, open);
-    return logic_choose(logic, field->bits[open], high, low);
+    const Literal low = read_bit(logic, packing, rows, field, bit, first, half);
+    const Literal high = read_bit(logic, packing, rows, field, bit, first + half, half);
+    return logic_choose(logic, field->bits[__builtin_ctz(half)], high, low);
 }
 
 static void lower_read(Lowerer *lowerer, uint32_t number)
@@ -168,7 +169,8 @@ static void lower_read(Lowerer *lowerer, uint32_t number)
     const Literal *held = lowerer->results[read->memory].held.items;
     const Literal is_held = held ? are_equal(logic, slot.bits, held, slot_bits) : LITERAL_FALSE;
     for (uint32_t bit = 0; bit < memory->width; bit++) {
-        Literal value = read_bit(logic, packing, rows, &field, bit, 0, field_bits(packing));
+        Literal value =
+            read_bit(logic, packing, rows, &field, bit, 0, UINT32_C(1) << field_bits(packing));
         if (held)
             value = logic_choose(logic,
                                  logic_and(logic, is_held, held[slot_bits + memory->width + bit]),

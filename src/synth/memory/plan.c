@@ -12,7 +12,8 @@
 enum {
     CELLS_FOR_GATE = 130,
     CELLS_FOR_PORT_BIT = 200, // the gates with which one port reaches one bit of registers
-    CELLS_FOR_CONVERTERS = 25000,
+    CELLS_FOR_RAM_CONVERTERS = 25000,
+    CELLS_FOR_ROM_CONVERTERS = 12000,
     CELLS_FOR_RAM_BIT = 11,
     CELLS_FOR_ROM_BIT = 9,
     STALL = 700, // generations, and so cells of each register's lane
@@ -105,7 +106,9 @@ static uint64_t estimate_copy(const WordPacking *packing, bool is_written)
 {
     const uint64_t columns = UINT64_C(1) << packing->column_bits;
     const uint64_t gates = (columns - 1) * (3 * (uint64_t)packing->width + (is_written ? 2 : 0));
-    return (uint64_t)packing_banks(packing) * CELLS_FOR_CONVERTERS + gates * CELLS_FOR_GATE +
+    return (uint64_t)packing_banks(packing) *
+               (is_written ? CELLS_FOR_RAM_CONVERTERS : CELLS_FOR_ROM_CONVERTERS) +
+           gates * CELLS_FOR_GATE +
            bits_of_copy(packing) * (is_written ? CELLS_FOR_RAM_BIT : CELLS_FOR_ROM_BIT);
 }
 

@@ -83,10 +83,10 @@ static Literal merge_into(Logic *logic, uint32_t memory, const MemoryWrite *merg
 {
     const Literal is_same =
         memories_match(logic, memory, merged->address.items, port->address.items);
-    for (size_t i = 0; i < port->address.count; i++)
+    for (size_t i = 0; i < MIN(merged->address.count, port->address.count); i++)
         merged->address.items[i] = override(logic, was_active, merged->address.items[i], is_active,
                                             port->address.items[i]);
-    for (size_t i = 0; i < port->data.count; i++) {
+    for (size_t i = 0; i < MIN(merged->data.count, port->data.count); i++) {
         merged->data.items[i] = override(logic, merged->enables.items[i], merged->data.items[i],
                                          port->enables.items[i], port->data.items[i]);
         merged->enables.items[i] =

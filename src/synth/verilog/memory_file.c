@@ -25,7 +25,8 @@ static bool scan_word(Scan *scan, const ReadmemScan *text, Error *error)
         return ARRAY_TRY_PUSH(scan->words, error, (Word){scan->address++, text->word});
     }
     if (text->address < scan->unaddressed)
-        return fail_input(error, "'%.*s' may go back over the first words; give those an @address too",
+        return fail_input(error,
+                          "'%.*s' may go back over the first words; give those an @address too",
                           SHOW(text->word));
     if (text->address < scan->address && !scan->misread_line)
         scan->misread_line = text->lines.number;

@@ -5,7 +5,7 @@
 
 typedef struct {
     Strings states; // -o
-    Strings dumps; // NAME=FILE
+    Strings dumps;  // NAME=FILE
     char *format, *slices, *sheet, *vcd;
     OptionalCount axis;
     OptionalRange layers;

@@ -32,14 +32,18 @@ INLINE bool look_up(const SignalState *signal)
     return signal->table >> signal->row & 1;
 }
 
-// For small logic, whose rows are not kept.
-INLINE bool gather(const SignalState *signals, uint32_t number, const uint8_t *operands)
+// For very small logic, whose tables keep no rows.
+static void look_up_all(EventSim *sim)
 {
-    uint32_t row = 0;
-#pragma GCC unroll 6
-    for (uint32_t i = 0; i < EVENTS_TABLE_INPUTS; i++)
-        row |= (uint32_t)signals[operands[i]].value << i;
-    return signals[number].table >> row & 1;
+    SignalState *signals = sim->signals.items;
+    const uint32_t first = sim->first_table, end = sim->end_of_tables;
+    uint32_t combination = 0;
+    for (uint32_t number = first; --number;)
+        combination = 2 * combination + signals[number].value;
+    uint32_t outcome = sim->outcomes[combination];
+    for (uint32_t number = first; number < end; number++, outcome >>= 1)
+        signals[number].value = outcome & 1;
+    sim->next_values = outcome;
 }
 
 // Settles the tables from one signal up to before another, and perhaps a few more.
@@ -74,10 +78,8 @@ static void read_word(const EventSim *sim, EventRead *read)
 
 void events_evaluate(EventSim *sim)
 {
-    if (sim->operands) {
-        SignalState *signals = sim->signals.items;
-        for (uint32_t number = sim->first_table; number < sim->end_of_tables; number++)
-            signals[number].value = gather(signals, number, sim->operands[number]);
+    if (sim->outcomes) {
+        look_up_all(sim);
         return;
     }
     uint32_t first = sim->first_table;
@@ -124,13 +126,10 @@ static void clock_all(const EventSim *sim)
 {
     SignalState *signals = sim->signals.items;
     uint32_t *leaving = sim->changing.items;
-    const uint32_t count = (uint32_t)sim->next_targets.count, first = sim->first_next;
-    for (uint32_t number = first; number < first + count; number++)
-        signals[number].value = gather(signals, number, sim->operands[number]);
     for (size_t i = 0; i < sim->rings.count; i++)
         leaving[i] = turn_ring(sim, &sim->rings.items[i]);
-    for (uint32_t i = 0; i < count; i++)
-        signals[sim->next_targets.items[i]].value = signals[first + i].value;
+    for (size_t i = 0; i < sim->next_targets.count; i++)
+        signals[sim->next_targets.items[i]].value = sim->next_values >> i & 1;
     for (size_t i = 0; i < sim->rings.count; i++)
         signals[sim->rings.items[i].target].value = leaving[i];
 }
@@ -138,7 +137,7 @@ static void clock_all(const EventSim *sim)
 // The changes are listed first, since one register may be the next value of another.
 void events_clock(EventSim *sim)
 {
-    if (sim->operands) {
+    if (sim->outcomes) {
         clock_all(sim);
         return;
     }
@@ -265,7 +264,7 @@ void events_free(EventSim *sim)
     free_memories(sim);
     ARRAY_FREE(sim->signals);
     free(sim->readers);
-    free(sim->operands);
+    free(sim->outcomes);
     free(sim->stale);
     ARRAY_FREE(sim->next_targets);
     ARRAY_FREE(sim->changing);

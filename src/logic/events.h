@@ -5,8 +5,8 @@
 // present row, so a change flips one bit of that number in each reader, and marks the reader as
 // stale. The tables are in topological order, and one pass over the marks settles them all.
 //
-// In very small logic the guessing of branches costs more than events save, so there every table
-// reads its operands in every cycle.
+// In very small logic the guessing of branches costs more than events save. There the values of all
+// the tables are worked out beforehand, for each combination of the inputs and registers.
 //
 // A long shift register would make an event for every bit in every cycle. It is kept as a ring
 // buffer instead.
@@ -70,9 +70,12 @@ typedef struct {
     ARRAY(SignalState) signals; // and one more, for the end of the readers
     uint32_t first_register, first_table, end_of_tables, first_next;
     uint32_t *readers;
-    uint8_t (*operands)[EVENTS_TABLE_INPUTS]; // by signal, if the logic is small; or NULL
-    uint64_t *stale;                          // a bit for each signal
-    Indices next_targets;                     // the register of each signal from `first_next` on
+    // Only if the logic is very small. For each combination: a bit for each table, and then for
+    // each next value.
+    uint32_t *outcomes;
+    uint32_t next_values; // those bits, in this cycle
+    uint64_t *stale;      // a bit for each signal
+    Indices next_targets; // the register of each signal from `first_next` on
     Indices changing;
     ARRAY(ShiftRing) rings;
     ARRAY(bool) ring_bits;

@@ -6,7 +6,8 @@
 enum {
     SHORTEST_RING = 4,
     MERGING_PASSES = 4,
-    MOST_SMALL_CONNECTIONS = 64,
+    MOST_SMALL_SOURCES = 12, // inputs and registers
+    MOST_SMALL_TABLES = 32,
 };
 
 // The nodes that a gate's table would read.
@@ -269,15 +270,31 @@ static void connect(Compiler *compiler)
         sim->readers[--signals[connections[i].signal].first_reader] = connections[i].reader;
 }
 
-// An input that a table lacks reads the constant 0.
-static void list_operands(Compiler *compiler)
+static bool is_very_small(const EventSim *sim)
 {
-    EventSim *sim = &compiler->sim;
-    sim->operands = memory_zeroed(sim->signals.count, sizeof *sim->operands);
-    for (size_t i = 0; i < compiler->connections.count; i++) {
-        const Connection connection = compiler->connections.items[i];
-        sim->operands[connection.reader / 8][connection.reader % 8] = (uint8_t)connection.signal;
+    return sim->first_table - 1 <= MOST_SMALL_SOURCES && !sim->memories.count &&
+           sim->end_of_tables - sim->first_table + sim->next_targets.count <= MOST_SMALL_TABLES;
+}
+
+// Tries each combination on the events themselves, and ends with all at 0. The registers follow the
+// inputs, and are set like them.
+static void list_outcomes(EventSim *sim)
+{
+    const SignalState *signals = sim->signals.items;
+    const uint32_t combinations = UINT32_C(1) << (sim->first_table - 1);
+    uint32_t *outcomes = memory_zeroed(combinations, sizeof *outcomes);
+    for (uint32_t combination = combinations; combination--;) {
+        for (uint32_t source = 0; source + 1 < sim->first_table; source++)
+            events_set(sim, source, combination >> source & 1);
+        events_evaluate(sim);
+        uint32_t place = 0;
+        for (uint32_t number = sim->first_table; number < sim->end_of_tables; number++)
+            outcomes[combination] |= (uint32_t)signals[number].value << place++;
+        for (uint32_t number = sim->first_next; number + 1 < sim->signals.count; number++)
+            outcomes[combination] |= (uint32_t)(signals[number].table >> signals[number].row & 1)
+                                     << place++;
     }
+    sim->outcomes = outcomes;
 }
 
 static EventTap tap_of(const Compiler *compiler, Literal literal)
@@ -349,9 +366,8 @@ EventSim events_create(const Logic *logic, size_t inputs, const Literals *observ
     sim->taps = taps_of(&compiler, observed);
     sim->stale = memory_zeroed(howmany(sim->signals.count, 64), sizeof *sim->stale);
     ARRAY_RESERVE(sim->changing, logic->registers.count + 1);
-    if (compiler.connections.count <= MOST_SMALL_CONNECTIONS && sim->first_next <= UINT8_MAX &&
-        !logic->memories.count)
-        list_operands(&compiler);
+    if (is_very_small(sim))
+        list_outcomes(sim);
     free(compiler.plans);
     free(compiler.cuts);
     ARRAY_FREE(compiler.connections);

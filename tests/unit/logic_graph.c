@@ -138,9 +138,10 @@ TEST(events_give_the_outputs_of_small_logic_and_of_large)
     random_seed(8);
     size_t small = 0;
     for (int32_t i = 0; i < 200; i++) {
-        Logic logic = (i % 3 ? random_logic : random_logic_with_memories)(4, i % 25, i, 8);
+        Logic logic =
+            (i % 3 ? random_logic : random_logic_with_memories)(4, i % 25, i % 2 ? i : i % 16, 8);
         EventSim sim = events_create(&logic, 4, &logic.outputs);
-        small += sim.operands != NULL;
+        small += sim.outcomes != NULL;
         bool registers[25];
         for (size_t k = 0; k < logic.registers.count; k++)
             registers[k] = logic.registers.items[k].initial;

@@ -1,7 +1,7 @@
 #include "logic/aiger.h"
 
 #include "logic/copy.h"
-#include "logic/memories.h"
+#include "logic/expand.h"
 
 // Seven bits to a byte, the lowest first.
 static void write_number(uint32_t number, FILE *stream)

@@ -162,6 +162,15 @@ Literal logic_choose(Logic *logic, Literal select, Literal if_true, Literal if_f
     return logic_or(logic, chosen, logic_and(logic, literal_not(select), if_false));
 }
 
+// By halves, so that the decoders of all the words share their gates.
+Literal logic_equal(Logic *logic, const Literal *a, const Literal *b, uint32_t bits)
+{
+    if (bits < 2)
+        return bits ? literal_not(logic_xor(logic, *a, *b)) : LITERAL_TRUE;
+    const Literal low = logic_equal(logic, a, b, bits / 2);
+    return logic_and(logic, low, logic_equal(logic, a + bits / 2, b + bits / 2, bits - bits / 2));
+}
+
 Literal logic_any(Logic *logic, const Literals *list)
 {
     Literal any = LITERAL_FALSE;

@@ -122,6 +122,8 @@ void logic_set_next(const Logic *logic, Literal register_value, Literal next);
 Literal logic_and(Logic *logic, Literal a, Literal b);
 Literal logic_xor(Logic *logic, Literal a, Literal b);
 Literal logic_choose(Logic *logic, Literal select, Literal if_true, Literal if_false);
+// Whether two numbers of so many bits are the same.
+Literal logic_equal(Logic *logic, const Literal *a, const Literal *b, uint32_t bits);
 // The OR of them all.
 Literal logic_any(Logic *logic, const Literals *list);
 // Any function of two literals, which takes at most one gate.

@@ -1,10 +1,14 @@
-// The memories of a logic graph, and their restatement as registers and gates.
+// The memories of a logic graph.
 //
 // A read gives the word that a memory holds when the cycle begins, and any word if the address is
 // out of range. The writes act when the registers store, one after another.
 #pragma once
 
 #include "logic/logic.h"
+
+enum {
+    MEMORY_MOST_ADDRESS_BITS = 32
+};
 
 // It copies the name and the first values, and takes no writes. Returns the memory's number.
 uint32_t memories_add(Logic *logic, const LogicMemory *like);
@@ -16,11 +20,6 @@ Literal memories_read(Logic *logic, uint32_t memory, const Literal *address);
 void memories_write(const Logic *logic, uint32_t memory, MemoryWrite write);
 // Whether two addresses of that memory are the same.
 Literal memories_match(Logic *logic, uint32_t memory, const Literal *a, const Literal *b);
-
-// Expands all but the macros. Each word that is written becomes registers, and a net if its memory
-// has a name. Each read becomes a tree of multiplexers. All that no output, net or macro depends on
-// is left out.
-void memories_expand(Logic *logic);
 
 static inline size_t memory_bits(const LogicMemory *memory)
 {

@@ -13,7 +13,7 @@ from icarus import compare, list_pulses, run
 
 
 def random_writes(chance, width):
-    """One word a cycle at most, whole or in lanes, and perhaps made from the word that was there."""
+    """One word a cycle at most, whole or in lanes, and perhaps made from the old word."""
     address = chance.choice(["a0", "to"])
     value = chance.choice(["data", "data", f"data ^ words[{address}]"])
     lane = chance.choice([width, 8, -(-width // 3)])
@@ -45,7 +45,8 @@ def random_memory(chance, most_address_bits):
     Path("words.hex").write_text("".join(f"{chance.getrandbits(width):x}\n" for _ in addresses))
     return "\n".join([
         "module random(input clk, input [3:0] enables, input [2:0] reads,",
-        f"input [{width - 1}:0] data, input [{bits - 1}:0] to, {', '.join(f'a{k}' for k in ports)},",
+        f"input [{width - 1}:0] data,",
+        f"input [{bits - 1}:0] to, {', '.join(f'a{k}' for k in ports)},",
         f"output [{width - 1}:0] {', '.join(f'q{k}' for k in ports)});",
         f'(* ram_style = "block" *) reg [{width - 1}:0] words[{first}:{addresses[-1]}];',
         'initial $readmemh("words.hex", words);',

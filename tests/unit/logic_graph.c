@@ -3,6 +3,7 @@
 
 #include "logic/copy.h"
 #include "logic/events.h"
+#include "logic/expand.h"
 #include "logic/memories.h"
 #include "logic/prune.h"
 #include "logic/reduce.h"

@@ -3,6 +3,7 @@
 
 #include "extract/unroll.h"
 #include "logic/copy.h"
+#include "logic/expand.h"
 #include "logic/memories.h"
 #include "os/clock.h"
 #include "random_logic.h"

@@ -3,6 +3,7 @@
 #include "synth/memory/built.h"
 
 #include "base/names.h"
+#include "logic/expand.h"
 #include "logic/memories.h"
 #include "logic/prune.h"
 #include "logic/sweep.h"

@@ -1,6 +1,7 @@
 #include "synth/solve/abstraction.h"
 
 #include "logic/copy.h"
+#include "logic/expand.h"
 #include "logic/memories.h"
 #include "synth/solve/twins.h"
 
@@ -125,7 +126,7 @@ static Literal keep_write(const LogicCopy *copy, uint32_t memory, const KeptWord
     for (size_t i = 0; i < word->address.count; i++)
         set_next_if(logic, is_on, word->address.items[i],
                     copy_image(copy, write->address.items[i]));
-    for (size_t i = 0; i < enables.count; i++) {
+    for (size_t i = 0; i < word->data.count; i++) {
         set_next_if(logic, enables.items[i], word->data.items[i],
                     copy_image(copy, write->data.items[i]));
         set_next_if(logic, enables.items[i], word->is_written.items[i], LITERAL_TRUE);

@@ -1,6 +1,7 @@
 #include "synth/solve/solve.h"
 
 #include "base/random.h"
+#include "logic/expand.h"
 #include "logic/memories.h"
 #include "logic/prune.h"
 #include "logic/simulate.h"

@@ -17,7 +17,7 @@
 typedef struct {
     Machine *machine;
     SessionOptions options;
-    bool is_paused, has_quit;
+    bool has_started, is_paused, has_quit;
     double down_until[KEY_CODES]; // or 0
 
     double clock, next_frame;
@@ -47,6 +47,8 @@ static void write_status(const Session *session, FILE *stream)
     fprintf(stream, "%s %" PRIu64 ", ", unit, sim_generation(machine->sim) / machine->period);
     if (session->is_paused)
         fputs("paused\n", stream);
+    else if (!session->has_started)
+        fputs("starting\n", stream);
     else if (speed == SESSION_MOST_SPEED && reached == 0)
         fputs("at full speed\n", stream);
     else if (speed == SESSION_MOST_SPEED)
@@ -149,6 +151,12 @@ static bool run_batch(Session *session, Error *error)
         return true;
     if (!machine_advance(machine, target, error))
         return false;
+    // In its first cycle an engine may take seconds to read the circuit, which is not its speed.
+    if (!session->has_started) {
+        session->has_started = true;
+        session->clock = clock_seconds();
+        restart_measuring(session, 0);
+    }
     session->due -= (double)cycles;
     session->reached.cycles += (double)cycles;
     const double seconds = clock_seconds() - session->clock;
@@ -179,7 +187,7 @@ static bool take_turn(Session *session, Keystrokes *strokes, Error *error)
 
 bool session_play(Machine *machine, SessionOptions options, Error *error)
 {
-    Session session = {machine, options, .clock = clock_seconds(), .batch = 1};
+    Session session = {machine, options, .clock = clock_seconds(), .due = 1, .batch = 1};
     Keystrokes strokes = {0};
     restart_measuring(&session, 0);
     bool played = terminal_open(error);

@@ -1,4 +1,4 @@
-# make [all | install | uninstall | deb | test | lint | typecheck | fuzz | bench | patterns | pictures | clean]
+# make [all | install | uninstall | deb | test | lint | typecheck | fuzz | bench | computer | patterns | programs | pictures | clean]
 # CC, CPPFLAGS, CFLAGS and LDFLAGS are yours; what the build needs is kept apart from them.
 # V=1 shows each command.
 

@@ -57,6 +57,8 @@ test berkeley-abc program berkeley-abc
 bench chromium program chromium
 bench chromium-driver program chromedriver
 bench python3-selenium dpkg
+verilog yosys program yosys
+verilog iverilog program iverilog
 bench golly program bgolly
 bench python3 program python3
 bench python3-numpy dpkg

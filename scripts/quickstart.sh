@@ -1,6 +1,6 @@
 #!/bin/sh
-# Usage: quickstart.sh [test]
-# Installs what is missing, builds wwsim, and runs a bundled circuit or the tests.
+# Usage: quickstart.sh [test | computer]
+# Installs what is missing, builds wwsim, and runs a bundled circuit or the tests, or builds the computer.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -16,8 +16,13 @@ test)
     # Some tests spend most of their time waiting.
     make -j"$(($(nproc) + 1))" --output-sync=target test
     ;;
+computer)
+    scripts/packages.sh install build gl verilog
+    make -j"$(nproc)" all computer
+    echo 'To play: build/wwsim play build/computer.vox --speed 20000 --hold 0'
+    ;;
 *)
-    echo "usage: $0 [test]" >&2
+    echo "usage: $0 [test | computer]" >&2
     exit 2
     ;;
 esac

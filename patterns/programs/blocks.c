@@ -29,7 +29,7 @@ enum {
     LEAST_FALL_TIME = 100,
     REPEAT_DELAY = 200,
     REPEAT_TIME = 40,
-    FLASH_TIME = 200,
+    FLASH_TIME = 150,
     END_TIME = 1000,
 };
 
@@ -68,8 +68,9 @@ static struct {
 
 static void wait(uint32_t looks)
 {
-    while (looks--)
-        read_buttons();
+    // Not to look keeps the presses for later. The empty instruction keeps the loop.
+    for (uint32_t i = 0; i < 4 * looks; i++)
+        __asm__ volatile("");
 }
 
 static void show_row(int32_t row, uint32_t piece)
@@ -276,6 +277,7 @@ static void end_game(void)
     print_number(game.score);
     print_text(". Space starts another.\n");
     wait(END_TIME);
+    read_buttons(); // those were meant for the game that has ended
     while (!(read_buttons() & BUTTON_SPACE))
         game.random++;
 }

@@ -1,5 +1,7 @@
-"""The section that runs a processor's cells beside Icarus and Verilator on its source."""
+"""The section that runs two processors' cells beside Icarus and Verilator on their source."""
 
+import re
+import sys
 from pathlib import Path
 
 from built import FIBONACCI
@@ -7,6 +9,7 @@ from measure import Bench, interleave, run
 from report import count, duration, faster, row
 
 CYCLES = 10**6
+BUTTONS = ["left", "right", "up", "down", "space"]
 TEST_BENCH = """
 module bench;
   reg clk = 0;
@@ -47,7 +50,7 @@ def last_value(bench: Bench, circuit: Path, timing: dict[str, int]) -> int:
     return sum(len(fires[f"value[{bit}]"]) << bit for bit in range(8))
 
 
-def machine(bench: Bench) -> None:
+def fibonacci(bench: Bench) -> None:
     if not FIBONACCI[0].exists():
         row("fibonacci.v", "`auto`", "", f"not measured: there is no {FIBONACCI[0]}", None)
         return
@@ -65,3 +68,52 @@ def machine(bench: Bench) -> None:
     faster("fibonacci.v", "`auto`", f"{count(CYCLES)} cycles, 3x Icarus", 3, times["ours"],
            times["icarus"])
     row("fibonacci.v", "Verilator", "no target", duration(times["verilator"]), None)
+
+
+def compile_game(bench: Bench, pulses: list[str]) -> dict[str, list[object]]:
+    sources = ["scripts/patterns/computer_bench.v", "patterns/computer.v"]
+    presses, compiled, folder = (bench.folder.absolute() / f"game.{ending}"
+                                 for ending in ("presses", "vvp", "verilated"))
+    presses.write_text("".join(f"{cycle} {1 << BUTTONS.index(button)}\n" for button, cycle
+                               in re.findall(r"(\w+)@(\d+)c", " ".join(pulses))))
+    run(["iverilog", "-o", compiled, *sources])
+    run(["verilator", "--binary", "-O3", "-Wno-fatal", "--Mdir", folder, "--top-module", "bench",
+         *sources])
+    in_patterns, options = ["env", "-C", "patterns"], [f"+cycles={CYCLES}", f"+presses={presses}"]
+    return {"icarus": [*in_patterns, "vvp", "-n", compiled, *options],
+            "verilator": [*in_patterns, folder / "Vbench", *options]}
+
+
+def check_draws(trace: list[object], icarus: list[object]) -> None:
+    """Each row that the game draws, and its cycle."""
+    table = run([*trace, "--cycles", CYCLES, "--when", "draw", "--json"]).summary
+    ours = list(zip(table["cycle"], table["values"]["row"], table["values"]["pixels"]))
+    theirs = re.findall(r"^draw (\d+) (\d+) (\d+)", run(icarus).output, re.M)
+    if not ours or ours != [tuple(map(int, draw)) for draw in theirs]:
+        raise SystemExit("computer.v has drawn another game than in Icarus")
+
+
+def computer(bench: Bench) -> None:
+    alone, design = bench.folder / "computer-alone.vox", bench.folder / "computer-design.vox"
+    run([bench.wwsim, "build", "patterns/computer.v", "-o", alone])
+    build = run([bench.wwsim, "build", "patterns/computer.wwd", "-o", design, "--json"])
+    pulses = run([sys.executable, "-B", "scripts/patterns/game.py", CYCLES]).output.split()
+    simulators = compile_game(bench, pulses)
+    check_draws([bench.wwsim, "trace", alone, *pulses], simulators["icarus"])
+    times = interleave({
+        "ours": lambda: run([bench.wwsim, alone, "-n", f"{CYCLES}c", *pulses]).seconds,
+        "play": lambda: run([bench.wwsim, "play", design, "-n", f"{CYCLES}c", *pulses]).seconds,
+        "icarus": lambda: run(simulators["icarus"]).seconds,
+        "verilator": lambda: run(simulators["verilator"]).seconds,
+    }, 3)
+    faster("computer.v", "`auto`", f"{count(CYCLES)} cycles of its game, 1x Icarus", 1,
+           times["ours"], times["icarus"])
+    row("computer.v", "Verilator", "no target", duration(times["verilator"]), None)
+    row("computer.wwd", "`play`", "no target", duration(times["play"]), None)
+    row("computer.wwd", "`build`", "no target",
+        f"{build.summary['cells']:,} cells in {duration(build.seconds)}", None)
+
+
+def machine(bench: Bench) -> None:
+    fibonacci(bench)
+    computer(bench)

@@ -16,6 +16,14 @@ shot "$patterns/rover.vox" -n 40 --size 960x540 -o "$folder/hero.png"
 computer=$(mktemp --suffix=.vox)
 "$wwsim" build "$patterns/primes.v" -o "$computer"
 shot "$computer" -n 1296130 --clip z=0..34 --size 960x540 -o "$folder/primes.png"
+
+"$wwsim" build "$patterns/computer.wwd" -o "$computer"
+game="$computer --engine logic --color-by module $(python3 -B "$(dirname "$0")/game.py" 300000)"
+# shellcheck disable=SC2086 # one word an option
+shot $game -n 300000c --camera 48,12 --size 960x540 -o "$folder/computer.png"
+# shellcheck disable=SC2086 # one word an option
+"$wwsim" render $game --from 140000c -n 300000c --every 1500c --fps 12 --stamp cycle \
+    --background 20242e --camera -20,6 --clip x=560..1200 --zoom 1.08 --size 640x360 --samples 4 -o "$folder/computer.gif"
 rm "$computer"
 
 two='--pulse tick --pulse tick@180 -n 2000'

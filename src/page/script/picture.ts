@@ -17,7 +17,8 @@ const GROWTH = 8;            // in pixels, from one size to the next
 const DRAFT_SHARE = 0.3;     // of the budget, within which a draft takes more samples
 const POLL_MILLISECONDS = 3;
 const WAIT_MILLISECONDS = 30;
-const REST_AFTER_WORK = 3; // times as long, when the circuit needs the time
+const REST_AFTER_WORK = 3;    // times as long, to leave the circuit and the controls their time
+const REST_FOR_DISPLAYS = 15; // since a slow device holds up the flat ones too
 
 // A picture of one size that is being cast.
 interface Pass {
@@ -151,12 +152,12 @@ export class Picture {
         calls.picture_upload();
         this.snapshot = null;
         this.needsUpload = false;
-        this.restAfter(began);
+        this.restAfter(began, REST_AFTER_WORK);
     }
 
-    private restAfter(began: number): void {
+    private restAfter(began: number, times: number): void {
         const now = performance.now();
-        this.restsUntil = now + REST_AFTER_WORK * (now - began);
+        this.restsUntil = now + times * (now - began);
     }
 
     // A fast device takes several whole samples in a turn, and a slow one a band of one.
@@ -201,10 +202,13 @@ export class Picture {
         }
     }
 
+    // A rest counts only while the circuit plays.
     private endDraft(pass: Pass): void {
         pass.isDraft = false;
-        if (this.machine.status.reachedSpeed !== null) {
-            this.restAfter(pass.began);
+        if (!pass.isFullSize && this.machine.manifest.displays.length) {
+            this.restAfter(pass.began, REST_FOR_DISPLAYS);
+        } else if (this.machine.status.reachedSpeed !== null) {
+            this.restAfter(pass.began, REST_AFTER_WORK);
         }
         if (!this.hasAskedForSnapshot && !this.snapshot) {
             this.hasAskedForSnapshot = true;

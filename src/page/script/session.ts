@@ -10,6 +10,7 @@ import {Snapshots} from './snapshots';
 import {Throttle} from './throttle';
 
 const SLICE_MILLISECONDS = 8;
+const SHARE_FOR_STATUS = 0.2; // of the time
 const MOST_FIRINGS = 10 * 1000 * 1000;
 
 // A run to a generation, as fast as it can. A script's has the firings so far, by probe.
@@ -28,7 +29,7 @@ export class Session {
 
     private hasNews = true;
     private reportedChanges = -1;
-    private readonly statuses = new Throttle();
+    private readonly statuses = new Throttle(SHARE_FOR_STATUS);
     private readonly snapshots: Snapshots;
 
     constructor(private readonly core: Core, private readonly manifest: Manifest,

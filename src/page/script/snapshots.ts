@@ -6,6 +6,8 @@ import type {Snapshot} from './messages';
 import type {Run} from './run';
 import {Throttle} from './throttle';
 
+const SHARE_OF_TIME = 0.15;
+
 function areEqual(a: ArrayBuffer, b: ArrayBuffer): boolean {
     const words = new Uint32Array(b);
     return a.byteLength === b.byteLength &&
@@ -14,7 +16,7 @@ function areEqual(a: ArrayBuffer, b: ArrayBuffer): boolean {
 
 export class Snapshots {
     isWanted = false;
-    private readonly throttle = new Throttle();
+    private readonly throttle = new Throttle(SHARE_OF_TIME);
     private seenChanges = -1;
     private latest: Snapshot;
 

@@ -1,10 +1,11 @@
 // Lets a kind of report come as often as the eye can use, but take only a small share of the time.
 
 const LEAST_MILLISECONDS = 15;
-const WORK_A_REPORT = 8; // times what the report has cost
 
 export class Throttle {
     private next = 0;
+
+    constructor(private readonly share: number) {}
 
     offer<Result>(isUrgent: boolean, report: () => Result): Result|null {
         const start = performance.now();
@@ -13,7 +14,7 @@ export class Throttle {
         }
         const result = report();
         const cost = performance.now() - start;
-        this.next = start + Math.max(LEAST_MILLISECONDS, (1 + WORK_A_REPORT) * cost);
+        this.next = start + Math.max(LEAST_MILLISECONDS, cost / this.share);
         return result;
     }
 }

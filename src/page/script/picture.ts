@@ -41,7 +41,7 @@ export class Picture {
     private pass: Pass|null = null;
     private isScheduled = false;
 
-    private hasMoved = false;
+    private hasMoved = true; // which makes the first draft a quick one
     private needsUpload = true;
     private snapshot: Snapshot|null = null;
     private hasAskedForSnapshot = false;

@@ -69,6 +69,23 @@ typedef struct {
     PageSummary *summary;
 } Page;
 
+// An edit that cannot be made would otherwise stop the page halfway.
+static bool check_edits(const Package *package, Error *error)
+{
+    Circuit *edited = NULL;
+    bool is_sound = true;
+    for (size_t i = 0; i < package->stimuli.count && is_sound; i++) {
+        const Stimulus *stimulus = &package->stimuli.items[i];
+        if (!stimulus->is_edit)
+            continue;
+        edited = edited ? edited : circuit_copy(package->circuit, error);
+        is_sound = edited && circuit_edit(edited, stimulus->edit, stimulus->box, error);
+    }
+    is_sound = is_sound && (!edited || page_check_size(edited, 0, 0, error));
+    circuit_destroy(edited);
+    return is_sound;
+}
+
 // The logic is read from the next state at which a frame starts, if the wire is then the same.
 static bool find_logic(Page *page, Sim *sim, Error *error)
 {
@@ -143,7 +160,7 @@ static bool gather(Page *page, Sim *sim, const PageOptions *options, Error *erro
         return false;
     page->manifest = manifest_describe(circuit, options, error);
     package->circuit = page->manifest ? circuit_copy(circuit, error) : NULL;
-    return package->circuit && find_logic(page, sim, error);
+    return package->circuit && check_edits(package, error) && find_logic(page, sim, error);
 }
 
 bool page_write(Sim *sim, const PageOptions *options, const char *path, PageSummary *summary,

@@ -73,6 +73,30 @@ with Page("primes.html") as page:
 END
 }
 
+@test "a memory in a bank runs as words, and has the right cells within a cycle" {
+    cat >ram.v <<'END'
+module ram(input clk, output reg [3:0] word = 0);
+  (* ram_style = "block" *) reg [3:0] words[0:7];
+  reg [2:0] at = 0;
+  integer i;
+  initial for (i = 0; i < 8; i = i + 1) words[i] = i;
+  always @(posedge clk) begin at <= at + 1; word <= words[at]; words[at ^ 3'd5] <= ~word; end
+endmodule
+END
+    wwsim build -q ram.v -o ram.vox
+    is_equal "$(summary .memories.words.storage info ram.vox)" banks
+    exits 0 wwsim render ram.vox -o ram.html
+    prints "runs the circuit's logic"
+    python <<'END'
+from pages import *
+cycle = json.loads(wwsim("info", "ram.vox", "--json"))["timing"]["cycle"]
+with Page("ram.html") as page:
+    for generations in 20 * cycle + cycle // 2, 20 * cycle:
+        page.step(generations)
+        page.has_cells(stepped("ram.vox", "-n", page.generation))
+END
+}
+
 @test "a page gives the pulses of --pulse, and those and the edits of a test" {
     wwsim render "$PATTERNS/counter.vox" --pulse tick@1c..3c --pulse tick@9c.. -n 2c -q -o counter.html
     script 'test t' 'pulse in' 'pulse in2' 'run 2' 'cut 4,2,0' 'run 6' 'wire 4,2,0' 'pulse in' 'run 5' 'expect heads 1'

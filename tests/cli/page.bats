@@ -31,7 +31,9 @@ load ../support/wwtest
     refuses 2 'too late for a page' wwsim render xor.ww -n 2^53 -o a.html
     ln -s xor.ww link.html
     refuses 2 'also an input' wwsim render xor.ww -o link.html
-    folder_holds link.html xor.ww
+    script 'test t' 'run 2' 'cut 1,0,0' 'run 2' 'cut 1,0,0' 'expect heads 0'
+    refuses 2 'no wire to cut' wwsim render a.wwtest -o a.html
+    folder_holds a.wwtest link.html wire.ww xor.ww
 }
 
 @test "a circuit too large for a page is refused, and its failure keeps the other artifacts" {

@@ -2,6 +2,7 @@
 
 const LONGEST_LAG = 0.1;    // seconds; time that is lost beyond this is not made up for
 const MEASURING_TIME = 0.5; // seconds
+const TOP_SPEED = 1e11;     // or else a circuit at rest would use up all generations at once
 const WHOLE_FRAMES_A_SECOND = 30;
 
 export class Pacer {
@@ -21,10 +22,9 @@ export class Pacer {
     target(generation: number): number {
         const now = performance.now() / 1000;
         this.measureSpeed(now, generation);
-        const due =
-            this.speed === Infinity ? Infinity : this.goal + this.speed * (now - this.latest);
+        const speed = Math.min(this.speed, TOP_SPEED);
         this.goal =
-            Math.min(due, generation + 1 + this.speed * LONGEST_LAG, Number.MAX_SAFE_INTEGER);
+            Math.min(this.goal + speed * (now - this.latest), generation + 1 + speed * LONGEST_LAG);
         this.latest = now;
         const target = Math.floor(this.goal);
         // When no eye could follow a frame, stopping inside one would only cost the logic its turn.

@@ -13,10 +13,9 @@ size_t bench_affordable_rows(const Circuit *circuit, size_t wanted)
 {
     enum {
         MOST_WORK = 500 * 1000 * 1000, // electrons times generations
-        FEW_ROWS = 4,
     };
     const uint64_t row = circuit_census(circuit).heads * timing_period(&circuit->timing);
-    return MIN(wanted, MAX(MOST_WORK / (row + 1), FEW_ROWS));
+    return MIN(wanted, MAX(MOST_WORK / (row + 1), BENCH_FEW_ROWS));
 }
 
 bool bench_open(Bench *bench, const Circuit *circuit, Error *error)

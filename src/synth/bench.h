@@ -3,6 +3,10 @@
 
 #include "sim/sim.h"
 
+enum {
+    BENCH_FEW_ROWS = 4
+};
+
 typedef struct {
     Pool *pool;
     Sim *sim;

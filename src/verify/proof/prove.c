@@ -296,15 +296,17 @@ static bool decide(const Prover *prover)
 }
 
 // Most broken circuits show it at once, and theirs is the logic that is hardest to read. So random
-// rows come first, or as many of them as are quick.
+// rows come first, or as many of them as are quick. If only a few would be, they are not worth the
+// time.
 static bool try_all_ways(const Prover *prover)
 {
     Proof *proof = prover->proof;
     const size_t cells = census_wire(circuit_census(proof->circuit));
     const size_t rows = MIN(MAX(RANDOM_CELLS / (cells + 1), LEAST_RANDOM_ROWS), MOST_RANDOM_ROWS),
                  quick_rows = bench_affordable_rows(proof->circuit, rows);
-    if (!try_random_rows(prover, quick_rows) ||
-        (proof->verdict != VERDICT_DIFFERS && !decide(prover)))
+    if (quick_rows > BENCH_FEW_ROWS && !try_random_rows(prover, quick_rows))
+        return false;
+    if (proof->verdict != VERDICT_DIFFERS && !decide(prover))
         return false;
     if (proof->verdict || quick_rows == rows)
         return true;

@@ -2,15 +2,7 @@
 
 #include <assert.h>
 
-#define NOWHERE UINT32_MAX
-
-// Where an event's electron is, so many generations after it. A junction has only one end of it at
-// a time, since the other is another event's.
-typedef struct {
-    Location head, tail;
-} ElectronPlace;
-
-static ElectronPlace place_of(const Network *network, uint32_t node, int64_t age)
+ElectronPlace electron_place(const Network *network, uint32_t node, int64_t age)
 {
     if (node < network->junctions) {
         const Location cell = network_junction(network, node);
@@ -39,8 +31,8 @@ bool frames_read_state(const Frames *frames, const Circuit *circuit, bool *regis
     }
     for (size_t i = 0; i < frames->slots.count; i++) {
         const Slot *slot = &frames->slots.items[i];
-        const ElectronPlace place = place_of(&frames->symbolic.network,
-                                             frames->events.items[slot->event].node, -slot->time);
+        const ElectronPlace place = electron_place(
+            &frames->symbolic.network, frames->events.items[slot->event].node, -slot->time);
         registers[i] = (place.head == NOWHERE || location_cell(circuit, place.head) == CELL_HEAD) &&
                        (place.tail == NOWHERE || location_cell(circuit, place.tail) == CELL_TAIL);
         if (slot->value == LITERAL_TRUE && !registers[i])
@@ -53,7 +45,7 @@ bool frames_read_state(const Frames *frames, const Circuit *circuit, bool *regis
 
 static void draw(const Frames *frames, uint32_t node, int64_t age, Circuit *circuit)
 {
-    const ElectronPlace place = place_of(&frames->symbolic.network, node, age);
+    const ElectronPlace place = electron_place(&frames->symbolic.network, node, age);
     if (place.head != NOWHERE)
         location_add_electron(circuit, place.head, CELL_HEAD);
     if (place.tail != NOWHERE)

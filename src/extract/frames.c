@@ -406,15 +406,3 @@ void frames_destroy(Frames *frames)
     ARRAY_FREE(frames->violations);
     free(frames);
 }
-
-Literal frames_head(const Frames *frames, size_t cell, uint64_t phase)
-{
-    if (phase == 0)
-        return frames->first_heads.items[cell];
-    const uint32_t node = frames->symbolic.network.pinned_junctions[cell];
-    const LiveEvent *event =
-        node == NO_JUNCTION ? NULL : frames_event(frames, frames->first_events[node]);
-    while (event && event->phase < phase)
-        event = frames_event(frames, event->next);
-    return event && event->phase == phase ? event->value : LITERAL_FALSE;
-}

@@ -22,6 +22,7 @@
 
 enum {
     FRAME_LEAST_PERIOD = 3, // no cell can fire more often
+    FRAME_LONG_PERIOD = 64, // from which a circuit is surely quicker as logic
     FRAME_MOST_PERIOD = 1 << 20,
     FRAME_LEAD_IN = 24, // generations, which span any gate
 };
@@ -79,4 +80,14 @@ static inline const LiveEvent *frames_event(const Frames *frames, uint32_t numbe
 }
 
 // When a cell of the options is a head at some phase.
-Literal frames_head(const Frames *frames, size_t cell, uint64_t phase);
+static inline Literal frames_head(const Frames *frames, size_t cell, uint64_t phase)
+{
+    if (phase == 0)
+        return frames->first_heads.items[cell];
+    const uint32_t node = frames->symbolic.network.pinned_junctions[cell];
+    const LiveEvent *event =
+        node == NO_JUNCTION ? NULL : frames_event(frames, frames->first_events[node]);
+    while (event && event->phase < phase)
+        event = frames_event(frames, event->next);
+    return event && event->phase == phase ? event->value : LITERAL_FALSE;
+}

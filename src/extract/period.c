@@ -60,3 +60,21 @@ bool frames_guess_period(const Circuit *circuit, uint64_t *period, Error *error)
     logic_free(&constants);
     return ran;
 }
+
+uint64_t frames_recorded_period(const Circuit *circuit)
+{
+    const Timing *timing = &circuit->timing;
+    if (!timing->of[TIMING_CYCLE] && !timing->of[TIMING_SPACING])
+        return 0;
+    return timing->of[TIMING_CYCLE] >= FRAME_LEAST_PERIOD ? timing->of[TIMING_CYCLE]
+                                                          : timing_period(timing);
+}
+
+double frames_expected_seconds(const Circuit *circuit, uint64_t wire)
+{
+    // A circuit with long frames is mostly plain wire.
+    const uint64_t period = frames_recorded_period(circuit);
+    const double a_cell = period >= FRAME_LONG_PERIOD ? 300e-9 : 3e-6;
+    return 2e-3 + (double)wire * a_cell +
+           (double)panel_firings(&circuit->debug.panel, period) * 3e-6;
+}

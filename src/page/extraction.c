@@ -1,5 +1,6 @@
 #include "page/extraction.h"
 
+#include "extract/cells.h"
 #include "extract/period.h"
 #include "os/clock.h"
 
@@ -9,44 +10,34 @@ enum {
 
 uint64_t extraction_recorded_period(const Circuit *circuit)
 {
-    const uint64_t cycle = circuit->timing.of[TIMING_CYCLE];
-    const uint64_t period = cycle >= FRAME_LEAST_PERIOD ? cycle : timing_period(&circuit->timing);
+    const uint64_t period = frames_recorded_period(circuit);
     return period >= FRAME_LEAST_PERIOD ? period : 0;
 }
 
 // With a recorded period it is many times what a built circuit takes, so that a busy machine writes
 // the same page. A guessed period may lead nowhere, and gets less.
-static double patience_seconds(const Circuit *circuit, uint64_t period)
+static double patience_seconds(const Circuit *circuit)
 {
-    const double usual = 2 + 3e-6 * (double)census_wire(circuit_census(circuit)) +
-                         2e-6 * (double)panel_firings(&circuit->debug.panel, period);
-    return extraction_recorded_period(circuit) ? 10 * usual : usual;
+    const double usual = 2 + frames_expected_seconds(circuit, census_wire(circuit_census(circuit)));
+    return extraction_recorded_period(circuit) ? 20 * usual : usual;
 }
 
-// Whether an event's electron has one of its ends on the wire so many generations later, and where.
-static bool find_cell(const Frames *frames, uint32_t node, int64_t age, Vec3 *at)
+static bool find_cell(const Frames *frames, Location location, Vec3 *at)
 {
-    const Network *network = &frames->symbolic.network;
-    const bool is_junction = node < network->junctions;
-    if (is_junction
-            ? age != 0
-            : age < 1 || age > network->chains.items[(node - network->junctions) / 2].length)
-        return false;
-    *at = location_position(
-        frames->symbolic.circuit,
-        is_junction ? network_junction(network, node)
-                    : network->cells[network_cell_along(network, node, (uint32_t)age - 1)]);
-    return true;
+    if (location != NOWHERE)
+        *at = location_position(frames->symbolic.circuit, location);
+    return location != NOWHERE;
 }
 
 static void list_registers(const Frames *frames, FrameLogic *found)
 {
     for (size_t i = 0; i < frames->slots.count; i++) {
         const Slot *slot = &frames->slots.items[i];
-        const uint32_t node = frames->events.items[slot->event].node;
+        const ElectronPlace place = electron_place(
+            &frames->symbolic.network, frames->events.items[slot->event].node, -slot->time);
         RegisterElectron cells = {.is_constant = slot->value == LITERAL_TRUE};
-        cells.has_head = find_cell(frames, node, -slot->time, &cells.head);
-        cells.has_tail = find_cell(frames, node, -slot->time - 1, &cells.tail);
+        cells.has_head = find_cell(frames, place.head, &cells.head);
+        cells.has_tail = find_cell(frames, place.tail, &cells.tail);
         ARRAY_PUSH(found->registers, cells);
     }
 }
@@ -104,7 +95,7 @@ bool extraction_find_logic(const Circuit *circuit, FrameLogic *found, Error *err
     const FrameOptions options = {.cells = probes.cells,
                                   .inputs = probes.inputs,
                                   .period = period,
-                                  .deadline = clock_seconds() + patience_seconds(circuit, period),
+                                  .deadline = clock_seconds() + patience_seconds(circuit),
                                   .most_nodes_a_junction = MOST_NODES_A_JUNCTION};
     Frames *frames = frames_extract(circuit, &options, error);
     const bool is_found = frames != NULL;

@@ -1,6 +1,7 @@
 #include "synth/compile.h"
 
 #include "circuit/limits.h"
+#include "synth/cells/mapping.h"
 #include "synth/place/fanout.h"
 #include "synth/place/floorplan.h"
 #include "synth/place/fold.h"

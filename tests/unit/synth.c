@@ -4,6 +4,7 @@
 #include "circuit/regions.h"
 #include "logic/labels.h"
 #include "random_logic.h"
+#include "synth/cells/mapping.h"
 #include "synth/compile.h"
 #include "synth/place/fanout.h"
 #include "synth/place/floorplan.h"

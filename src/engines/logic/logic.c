@@ -9,7 +9,6 @@
 #include <math.h>
 
 enum {
-    LEAST_SURE_PERIOD = 64,
     USUAL_PERIOD = 6,    // of a drawn circuit
     BYTES_A_CELL = 100,  // for both engines
     PATIENCE = 10,       // times the forecast, after which an extraction is given up
@@ -32,15 +31,6 @@ typedef struct {
     double graph_seconds, next_extraction;
 } LogicEngine;
 
-static uint64_t recorded_period(const Circuit *circuit)
-{
-    const Timing *timing = &circuit->timing;
-    if (!timing->of[TIMING_CYCLE] && !timing->of[TIMING_SPACING])
-        return 0;
-    return timing->of[TIMING_CYCLE] >= FRAME_LEAST_PERIOD ? timing->of[TIMING_CYCLE]
-                                                          : timing_period(timing);
-}
-
 // A bank costs the logic next to nothing.
 static Census outside_banks(const Circuit *circuit, Census census)
 {
@@ -53,33 +43,25 @@ static Census outside_banks(const Circuit *circuit, Census census)
     return census;
 }
 
-static double extraction_seconds(const Circuit *circuit, Census census)
-{
-    // A circuit with long frames is mostly plain wire.
-    const double a_cell = recorded_period(circuit) >= LEAST_SURE_PERIOD ? 300e-9 : 3e-6;
-    const size_t firings = panel_firings(&circuit->debug.panel, recorded_period(circuit));
-    return 2e-3 + (double)census_wire(census) * a_cell + (double)firings * 500e-9;
-}
-
 // In a frame each junction takes about one operation, where the graph engine takes one for each of
 // its firings. So the logic gains most where frames are long.
 static Forecast forecast(const Workload *workload)
 {
     // Seconds, rounded from the workloads of docs/performance.md.
     const double fixed_frame = 15e-9, electron_frame = 100e-9;
-    const uint64_t recorded = recorded_period(workload->circuit);
+    const uint64_t recorded = frames_recorded_period(workload->circuit);
     const Workload outside = {.census = outside_banks(workload->circuit, workload->census)};
     const double busy_heads = workload_heads(&outside) * wiring_sample_junctions(workload->circuit);
-    return (Forecast){extraction_seconds(workload->circuit, outside.census),
+    return (Forecast){frames_expected_seconds(workload->circuit, census_wire(outside.census)),
                       (fixed_frame + busy_heads * electron_frame) /
                           (double)(recorded ? recorded : USUAL_PERIOD),
-                      .is_guess = recorded < LEAST_SURE_PERIOD, recorded};
+                      .is_guess = recorded < FRAME_LONG_PERIOD, recorded};
 }
 
 static bool create(Engine *engine, Error *error)
 {
     snprintf(engine->device, sizeof engine->device, "CPU (1 thread)");
-    ((LogicEngine *)engine)->period = recorded_period(engine->circuit);
+    ((LogicEngine *)engine)->period = frames_recorded_period(engine->circuit);
     return engine_require_memory(
         engine, census_wire(circuit_census(engine->circuit)) * BYTES_A_CELL, error);
 }
@@ -132,9 +114,10 @@ static void delay_retry(LogicEngine *logic)
 static Model *create_model(LogicEngine *logic)
 {
     const Circuit *circuit = logic->base.circuit;
-    const double deadline =
-        clock_seconds() + 1 + PATIENCE * extraction_seconds(circuit, circuit_census(circuit));
-    if (!recorded_period(circuit)) {
+    // Patience grows with each failure, or a busy machine might never get to the logic.
+    const double expected = frames_expected_seconds(circuit, census_wire(circuit_census(circuit)));
+    const double deadline = clock_seconds() + 1 + PATIENCE * expected + logic->graph_seconds;
+    if (!frames_recorded_period(circuit)) {
         logic->now = 0;
         if (!frames_guess_period(circuit, &logic->period, &logic->obstacle))
             return NULL;
@@ -192,7 +175,7 @@ static bool leave_model(LogicEngine *logic, Error *error)
 static bool write_electrons(Engine *engine, Error *error)
 {
     LogicEngine *logic = (LogicEngine *)engine;
-    const uint64_t recorded = recorded_period(engine->circuit);
+    const uint64_t recorded = frames_recorded_period(engine->circuit);
     logic->now = recorded ? engine->circuit->generation % recorded : 0;
     logic->wait = 1;
     if (logic->now)

@@ -1,4 +1,4 @@
-// What the two halves of technology mapping share: netlist.c maps gates and registers, and
+// What the two halves of technology mapping share: mapping.c maps gates and registers, and
 // converters.c memories.
 #pragma once
 
@@ -13,6 +13,7 @@ typedef struct {
     uint32_t ones;  // or NO_GATE
 } Mapper;
 
+uint32_t mapper_add_own_gate(Mapper *mapper, GateKind kind, uint32_t a, uint32_t b);
 // It is not added if there is one like it.
 uint32_t mapper_add_gate(Mapper *mapper, GateKind kind, uint32_t a, uint32_t b);
 // The gate that has an electron when a literal of the logic is 1.

@@ -1,8 +1,4 @@
-// Technology mapping: logic as a netlist of the gates that WireWorld has.
-//
-// No gate inverts. So each signal is carried in whichever polarity makes it 0 while all the inputs
-// and registers are, and a source of ones is needed only where an output or a register wants the
-// other polarity.
+// Logic as the gates that WireWorld has, and banks.
 #pragma once
 
 #include "circuit/bank_layout.h"
@@ -42,9 +38,10 @@ typedef struct {
     uint32_t *readers;
 } Netlist;
 
-Netlist netlist_map(const Logic *logic);
 void netlist_free(Netlist *netlist);
 uint32_t netlist_add(Netlist *netlist, Gate gate);
+uint32_t netlist_add_buffer(Netlist *netlist, uint32_t gate);
+void netlist_add_store(Netlist *netlist, uint32_t home, uint32_t value);
 // Call it again after a change.
 void netlist_link(Netlist *netlist);
 

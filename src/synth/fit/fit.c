@@ -1,5 +1,6 @@
 #include "synth/fit/fit.h"
 
+#include "synth/cells/mapping.h"
 #include "synth/design/assemble.h"
 #include "synth/design/escape.h"
 #include "synth/design/layout.h"

@@ -29,8 +29,9 @@ def shell(low: Cell, high: Cell) -> set[Cell]:
                                 (high[0] - 1, high[1] - 1, high[2] - 1))
 
 
-def wheels(axles: tuple[int, ...], sides: tuple[int, int], size: int) -> list[tuple[str, set[Cell]]]:
-    return [(name, {(x, y, z) for x, y, z in box((axle - size, side, 0), (axle + size, side + 2, 2 * size))
+def wheels(axles: list[int], sides: list[int], size: int) -> list[tuple[str, set[Cell]]]:
+    return [(name, {(x, y, z)
+                    for x, y, z in box((axle - size, side, 0), (axle + size, side + 2, 2 * size))
                     if (x - axle)**2 + (z - size)**2 <= radius**2})
             for axle, side in product(axles, sides)
             for name, radius in (("tyre", size + 0.5), ("hub", 1.5))]
@@ -43,8 +44,9 @@ def body() -> dict[Cell, str]:
         ("trim", box((13, 4, 17), (29, 18, 17)) | box((42, 3, 5), (43, 19, 6))),
         ("chassis", box((1, 3, 5), (41, 19, 6))),
         ("lens", box((41, MIDDLE - 2, DECK), (42, MIDDLE + 2, DECK + 2))),
+        *wheels([8, 21, 34], [0, 20], 4),
     ]
-    return {cell: name for name, cells in parts + wheels((8, 21, 34), (0, 20), 4) for cell in cells}
+    return {cell: name for name, cells in parts for cell in cells}
 
 
 def scout_body() -> dict[Cell, str]:
@@ -55,8 +57,9 @@ def scout_body() -> dict[Cell, str]:
         ("lens", box((58, 14, 13), (59, 18, 15))),
         ("hub", {(59 + step, 16 + side * (8 + step // 2), 10)
                  for step, side in product(range(9), (-1, 1))}),
+        *wheels([10, 30, 50], [0, 30], 5),
     ]
-    return {cell: name for name, cells in parts + wheels((10, 30, 50), (0, 30), 5) for cell in cells}
+    return {cell: name for name, cells in parts for cell in cells}
 
 
 def dynamo(x: int, y: int) -> dict[Cell, str]:

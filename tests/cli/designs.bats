@@ -116,6 +116,19 @@ assert cells.any() and cells.sum() == cells[10:16, 10:36, 10:46].sum()"
     done
 }
 
+@test "wires that must cross are refused in a flat box, and built in a thicker one" {
+    # Each of five inputs meets each other in a gate.
+    for i in {0..4}; do
+        for ((j = 0; j < i; j++)); do
+            set -- "$@" "part g$i$j or" "link i$i -> g$i$j.a" "link i$j -> g$i$j.b"
+        done
+        set -- "$@" "part d$i diode" "input i$i -> d$i.in"
+    done
+    rejects 'bad.wwd:2: the wires must cross however the parts are placed' 'within 0,0,0..999,999,1' "$@"
+    design t.wwd 'within 0,0,0..999,999,2' "$@"
+    succeeds_silently wwsim build t.wwd -q
+}
+
 @test "a part is turned to fit a box, unless its line turns it" {
     set -- 'input a -> g.a' 'input b -> g.b' 'output y <- g.out' 'within 0,0,0..2,20,30'
     design t.wwd 'part g xor' "$@"
@@ -125,9 +138,10 @@ assert cells.any() and cells.sum() == cells[10:16, 10:36, 10:46].sum()"
 }
 
 @test "one input reaches hundreds of parts, whose outputs fire together" {
-    { echo 'wwsim design 1' && for i in {1..200}; do
-        printf '%s\n' "part d$i diode" "link a -> d$i.in" "output o$i <- d$i.out"
-    done && echo 'part d diode' && echo 'input a -> d.in'; } >t.wwd
+    for i in {1..200}; do
+        set -- "$@" "part d$i diode" "link a -> d$i.in" "output o$i <- d$i.out"
+    done
+    design t.wwd "$@" 'part d diode' 'input a -> d.in'
     is_equal "$(summary '[.fires | to_entries[] | select(.key | test("^o")) | .value] | [length, unique]' \
         trace t.wwd --pulse a -n 300)" "[200,[[$(summary .timing.latency info t.wwd)]]]"
 }

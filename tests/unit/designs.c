@@ -1,5 +1,6 @@
 // Random networks of gates, built as designs and run on the reference stepper.
 #include "circuit/ports.h"
+#include "synth/design/planar.h"
 #include "synth/open.h"
 #include "testing.h"
 
@@ -194,6 +195,79 @@ TEST(a_link_takes_exactly_its_delay)
     }
 }
 
+static void add_edge(Indices *ends, uint32_t a, uint32_t b)
+{
+    ARRAY_PUSH(*ends, a);
+    ARRAY_PUSH(*ends, b);
+}
+
+// Each new vertex goes into a triangle, and is joined to its corners. That leaves no room for
+// another edge.
+static Indices triangulate(uint32_t vertices)
+{
+    Indices ends = {0}, corners = {0};
+    for (uint32_t i = 0; i < 6; i++)
+        ARRAY_PUSH(corners, i % 3);
+    for (uint32_t i = 0; i < 3; i++)
+        add_edge(&ends, i, (i + 1) % 3);
+    for (uint32_t vertex = 3; vertex < vertices; vertex++) {
+        const size_t first = 3 * (size_t)random_below((int32_t)corners.count / 3);
+        const uint32_t old[3] = {corners.items[first], corners.items[first + 1],
+                                 corners.items[first + 2]};
+        corners.items[first] = vertex;
+        for (size_t i = 0; i < 3; i++)
+            add_edge(&ends, vertex, old[i]);
+        for (size_t i = 1; i < 3; i++) {
+            add_edge(&corners, old[0], old[i]);
+            ARRAY_PUSH(corners, vertex);
+        }
+    }
+    ARRAY_FREE(corners);
+    return ends;
+}
+
+static bool has_edge(const Indices *ends, uint32_t a, uint32_t b)
+{
+    for (size_t i = 0; i < ends->count; i++)
+        if (ends->items[i] == a && ends->items[i ^ 1] == b)
+            return true;
+    return false;
+}
+
+static void shuffle_edges(const Indices *ends)
+{
+    for (size_t i = 2; i < ends->count; i += 2) {
+        uint32_t *other = ends->items + 2 * (size_t)random_below((int32_t)i / 2 + 1);
+        const uint32_t edge[2] = {other[0], other[1]};
+        memmove(other, ends->items + i, sizeof edge);
+        memcpy(ends->items + i, edge, sizeof edge);
+    }
+}
+
+TEST(a_triangulation_and_its_parts_are_planar_and_one_more_edge_is_too_many)
+{
+    random_seed(1);
+    for (int32_t round = 0; round < 2000; round++) {
+        const uint32_t vertices = 5 + (uint32_t)random_below(20);
+        Indices ends = triangulate(vertices);
+        shuffle_edges(&ends);
+        assert_true(graph_is_planar(vertices, &ends));
+        assert_true(graph_is_planar(
+            vertices, &(Indices){ends.items, 2 * (size_t)random_below((int32_t)ends.count / 2)}));
+        uint32_t a = 0, b = 0;
+        while (a == b || has_edge(&ends, a, b)) {
+            a = (uint32_t)random_below((int32_t)vertices);
+            b = (uint32_t)random_below((int32_t)vertices);
+        }
+        add_edge(&ends, ends.items[0], ends.items[1]);
+        assert_true(graph_is_planar(vertices, &ends));
+        add_edge(&ends, a, b);
+        shuffle_edges(&ends);
+        assert_false(graph_is_planar(vertices, &ends));
+        ARRAY_FREE(ends);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +276,7 @@ int main(void)
         cmocka_unit_test(so_do_those_with_clocked_parts),
         cmocka_unit_test(those_with_clocked_and_slow_parts_do_so_or_are_refused),
         cmocka_unit_test(a_link_takes_exactly_its_delay),
+        cmocka_unit_test(a_triangulation_and_its_parts_are_planar_and_one_more_edge_is_too_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

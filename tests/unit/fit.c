@@ -3,8 +3,8 @@
 
 #include "circuit/ports.h"
 #include "random_logic.h"
-#include "synth/fit/cells.h"
 #include "synth/fit/fit.h"
+#include "synth/fit/plan.h"
 
 // A bit for each generation at which a port is a head.
 typedef uint64_t Firings;
@@ -179,6 +179,29 @@ TEST(and_still_does_with_a_cell_cut_if_it_is_built_to_survive)
     }
 }
 
+// A cut in such wire could spoil the register, and hide that from the voter.
+TEST(a_voter_shares_no_wire_with_the_feedback_of_a_copy)
+{
+    Logic logic = logic_create();
+    const Literal input = logic_add_input(&logic, "i0"), stored = logic_add_register(&logic, false);
+    logic_set_next(&logic, stored, logic_or(&logic, stored, input));
+    logic_add_output(&logic, "o0", stored);
+    Netlist netlist = netlist_map(&logic);
+    GatePlan plan = plan_create(&netlist, true);
+    const PlannedGate *gates = plan.gates.items;
+    for (size_t wire = 0; wire < 2; wire++) {
+        const Feed voted = gates[plan.outputs.items[0].feeds[wire].number].inputs[0];
+        uint32_t readers = 0;
+        for (size_t i = 0; i < 2 * plan.gates.count; i++)
+            if (memcmp(&gates[i / 2].inputs[i % 2], &voted, sizeof voted) == 0)
+                readers |= 1U << gates[i / 2].kind;
+        assert_int_equal(readers, 1U << FIT_XOR | 1U << FIT_GUARD);
+    }
+    plan_free(&plan);
+    netlist_free(&netlist);
+    logic_free(&logic);
+}
+
 // A square tube, bent into a ring around a solid core.
 static bool is_in_ring(Vec3 at)
 {
@@ -218,6 +241,7 @@ int main(void)
         cmocka_unit_test(a_diode_soon_stops_what_comes_from_behind),
         cmocka_unit_test(random_logic_does_what_it_should),
         cmocka_unit_test(and_still_does_with_a_cell_cut_if_it_is_built_to_survive),
+        cmocka_unit_test(a_voter_shares_no_wire_with_the_feedback_of_a_copy),
         cmocka_unit_test(all_wire_stays_inside_a_hull_that_is_not_convex),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

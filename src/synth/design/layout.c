@@ -1,8 +1,10 @@
 #include "synth/design/layout.h"
 
 #include "circuit/limits.h"
+#include "circuit/topology.h"
 #include "synth/design/displays.h"
 #include "synth/design/place.h"
+#include "synth/design/planar.h"
 
 #include <inttypes.h>
 
@@ -163,13 +165,50 @@ static bool check_terminal(const Layout *layout, const Component *terminal, Erro
                        XYZ(bounds.high));
 }
 
+// Other wire might pass between the pieces of a part, or over what of it is outside the room.
+static bool is_solid_in(const Room *room, const Component *component)
+{
+    const Box box = component_box(component);
+    if (component->is_fixed &&
+        !(box_holds(room->bounds, box.low) && box_holds(room->bounds, box.high)))
+        return false;
+    Topology topology;
+    const bool is_whole =
+        topology_survey(&topology, component->circuit, 0, &(Error){0}) && topology.pieces == 1;
+    topology_free(&topology);
+    return is_whole;
+}
+
+// The graph has a vertex for each net, and for each component that no wire can pass through.
+static bool check_flatness(const Layout *layout, Error *error)
+{
+    const Schematic *schematic = layout->schematic;
+    const uint32_t count = (uint32_t)schematic->components.count;
+    Indices ends = {0};
+    for (uint32_t number = 0; number < count; number++) {
+        const Component *component = &schematic->components.items[number];
+        const bool is_solid = component->links.count && is_solid_in(&layout->room, component);
+        for (size_t i = 0; i < component->links.count && is_solid; i++) {
+            ARRAY_PUSH(ends, number);
+            ARRAY_PUSH(ends, count + (uint32_t)link_net(
+                                         &schematic->links.items[component->links.items[i]]));
+        }
+    }
+    const bool is_planar = graph_is_planar(count + schematic->pins.count * STRANDS, &ends);
+    ARRAY_FREE(ends);
+    return is_planar || design_fail(schematic->design, room_line(schematic), error,
+                                    "the wires must cross however the parts are placed, and they "
+                                    "cannot in a space of %dx%dx%d; make it at least 3 cells thick",
+                                    XYZ(box_size(layout->room.bounds)));
+}
+
 static bool lay_out_in(Balancer *balancer, Room room, Wires *wires, Error *error)
 {
     Layout layout = {balancer, balancer->schematic, room, wires};
     const size_t terminals = layout.schematic->components.count - layout.schematic->parts;
     layout.room.has_faces =
         !room.is_confined && terminals <= MOST_ON_FACES && !schematic_return_time(layout.schematic);
-    bool done = true;
+    bool done = !room_is_flat(&room) || check_flatness(&layout, error);
     for (size_t i = 0; i < layout.schematic->components.count && done; i++) {
         const Component *component = &layout.schematic->components.items[i];
         if (component->kind != COMPONENT_PART && component->is_fixed)

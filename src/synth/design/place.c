@@ -6,14 +6,15 @@
 // All arithmetic is in integers, so that every machine finds the same.
 enum {
     STAGES = 40,
-    FACE_STAGE = 30, // from which the terminals stand on their faces
+    FACE_STAGE = 30,         // from which the terminals stand on their faces
+    HIGH_TEMPERATURE = 4096, // above which it cools faster
     LAST_TEMPERATURE = 12,
     FIRST_CLASH = 16 * COST_A_CELL,
     ROUNDS_A_STAGE = 3, // at the least effort
     MOVES_A_TURN = 6,
     LEAST_GAP = 3,
-    FACE_DISTANCE = 2, // from the parts
-    CLOUD_MARGIN = 3,  // around each component
+    FACE_DISTANCE = 2,       // from the parts
+    CLOUD_MARGIN = 3,        // around each component
     MOST_SWAPPED_LINKS = 32, // with more, finding the cost would take too long
     SCATTER_TRIES = 64,
 };
@@ -208,8 +209,8 @@ static void try_swap(Placer *placer, uint32_t a, Vec3 target)
     const Pose new_a = pose_around(placer, a, box_center(blocks[b].body), old_a.turn);
     const Pose new_b = pose_around(placer, b, box_center(blocks[a].body), old_b.turn);
     const Component *other = &placer->schematic->components.items[b];
-    if (a == b || other->is_fixed || other->links.count > MOST_SWAPPED_LINKS || !fits(placer, a, new_a) ||
-        !fits(placer, b, new_b))
+    if (a == b || other->is_fixed || other->links.count > MOST_SWAPPED_LINKS ||
+        !fits(placer, a, new_a) || !fits(placer, b, new_b))
         return;
     const int64_t most =
         placer->cost + cost_of_component(costs, b, INT64_MAX) + draw_allowance(placer);
@@ -336,7 +337,8 @@ static void anneal(Placer *placer, Placing placing, int64_t *wire)
         // Steps are best so long that about one in four is taken.
         if (4 * placer->steps_taken < placer->steps)
             placer->range -= howmany(placer->range - 1, 4);
-        placer->temperature = MAX(placer->temperature * 7 / 8, LAST_TEMPERATURE);
+        const int64_t eighths = placer->temperature > HIGH_TEMPERATURE ? 5 : 7;
+        placer->temperature = MAX(placer->temperature * eighths / 8, LAST_TEMPERATURE);
     }
     *wire = cost_weigh_links(costs);
 }

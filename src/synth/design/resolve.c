@@ -1,27 +1,14 @@
 #include "synth/design/resolve.h"
 
 #include "circuit/signal.h"
-#include "synth/design/displays.h"
-#include "synth/design/surroundings.h"
 
 #include <inttypes.h>
 
 #define NO_PIN UINT32_MAX
 
-enum {
-    MOST_PART_CELLS = 50 * 1000 * 1000
-};
-
 typedef struct {
     Schematic *schematic;
-    PartLoader *load;
-    void *context;
     Names part_names; // in the components' order
-    Names keys;
-    Circuit **sources; // in the keys' order
-    Circuit **fitted;  // of each part: its circuit as it lies in the hull, or NULL
-    uint64_t cells;
-    Timing others; // that suits all the parts but the displays
     Error *error;
 } Resolver;
 
@@ -32,189 +19,6 @@ typedef struct {
     bool is_bus, is_recorded;
     Bus bus;
 } Bundle;
-
-// `is_fitted` may be NULL if there is no fitting.
-static Circuit *load_part(const Resolver *resolver, const PartLine *part, const Fitting *fitting,
-                          bool *is_fitted)
-{
-    return resolver->load(resolver->context, part, fitting, is_fitted, resolver->error);
-}
-
-static bool remember(Resolver *resolver, const PartLine *part, Circuit *source)
-{
-    if (names_find(&resolver->keys, part->key) != NAME_MISSING) {
-        circuit_destroy(source);
-        return true;
-    }
-    resolver->sources[resolver->keys.list.count] = source;
-    if (names_add(&resolver->keys, part->key, resolver->error))
-        return true;
-    circuit_destroy(source);
-    return false;
-}
-
-static const Circuit *source_of(const Resolver *resolver, const PartLine *part)
-{
-    const Circuit *fitted = resolver->fitted[part - resolver->schematic->design->parts.items];
-    return fitted ? fitted : resolver->sources[names_find(&resolver->keys, part->key)];
-}
-
-static bool load_once(Resolver *resolver, const PartLine *part)
-{
-    if (names_find(&resolver->keys, part->key) != NAME_MISSING)
-        return true;
-    Circuit *source = load_part(resolver, part, NULL, NULL);
-    return source && remember(resolver, part, source);
-}
-
-// Empty margins matter only to a part that keeps its coordinates.
-static Circuit *shape_part(const PartLine *part, const Circuit *source, bool is_fixed, Error *error)
-{
-    Circuit *bare = part->is_bare ? fitting_strip(source, vec3(0, 0, 0), error) : NULL;
-    if (part->is_bare && !(source = bare))
-        return NULL;
-    Box box = box_of_size(source->size);
-    if (part->cropped)
-        box = box_overlap(box, part->crop);
-    const Box filled = box_overlap(box, circuit_voxel_bounds(source));
-    Circuit *circuit = NULL;
-    if (box_is_empty(filled))
-        error_set(error, ERROR_INPUT, "the part %s; %s is %dx%dx%d",
-                  bare ? "has no scenery" : "is empty", part->label, XYZ(source->size));
-    else
-        circuit = circuit_transform(source, is_fixed ? box : filled, part->orientation, error);
-    if (circuit && part->quiet)
-        circuit_clear_electrons(circuit);
-    circuit_destroy(bare);
-    return circuit;
-}
-
-// Where room is short, that is, and the part is not meant to be seen from one side.
-static bool may_turn(const Design *design, const PartLine *part, const Circuit *source)
-{
-    return (design->within_line || design->inside) && !part->is_turned &&
-           !source->debug.panel.displays.count && !circuit_census(source).scenery;
-}
-
-// `source` is NULL if it could not be had.
-static bool add_shaped(Resolver *resolver, const PartLine *part, const Circuit *source)
-{
-    Error *error = resolver->error;
-    const Design *design = resolver->schematic->design;
-    if (!source)
-        return false;
-    const Census census = circuit_census(source);
-    resolver->cells += census_wire(census) + census.scenery;
-    if (resolver->cells > MOST_PART_CELLS)
-        return fail_input(error, "the parts are over the limit of %d cells", MOST_PART_CELLS);
-    const bool is_fixed = part->fixed || resolver->fitted[part - design->parts.items];
-    const Component component = {COMPONENT_PART,
-                                 part->line,
-                                 part,
-                                 shape_part(part, source, is_fixed, error),
-                                 .is_fixed = is_fixed,
-                                 .may_turn = may_turn(design, part, source),
-                                 .at = part->at};
-    return component.circuit &&
-           schematic_add_component(resolver->schematic, component, part->name, error);
-}
-
-static bool add_part(Resolver *resolver, const PartLine *part)
-{
-    Error *error = resolver->error;
-    if (names_find(&resolver->part_names, part->name) != NAME_MISSING)
-        return fail_input(error, "the name '%s' is given twice", part->name);
-    if (!names_add(&resolver->part_names, part->name, error))
-        return false;
-    if (!part->is_display)
-        return add_shaped(resolver, part, source_of(resolver, part));
-    Circuit *display = displays_draw(resolver->schematic->design, part, resolver->others, error);
-    const bool added = add_shaped(resolver, part, display);
-    circuit_destroy(display);
-    return added;
-}
-
-static bool may_be_fitted(const Design *design, const PartLine *part)
-{
-    return design->inside && part_is_verilog(part) && !part->fixed && !part->is_turned &&
-           !part->cropped;
-}
-
-// The hull comes first. A display's size does not depend on its clock.
-static bool survey_fixed_parts(const Resolver *resolver, Surroundings *surroundings)
-{
-    const Schematic *schematic = resolver->schematic;
-    const Design *design = schematic->design;
-    for (size_t i = 0; i < design->parts.count; i++) {
-        const PartLine *part =
-            &design->parts.items[(schematic->hull - 1 + i) % design->parts.count];
-        if (!part->fixed)
-            continue;
-        Circuit *display = part->is_display
-                               ? displays_draw(design, part, resolver->others, resolver->error)
-                               : NULL;
-        const Circuit *source = part->is_display ? display : source_of(resolver, part);
-        Circuit *shaped = source ? shape_part(part, source, true, resolver->error) : NULL;
-        const bool added =
-            shaped &&
-            (i || surroundings_create(surroundings, design, shaped, part->at, resolver->error)) &&
-            surroundings_add(surroundings, part->name, shaped, part->at, resolver->error);
-        circuit_destroy(shaped);
-        circuit_destroy(display);
-        if (!added)
-            return design_blame(design, part->line, resolver->error);
-    }
-    return true;
-}
-
-static bool fit_part(Resolver *resolver, Surroundings *surroundings, const PartLine *part)
-{
-    Fitting fitting;
-    bool is_fitted = false;
-    Circuit *circuit = surroundings_fit(surroundings, part, &fitting, resolver->error)
-                           ? load_part(resolver, part, &fitting, &is_fitted)
-                           : NULL;
-    if (!circuit || !is_fitted)
-        return circuit && remember(resolver, part, circuit);
-    resolver->fitted[part - resolver->schematic->design->parts.items] = circuit;
-    return surroundings_add(surroundings, part->name, circuit, vec3(0, 0, 0), resolver->error);
-}
-
-static bool fit_parts(Resolver *resolver)
-{
-    const Design *design = resolver->schematic->design;
-    Surroundings surroundings = {0};
-    bool done = true;
-    for (size_t i = 0; i < design->parts.count && done; i++) {
-        const PartLine *part = &design->parts.items[i];
-        if (!may_be_fitted(design, part))
-            continue;
-        done = (surroundings.hull || survey_fixed_parts(resolver, &surroundings)) &&
-               (fit_part(resolver, &surroundings, part) ||
-                design_blame(design, part->line, resolver->error));
-    }
-    surroundings_free(&surroundings);
-    return done;
-}
-
-static bool add_parts(Resolver *resolver)
-{
-    const Design *design = resolver->schematic->design;
-    const PartLine *parts = design->parts.items;
-    for (size_t i = 0; i < design->parts.count; i++)
-        if (!parts[i].is_display && !may_be_fitted(design, &parts[i]) &&
-            !load_once(resolver, &parts[i]))
-            return design_blame(design, parts[i].line, resolver->error);
-    if (!fit_parts(resolver))
-        return false;
-    for (size_t i = 0; i < design->parts.count; i++)
-        if (!parts[i].is_display)
-            displays_follow(&resolver->others, &source_of(resolver, &parts[i])->timing);
-    for (size_t i = 0; i < design->parts.count; i++)
-        if (!add_part(resolver, &parts[i]))
-            return design_blame(design, parts[i].line, resolver->error);
-    return true;
-}
 
 // The design's bus has the range of the part's.
 static bool add_terminals(Resolver *resolver, const LinkLine *line, const char *name,
@@ -413,8 +217,6 @@ static void warn_of_missing_link(const Schematic *schematic)
 static bool resolve(Resolver *resolver)
 {
     const Design *design = resolver->schematic->design;
-    if (!add_parts(resolver))
-        return false;
     // Inputs come first, since links may start at them.
     for (LinkKind kind = LINE_INPUT; kind <= LINE_OUTPUT; kind++) {
         for (size_t i = 0; i < design->links.count; i++) {
@@ -438,21 +240,9 @@ bool resolve_design(Schematic *schematic, const Design *design, PartLoader *load
                              .hull_name = design->inside,
                              .has_coordinates = design_first_coordinate(design) || design->inside ||
                                                 design->places.count};
-    Resolver resolver = {schematic,
-                         load,
-                         context,
-                         .sources = memory_zeroed(design->parts.count + 1, sizeof(Circuit *)),
-                         .fitted = memory_zeroed(design->parts.count + 1, sizeof(Circuit *)),
-                         .others.of[TIMING_CYCLE] = PIXEL_PERIOD,
-                         .error = error};
-    const bool resolved = resolve(&resolver);
-    for (size_t i = 0; i < design->parts.count; i++)
-        circuit_destroy(resolver.fitted[i]);
-    free(resolver.fitted);
-    for (size_t i = 0; i < resolver.keys.list.count; i++)
-        circuit_destroy(resolver.sources[i]);
-    free(resolver.sources);
-    names_free(&resolver.keys);
+    Resolver resolver = {schematic, .error = error};
+    const bool resolved =
+        parts_add(schematic, load, context, &resolver.part_names, error) && resolve(&resolver);
     names_free(&resolver.part_names);
     return resolved;
 }

@@ -102,9 +102,9 @@ static bool check_terminal_is_clear(const Schematic *schematic, const Component 
 static bool place_terminal(const Schematic *schematic, const PortPlace *place, Error *error)
 {
     const size_t pin = names_find(&schematic->pin_names, place->name);
-    Component *terminal = pin == NAME_MISSING ? NULL : pin_component(schematic, (uint32_t)pin);
-    if (!terminal || terminal->kind == COMPONENT_PART)
+    if (pin == NAME_MISSING || schematic->pins.items[pin].component < schematic->parts)
         return schematic->is_part || fail_no_terminal(schematic, place, error);
+    Component *terminal = pin_component(schematic, (uint32_t)pin);
     terminal->has_anchor = schematic->is_part;
     terminal->is_fixed = !schematic->is_part;
     terminal->at = terminal->anchor = place->at;

@@ -2,6 +2,10 @@
 
 #include "synth/design/escape.h"
 
+enum {
+    MOST_FREE_REGISTERS = 16
+};
+
 typedef struct {
     Schematic *schematic;
     const GatePlan *plan;
@@ -36,6 +40,14 @@ static void describe_pins(Drafter *drafter, FitKind kind)
     drafter->first_pins[kind] = gate->first_pin + 1;
 }
 
+// A register that starts empty may have any time, which shortens the cycle. But a proof finds its
+// way through many registers only if each holds its value as a cycle starts.
+static bool starts_at_zero(const GatePlan *plan, FitKind kind)
+{
+    return kind == FIT_SET_REGISTER ||
+           (kind == FIT_REGISTER && plan->registers > MOST_FREE_REGISTERS);
+}
+
 static bool add_gate(Drafter *drafter, uint32_t number)
 {
     const FitKind kind = drafter->plan->gates.items[number].kind;
@@ -49,7 +61,7 @@ static bool add_gate(Drafter *drafter, uint32_t number)
     if (!copy ||
         !schematic_add_component(drafter->schematic,
                                  (Component){COMPONENT_PART, .circuit = copy, .may_turn = true,
-                                             .starts_at_zero = kind == FIT_SET_REGISTER},
+                                             .starts_at_zero = starts_at_zero(drafter->plan, kind)},
                                  name, drafter->error))
         return false;
     describe_pins(drafter, kind);

@@ -7,6 +7,12 @@ enum {
     COPIES,
 };
 
+// A voter has wire of its own from each copy's gate. Otherwise one cut might both spoil the copy's
+// registers and hide the result from the XOR.
+enum {
+    VOTER_STRAND = 1
+};
+
 typedef struct {
     const Netlist *netlist;
     bool survives;
@@ -140,6 +146,9 @@ static PlannedOutputPort add_voter(Planner *planner, uint32_t gate, bool fails_l
     const uint32_t label = planner->netlist->gates.items[gate].label;
     PlannedOutputPort port = {{planner->images[COPY_A][gate], planner->images[COPY_C][gate]}};
     Feed stray = {FEED_NOTHING};
+    for (size_t i = 0; i < COUNT_OF(port.feeds); i++)
+        if (port.feeds[i].kind == FEED_GATE && planner->netlist->registers)
+            port.feeds[i].strand = VOTER_STRAND;
     if (!fails_low)
         stray = add_gate(planner, FIT_AND_NOT,
                          add_gate(planner, FIT_XOR, port.feeds[0], port.feeds[1], label),

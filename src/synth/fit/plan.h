@@ -25,7 +25,7 @@ typedef struct {
         FEED_GATE,
     } kind;
     uint32_t number;
-    uint32_t strand; // of an input: the copy that it serves
+    uint32_t strand; // readers share wire only if this is the same; an input has one for each copy
 } Feed;
 
 typedef struct {

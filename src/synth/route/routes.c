@@ -104,13 +104,26 @@ static uint32_t count_branches_at(const Routes *routes, const Route *route, size
     return count;
 }
 
+// A branch is also a way round the cell after its fork. If that cell were cut, a branch that forks
+// there would be fed from further on, and fire late.
+static bool has_fork_beside(const Routes *routes, const Route *route, size_t index)
+{
+    for (size_t i = 0; i < route->branches.count; i++) {
+        const size_t other = routes->list.items[route->branches.items[i]].fork.index;
+        if (other + 1 == index || other == index + 1)
+            return true;
+    }
+    return false;
+}
+
 // A cell beside a straight wire touches three of its cells. It fires together with the middle one,
 // and the third then sees two heads, which is as good as one. A third head would silence it.
 uint32_t routes_touched_at_fork(const Routes *routes, Fork fork, Vec3 at)
 {
     const Route *parent = &routes->list.items[fork.parent - 1];
     const size_t third = fork.index + BRANCH_REACH - 1;
-    if (vec3_equal(at, parent->path.items[fork.index + 1]) ||
+    if (has_fork_beside(routes, parent, fork.index) ||
+        vec3_equal(at, parent->path.items[fork.index + 1]) ||
         vec3_distance(at, parent->path.items[fork.index - 1]) <= 1 ||
         (is_in_fork(parent, fork, at, third) && count_branches_at(routes, parent, third)))
         return 0;

@@ -55,7 +55,7 @@ void routes_rip_up(Routes *routes, uint32_t number);
 size_t routes_count_conflicts(Routes *routes, uint32_t number, uint8_t penalty);
 
 // How many cells of its parent a branch that starts at `at` would touch without conflict. It is 0
-// if the branch would upset the parent's timing.
+// if the branch would upset the net's timing, now or after one cut.
 uint32_t routes_touched_at_fork(const Routes *routes, Fork fork, Vec3 at);
 // The same for a cell beside a port, and the other routes there.
 uint32_t routes_touched_at_port(const Routes *routes, uint32_t port, Vec3 at);

@@ -122,7 +122,7 @@ static bool build(BuildOutputs *outputs, const Strings *sources, Error *error)
     built = built && product_verify(&product, clock_seconds() - start, error);
     if (built && arguments->survives) {
         show_activity(arguments, "cutting each cell");
-        built = making_show_survival(&product, &survival, error);
+        built = making_show_survival(&product, arguments->quiet, &survival, error);
     }
     console_status(NULL);
     built = built && build_outputs_write(outputs, &product, error);

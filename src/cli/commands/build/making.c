@@ -3,6 +3,7 @@
 #include "circuit/bus.h"
 #include "circuit/controls.h"
 #include "cli/options/stepping.h"
+#include "cli/progress.h"
 #include "os/clock.h"
 #include "synth/compile.h"
 #include "synth/fit/fit.h"
@@ -127,10 +128,17 @@ bool making_build(const BuildArguments *arguments, const Strings *sources, Produ
     return built;
 }
 
-bool making_show_survival(const Product *product, Survival *survival, Error *error)
+static void show_progress(void *context, uint64_t done, uint64_t total)
+{
+    ((Progress *)context)->last = MAX(total, 1);
+    progress_update(context, done);
+}
+
+bool making_show_survival(const Product *product, bool is_quiet, Survival *survival, Error *error)
 {
     Pool *pool = pool_create(0);
-    const CoverageOptions options = {pool, stepping_sim_options(&(EngineArguments){0}, pool)};
+    Progress progress = progress_start("trial", 0, 1, is_quiet);
+    const CoverageOptions options = {pool, stepping_sim_options(&(EngineArguments){0}, pool), show_progress, &progress};
     const bool survives = survival_measure(product, &options, survival, error);
     pool_destroy(pool);
     return survives;

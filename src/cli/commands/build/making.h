@@ -8,4 +8,4 @@
 bool making_build(const BuildArguments *arguments, const Strings *sources, Product *product,
                   Survival *survival, Error *error);
 // Fails if the product does not survive.
-bool making_show_survival(const Product *product, Survival *survival, Error *error);
+bool making_show_survival(const Product *product, bool is_quiet, Survival *survival, Error *error);

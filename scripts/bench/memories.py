@@ -54,5 +54,6 @@ def memories(bench: Bench) -> None:
     (bench.folder / "rom.hex").write_text(random.Random(1).randbytes(1024).hex("\n"))
     density("1 KiB of ROM", build(bench, ROM), 1024, 15)
     if FIBONACCI[0].exists():
-        cells = run([bench.wwsim, "build", *FIBONACCI, "--top", "fibonacci", "--json"]).summary["cells"]
+        built = run([bench.wwsim, "build", *FIBONACCI, "--top", "fibonacci", "--json"])
+        cells = built.summary["cells"]
         row("fibonacci.v", "`build`", "at most 500,000 cells", f"{cells:,} cells", cells <= 500_000)

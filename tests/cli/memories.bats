@@ -3,18 +3,7 @@
 load ../support/cli
 load ../support/verilog
 
-# In cycle n it shows word 2 + n % 6, and adds 1 to it. In banks, that write is held for a cycle.
-setup_file() {
-    cd "$BATS_FILE_TMPDIR" || return
-    echo 'module counts #(parameter STYLE = "block") (input clk, output [9:0] word);
-        (* ram_style = STYLE *) reg [9:0] ram[2:7]; reg [2:0] at = 2; integer i;
-        initial for (i = 2; i < 8; i = i + 1) ram[i] = 16 * i;
-        assign word = ram[at];
-        always @(posedge clk) begin ram[at] <= word + 1; at <= at == 7 ? 2 : at + 1; end
-        endmodule' >counts.v
-    wwsim build counts.v -q -o banks.vox
-    wwsim build counts.v -q -o registers.vox --param STYLE=logic
-}
+setup_file() { cd "$BATS_FILE_TMPDIR" && build_counts; }
 
 with_counts() { cp "$BATS_FILE_TMPDIR"/* .; }
 dumped() { wwsim run -q --dump ram=- "$@" | xargs; }
@@ -90,7 +79,8 @@ words() { summary .values.word trace "$@"; }
     bad ":2: '1,' is not a number" a.hex '\n1, 2'
     bad ":1: ':00000001FF' is not a number, an @address or a comment; if this is Intel HEX" a.hex ':00000001FF'
     bad ':2: this /* has no */' a.hex '1\n/* 2\n3'
-    bad ': ' a.hex '\x01\0\0' && complains 'needs a name that ends in .bin'
+    bad ': ' a.hex '\x01\0\0'
+    complains 'needs a name that ends in .bin'
     bad ": it has 13 bytes, and 'ram' holds only 12" a.bin '\0\0\0\0\0\0\0\0\0\0\0\0\0'
     bad ": word number 1 has more than the 10 bits of 'ram'" a.bin '\0\0\0\x04'
     refuses 2 'none.hex: cannot open' wwsim banks.vox --load ram=none.hex
@@ -179,10 +169,20 @@ words() { summary .values.word trace "$@"; }
     is_equal "$(cat p.hex q.hex | xargs)" '007 031 041 051 061 071 00b 031 041 051 061 071'
 }
 
+@test "a proof sees what was loaded, and its test loads the same" {
+    with_counts
+    mkdir sub
+    echo '@4 0' >other.hex
+    exits 1 wwsim prove registers.vox counts.v --param STYLE=logic --load ram=other.hex -o sub/t.wwtest
+    contains sub/t.wwtest '--load "ram=../other.hex"'
+    exits 1 wwsim test sub/t.wwtest
+}
+
 @test "a record of a memory that makes no sense is refused at its line" {
     bad() {
         printf '%s\n' 'wwsim 3' 'bank ram 4 0,0,0@0 +x+y+z' "$2" '##' >bad.ww
-        refuses 2 "$1" wwsim info bad.ww && complains bad.ww:3
+        refuses 2 "$1" wwsim info bad.ww
+        complains bad.ww:3
     }
     bad 'a power of two from 4 to 16384' 'bank ram 5 0,0,0@0 +x+y+z'
     bad 'not three different axes' 'bank rom 4 0,0,0@0 +x+y-x'
@@ -193,30 +193,4 @@ words() { summary .values.word trace "$@"; }
     bad 'it needs 2 bits, and the line gives 1' 'memory m 2x1 0 registers 0'
     bad 'is not a bit' 'memory m 1x1 0 registers 0,0,0~5,0,0'
     bad 'is not words by bits' 'memory m 0x8 0 gates'
-}
-
-@test "Python reads and sets a memory between steps" {
-    with_counts
-    python -W error - <<END
-import sys; sys.path.insert(0, "$(dirname "$(command -v wwsim)")/python")
-import numpy, unittest, wwsim
-raises = unittest.TestCase().assertRaisesRegex
-for name, engine in ("banks.vox", "logic"), ("banks.vox", "graph"), ("registers.vox", "auto"):
-    circuit = wwsim.load(name, engine=engine)
-    assert circuit.memories == {"ram": (10, 6, 2)}
-    for first in 100, 200:
-        circuit.set_memory("ram", numpy.arange(first, first + 6))
-        circuit.step(6 * circuit.timing.cycle, [])
-        words = circuit.memory("ram")
-        assert (words.dtype, list(words)) == (numpy.uint16, list(range(first + 1, first + 7)))
-    circuit.set_memory("ram", [7])
-    assert circuit.trace(2, "word") == {"word": [7, 202]}
-    for wrong, complaint in ([1024], "not from 0 to"), ([0] * 7, "more than the 6"), ([0.5], "not an integer"):
-        with raises(wwsim.InputError, complaint):
-            circuit.set_memory("ram", wrong)
-    circuit.step(3)
-    assert circuit.memory("ram")[0] == 8
-    with raises(wwsim.InputError, "only at the start of a cycle"):
-        circuit.set_memory("ram", [1])
-END
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The Python module, on the built library. tests/unit/api.c holds the library to the reference.
 load ../support/cli
+load ../support/verilog
 
 # Runs standard input, in which a warning is an error.
 with_wwsim() {
@@ -183,5 +184,28 @@ with raises(wwsim.InputError, "its wire at 5,0,0 is gone"):
     circuit.signal("cpu.not_b")
 with warns(UserWarning, "'cpu.not_b' is left out"):
     circuit.save("cut.ww")
+END
+}
+
+@test "a memory is read and set between steps" {
+    build_counts
+    with_wwsim <<'END'
+for name, engine in ("banks.vox", "logic"), ("banks.vox", "graph"), ("registers.vox", "auto"):
+    circuit = wwsim.load(name, engine=engine)
+    assert circuit.memories == {"ram": (10, 6, 2)}
+    for first in 100, 200:
+        circuit.set_memory("ram", numpy.arange(first, first + 6))
+        circuit.step(6 * circuit.timing.cycle, [])
+        words = circuit.memory("ram")
+        assert (words.dtype, list(words)) == (numpy.uint16, list(range(first + 1, first + 7)))
+    circuit.set_memory("ram", [7])
+    assert circuit.trace(2, "word") == {"word": [7, 202]}
+    for wrong, complaint in ([1024], "not from 0 to"), ([0] * 7, "more than the 6"), ([0.5], "not an integer"):
+        with raises(wwsim.InputError, complaint):
+            circuit.set_memory("ram", wrong)
+    circuit.step(3)
+    assert circuit.memory("ram")[0] == 8
+    with raises(wwsim.InputError, "only at the start of a cycle"):
+        circuit.set_memory("ram", [1])
 END
 }

@@ -309,7 +309,7 @@ class Circuit:
                            numpy.min_scalar_type(2**memory.width - 1))
 
     def set_memory(self, name: str, words: Iterable[int]) -> None:
-        """Sets its first words, and leaves the rest. The circuit must be at the start of a cycle."""
+        """Sets its first words, and leaves the rest. It works only at the start of a cycle."""
         number, memory = self._find_memory(name)
         if not isinstance(words, Iterable):
             raise InputError(f"{words!r} is not a list of words")

@@ -19,7 +19,7 @@ typedef struct Opening {
     Product *product;
     Confines *confines;     // of the outermost design; or NULL
     const Fitting *fitting; // for a part of Verilog; or NULL
-    bool *is_fitted;
+    bool is_fitted;
 } Opening;
 
 // A design is built here, and so has no reader.
@@ -70,8 +70,7 @@ static void hand_over(Product *product, Loaded *loaded)
     product->warnings = (Strings){0};
 }
 
-static bool build_verilog(const Opening *opening, const PartLine *part, Loaded *loaded,
-                          Error *error)
+static bool build_verilog(Opening *opening, const PartLine *part, Loaded *loaded, Error *error)
 {
     const double start = clock_seconds();
     Product *product = opening->product;
@@ -80,7 +79,7 @@ static bool build_verilog(const Opening *opening, const PartLine *part, Loaded *
     sources.files = &(Strings){&path, 1};
     const bool built =
         (opening->fitting
-             ? fit_verilog(&sources, opening->fitting, product, opening->is_fitted, error)
+             ? fit_verilog(&sources, opening->fitting, product, &opening->is_fitted, error)
              : verilog_build(&sources, product, error)) &&
         (!product->verify_part || product->verify_part(product, clock_seconds() - start, error));
     hand_over(product, loaded);
@@ -113,8 +112,8 @@ static Circuit *load_part(void *context, const PartLine *part, const Fitting *fi
 {
     const Opening *outer = context;
     Product product = {.verify_part = outer->product->verify_part};
-    Opening opening = {outer,    outer->depth + 1,   part->path, outer->parts,
-                       &product, .fitting = fitting, is_fitted};
+    Opening opening = {outer,        outer->depth + 1, part->path,
+                       outer->parts, &product,         .fitting = fitting};
     Loaded loaded = {0};
     Circuit *circuit = NULL;
     if (open_part(&opening, part, &loaded, error) && load_require_no_doubt(&loaded, error)) {
@@ -123,6 +122,8 @@ static Circuit *load_part(void *context, const PartLine *part, const Fitting *fi
         strings_append(&outer->product->warnings, &loaded.unused_options);
         strings_append(&outer->product->warnings, &loaded.warnings);
     }
+    if (fitting)
+        *is_fitted = opening.is_fitted;
     loaded_free(&loaded);
     product_free(&product);
     return circuit;

@@ -3,6 +3,7 @@
 
 #include "circuit/ports.h"
 #include "random_logic.h"
+#include "synth/cells/mapping.h"
 #include "synth/fit/fit.h"
 #include "synth/fit/plan.h"
 

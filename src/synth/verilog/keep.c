@@ -6,9 +6,9 @@
 
 typedef struct {
     FlatModule flat;
-    Map seen;             // bits and cells
-    Indices pending;      // bits
-    ARRAY(json_t *) pins; // the lists of bits that are to be masked
+    Map seen;        // bits and cells
+    Indices pending; // bits
+    json_t *pins;    // the lists of bits that are to be masked
 } Search;
 
 static void follow_bits(Search *search, const json_t *bits)
@@ -37,7 +37,7 @@ static void follow_cell(Search *search, json_t *cell)
             continue;
         follow_bits(search, bits);
         if (!is_free)
-            ARRAY_PUSH(search->pins, bits);
+            json_array_append(search->pins, bits);
     }
 }
 
@@ -70,13 +70,15 @@ static void mask_bit(FlatModule *flat, json_t *bits, size_t position, json_t *ma
 
 static size_t mask_module(json_t *module)
 {
-    Search search = {flat_create(module)};
+    Search search = {flat_create(module), .pins = memory_check(json_array())};
     find_pins(&search);
     json_t *masks = memory_check(json_array());
-    for (size_t i = 0; i < search.pins.count; i++)
-        for (size_t k = 0; k < json_array_size(search.pins.items[i]); k++)
-            if (json_is_integer(flat_source(&search.flat, json_array_get(search.pins.items[i], k))))
-                mask_bit(&search.flat, search.pins.items[i], k, masks);
+    for (size_t i = 0; i < json_array_size(search.pins); i++) {
+        json_t *bits = json_array_get(search.pins, i);
+        for (size_t k = 0; k < json_array_size(bits); k++)
+            if (json_is_integer(flat_source(&search.flat, json_array_get(bits, k))))
+                mask_bit(&search.flat, bits, k, masks);
+    }
     const size_t count = json_array_size(masks);
     if (count)
         json_object_set_new(json_object_get(module, "ports"), MODULE_OWN_PREFIX "masks",
@@ -85,7 +87,7 @@ static size_t mask_module(json_t *module)
     flat_free(&search.flat);
     map_free(&search.seen);
     ARRAY_FREE(search.pending);
-    ARRAY_FREE(search.pins);
+    json_decref(search.pins);
     return count;
 }
 

@@ -5,10 +5,15 @@ enum {
     USUAL_MEMBERS = 18,
     MOST_LEAVES = 12,
     MOST_MEMBERS = 100,
+    NEVER = MOST_MEMBERS,
 };
 
+#define NO_OPERAND UINT32_MAX
+
 typedef struct {
-    uint32_t node;
+    uint32_t node, operands[2];
+    // The leaves that its operands would add, or NEVER if it is not a gate and a leaf.
+    uint32_t cost;
     bool is_leaf;
     uint64_t table;
 } Member;
@@ -27,42 +32,53 @@ static const Member *find_member(const Window *window, Literal literal)
     return NULL;
 }
 
+static uint32_t count_uses(const Member *member, uint32_t node)
+{
+    return (uint32_t)(member->operands[0] == node) + (member->operands[1] == node);
+}
+
+static void add_leaf(Window *window, uint32_t number)
+{
+    const LogicNode *node = &window->nodes[number];
+    Member leaf = {number, .operands = {NO_OPERAND, NO_OPERAND}, .cost = NEVER, .is_leaf = true};
+    if (node_is_gate(node))
+        leaf = (Member){
+            number, {literal_node(node->operands[0]), literal_node(node->operands[1])}, 2, true};
+    size_t place = window->count++;
+    for (; place && window->members[place - 1].node > number; place--) {
+        Member newer = window->members[place - 1];
+        newer.cost -= count_uses(&newer, number);
+        window->members[place] = newer;
+    }
+    for (size_t older = 0; older < place; older++)
+        leaf.cost -= count_uses(&leaf, window->members[older].node);
+    window->members[place] = leaf;
+    window->leaves++;
+}
+
 static void add_operands(Window *window, const LogicNode *gate)
 {
-    for (size_t side = 0; side < 2; side++) {
-        if (find_member(window, gate->operands[side]))
-            continue;
-        const uint32_t node = literal_node(gate->operands[side]);
-        size_t place = window->count++;
-        for (; place && window->members[place - 1].node > node; place--)
-            window->members[place] = window->members[place - 1];
-        window->members[place] = (Member){node, true};
-        window->leaves++;
-    }
+    for (size_t side = 0; side < 2; side++)
+        if (!find_member(window, gate->operands[side]))
+            add_leaf(window, literal_node(gate->operands[side]));
 }
 
 // Replaces a leaf by its operands. Taking the one that adds the fewest leaves steers the window
 // towards paths that meet again.
 static bool widen(Window *window, size_t most_leaves)
 {
-    Member *best = NULL;
-    size_t least = most_leaves + 1 - window->leaves;
-    for (Member *member = window->members; member < window->members + window->count; member++) {
-        const LogicNode *node = &window->nodes[member->node];
-        if (!member->is_leaf || !node_is_gate(node))
-            continue;
-        const size_t added = (size_t)!find_member(window, node->operands[0]) +
-                             !find_member(window, node->operands[1]);
-        if (added <= least) {
-            least = added;
-            best = member;
-        }
+    size_t best = 0;
+    uint32_t least = NEVER;
+    for (size_t i = 0; i < window->count; i++) {
+        best = window->members[i].cost <= least ? i : best;
+        least = MIN(least, window->members[i].cost);
     }
-    if (!best)
+    if (window->leaves + least > most_leaves + 1)
         return false;
-    best->is_leaf = false;
+    window->members[best].is_leaf = false;
+    window->members[best].cost = NEVER;
     window->leaves--;
-    add_operands(window, &window->nodes[best->node]);
+    add_operands(window, &window->nodes[window->members[best].node]);
     return true;
 }
 
@@ -110,6 +126,12 @@ static bool matches(uint64_t table, uint64_t wanted)
     return table == wanted || table == ~wanted;
 }
 
+// An operand of an AND is constant wherever the AND is 1.
+static bool is_factor(uint64_t table, uint64_t wanted)
+{
+    return !(table & wanted) || !(~table & wanted) || !(table & ~wanted) || !(~table & ~wanted);
+}
+
 static bool try_pair(const Member *older, const Member *newer, uint64_t wanted, Reduction *found)
 {
     for (Literal inverts = 0; inverts < 4; inverts++) {
@@ -141,10 +163,13 @@ Reduction reduce_gate(const LogicNode *nodes, LogicNode gate)
         if (matches(members[i].table, wanted))
             return (Reduction){.literal = 2 * members[i].node + (members[i].table != wanted)};
     Reduction found;
-    for (size_t newer = 1; newer < window.count; newer++)
+    for (size_t newer = 1; newer < window.count; newer++) {
+        const bool may_be_factor = is_factor(members[newer].table, wanted);
         for (size_t older = 0; older < newer; older++)
-            if (try_pair(&members[older], &members[newer], wanted, &found))
+            if ((may_be_factor || matches(members[older].table ^ members[newer].table, wanted)) &&
+                try_pair(&members[older], &members[newer], wanted, &found))
                 return found;
+    }
     return (Reduction){gate};
 }
 

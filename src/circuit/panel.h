@@ -85,7 +85,7 @@ static inline size_t panel_firings(const Panel *panel, uint64_t generations)
     enum {
         JUNCTIONS_A_PIXEL = 20
     };
-    return panel->pixels.count * JUNCTIONS_A_PIXEL * (generations / PIXEL_PERIOD);
+    return panel->pixels.count * JUNCTIONS_A_PIXEL * (size_t)(generations / PIXEL_PERIOD);
 }
 
 static inline size_t display_pixels(DisplayShape shape)

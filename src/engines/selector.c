@@ -156,7 +156,11 @@ static double promise(const Selector *selector, const Candidate *challenger, uin
     const bool starts_afresh = is_gamble || (forecast->starts_at && is_due);
     const double pace = starts_afresh ? forecast->generation : challenger->pace;
     const double left = leader->pace * (double)remaining;
-    const double stake = challenger->setup_seconds + SHORTEST_SLICE;
+    // An engine that follows a clock has no cells until it is asked, and is as slow to come back
+    // to.
+    const bool is_clocked = leader->forecast.starts_at && !leader->forecast.is_guess;
+    const double stake =
+        challenger->setup_seconds + (is_clocked ? leader->setup_seconds : 0) + SHORTEST_SLICE;
     const double saving = left - 2 * stake - pace * (double)remaining;
 
     const bool wins_by_far = saving > left / 2;

@@ -76,5 +76,5 @@ double frames_expected_seconds(const Circuit *circuit, uint64_t wire)
     const uint64_t period = frames_recorded_period(circuit);
     const double a_cell = period >= FRAME_LONG_PERIOD ? 300e-9 : 3e-6;
     return 2e-3 + (double)wire * a_cell +
-           (double)panel_firings(&circuit->debug.panel, period) * 3e-6;
+           (double)panel_firings(&circuit->debug.panel, period) * 300e-9;
 }

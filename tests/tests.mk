@@ -27,7 +27,7 @@ CLI_TARGETS := $(addprefix bats/,$(call find_code,$(CLI_TESTS),*.bats))
 # Mesa leaks by the leak checker's lights, so only the runs that open no GL are held to it.
 LEAK_CHECKED := $(filter-out test-render test-exhaustion,$(UNIT_TARGETS)) test-graph test-logic \
 	$(VECTOR_ENGINES:%=test-%-portable) \
-	$(patsubst %,bats/tests/cli/%.bats,vox inspect outputs wwtest tables harm people buses semantics)
+	$(patsubst %,bats/tests/cli/%.bats,vox inspect outputs wwtest tables harm people buses semantics memories)
 
 .PHONY: test test-packages test-units test-cli test-address test-thread $(UNIT_TARGETS) \
 	$(ENGINE_TARGETS) $(CLI_TARGETS)

@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-#define WWSIM_VERSION "0.2.0"
+#define WWSIM_VERSION "0.3.0"
 
 /* The numbers are the program's exit codes. */
 typedef enum {

@@ -94,9 +94,27 @@ assert Image.open('out.png').tobytes() == Image.open('end.png').tobytes()"
     done
 }
 
-@test "designs and tests of version 0.2.0 pass, and a state that it saved is never doubted" {
+@test "files saved by version 0.3.0 open whole, with their memories, displays and keys" {
+    for file in "$ROOT"/tests/kept/0.3.0.{vox,ww}.gz; do
+        is_equal "$(summary '[.generation, .timing.cycle, (.signals, .memories | keys)]' info "$file")" \
+            '[6912,1152,["cpu.at","cpu.letter","cpu.seen[0]","cpu.seen[1]"],["cpu.ram","cpu.seen"]]'
+        wwsim "$file" -q --pulse step@0c -n 3c --dump ram=ram.bin --dump seen=seen.hex -o "$(basename "$file" .gz)"
+        is_equal "$(cat ram.bin seen.hex | xargs)" 'JBM!3 2'
+    done
+    wwsim diff 0.3.0.vox 0.3.0.ww
+    grep -q '^key space step' 0.3.0.ww
+    exits 0 wwsim play 0.3.0.vox -n 1c
+    prints light
+}
+
+@test "the design of version 0.3.0 builds" {
+    wwsim "$ROOT/tests/kept/0.3.0.wwd" -q --pulse step@0c..3c -n 6c --dump ram=ram.bin
+    is_equal "$(cat ram.bin)" 'IBM!'
+}
+
+@test "the kept designs and tests pass, and a state that version 0.2.0 saved is never doubted" {
     exits 0 wwsim test "$ROOT/tests/kept"
-    prints '3 passed'
+    prints '4 passed'
     is_equal "$(summary '[.conductors, .scenery]' "$ROOT/tests/kept/0.2.0-near-colour.vox")" '[1,1]'
 }
 

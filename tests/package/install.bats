@@ -26,6 +26,16 @@ runs_the_main_job() {
     "$1/bin/wwsim" test "$1/share/wwsim/patterns"
 }
 
+proves_and_writes_a_page() {
+    local patterns=$1/share/wwsim/patterns
+    exits 0 "$1/bin/wwsim" prove "$patterns/multiplier.vox" "$patterns/compact-multiplier.v"
+    prints equals
+    "$1/bin/wwsim" render "$patterns/adder4.vox" -o installed.html
+    wwsim render "$patterns/adder4.vox" -o here.html
+    # The browser's tests have used such a page.
+    cmp installed.html here.html
+}
+
 # Each command and long option that --help lists.
 options_of_commands() {
     for command in $(wwsim --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\).*/\1/p'); do
@@ -42,8 +52,9 @@ offers() (
     echo "${COMPREPLY[*]}"
 )
 
-@test "an installed prefix runs the main job" {
+@test "an installed prefix runs the main job, a proof and a page" {
     runs_the_main_job "$INSTALLED/my prefix"
+    proves_and_writes_a_page "$INSTALLED/my prefix"
 }
 
 # The manual's examples, with nothing but what is under this prefix.
@@ -75,9 +86,10 @@ serves_c_and_python() {
     exits 1 grep -E 'epoxy|glfw| (sigaction|signal|exit|stderr|stdout)@' "$SCRATCH/symbols"
 }
 
-@test "the unpacked package runs the main job, and names what it needs" {
+@test "the unpacked package runs the main job, a proof and a page, and names what it needs" {
     dpkg-deb -x "$INSTALLED/wwsim.deb" root
     runs_the_main_job root/usr
+    proves_and_writes_a_page root/usr
     exits 0 dpkg-deb -f "$INSTALLED/wwsim.deb" Depends Recommends Version
     for package in libepoxy0 libglfw3 libspng0 libegl1 yosys; do prints $package; done
     prints "Version: $(wwsim --version | cut -d' ' -f2)"

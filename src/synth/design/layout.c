@@ -11,6 +11,7 @@
 enum {
     GATES_A_LOOSENESS = 300,
     MOST_FIRST_LOOSENESS = 5,
+    TINY_LINKS = 16,
     SMALL_LINKS = 100,
     MOST_ON_FACES = 128,    // the links of more terminals would crowd each other there
     TERMINAL_CLEARANCE = 2, // where they are not on faces
@@ -40,7 +41,9 @@ static size_t count_attempts(const Layout *layout)
         movable += !schematic->components.items[i].is_fixed;
     if (!movable)
         return 2;
-    return layout->room.is_confined && schematic->links.count <= SMALL_LINKS ? 24 : 6;
+    if (!layout->room.is_confined || schematic->links.count > SMALL_LINKS)
+        return 6;
+    return schematic->links.count > TINY_LINKS ? 24 : 96;
 }
 
 static Placing plan_placing(const Layout *layout, size_t attempt)

@@ -229,7 +229,9 @@ static bool characterize_part(Schematic *schematic, Component *component, Error 
     }
     Pool *pool = pool_create(1);
     // What is built from Verilog has no echo, and does just as its timing says.
-    const bool measured = part_is_verilog(component->part) && !component->part->cropped ? settle_lags(&measurement) : measure(&measurement, pool);
+    const bool measured = part_is_verilog(component->part) && !component->part->cropped
+                              ? settle_lags(&measurement)
+                              : measure(&measurement, pool);
     miter_free(&measurement.miter);
     pool_destroy(pool);
     ARRAY_FREE(measurement.pulsed);

@@ -138,7 +138,8 @@ bool making_show_survival(const Product *product, bool is_quiet, Survival *survi
 {
     Pool *pool = pool_create(0);
     Progress progress = progress_start("trial", 0, 1, is_quiet);
-    const CoverageOptions options = {pool, stepping_sim_options(&(EngineArguments){0}, pool), show_progress, &progress};
+    const CoverageOptions options = {pool, stepping_sim_options(&(EngineArguments){0}, pool),
+                                     show_progress, &progress};
     const bool survives = survival_measure(product, &options, survival, error);
     pool_destroy(pool);
     return survives;

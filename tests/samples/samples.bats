@@ -98,6 +98,11 @@ endless-loop.v over the limit of 2 seconds
 END
 }
 
+@test "a half adder is built in a box one cell thick" {
+    succeeds_silently wwsim build "$SAMPLES/as-written/flat-crossing.wwd" -q -o flat.ww
+    is_equal "$(summary '.size[2]' info flat.ww)" 1
+}
+
 @test "a design that is too fast for a part is refused with a remedy that works" {
     cp "$SAMPLES"/as-written/too-fast.* .
     refuses 2 "through an 'and' whose other input is a 'clock12'" wwsim build too-fast.wwd

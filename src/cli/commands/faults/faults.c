@@ -186,8 +186,8 @@ const Command command_faults = {
     .examples =
         (const Example[]){
             {"wwsim faults xor.wwtest", "List the cuts that no test notices."},
-            {"wwsim faults rover.wwtest --filter 'lamp is lit' --fatal --radius 1 -o weak.png",
-             "Draw where one hit puts the lamp out."},
+            {"wwsim faults scout.wwtest --filter steers --fatal -o weak.png",
+             "Fail if one cut stops it steering, and draw where."},
             {"wwsim faults adder4.wwtest --min-coverage 95", "For a CI job."},
             {0},
         },

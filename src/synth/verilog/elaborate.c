@@ -1,23 +1,16 @@
 #include "synth/verilog/elaborate.h"
 
-#include "synth/memory/plan.h"
 #include "synth/verilog/clearing.h"
 #include "synth/verilog/constructs.h"
 #include "synth/verilog/edges.h"
 #include "synth/verilog/preamble.h"
 #include "synth/verilog/signals.h"
+#include "synth/verilog/sizes.h"
 #include "synth/verilog/tristate.h"
 #include "synth/verilog/wording.h"
 #include "synth/verilog/yosys.h"
 
-#include <inttypes.h>
-
 #define ROOT "wwsim_root"
-
-enum {
-    // Past this, synthesis would take minutes to make more gates than can be laid out.
-    MOST_PRODUCT_TERMS = 50000,
-};
 
 // An `initial` loop leaves wires for each word that it sets, and those need no buffers.
 #define INSERT_BUFFERS "insbuf w:* w:$*$memwr$* %d"
@@ -76,10 +69,13 @@ static bool run_on_text(YosysRun run, const char *source, const Preprocessed *de
     return ran;
 }
 
-static bool run_on_design(YosysRun run, const Preprocessed *design, const char *top, Error *error)
+static bool run_on_design(YosysRun run, const Preprocessed *design, const Review *review,
+                          bool ignores_obstacles, Error *error)
 {
     Names cleared = {0};
-    char *quicker = clearing_remove(span_of(design->text), &cleared);
+    const char *top = review->top;
+    char *text = blocking_defer(span_of(design->text), &review->blocking, ignores_obstacles);
+    char *quicker = clearing_remove(span_of(text), &cleared);
     const size_t warnings = run.warnings->count;
     bool ran = run_on_text(run, quicker, design, top, error);
     if (ran && cleared.list.count &&
@@ -88,9 +84,10 @@ static bool run_on_design(YosysRun run, const Preprocessed *design, const char *
         *run.design = NULL;
         while (run.warnings->count > warnings)
             free(run.warnings->items[--run.warnings->count]);
-        ran = run_on_text(run, design->text, design, top, error);
+        ran = run_on_text(run, text, design, top, error);
     }
     free(quicker);
+    free(text);
     names_free(&cleared);
     return ran;
 }
@@ -153,59 +150,6 @@ static void mark_clocks(const FlatModule *flat)
     map_free(&clocks);
 }
 
-static uint64_t count_variable_bits(const FlatModule *flat, const json_t *cell, const char *pin)
-{
-    const json_t *bits = module_pin(cell, pin);
-    uint64_t count = 0;
-    for (size_t i = 0; i < json_array_size(bits); i++)
-        count += json_is_integer(flat_source(flat, json_array_get(bits, i)));
-    return count;
-}
-
-static bool check_memory(const FlatModule *flat, const json_t *write, Error *error)
-{
-    const char *name = module_text(json_object_get(write, "parameters"), "MEMID");
-    name += *name == '\\';
-    const json_t *memory = json_object_get(json_object_get(flat->module, "memories"), name);
-    const uint64_t addressed = UINT64_C(1) << MIN(count_variable_bits(flat, write, "ADDR"), 32);
-    const uint64_t bits = MIN(addressed, (uint64_t)module_number(memory, "size")) *
-                          (uint64_t)module_number(memory, "width");
-    if (bits > MOST_BITS_IN_BANKS)
-        return fail_input(error,
-                          "%sthe memory '%s' has %" PRIu64
-                          " bits, which is over the limit of %d for all of a circuit's memories",
-                          module_locate(memory).text, name, bits, MOST_BITS_IN_BANKS);
-    return true;
-}
-
-static bool check_product(const FlatModule *flat, const json_t *cell, Error *error)
-{
-    const uint64_t most = json_array_size(module_pin(cell, "Y"));
-    const uint64_t a = count_variable_bits(flat, cell, "A"),
-                   b = count_variable_bits(flat, cell, "B");
-    if (MIN(a, most) * MIN(b, most) > MOST_PRODUCT_TERMS)
-        return fail_input(error,
-                          "%smultiplying or dividing %" PRIu64 " bits by %" PRIu64
-                          " is over the limit of %d for the product of the widths",
-                          module_locate(cell).text, a, b, MOST_PRODUCT_TERMS);
-    return true;
-}
-
-static bool check_size(const FlatModule *flat, Error *error)
-{
-    const char *name;
-    json_t *cell;
-    json_object_foreach (json_object_get(flat->module, "cells"), name, cell) {
-        if (module_cell_is(cell, "$memwr_v2") && !check_memory(flat, cell, error))
-            return false;
-        const bool multiplies = module_cell_is(cell, "$mul") || module_cell_is(cell, "$div") ||
-                                module_cell_is(cell, "$mod");
-        if (multiplies && !check_product(flat, cell, error))
-            return false;
-    }
-    return true;
-}
-
 // A netlist has no `review`.
 static bool examine(const VerilogSources *sources, const Review *review, Elaborated *result,
                     Error *error)
@@ -219,9 +163,37 @@ static bool examine(const VerilogSources *sources, const Review *review, Elabora
     tristate_resolve(&flat);
     signals_mark(&flat, &sources->signals, review ? &review->scheduled : NULL);
     const bool is_sound =
-        check_size(&flat, error) && hazards_expose(&flat, !review, &result->hazards, error);
+        sizes_check(&flat, error) && hazards_expose(&flat, !review, &result->hazards, error);
     flat_free(&flat);
     return is_sound;
+}
+
+// Yosys is very slow to take a large array apart, and only Yosys can tell an array's size. So it is
+// first given the design with `<=` for every write, just to measure them.
+static bool check_obstacles(const VerilogSources *sources, const Preprocessed *design,
+                            const Review *review, Strings *warnings, Error *error)
+{
+    const BlockingArrays *arrays = &review->blocking;
+    bool has_obstacle = false, fits = true;
+    for (size_t i = 0; i < arrays->count; i++)
+        has_obstacle |= arrays->items[i].obstacle != NULL;
+    json_t *deferred = NULL;
+    Strings ignored = {0};
+    const YosysRun run = {preprocessed_reader(design), .limits = yosys_limits(sources),
+                          .warnings = &ignored, .design = &deferred};
+    json_t *module = has_obstacle && run_on_design(run, design, review, true, &(Error){0})
+                         ? module_top(deferred, &(Error){0})
+                         : NULL;
+    if (module) {
+        FlatModule flat = flat_create(module);
+        for (size_t i = 0; i < arrays->count && fits; i++)
+            fits = !arrays->items[i].obstacle ||
+                   sizes_check_obstacle(&flat, &arrays->items[i], warnings, error);
+        flat_free(&flat);
+    }
+    json_decref(deferred);
+    strings_free(&ignored);
+    return fits;
 }
 
 static void explain_slowness(const VerilogSources *sources, const Preprocessed *design,
@@ -236,11 +208,13 @@ bool elaborate_verilog(const VerilogSources *sources, const Preprocessed *design
                        const Review *review, Elaborated *result, Findings findings, Error *error)
 {
     *result = (Elaborated){0};
+    if (!check_obstacles(sources, design, review, findings.warnings, error))
+        return false;
     Strings memory_files = {0};
     const YosysRun run = {preprocessed_reader(design), .limits = yosys_limits(sources),
                           .files_read = &memory_files, .warnings = findings.warnings,
                           .design = &result->design};
-    bool done = run_on_design(run, design, review->top, error);
+    bool done = run_on_design(run, design, review, false, error);
     wording_tidy(findings.warnings);
     if (!done)
         wording_explain(span_of(design->text), &review->syntax, error);

@@ -8,30 +8,6 @@ enum {
     MOST_CALLS = 4 // in one another, that are looked into
 };
 
-static bool is_assignment(const SyntaxNode *node)
-{
-    return (syntax_is(node, "AST_ASSIGN_EQ") || syntax_is(node, "AST_ASSIGN_LE")) && node->size > 1;
-}
-
-static bool is_target(const SyntaxNode *target, Span name)
-{
-    // Concatenations nest, but a name below another is an index, and is only read.
-    for (const SyntaxNode *node = target; node < target + target->size;) {
-        if (span_equals(node->name, name))
-            return true;
-        node += syntax_is(node, "AST_CONCAT") ? 1 : node->size;
-    }
-    return false;
-}
-
-static bool assigns(const SyntaxNode *block, Span name)
-{
-    SYNTAX_FOR_ALL (node, block)
-        if (is_assignment(node) && is_target(node + 1, name))
-            return true;
-    return false;
-}
-
 // What only `initial` sets is a constant, and so is a wire that is assigned a number.
 static bool can_change(const SyntaxNode *module, Span name)
 {
@@ -44,27 +20,20 @@ static bool can_change(const SyntaxNode *module, Span name)
         return true;
     bool has_value = span_contains(signal->detail, " reg");
     SYNTAX_FOR_ALL (node, module) {
-        if ((syntax_is(node, "AST_ALWAYS") || syntax_is(node, "AST_TASK")) && assigns(node, name))
+        if ((syntax_is(node, "AST_ALWAYS") || syntax_is(node, "AST_TASK")) &&
+            syntax_assigns(node, name))
             return true;
-        has_value |= syntax_is(node, "AST_INITIAL") && assigns(node, name);
+        has_value |= syntax_is(node, "AST_INITIAL") && syntax_assigns(node, name);
         has_value |= syntax_is(node, "AST_ASSIGN") && node->size == 3 &&
-                     is_target(node + 1, name) && syntax_is(node + 2, "AST_CONSTANT");
+                     syntax_is_target(node + 1, name) && syntax_is(node + 2, "AST_CONSTANT");
     }
     return !has_value;
-}
-
-static bool has_child(const SyntaxNode *parent, const char *kind)
-{
-    SYNTAX_FOR_CHILDREN (child, parent)
-        if (syntax_is(child, kind))
-            return true;
-    return false;
 }
 
 // `@*` and `assign` wait for every name that stands in them.
 static bool waits_for(const SyntaxNode *process, Span name)
 {
-    if (!has_child(process, "AST_EDGE"))
+    if (!syntax_has_child(process, "AST_EDGE"))
         return syntax_find(process, "AST_IDENTIFIER", name);
     SYNTAX_FOR_CHILDREN (edge, process)
         if (syntax_is(edge, "AST_EDGE") && syntax_find(edge, "AST_IDENTIFIER", name))
@@ -86,10 +55,10 @@ static const SyntaxNode *find_unwatched(Process process, const SyntaxNode *code,
         const Span name = node->name;
         const bool is_task = syntax_is(node, "AST_TCALL");
         if (syntax_is(node, "AST_IDENTIFIER") &&
-            !(syntax_is(code, "AST_ASSIGN") && is_target(code + 1, name)) &&
-            (process.runs_once || !waits_for(process.process, name)) && !assigns(code, name) &&
-            !assigns(process.process, name) && !syntax_find(code, "AST_WIRE", name) &&
-            can_change(process.module, name))
+            !(syntax_is(code, "AST_ASSIGN") && syntax_is_target(code + 1, name)) &&
+            (process.runs_once || !waits_for(process.process, name)) &&
+            !syntax_assigns(code, name) && !syntax_assigns(process.process, name) &&
+            !syntax_find(code, "AST_WIRE", name) && can_change(process.module, name))
             return node;
         const SyntaxNode *callee =
             is_task || syntax_is(node, "AST_FCALL")
@@ -118,8 +87,8 @@ static bool is_first_value(const SyntaxNode *module, const SyntaxNode *node)
 static bool is_logic(const SyntaxNode *node)
 {
     return syntax_is(node, "AST_ASSIGN") ||
-           (syntax_is(node, "AST_ALWAYS") && !has_child(node, "AST_POSEDGE") &&
-            !has_child(node, "AST_NEGEDGE") && !syntax_find(node, "ATTR", span_of("always_comb")));
+           (syntax_is(node, "AST_ALWAYS") && !syntax_is_clocked(node) &&
+            !syntax_find(node, "ATTR", span_of("always_comb")));
 }
 
 // A simulator wakes a process only for what it waits for, but synthesis makes it follow all that it
@@ -128,7 +97,8 @@ static bool check_sensitivity(const SyntaxNode *module, const SyntaxNode *node, 
 {
     const bool runs_once = is_first_value(module, node);
     // Without a list or a call, logic waits for all that it reads.
-    const bool may_miss = is_logic(node) && (has_child(node, "AST_EDGE") || syntax_has_call(node));
+    const bool may_miss =
+        is_logic(node) && (syntax_has_child(node, "AST_EDGE") || syntax_has_call(node));
     const SyntaxNode *unwatched =
         runs_once || may_miss ? find_unwatched((Process){module, node, runs_once}, node, 0) : NULL;
     if (!unwatched)
@@ -172,7 +142,7 @@ static bool note_readmem(const SyntaxNode *module, const SyntaxNode *call, Revie
         return true;
     bool noted = note(&review->filled, memory->name, error);
     for (const SyntaxNode *node = module; node < call && noted; node++) {
-        if (!is_assignment(node) || !is_target(node + 1, memory->name))
+        if (!syntax_is_assignment(node) || !syntax_is_target(node + 1, memory->name))
             continue;
         noted = note(&review->early_assignments, node->place, error);
     }
@@ -181,6 +151,7 @@ static bool note_readmem(const SyntaxNode *module, const SyntaxNode *call, Revie
 
 static bool review_module(const SyntaxNode *module, Review *review, Error *error)
 {
+    blocking_find(module, &review->blocking);
     SYNTAX_FOR_ALL (node, module) {
         if (!check_sensitivity(module, node, error))
             return false;
@@ -304,4 +275,5 @@ void review_free(Review *review)
     names_free(&review->scheduled);
     names_free(&review->early_assignments);
     names_free(&review->filled);
+    ARRAY_FREE(review->blocking);
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/names.h"
+#include "synth/verilog/blocking.h"
 #include "synth/verilog/preprocess.h"
-#include "synth/verilog/syntax.h"
 
 typedef struct {
     Syntax syntax;
@@ -13,6 +13,7 @@ typedef struct {
     // The places of the assignments to a memory that come before a $readmem into it.
     Names early_assignments;
     Names filled; // the memories that a $readmem fills
+    BlockingArrays blocking;
 } Review;
 
 // Free `review` whatever the result.

@@ -118,6 +118,43 @@ bool syntax_has_call(const SyntaxNode *parent)
     return false;
 }
 
+bool syntax_is_assignment(const SyntaxNode *node)
+{
+    return (syntax_is(node, "AST_ASSIGN_EQ") || syntax_is(node, "AST_ASSIGN_LE")) && node->size > 1;
+}
+
+bool syntax_is_target(const SyntaxNode *target, Span name)
+{
+    // Concatenations nest, but a name below another is an index, and is only read.
+    for (const SyntaxNode *node = target; node < target + target->size;) {
+        if (span_equals(node->name, name))
+            return true;
+        node += syntax_is(node, "AST_CONCAT") ? 1 : node->size;
+    }
+    return false;
+}
+
+bool syntax_assigns(const SyntaxNode *block, Span name)
+{
+    SYNTAX_FOR_ALL (node, block)
+        if (syntax_is_assignment(node) && syntax_is_target(node + 1, name))
+            return true;
+    return false;
+}
+
+bool syntax_has_child(const SyntaxNode *parent, const char *kind)
+{
+    SYNTAX_FOR_CHILDREN (child, parent)
+        if (syntax_is(child, kind))
+            return true;
+    return false;
+}
+
+bool syntax_is_clocked(const SyntaxNode *block)
+{
+    return syntax_has_child(block, "AST_POSEDGE") || syntax_has_child(block, "AST_NEGEDGE");
+}
+
 Span syntax_start(const SyntaxNode *node)
 {
     const char *dash = node->place.size ? memrchr(node->place.at, '-', node->place.size) : NULL;

@@ -30,6 +30,12 @@ const SyntaxNode *syntax_find_module(const Syntax *syntax, Span name);
 const SyntaxNode *syntax_find(const SyntaxNode *parent, const char *kind, Span name);
 // Whether a function or a task is called anywhere below it.
 bool syntax_has_call(const SyntaxNode *parent);
+bool syntax_has_child(const SyntaxNode *parent, const char *kind);
+bool syntax_is_clocked(const SyntaxNode *block);
+// Whether it is `=` or `<=` in a block. Its target is then `node + 1`.
+bool syntax_is_assignment(const SyntaxNode *node);
+bool syntax_is_target(const SyntaxNode *target, Span name);
+bool syntax_assigns(const SyntaxNode *block, Span name);
 // Its place, without the end.
 Span syntax_start(const SyntaxNode *node);
 

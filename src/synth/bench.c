@@ -1,6 +1,10 @@
 #include "synth/bench.h"
 #include "base/parse.h"
 
+enum {
+    WORK_OF_TILE = 4000 // in each cycle, for the addresses and data that pass it
+};
+
 SimOptions bench_options(Pool *pool)
 {
     return (SimOptions){.run = {.choice = {.named = &engine_graph, .no_skip = true},
@@ -9,13 +13,12 @@ SimOptions bench_options(Pool *pool)
                         .probes_ports = true};
 }
 
-size_t bench_affordable_rows(const Circuit *circuit, size_t wanted)
+size_t bench_affordable_rows(const Circuit *circuit, size_t wanted, uint64_t work)
 {
-    enum {
-        MOST_WORK = 500 * 1000 * 1000, // electrons times generations
-    };
-    const uint64_t row = circuit_census(circuit).heads * timing_period(&circuit->timing);
-    return MIN(wanted, MAX(MOST_WORK / (row + 1), BENCH_FEW_ROWS));
+    uint64_t row = circuit_census(circuit).heads * timing_period(&circuit->timing) + 1;
+    for (size_t i = 0; i < circuit->debug.banks.count; i++)
+        row += (uint64_t)bank_rows(&circuit->debug.banks.items[i]) * WORK_OF_TILE;
+    return MIN(wanted, work / row);
 }
 
 bool bench_open(Bench *bench, const Circuit *circuit, Error *error)

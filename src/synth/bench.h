@@ -4,7 +4,10 @@
 #include "sim/sim.h"
 
 enum {
-    BENCH_FEW_ROWS = 4
+    BENCH_FEW_ROWS = 4,
+    // Work is electrons times generations. These take a few seconds, and some fifteen.
+    BENCH_LITTLE_WORK = 500 * 1000 * 1000,
+    BENCH_MUCH_WORK = 4 * BENCH_LITTLE_WORK,
 };
 
 typedef struct {
@@ -13,9 +16,9 @@ typedef struct {
 } Bench;
 
 SimOptions bench_options(Pool *pool);
-// How many of so many rows it can run in a second or two, and at least a few. A full bank is what
+// How many of so many rows it can run with so much work, which may be none. A full bank is what
 // takes long, since all its electrons are always under way.
-size_t bench_affordable_rows(const Circuit *circuit, size_t wanted);
+size_t bench_affordable_rows(const Circuit *circuit, size_t wanted, uint64_t work);
 // It copies the circuit. Free `bench` whatever the result.
 bool bench_open(Bench *bench, const Circuit *circuit, Error *error);
 void bench_close(Bench *bench);

@@ -303,15 +303,16 @@ static bool try_all_ways(const Prover *prover)
     Proof *proof = prover->proof;
     const size_t cells = census_wire(circuit_census(proof->circuit));
     const size_t rows = MIN(MAX(RANDOM_CELLS / (cells + 1), LEAST_RANDOM_ROWS), MOST_RANDOM_ROWS),
-                 quick_rows = bench_affordable_rows(proof->circuit, rows);
+                 quick_rows = bench_affordable_rows(proof->circuit, rows, BENCH_LITTLE_WORK),
+                 slow_rows = bench_affordable_rows(proof->circuit, rows, BENCH_MUCH_WORK);
     if (quick_rows > BENCH_FEW_ROWS && !try_random_rows(prover, quick_rows))
         return false;
     if (proof->verdict != VERDICT_DIFFERS && !decide(prover))
         return false;
-    if (proof->verdict || quick_rows == rows)
+    if (proof->verdict || quick_rows == slow_rows)
         return true;
     const Error reason = proof->reason;
-    const bool tried = try_random_rows(prover, rows);
+    const bool tried = try_random_rows(prover, slow_rows);
     proof->reason = reason;
     return tried;
 }

@@ -89,13 +89,13 @@ static bool note_repeat(const Miter *miter, uint32_t after, Circuit *anchors[2],
     return true;
 }
 
-static bool follow_pulse(const Miter *miter, const Wiring *wiring, uint32_t horizon,
+static bool follow_pulse(const Miter *miter, const Wiring *wiring, Pursuit pursuit,
                          Circuit *anchors[2], Response *response, Error *error)
 {
     const Census census = circuit_census(miter->start);
     const bool is_still = !census.heads && !census.tails;
     response->lasts = true;
-    for (uint32_t after = 0; after <= horizon && response->lasts; after++) {
+    for (uint32_t after = 0; after <= pursuit.horizon && response->lasts; after++) {
         const uint64_t generation = miter->start->generation + after;
         if (!reach(miter->pulsed, generation, error) ||
             (!is_still && !reach(miter->resting, generation, error)))
@@ -103,12 +103,14 @@ static bool follow_pulse(const Miter *miter, const Wiring *wiring, uint32_t hori
         if (!note_new_heads(miter, wiring, after, response, error) ||
             !note_repeat(miter, after, anchors, response, error))
             return false;
+        if (pursuit.on_progress)
+            pursuit.on_progress(pursuit.context, after);
     }
     note_arrivals(miter, response);
     return true;
 }
 
-bool response_measure(const Miter *miter, const Wiring *wiring, uint32_t input, uint32_t horizon,
+bool response_measure(const Miter *miter, const Wiring *wiring, uint32_t input, Pursuit pursuit,
                       Response *response, Error *error)
 {
     const Ports *ports = &miter->start->ports;
@@ -122,7 +124,7 @@ bool response_measure(const Miter *miter, const Wiring *wiring, uint32_t input, 
         return false;
 
     Circuit *anchors[2] = {0};
-    const bool followed = follow_pulse(miter, wiring, horizon, anchors, response, error);
+    const bool followed = follow_pulse(miter, wiring, pursuit, anchors, response, error);
     circuit_destroy(anchors[0]);
     circuit_destroy(anchors[1]);
     return followed;

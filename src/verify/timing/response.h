@@ -19,8 +19,13 @@ typedef struct {
     bool lasts; // at the horizon it had neither died out nor begun to repeat
 } Response;
 
-// `wiring` is that of the miter's start, and is connected. The pulse is followed for at most
-// `horizon` generations. Free `response` whatever the result.
-bool response_measure(const Miter *miter, const Wiring *wiring, uint32_t input, uint32_t horizon,
+typedef struct {
+    uint32_t horizon; // the most generations for which a pulse is followed
+    void (*on_progress)(void *context, uint32_t after); // may be NULL
+    void *context;
+} Pursuit;
+
+// `wiring` is that of the miter's start, and is connected. Free `response` whatever the result.
+bool response_measure(const Miter *miter, const Wiring *wiring, uint32_t input, Pursuit pursuit,
                       Response *response, Error *error);
 void response_free(Response *response);

@@ -55,21 +55,33 @@ static bool choose_horizon(const TimingArguments *arguments, const Circuit *circ
     return true;
 }
 
+typedef struct {
+    Progress bar;
+    uint64_t earlier; // generations, as if each earlier pulse had lasted to the horizon
+} TimingProgress;
+
+static void show_progress(void *context, uint32_t after)
+{
+    TimingProgress *progress = context;
+    progress_update(&progress->bar, progress->earlier + after);
+}
+
 static bool measure(const Miter *miter, const Wiring *wiring, uint32_t horizon, size_t inputs,
                     TimingReport *report, Error *error)
 {
     const Ports *ports = &miter->start->ports;
     const PortDirection pulsed = direction_to_pulse(ports);
-    Progress progress = progress_start("input", 0, inputs, false);
+    TimingProgress progress = {progress_start("generation", 0, inputs * horizon, false)};
+    const Pursuit pursuit = {horizon, show_progress, &progress};
     report->circuit = miter->start;
     ARRAY_RESERVE(report->responses, inputs);
     for (uint32_t port = 0; port < ports->count; port++) {
         if (ports->items[port].direction != pulsed)
             continue;
-        if (!response_measure(miter, wiring, port, horizon,
+        if (!response_measure(miter, wiring, port, pursuit,
                               &report->responses.items[report->responses.count++], error))
             return false;
-        progress_update(&progress, report->responses.count);
+        progress.earlier += horizon;
     }
     console_status(NULL);
     return joins_find(wiring, report->responses.items, report->responses.count, &report->joins,

@@ -37,11 +37,22 @@ static void draw_voxel(SpaceCell *page, Box box, Vec3 at, bool is_wire)
     }
 }
 
+// A bank with other wire in its box is no longer known as one.
+static void draw_banks(SpaceCell *page, Box box, const DebugInfo *debug)
+{
+    for (size_t i = 0; i < debug->banks.count; i++) {
+        const Box block = box_overlap(box, bank_box(&debug->banks.items[i]));
+        for (uint64_t k = 0; !box_is_empty(block) && k < vec3_volume(box_size(block)); k++)
+            draw_voxel(page, box, box_cell(block, k), false);
+    }
+}
+
 // `box` is that of the page.
 static void draw_circuit(SpaceCell *page, Box box, const PlacedCircuit *placed)
 {
     const Circuit *circuit = placed->circuit;
     box = box_move(box, vec3_scale(placed->at, -1));
+    draw_banks(page, box, &circuit->debug);
     Box bricks = box_overlap(box_grow(box, 1), box_of_size(circuit->size));
     if (box_is_empty(bricks))
         return;
@@ -90,7 +101,7 @@ SpaceCell *space_make_page(Space *space, Vec3 offset)
 
 void space_add_circuit(Space *space, const Circuit *circuit, Vec3 at)
 {
-    if (circuit->bricks.count >= LEAST_LARGE_BRICKS) {
+    if (circuit->bricks.count >= LEAST_LARGE_BRICKS || circuit->debug.banks.count) {
         ARRAY_PUSH(space->large, (PlacedCircuit){circuit, at});
         for (size_t i = 0; i < space->made.count; i++)
             draw_circuit(space->pages[space->made.items[i]], page_box(space, space->made.items[i]),

@@ -98,12 +98,30 @@ static bool take_word(const Loader *loader, const ReadmemScan *scan, uint64_t *n
                       error);
 }
 
+// Unless it is told a width, objcopy writes an address of eight digits, and then single bytes.
+static bool is_objcopy_bytes(Span content)
+{
+    ReadmemScan scan = readmem_begin(content);
+    size_t count = 0;
+    for (; readmem_next(&scan, &(Error){0}); count++)
+        if (scan.is_address ? scan.word.size != strlen("@00000000") : !count || scan.word.size != 2)
+            return false;
+    return count > 1;
+}
+
 static bool read_hex(const Loader *loader, Span content)
 {
     if (!text_check_plain(content, loader->error)) {
         error_append(loader->error, "; a file of raw bytes needs a name that ends in .bin");
         return fail_within(loader->error, "%s: ", loader->name);
     }
+    const size_t size = contents_word_size(loader->memory);
+    if (size > 1 && is_objcopy_bytes(content))
+        strings_add(
+            loader->warnings,
+            "%s holds single bytes, and each becomes a whole word of '%s'; if objcopy wrote it, "
+            "give that --verilog-data-width=%zu, or use '-O binary' and a .bin file",
+            loader->name, loader->memory->name, size);
     ReadmemScan scan = readmem_begin(content);
     Error failure = {0};
     uint64_t next = 0;

@@ -194,3 +194,32 @@ words() { summary .values.word trace "$@"; }
     bad 'is not a bit' 'memory m 1x1 0 registers 0,0,0~5,0,0'
     bad 'is not words by bits' 'memory m 0x8 0 gates'
 }
+
+@test "a write with = leaves a memory unless its block can then read it, and either acts as in Icarus Verilog" {
+    ports='module m(input clk, we, input [2:0] a, b, input [8:0] d, output reg [8:0] q = 0);'
+    array='reg [8:0] ram[0:7]; integer i; initial for (i = 0; i < 8; i = i + 1) ram[i] = i;'
+    for block in 'if (we) ram[a] = d; else q <= ram[b];' \
+        'case (a[0]) 0: ram[b][3:0]=d; 1: begin q <= ram[b]; ram[b] = q + ram[a]; end endcase'; do
+        echo "$ports $array always @(posedge clk) $block endmodule" >m.v
+        builds m.v
+        is_equal "$(summary .memories.ram.depth info m.vox)" 8
+    done
+    for block in 'begin if (we) ram[a] = d; q <= ram[b]; end' \
+        'for (k = 0; k < 2; k = k + 1) if (k) q <= ram[b]; else ram[a] = d;'; do
+        echo "$ports $array integer k; always @(posedge clk) $block endmodule" >m.v
+        exits 0 wwsim build m.v -o m.vox --json
+        complains "m.v:1: 'ram' is read after a write with '=', so its 8 words become registers"
+        is_equal "$(jq -c .checks "$OUT")" '["netlist","icarus"]'
+    done
+    rejects "bad.v:3: 'ram' is read after a write with '=', so its 1024 words become registers, which is over" \
+        'module m(input clk, input [9:0] a, b, output reg q); reg ram[0:1023];' \
+        'always @(posedge clk) begin ram[a] = !q;' 'q <= ram[b]; end endmodule'
+}
+
+@test "objcopy's single bytes load as \$readmemh reads them, with a warning" {
+    with_counts
+    printf '@00000002\r\n01 02 03\r\n' >bytes.hex
+    exits 0 wwsim banks.vox -q --load ram=bytes.hex --dump ram=-
+    is_equal "$(xargs <"$OUT")" '001 002 003 050 060 070'
+    complains '--verilog-data-width=2'
+}

@@ -214,6 +214,8 @@ words() { summary .values.word trace "$@"; }
     rejects "bad.v:3: 'ram' is read after a write with '=', so its 1024 words become registers, which is over" \
         'module m(input clk, input [9:0] a, b, output reg q); reg ram[0:1023];' \
         'always @(posedge clk) begin ram[a] = !q;' 'q <= ram[b]; end endmodule'
+    rejects "bad.v:2: 'ram' is written with '=' after '<='" "$ports $array" \
+        'always @(posedge clk) begin q <= ram[b]; ram[b] <= 3; ram[a] = d; end endmodule'
 }
 
 @test "objcopy's single bytes load as \$readmemh reads them, with a warning" {
@@ -222,4 +224,12 @@ words() { summary .values.word trace "$@"; }
     exits 0 wwsim banks.vox -q --load ram=bytes.hex --dump ram=-
     is_equal "$(xargs <"$OUT")" '001 002 003 050 060 070'
     complains '--verilog-data-width=2'
+}
+
+@test "a ROM with too many ones to run is still proved and checked" {
+    yes fffffffe | head -8192 >ones.hex
+    echo 'module m(input [12:0] at, output [31:0] y); (* rom_style = "block" *) reg [31:0] rom[0:8191];
+        initial $readmemh("ones.hex", rom); assign y = rom[at]; endmodule' >m.v
+    is_equal "$(summary .proved build m.v -o m.vox --no-icarus)" true
+    wwsim m.vox -q --dump rom=- | cmp - ones.hex
 }

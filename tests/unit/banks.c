@@ -6,6 +6,7 @@
 #include "engines/table.h"
 #include "logic/memories.h"
 #include "synth/compile.h"
+#include "synth/route/space.h"
 
 #include <math.h>
 
@@ -243,11 +244,30 @@ TEST(a_layout_waits_for_one_bank_and_then_another_and_its_logic_gives_the_same_c
     logic_free(&logic);
 }
 
+static void no_link_may_cross_the_box_of_a_bank(void **state)
+{
+    Bank bank = {BANK_LEAST_ADDRESS_BITS, .axes = {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)}};
+    Circuit *circuit = draw_alone(&bank);
+    ARRAY_PUSH(circuit->debug.banks, bank);
+    const Vec3 at = vec3(5, -7, 3);
+    const Box box = box_move(bank_box(&bank), at), around = box_grow(box, 2);
+    Space space;
+    assert_true(space_create(&space, around, &(Error){0}));
+    space_add_circuit(&space, circuit, at);
+    for (uint64_t i = 0; i < vec3_volume(box_size(around)); i++) {
+        const Vec3 cell = box_cell(around, i);
+        assert_int_equal(space_fixed_around(&space, cell) >= SPACE_SOLID, box_holds(box, cell));
+    }
+    space_free(&space);
+    circuit_destroy(circuit);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bank_reads_a_row_and_then_writes_some_bits_of_one),
         cmocka_unit_test(a_cut_a_stray_cell_or_a_stray_electron_is_noticed),
+        cmocka_unit_test(no_link_may_cross_the_box_of_a_bank),
         cmocka_unit_test(
             a_layout_waits_for_one_bank_and_then_another_and_its_logic_gives_the_same_cells),
     };

@@ -59,7 +59,7 @@ static void follow_write(BlockingArray *array, const SyntaxNode *node, Writes *w
     SYNTAX_FOR_CHILDREN (side, node)
         (side == node + 1 ? follow_children : follow)(array, side, writes);
     const bool is_blocking = syntax_is(node, "AST_ASSIGN_EQ");
-    if (is_blocking && writes->nonblocking && !array->obstacle)
+    if (is_blocking && writes->nonblocking)
         array->obstacle = node;
     writes->blocking |= is_blocking;
     writes->nonblocking |= !is_blocking;

@@ -4,11 +4,16 @@
 
 #include <inttypes.h>
 
+#define READ_AFTER_WRITE                                                                           \
+    "%s'%s' is read after a write with '=', so its %" PRIu64 " words become registers, which "
+#define PASS_NEW_WORD                                                                              \
+    "; write it with '<=', and read a new word as in 'we && wa == ra ? data : ram[ra]'"
+
 enum {
     // Past this, synthesis would take minutes to make more gates than can be laid out.
     MOST_PRODUCT_TERMS = 50000,
     // Of an array that Yosys must take apart. Its time grows with the square of the words.
-    MOST_WORDS_APART = 512,
+    MOST_WORDS_APART = 256,
     MOST_BITS_UNREMARKED = 64,
 };
 
@@ -109,23 +114,19 @@ bool sizes_check_obstacle(const FlatModule *flat, const BlockingArray *array, St
                           Error *error)
 {
     const Written written = measure_array(flat, array->declaration);
-    if (written.bits <= MOST_BITS_UNREMARKED)
-        return true;
-    const bool fits = written.bits <= MOST_BITS_IN_REGISTERS && written.words <= MOST_WORDS_APART;
-    const bool is_write = syntax_is_assignment(array->obstacle);
-    char *problem = memory_format(
-        "%s'%.*s' is %s, so its %" PRIu64 " words become registers",
-        module_place(array->obstacle->place).text, SHOW(array->declaration->name),
-        is_write ? "written with '=' after '<='" : "read after a write with '='", written.words);
-    const char *remedy =
-        is_write
-            ? "write it with '<=' alone"
-            : "write it with '<=', and read a new word as in 'we && wa == ra ? data : ram[ra]'";
-    if (fits)
-        strings_add(warnings, "%s, which are large and cannot be loaded; %s", problem, remedy);
-    else
-        error_set(error, ERROR_INPUT, "%s, which is over the limit of %d words or %d bits; %s",
-                  problem, MOST_WORDS_APART, MOST_BITS_IN_REGISTERS, remedy);
-    free(problem);
-    return fits;
+    const Description place = module_place(array->obstacle->place);
+    if (written.words && syntax_is_assignment(array->obstacle))
+        return fail_input(
+            error,
+            "%s'%s' is written with '=' after '<='; a simulator lets the earlier write "
+            "win, and synthesis the later, so write both with '<='",
+            place.text, written.name);
+    if (written.bits > MOST_BITS_IN_REGISTERS || written.words > MOST_WORDS_APART)
+        return fail_input(
+            error, READ_AFTER_WRITE "is over the limit of %d words or %d bits" PASS_NEW_WORD,
+            place.text, written.name, written.words, MOST_WORDS_APART, MOST_BITS_IN_REGISTERS);
+    if (written.bits > MOST_BITS_UNREMARKED)
+        strings_add(warnings, READ_AFTER_WRITE "are large and cannot be loaded" PASS_NEW_WORD,
+                    place.text, written.name, written.words);
+    return true;
 }

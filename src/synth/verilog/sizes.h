@@ -6,7 +6,7 @@
 
 // Of memories, products and quotients.
 bool sizes_check(const FlatModule *flat, Error *error);
-// The array is to become registers, though in `flat` it is still a memory. Unless it is tiny, that
-// is worth a warning.
+// Warns of an array that its obstacle will turn into registers, or refuses it. In `flat` it is
+// still a memory.
 bool sizes_check_obstacle(const FlatModule *flat, const BlockingArray *array, Strings *warnings,
                           Error *error);

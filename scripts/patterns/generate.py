@@ -37,13 +37,15 @@ def main() -> None:
                                  ("rugged-rover.vox", rover.rugged_harness(), rover.RUGGED_PORTS)):
         save_vox(model, rover.vox(wiring), "--timing=cycle=8",
                  *(f"--port={name}={x},{y},{z}:out" for name, (x, y, z) in ports.items()))
-    places = [f"--at={name}={x},{y},{z}" for name, (x, y, z) in rover.SCOUT_PORTS.items()]
-    subprocess.run([wwsim, "build", folder / "scout.v", "--survive", "--inside", "-", *places,
-                    "-o", folder / "scout.vox"], input=rover.scout_vox(), check=True)
     save_vox("seven-segment.vox", display.vox(), "--timing=spacing=3",
              *(f"--port={name}={x},{y},{z}:in" for name, (x, y, z) in display.PORTS.items()))
     for drawing in sorted(Path(__file__).parent.glob("*.ww")):
         save_vox(drawing.with_suffix(".vox").name, drawing.read_bytes())
+    # Like all that is built from Verilog, its cells depend on the version of Yosys.
+    if (folder / "scout.v").exists():
+        places = [f"--at={name}={x},{y},{z}" for name, (x, y, z) in rover.SCOUT_PORTS.items()]
+        subprocess.run([wwsim, "build", folder / "scout.v", "--survive", "--inside", "-", *places,
+                        "-o", folder / "scout.vox"], input=rover.scout_vox(), check=True)
 
 
 if __name__ == "__main__":

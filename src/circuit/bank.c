@@ -99,7 +99,7 @@ bool bank_is_intact(const Bank *bank, const Circuit *circuit)
     if (circuit->neighborhood != NEIGHBORS_26 || cycle % BANK_LOOP_LENGTH ||
         (uint64_t)bank->start + bank_duration(bank) > cycle)
         return false;
-    // A pin is in a plain wire, so nothing outside can change what the bank does there.
+    // With at most two neighbours beside itself, a pin is plain wire, which nothing can block.
     const BankPins pins = bank_pins(bank);
     for (size_t i = 0; i < pins.count; i++)
         if (circuit_count_around(circuit, bank_pin_cell(bank, &pins.items[i])) > 3)

@@ -202,6 +202,15 @@ void debug_pass_memories(DebugInfo *to, DebugInfo *from)
     from->memories = (DebugInfo){0}.memories;
 }
 
+bool debug_forget_memories(DebugInfo *debug)
+{
+    const bool had_any = debug->memories.count + debug->banks.count;
+    DebugInfo forgotten = {0};
+    debug_pass_memories(&forgotten, debug);
+    debug_free(&forgotten);
+    return had_any;
+}
+
 void debug_free(DebugInfo *debug)
 {
     ARRAY_FREE(debug->signals);

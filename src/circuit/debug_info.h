@@ -78,6 +78,8 @@ typedef struct {
 bool debug_append(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move, Error *error);
 // Hands the banks and memories over to one that has none. Their cells need not be wire.
 void debug_pass_memories(DebugInfo *to, DebugInfo *from);
+// For a circuit whose cycles no longer start where they did. Returns whether there were any.
+bool debug_forget_memories(DebugInfo *debug);
 void debug_free(DebugInfo *debug);
 
 static inline bool debug_is_empty(const DebugInfo *debug)

@@ -13,13 +13,21 @@ static bool can_stand_in(const Bank *bank, const Circuit *circuit, uint64_t peri
            bank->start > FRAME_LEAD_IN && bank_is_intact(bank, circuit);
 }
 
+static bool meets_another(const Macros *macros, const Bank *bank)
+{
+    for (size_t i = 0; i < macros->list.count; i++)
+        if (boxes_meet(bank_box(&macros->list.items[i].bank), bank_box(bank)))
+            return true;
+    return false;
+}
+
 bool macros_find(Macros *macros, const Circuit *circuit, uint64_t period, Cells *pinned,
                  Error *error)
 {
     *macros = (Macros){0};
     for (size_t i = 0; i < circuit->debug.banks.count; i++) {
         const Bank *bank = &circuit->debug.banks.items[i];
-        if (!can_stand_in(bank, macros->outside ? macros->outside : circuit, period, pinned))
+        if (!can_stand_in(bank, circuit, period, pinned) || meets_another(macros, bank))
             continue;
         const Macro macro = {*bank, bank_pins(bank), pinned->count,
                              memory_zeroed(bank_rows(bank), sizeof(uint32_t))};

@@ -128,8 +128,11 @@ static bool finish(Reader *reader)
     for (size_t i = 0; i < options->contents.count; i++)
         if (!load_contents(reader, i))
             return false;
+    const uint64_t cycle = circuit->timing.of[TIMING_CYCLE];
     if (!timing_override(&circuit->timing, &options->timing, reader->error))
         return reader_blame(reader, 0, 0);
+    if (cycle && circuit->timing.of[TIMING_CYCLE] % cycle && debug_forget_memories(&circuit->debug))
+        reader_warn(reader, "with another cycle, its memories can no longer be loaded or dumped");
     for (size_t i = 0; i < options->ports.count; i++)
         if (!add_port(circuit, options->ports.items[i], reader->error))
             return reader_blame(reader, 0, 0);

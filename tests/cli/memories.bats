@@ -218,6 +218,23 @@ words() { summary .values.word trace "$@"; }
         'always @(posedge clk) begin q <= ram[b]; ram[b] <= 3; ram[a] = d; end endmodule'
 }
 
+@test "a dump is right, or refused, wherever a memory's cycle is not the circuit's" {
+    with_counts
+    echo 'module k(input clk, i, output reg o = 0); always @(posedge clk) o <= o ^ i; endmodule' >k.v
+    printf '%s\n' 'wwsim design 1' 'part p registers.vox' 'part k k.v' 'input i -> k.i' 'output o <- k.o' >d.wwd
+    wwsim d.wwd -q -o d.vox
+    cycles=$(($(summary .timing.cycle info d.vox) / $(summary .timing.cycle info registers.vox)))
+    is_equal "$(dumped d.vox -n 1c)" "$(dumped registers.vox -n "${cycles}c")"
+
+    exits 2 wwsim registers.vox --timing cycle=100 -n 100 --dump ram=-
+    complains "there is no memory 'ram'"
+    wwsim registers.vox -q -n 100 -o later.ww
+    printf '%s\n' 'circuit later.ww' 'test it fails' 'run 1c' 'expect heads 9999' >t.wwtest
+    exits 1 wwsim test t.wwtest --artifacts art
+    exits 2 wwsim art/*.actual.ww --dump ram=-
+    complains "there is no memory 'ram'"
+}
+
 @test "objcopy's single bytes load as \$readmemh reads them, with a warning" {
     with_counts
     printf '@00000002\r\n01 02 03\r\n' >bytes.hex

@@ -270,6 +270,10 @@ bool characterize_parts(Schematic *schematic, Error *error)
 {
     for (size_t i = 0; i < schematic->design->parts.count; i++) {
         Component *component = &schematic->components.items[i];
+        // Words are read at the start of the design's cycle, so even a part with no link counts.
+        const DebugInfo *debug = &component->circuit->debug;
+        if (!component->links.count && debug->memories.count + debug->banks.count)
+            component->cycle = (int64_t)component->circuit->timing.of[TIMING_CYCLE];
         if (!component->links.count)
             continue;
         const Component *twin = schematic->components.items;

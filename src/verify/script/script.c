@@ -65,6 +65,9 @@ static bool declare_circuit(Parser *parser, const Strings *words, Error *error)
     if (valid) {
         ARRAY_PUSH(script->fixtures, (Fixture){circuit_path(parser, &line), loaded.circuit,
                                                loaded.circuit->generation});
+        const uint64_t cycle = loaded.circuit->timing.of[TIMING_CYCLE];
+        if (cycle && loaded.circuit->generation % cycle)
+            debug_forget_memories(&loaded.circuit->debug);
         loaded.circuit->generation = 0;
         loaded.circuit = NULL;
         parser->fixture = ARRAY_LAST(script->fixtures);

@@ -58,7 +58,7 @@ bool view_input_check_colors(const ViewInputArguments *arguments, const Circuit 
 {
     if (arguments->color_by == COLOR_BY_MODULE && !circuit->debug.marks.count)
         return fail_input(error, "--color-by module: the circuit records no modules; only one that "
-                                 "was built from Verilog does");
+                                 "was built from Verilog, or a design with displays or keys, does");
     uint64_t length;
     if (!duration_resolve_within(arguments->exposure, "--exposure", &circuit->timing,
                                  LONGEST_EXPOSURE, &length, error))

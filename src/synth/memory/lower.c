@@ -109,14 +109,6 @@ static Word image_of(const Lowerer *lowerer, Word word, uint32_t count)
     return word;
 }
 
-static Literal are_equal(Logic *logic, const Literal *a, const Literal *b, uint32_t count)
-{
-    if (count < 2)
-        return count ? literal_not(logic_xor(logic, *a, *b)) : LITERAL_TRUE;
-    const Literal low = are_equal(logic, a, b, count / 2);
-    return logic_and(logic, low, are_equal(logic, a + count / 2, b + count / 2, count - count / 2));
-}
-
 // A field is the place of a word in a row of all the banks: its column, and above that its level.
 static uint32_t field_bits(const WordPacking *packing)
 {
@@ -167,7 +159,7 @@ static void lower_read(Lowerer *lowerer, uint32_t number)
             memories_read(logic, lowerer->first_bank[number] + i, slot.bits + packing->column_bits);
 
     const Literal *held = lowerer->results[read->memory].held.items;
-    const Literal is_held = held ? are_equal(logic, slot.bits, held, slot_bits) : LITERAL_FALSE;
+    const Literal is_held = held ? logic_equal(logic, slot.bits, held, slot_bits) : LITERAL_FALSE;
     for (uint32_t bit = 0; bit < memory->width; bit++) {
         Literal value =
             read_bit(logic, packing, rows, &field, bit, 0, UINT32_C(1) << field_bits(packing));
@@ -228,7 +220,7 @@ static void write_copy(Logic *logic, const WordPacking *packing, uint32_t first_
     const Word wanted = field_of_slot(packing, &slot);
     for (uint32_t field = 0; field < UINT32_C(1) << field_bits(packing); field++) {
         const Word own = word_constant(field);
-        const Literal is_chosen = are_equal(logic, wanted.bits, own.bits, field_bits(packing));
+        const Literal is_chosen = logic_equal(logic, wanted.bits, own.bits, field_bits(packing));
         for (uint32_t bit = 0; bit < packing->width; bit++) {
             const BankBit at = locate_in_field(packing, field, bit);
             const MemoryWrite *port = logic->memories.items[first_bank + at.bank].writes.items;

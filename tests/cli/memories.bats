@@ -245,8 +245,16 @@ words() { summary .values.word trace "$@"; }
 
 @test "a ROM with too many ones to run is still proved and checked" {
     yes fffffffe | head -8192 >ones.hex
-    echo 'module m(input [12:0] at, output [31:0] y); (* rom_style = "block" *) reg [31:0] rom[0:8191];
-        initial $readmemh("ones.hex", rom); assign y = rom[at]; endmodule' >m.v
+    echo 'module m(input [12:0] at, output [31:0] y); (* rom_style = "block" *) reg [31:0] rom[0:8191];' \
+        "initial \$readmemh(\"ones.hex\", rom); assign y = rom[at]; endmodule" >m.v
     is_equal "$(summary .proved build m.v -o m.vox --no-icarus)" true
     wwsim m.vox -q --dump rom=- | cmp - ones.hex
+}
+
+@test "a part that was saved within a cycle has no memories to dump, and says so" {
+    with_counts
+    wwsim registers.vox -q -n 100 -o later.vox
+    printf '%s\n' 'wwsim design 1' 'part p later.vox' 'output word <- p.word[0]' >d.wwd
+    exits 2 wwsim d.wwd -q --dump ram=-
+    complains 'd.wwd:2: p was saved in the middle of a cycle'
 }

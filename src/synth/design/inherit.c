@@ -1,5 +1,6 @@
 #include "synth/design/inherit.h"
 
+#include "circuit/contents.h"
 #include "circuit/controls.h"
 #include "circuit/limits.h"
 #include "circuit/regions.h"
@@ -61,14 +62,32 @@ static bool mark_borders(const Component *part, const RegionMap *map, const Wire
     return true;
 }
 
+// Words are read and set at the start of the design's cycle, which must also start one of the
+// part's.
+static DebugInfo names_to_inherit(const Schematic *schematic, const Component *part)
+{
+    DebugInfo names = part->circuit->debug;
+    if (names.memories.count + names.banks.count && part->circuit->timing.of[TIMING_CYCLE] &&
+        contents_wait(part->circuit)) {
+        schematic_warn(schematic, part->line,
+                       "%s was saved in the middle of a cycle, so its memories cannot be loaded or "
+                       "dumped here; save it after whole cycles, as with -n 200c",
+                       part->part->name);
+        names.memories.count = names.banks.count = 0;
+    }
+    return names;
+}
+
 // A part's cycle 0 is the one in which the design's first inputs reach it.
-static bool inherit_part(const Component *part, const Wires *wires, DebugInfo *debug, Error *error)
+static bool inherit_part(const Schematic *schematic, const Component *part, const Wires *wires,
+                         DebugInfo *debug, Error *error)
 {
     const size_t own = debug->regions.count;
     const DebugMove move = {shift, &part->at, part->part->name, (uint32_t)part->time};
+    const DebugInfo names = names_to_inherit(schematic, part);
     RegionMap map = {0};
     const bool inherited = debug_add_region(debug, part->part->name, "", error) &&
-                           debug_append(debug, &part->circuit->debug, &move, error) &&
+                           debug_append(debug, &names, &move, error) &&
                            region_map_create(&map, part->circuit, error) &&
                            mark_pieces(part, &map, own, debug, error) &&
                            mark_borders(part, &map, wires, own, debug, error);
@@ -108,7 +127,7 @@ bool inherit_names(const Schematic *schematic, const Wires *wires, Circuit *circ
     bool inherited = debug_add_region(debug, "", "", error);
     for (size_t i = 0; i < schematic->components.count && inherited; i++) {
         const Component *component = &schematic->components.items[i];
-        inherited = component->part ? inherit_part(component, wires, debug, error)
+        inherited = component->part ? inherit_part(schematic, component, wires, debug, error)
                                     : mark(debug, component->at, LINKS_REGION, error);
     }
     drop_excess(schematic, debug);

@@ -101,8 +101,8 @@ words() { summary .values.word trace "$@"; }
     refuses 2 'counts.v is Verilog' wwsim banks.vox --dump ram=counts.v
     refuses 2 'middle.vox is a circuit' wwsim banks.vox --dump ram=middle.vox
     refuses 2 "read them with 'wwsim run --dump ram=FILE'" wwsim trace banks.vox --cycles 1 --signal 'ram[3]'
-    refuses 2 "the wire or the timing of the memory 'ram' is not as it was built" \
-        wwsim banks.vox --timing cycle=6,spacing=6 --dump ram=out.hex
+    exits 2 wwsim banks.vox --timing cycle=6,spacing=6 --dump ram=out.hex
+    complains 'with another cycle, its memories can no longer be loaded or dumped'
     is_equal "$(cat one.hex)" 1
 }
 

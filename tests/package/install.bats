@@ -27,11 +27,11 @@ runs_the_main_job() {
 }
 
 proves_and_writes_a_page() {
-    local patterns=$1/share/wwsim/patterns
-    exits 0 "$1/bin/wwsim" prove "$patterns/multiplier.vox" "$patterns/compact-multiplier.v"
+    local examples=$1/share/wwsim/patterns
+    exits 0 "$1/bin/wwsim" prove "$examples/multiplier.vox" "$examples/compact-multiplier.v"
     prints equals
-    "$1/bin/wwsim" render "$patterns/adder4.vox" -o installed.html
-    wwsim render "$patterns/adder4.vox" -o here.html
+    "$1/bin/wwsim" render "$examples/adder4.vox" -o installed.html
+    wwsim render "$examples/adder4.vox" -o here.html
     # The browser's tests have used such a page.
     cmp installed.html here.html
 }

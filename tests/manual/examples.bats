@@ -119,7 +119,7 @@ follow() {
         wwsim "$command" --help | sed -n '/^Examples:/,$s/^  \(wwsim .*\)/\1/p' >"$SCRATCH/examples"
         [ -s "$SCRATCH/examples" ]
         while read -r example; do
-            [[ $example == 'wwsim '*' or.ww xor.ww'* ]] && code=1 || code=0
+            [[ $example == *' or.ww xor.ww'* || $example == *' --fatal '* ]] && code=1 || code=0
             exits "$code" bash -o pipefail -c "$example" </dev/null
         done <"$SCRATCH/examples"
     done

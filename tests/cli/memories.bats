@@ -148,8 +148,8 @@ words() { summary .values.word trace "$@"; }
     rejects "bad.v:2: the memory 'ram' may be written at two addresses in one cycle" "$ports" \
         'reg [31:0] ram[0:511]; assign y = ram[a];' \
         'always @(posedge clk) begin ram[a] <= b; ram[b] <= a; end endmodule'
-    rejects "bad.v:2: the memory 'ram' takes 4194304 bits, with a copy for each of the 2 places" "$ports" \
-        'reg [31:0] ram[0:65535]; assign y = ram[a] + ram[b];' 'always @(posedge clk) ram[a] <= b; endmodule'
+    rejects "bad.v:2: the memory 'ram' takes 3145728 bits, with a copy for each of the 3 places" "$ports" \
+        'reg [31:0] ram[0:32767]; assign y = ram[a] + ram[b] + ram[a ^ b];' 'always @(posedge clk) ram[a] <= b; endmodule'
 }
 
 @test "a design keeps its parts' memories however they are turned, and files name loads from their folder" {

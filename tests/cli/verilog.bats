@@ -200,7 +200,7 @@ print(json.dumps({'modules': {'m': {'cells': cells}}}))" >big.json
 }
 
 @test "what would keep Yosys busy for minutes is refused by its limit" {
-    rejects "bad.v:2: the memory 'ram' has 4194304 bits, which is over the limit of 2097152" \
+    rejects "bad.v:2: the memory 'ram' has 4194304 bits, which is over the limit of 1048576" \
         'module m(input clk, input [17:0] at, d, output [15:0] q);' 'reg [15:0] ram[0:262143];' \
         'always @(posedge clk) ram[at] <= d; assign q = ram[at]; endmodule'
     rejects 'bad.v:1: multiplying or dividing 512 bits by 512 is over the limit' \

@@ -5,6 +5,7 @@
 #include "logic/logic.h"
 
 enum {
+    MOST_BITS_IN_A_RAM = 1 << 20,
     MOST_BITS_IN_BANKS = 1 << 21,  // of one circuit, with all copies and unused places
     MOST_BITS_IN_REGISTERS = 8000, // of one memory
 };

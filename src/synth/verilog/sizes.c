@@ -45,12 +45,11 @@ static Written find_written(const FlatModule *flat, const json_t *write)
 static bool check_memory(const FlatModule *flat, const json_t *write, Error *error)
 {
     const Written written = find_written(flat, write);
-    if (written.bits > MOST_BITS_IN_BANKS)
-        return fail_input(error,
-                          "%sthe memory '%s' has %" PRIu64
-                          " bits, which is over the limit of %d for all of a circuit's memories",
-                          module_locate(written.memory).text, written.name, written.bits,
-                          MOST_BITS_IN_BANKS);
+    if (written.bits > MOST_BITS_IN_A_RAM)
+        return fail_input(
+            error,
+            "%sthe memory '%s' has %" PRIu64 " bits, which is over the limit of %d for one RAM",
+            module_locate(written.memory).text, written.name, written.bits, MOST_BITS_IN_A_RAM);
     return true;
 }
 

@@ -119,7 +119,7 @@ follow() {
         wwsim "$command" --help | sed -n '/^Examples:/,$s/^  \(wwsim .*\)/\1/p' >"$SCRATCH/examples"
         [ -s "$SCRATCH/examples" ]
         while read -r example; do
-            [[ $example == *' or.ww xor.ww'* || $example == *' --fatal '* ]] && code=1 || code=0
+            [[ $example == *' or.ww xor.ww'* || $example == *' rover.wwtest '*--fatal* ]] && code=1 || code=0
             exits "$code" bash -o pipefail -c "$example" </dev/null
         done <"$SCRATCH/examples"
     done
@@ -128,7 +128,8 @@ follow() {
 @test "the manual names every option, and no other" {
     for command in '' $COMMANDS; do wwsim ${command:+"$command"} --help; done |
         grep -oE -- '--[a-z][a-z-]*' | sort -u >offered
-    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,memories,proving,formats,testing,debugging,rendering,pages,playing}.md | sort -u >named
+    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,memories,proving,formats,testing,debugging,rendering,pages,playing}.md |
+        grep -vx -- --verilog-data-width | sort -u >named # which is objcopy's
     diff offered named
 }
 

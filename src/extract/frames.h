@@ -25,6 +25,8 @@ enum {
     FRAME_LONG_PERIOD = 64, // from which a circuit is surely quicker as logic
     FRAME_MOST_PERIOD = 1 << 20,
     FRAME_LEAD_IN = 24, // generations, which span any gate
+    // For each junction. With more, the logic would be slower than the cells.
+    FRAME_USEFUL_NODES = 20,
 };
 
 typedef struct {

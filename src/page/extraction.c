@@ -4,10 +4,6 @@
 #include "extract/period.h"
 #include "os/clock.h"
 
-enum {
-    MOST_NODES_A_JUNCTION = 20 // with more, the logic would be slower than the cells
-};
-
 uint64_t extraction_recorded_period(const Circuit *circuit)
 {
     const uint64_t period = frames_recorded_period(circuit);
@@ -96,7 +92,7 @@ bool extraction_find_logic(const Circuit *circuit, FrameLogic *found, Error *err
                                   .inputs = probes.inputs,
                                   .period = period,
                                   .deadline = clock_seconds() + patience_seconds(circuit),
-                                  .most_nodes_a_junction = MOST_NODES_A_JUNCTION};
+                                  .most_nodes_a_junction = FRAME_USEFUL_NODES};
     Frames *frames = frames_extract(circuit, &options, error);
     const bool is_found = frames != NULL;
     if (is_found)

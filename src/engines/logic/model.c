@@ -4,7 +4,6 @@
 
 enum {
     WORK_BETWEEN_CLOCKS = 1 << 16, // signals
-    MOST_NODES_A_JUNCTION = 20,    // with more, the logic would be slower than the cells
 };
 
 // The probes that are recorded as inputs come first among the cells.
@@ -90,7 +89,7 @@ Model *model_create(const Engine *engine, uint64_t period, double deadline, Erro
     model->pulsed = memory_zeroed(probes + 1, sizeof(bool));
     uint32_t *cell_of = memory_zeroed(probes + 1, sizeof *cell_of);
     FrameOptions options = {order_probes(engine, model, cell_of), .period = period,
-                            .deadline = deadline, MOST_NODES_A_JUNCTION};
+                            .deadline = deadline, FRAME_USEFUL_NODES};
     options.inputs = model->inputs;
     model->frames = frames_extract(engine->circuit, &options, error);
     if (model->frames) {

@@ -32,20 +32,6 @@ INLINE bool look_up(const SignalState *signal)
     return signal->table >> signal->row & 1;
 }
 
-// For very small logic, whose tables keep no rows.
-static void look_up_all(EventSim *sim)
-{
-    SignalState *signals = sim->signals.items;
-    const uint32_t first = sim->first_table, end = sim->end_of_tables;
-    uint32_t combination = 0;
-    for (uint32_t number = first; --number;)
-        combination = 2 * combination + signals[number].value;
-    uint32_t outcome = sim->outcomes[combination];
-    for (uint32_t number = first; number < end; number++, outcome >>= 1)
-        signals[number].value = outcome & 1;
-    sim->next_values = outcome;
-}
-
 // Settles the tables from one signal up to before another, and perhaps a few more.
 INLINE void settle(const EventSim *sim, uint32_t first, uint32_t end)
 {
@@ -78,10 +64,6 @@ static void read_word(const EventSim *sim, EventRead *read)
 
 void events_evaluate(EventSim *sim)
 {
-    if (sim->outcomes) {
-        look_up_all(sim);
-        return;
-    }
     uint32_t first = sim->first_table;
     for (size_t i = 0; i < sim->reads.count; i++) {
         EventRead *read = &sim->reads.items[i];
@@ -112,35 +94,22 @@ static void write_word(EventSim *sim, const EventWrite *write)
     store_word(sim, write->memory, address, (old & ~mask) | (number_at(sim, &write->data) & mask));
 }
 
-// Returns the bit that leaves it.
-INLINE bool turn_ring(const EventSim *sim, ShiftRing *ring)
+INLINE bool *entered_in(const EventSim *sim, const ShiftRing *ring, uint32_t cycle)
 {
-    bool *oldest = &sim->ring_bits.items[ring->first + ring->oldest];
-    const bool leaving = *oldest;
-    *oldest = events_tap(sim, ring->source);
-    ring->oldest = ring->oldest + 1 == ring->length ? 0 : ring->oldest + 1;
-    return leaving;
+    return &sim->ring_bits.items[ring->first + (cycle & ring->mask)];
 }
 
-static void clock_all(const EventSim *sim)
+// Returns the bit that leaves it.
+INLINE bool turn_ring(const EventSim *sim, const ShiftRing *ring, bool entering)
 {
-    SignalState *signals = sim->signals.items;
-    uint32_t *leaving = sim->changing.items;
-    for (size_t i = 0; i < sim->rings.count; i++)
-        leaving[i] = turn_ring(sim, &sim->rings.items[i]);
-    for (size_t i = 0; i < sim->next_targets.count; i++)
-        signals[sim->next_targets.items[i]].value = sim->next_values >> i & 1;
-    for (size_t i = 0; i < sim->rings.count; i++)
-        signals[sim->rings.items[i].target].value = leaving[i];
+    const bool leaving = *entered_in(sim, ring, sim->cycle - ring->length);
+    *entered_in(sim, ring, sim->cycle) = entering;
+    return leaving;
 }
 
 // The changes are listed first, since one register may be the next value of another.
 void events_clock(EventSim *sim)
 {
-    if (sim->outcomes) {
-        clock_all(sim);
-        return;
-    }
     for (size_t i = 0; i < sim->writes.count; i++)
         write_word(sim, &sim->writes.items[i]);
     const SignalState *signals = sim->signals.items;
@@ -155,19 +124,68 @@ void events_clock(EventSim *sim)
         sim->stale[word] = 0;
     }
     for (size_t i = 0; i < sim->rings.count; i++) {
-        ShiftRing *ring = &sim->rings.items[i];
+        const ShiftRing *ring = &sim->rings.items[i];
         changing[count] = ring->target;
-        count += turn_ring(sim, ring) != signals[ring->target].value;
+        count += turn_ring(sim, ring, events_tap(sim, ring->source)) != signals[ring->target].value;
     }
     for (size_t i = 0; i < count; i++)
         flip(sim, changing[i]);
+    sim->cycle++;
+}
+
+// After registers have been changed other than by the clock.
+static void mark_next_values(const EventSim *sim)
+{
+    for (size_t number = sim->first_next; number + 1 < sim->signals.count; number++)
+        sim->stale[number / 64] |= UINT64_C(1) << number % 64;
+}
+
+INLINE bool outcome_tap(uint64_t outcome, EventTap tap)
+{
+    return (outcome >> literal_node(tap) ^ literal_is_inverted(tap)) & 1;
+}
+
+static uint64_t run_outcomes(EventSim *sim, uint64_t cycles, EventTap stop)
+{
+    uint32_t sources = 0;
+    for (uint32_t number = 0; number < sim->first_table; number++)
+        sources |= (uint32_t)sim->signals.items[number].value << number;
+    uint64_t done = 0;
+    for (; done < cycles; done++, sim->cycle++) {
+        const uint64_t outcome = sim->outcomes[sources / 2];
+        if (outcome_tap(outcome, stop))
+            break;
+        sources = (uint32_t)(outcome >> EVENTS_OUTCOME_SIGNALS);
+        for (size_t i = 0; i < sim->rings.count; i++) {
+            const ShiftRing *ring = &sim->rings.items[i];
+            const bool entering = outcome_tap(outcome, ring->source);
+            sources |= (uint32_t)turn_ring(sim, ring, entering) << ring->target;
+        }
+    }
+    for (uint32_t number = sim->first_register; number < sim->first_table; number++)
+        assign(sim, number, sources >> number & 1);
+    mark_next_values(sim);
+    return done;
+}
+
+uint64_t events_run(EventSim *sim, uint64_t cycles, EventTap stop)
+{
+    for (uint32_t number = 1; number < sim->first_register; number++)
+        assign(sim, number, false);
+    if (sim->outcomes)
+        return run_outcomes(sim, cycles, stop);
+    for (uint64_t done = 0; done < cycles; done++) {
+        events_evaluate(sim);
+        if (events_tap(sim, stop))
+            return done;
+        events_clock(sim);
+    }
+    return cycles;
 }
 
 static bool *ring_bit(const EventSim *sim, RegisterPlace place)
 {
-    const ShiftRing *ring = &sim->rings.items[place.ring - 1];
-    return &sim->ring_bits.items[ring->first +
-                                 (ring->oldest + ring->length - 1 - place.place) % ring->length];
+    return entered_in(sim, &sim->rings.items[place.ring - 1], sim->cycle - 1 - place.place);
 }
 
 bool events_register(const EventSim *sim, size_t number)
@@ -184,8 +202,7 @@ bool events_load(EventSim *sim, const bool *registers)
         else
             assign(sim, sim->places.items[i].place, registers[i]);
     }
-    for (size_t number = sim->first_next; number + 1 < sim->signals.count; number++)
-        sim->stale[number / 64] |= UINT64_C(1) << number % 64;
+    mark_next_values(sim);
     for (size_t i = 0; i < sim->places.count; i++)
         if (events_register(sim, i) != registers[i])
             return false;
@@ -216,31 +233,34 @@ void events_copy_state(const EventSim *sim, const LogicRun *run)
     }
 }
 
-typedef struct {
-    uint64_t hash, bits;
-} BitHash;
-
-INLINE void hash_bit(BitHash *hash, bool bit)
+// Gives each of 64 a bit of its own, though not in their order.
+static uint64_t pack_bits(const bool *bits)
 {
-    hash->bits = hash->bits << 1 | bit;
-    if (hash->bits >> 63)
-        *hash = (BitHash){hash_mix(hash->hash + hash->bits), 1};
+    uint64_t eights[8], word = 0;
+    memcpy(eights, bits, sizeof eights);
+    for (size_t i = 0; i < COUNT_OF(eights); i++)
+        word |= eights[i] << i;
+    return word;
 }
 
 uint64_t events_fingerprint(const EventSim *sim)
 {
-    BitHash hash = {sim->memory_hash, 1};
+    bool *bits = sim->lined_up;
+    size_t count = 0;
     for (uint32_t number = sim->first_register; number < sim->first_table; number++)
-        hash_bit(&hash, sim->signals.items[number].value);
+        bits[count++] = sim->signals.items[number].value;
     for (size_t i = 0; i < sim->rings.count; i++) {
         const ShiftRing *ring = &sim->rings.items[i];
-        const bool *bits = sim->ring_bits.items + ring->first;
-        for (uint32_t k = ring->oldest; k < ring->length; k++)
-            hash_bit(&hash, bits[k]);
-        for (uint32_t k = 0; k < ring->oldest; k++)
-            hash_bit(&hash, bits[k]);
+        const uint32_t oldest = sim->cycle - ring->length,
+                       before_seam = MIN(ring->length, (~oldest & ring->mask) + 1);
+        memcpy(bits + count, entered_in(sim, ring, oldest), before_seam);
+        memcpy(bits + count + before_seam, entered_in(sim, ring, 0), ring->length - before_seam);
+        count += ring->length;
     }
-    return hash_mix(hash.hash + hash.bits);
+    uint64_t hash = sim->memory_hash;
+    for (size_t i = 0; i < count; i += 64)
+        hash = hash_mix(hash + pack_bits(bits + i));
+    return hash;
 }
 
 static void free_memories(EventSim *sim)
@@ -266,6 +286,7 @@ void events_free(EventSim *sim)
     free(sim->readers);
     free(sim->outcomes);
     free(sim->stale);
+    free(sim->lined_up);
     ARRAY_FREE(sim->next_targets);
     ARRAY_FREE(sim->changing);
     ARRAY_FREE(sim->rings);

@@ -5,8 +5,9 @@
 // present row, so a change flips one bit of that number in each reader, and marks the reader as
 // stale. The tables are in topological order, and one pass over the marks settles them all.
 //
-// In very small logic the guessing of branches costs more than events save. There the values of all
-// the tables are worked out beforehand, for each combination of the inputs and registers.
+// In very small logic the guessing of branches costs more than events save. So the outcome of a
+// cycle is worked out beforehand for each combination of the registers, and a run of many cycles
+// only looks those up.
 //
 // A long shift register would make an event for every bit in every cycle. It is kept as a ring
 // buffer instead.
@@ -18,7 +19,8 @@
 #include "logic/simulate.h"
 
 enum {
-    EVENTS_TABLE_INPUTS = 6
+    EVENTS_TABLE_INPUTS = 6,
+    EVENTS_OUTCOME_SIGNALS = 48,
 };
 
 // As a literal, but of the simulator's signals: the constant, the inputs, the registers, the
@@ -32,11 +34,12 @@ typedef struct {
     bool value;
 } SignalState;
 
+// The bit that enters in a cycle is kept at the cycle's number, modulo a power of two.
 typedef struct {
     EventTap source;
-    uint32_t target;        // the register that it feeds
-    uint32_t first, length; // in EventSim.ring_bits
-    uint32_t oldest;
+    uint32_t target; // the register that it feeds
+    uint32_t length;
+    uint32_t first, mask; // of its room in EventSim.ring_bits
 } ShiftRing;
 
 // Where a register of the logic is kept. Two with the same next value share a place.
@@ -70,15 +73,16 @@ typedef struct {
     ARRAY(SignalState) signals; // and one more, for the end of the readers
     uint32_t first_register, first_table, end_of_tables, first_next;
     uint32_t *readers;
-    // Only if the logic is very small. For each combination: a bit for each table, and then for
-    // each next value.
-    uint32_t *outcomes;
-    uint32_t next_values; // those bits, in this cycle
+    // Only if the logic is very small. For each combination of the inputs and registers: a bit for
+    // each signal, and from EVENTS_OUTCOME_SIGNALS on another for each register's next value.
+    uint64_t *outcomes;
     uint64_t *stale;      // a bit for each signal
     Indices next_targets; // the register of each signal from `first_next` on
     Indices changing;
     ARRAY(ShiftRing) rings;
     ARRAY(bool) ring_bits;
+    uint32_t cycle; // it wraps
+    bool *lined_up; // room for all the registers in order, padded to a multiple of 64
     ARRAY(RegisterPlace) places;
     ARRAY(Indices) memories; // their words
     ARRAY(EventRead) reads;
@@ -108,6 +112,9 @@ uint64_t events_fingerprint(const EventSim *sim);
 void events_set(EventSim *sim, size_t input, bool value);
 void events_evaluate(EventSim *sim);
 void events_clock(EventSim *sim);
+// Runs whole cycles with every input at 0, and returns how many. It ends before one in which `stop`
+// is 1.
+uint64_t events_run(EventSim *sim, uint64_t cycles, EventTap stop);
 
 static inline bool events_tap(const EventSim *sim, EventTap tap)
 {

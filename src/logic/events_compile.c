@@ -7,7 +7,6 @@ enum {
     SHORTEST_RING = 4,
     MERGING_PASSES = 4,
     MOST_SMALL_SOURCES = 12, // inputs and registers
-    MOST_SMALL_TABLES = 32,
 };
 
 // The nodes that a gate's table would read.
@@ -127,14 +126,16 @@ static void find_rings(Compiler *compiler)
             length++;
         if (length < SHORTEST_RING)
             continue;
+        const uint32_t mask = UINT32_MAX >> __builtin_clz(length - 1);
         ARRAY_PUSH(sim->rings,
-                   (ShiftRing){stored->next, node, (uint32_t)sim->ring_bits.count, length});
+                   (ShiftRing){stored->next, node, length, (uint32_t)sim->ring_bits.count, mask});
+        for (uint32_t k = 0; k <= mask; k++)
+            ARRAY_PUSH(sim->ring_bits, false);
         node = literal_node(stored->value);
         for (uint32_t place = 0; place < length; place++, node = compiler->plans[node].follower) {
             compiler->plans[node].has_signal = false;
             sim->places.items[logic->nodes.items[node].number] =
                 (RegisterPlace){(uint32_t)sim->rings.count, place};
-            ARRAY_PUSH(sim->ring_bits, false);
         }
     }
 }
@@ -273,7 +274,7 @@ static void connect(Compiler *compiler)
 static bool is_very_small(const EventSim *sim)
 {
     return sim->first_table - 1 <= MOST_SMALL_SOURCES && !sim->memories.count &&
-           sim->end_of_tables - sim->first_table + sim->next_targets.count <= MOST_SMALL_TABLES;
+           sim->end_of_tables <= EVENTS_OUTCOME_SIGNALS;
 }
 
 // Tries each combination on the events themselves, and ends with all at 0. The registers follow the
@@ -282,19 +283,20 @@ static void list_outcomes(EventSim *sim)
 {
     const SignalState *signals = sim->signals.items;
     const uint32_t combinations = UINT32_C(1) << (sim->first_table - 1);
-    uint32_t *outcomes = memory_zeroed(combinations, sizeof *outcomes);
+    sim->outcomes = memory_zeroed(combinations, sizeof *sim->outcomes);
     for (uint32_t combination = combinations; combination--;) {
         for (uint32_t source = 0; source + 1 < sim->first_table; source++)
             events_set(sim, source, combination >> source & 1);
         events_evaluate(sim);
-        uint32_t place = 0;
-        for (uint32_t number = sim->first_table; number < sim->end_of_tables; number++)
-            outcomes[combination] |= (uint32_t)signals[number].value << place++;
-        for (uint32_t number = sim->first_next; number + 1 < sim->signals.count; number++)
-            outcomes[combination] |= (uint32_t)(signals[number].table >> signals[number].row & 1)
-                                     << place++;
+        uint64_t *outcome = &sim->outcomes[combination];
+        for (uint32_t number = 0; number < sim->end_of_tables; number++)
+            *outcome |= (uint64_t)signals[number].value << number;
+        for (size_t i = 0; i < sim->next_targets.count; i++) {
+            const SignalState *next = &signals[sim->first_next + i];
+            *outcome |= (next->table >> next->row & 1)
+                        << (EVENTS_OUTCOME_SIGNALS + sim->next_targets.items[i]);
+        }
     }
-    sim->outcomes = outcomes;
 }
 
 static EventTap tap_of(const Compiler *compiler, Literal literal)
@@ -365,6 +367,7 @@ EventSim events_create(const Logic *logic, size_t inputs, const Literals *observ
     add_memories(&compiler);
     sim->taps = taps_of(&compiler, observed);
     sim->stale = memory_zeroed(howmany(sim->signals.count, 64), sizeof *sim->stale);
+    sim->lined_up = memory_zeroed(logic->registers.count + 64, sizeof(bool));
     ARRAY_RESERVE(sim->changing, logic->registers.count + 1);
     if (is_very_small(sim))
         list_outcomes(sim);

@@ -175,6 +175,75 @@ static uint64_t state_of_events(const EventSim *sim, const Logic *logic)
     return state;
 }
 
+// Random logic whose outputs come back to all but its first input, through shift registers.
+static Logic make_shifting_logic(int32_t registers, int32_t gates)
+{
+    Logic inner = random_logic(4, registers, gates, 4), logic = logic_create();
+    Literal inputs[4] = {logic_add_input(&logic, "")};
+    size_t entrances[4];
+    for (size_t k = 1; k < 4; k++) {
+        entrances[k] = logic.registers.count;
+        inputs[k] = logic_add_register(&logic, random_below(2));
+        for (int32_t more = random_below(12); more; more--) {
+            const Literal later = logic_add_register(&logic, random_below(2));
+            ARRAY_LAST(logic.registers)->next = inputs[k];
+            inputs[k] = later;
+        }
+    }
+    Literals outputs = logic_instantiate(&logic, &inner, inputs);
+    for (size_t k = 1; k < 4; k++)
+        logic.registers.items[entrances[k]].next = logic_xor(&logic, outputs.items[k], inputs[k]);
+    logic_add_output(&logic, "", logic_and(&logic, outputs.items[0], outputs.items[1]));
+    ARRAY_FREE(outputs);
+    logic_free(&inner);
+    return logic;
+}
+
+// Returns how many cycles pass with no input before the output is 1.
+static uint64_t plain_run(const Logic *logic, uint64_t cycles, uint64_t *stored)
+{
+    uint64_t done = 0;
+    for (uint64_t next = *stored; done < cycles && !plain_cycle(logic, 0, &next); done++)
+        *stored = next;
+    return done;
+}
+
+TEST(a_run_of_events_stops_at_its_tap_and_leaves_the_state_of_single_cycles)
+{
+    random_seed(10);
+    size_t small_with_rings = 0;
+    for (int32_t i = 0; i < 200; i++) {
+        Logic logic = make_shifting_logic(i % 16, 5 + i % 40);
+        EventSim sim = events_create(&logic, 1, &logic.outputs),
+                 twin = events_create(&logic, 1, &logic.outputs);
+        small_with_rings += sim.outcomes && sim.rings.count;
+        uint64_t stored = plain_first_state(&logic);
+        bool registers[64];
+        for (size_t k = 0; k < COUNT_OF(registers); k++)
+            registers[k] = stored >> k & 1;
+        assert_true(events_load(&sim, registers));
+        for (int32_t turn = 0; turn < 20; turn++) {
+            const uint64_t cycles = (uint64_t)random_below(20);
+            assert_int_equal(events_run(&sim, cycles, sim.taps.items[0]),
+                             plain_run(&logic, cycles, &stored));
+            events_set(&sim, 0, true);
+            events_evaluate(&sim);
+            assert_int_equal(events_tap(&sim, sim.taps.items[0]), plain_cycle(&logic, 1, &stored));
+            events_clock(&sim);
+            assert_int_equal(state_of_events(&sim, &logic), stored);
+
+            for (size_t k = 0; k < COUNT_OF(registers); k++)
+                registers[k] = stored >> k & 1;
+            assert_true(events_load(&twin, registers));
+            assert_int_equal(events_fingerprint(&twin), events_fingerprint(&sim));
+        }
+        events_free(&sim);
+        events_free(&twin);
+        logic_free(&logic);
+    }
+    assert_in_range(small_with_rings, 20, 180);
+}
+
 TEST(events_read_and_write_memories_and_a_fingerprint_stands_for_one_state)
 {
     random_seed(9);
@@ -353,6 +422,7 @@ int main(void)
         cmocka_unit_test(a_roundabout_function_reduces_to_one_gate),
         cmocka_unit_test(a_product_of_eleven_literals_is_false_only_with_a_contradiction),
         cmocka_unit_test(events_give_the_outputs_of_small_logic_and_of_large),
+        cmocka_unit_test(a_run_of_events_stops_at_its_tap_and_leaves_the_state_of_single_cycles),
         cmocka_unit_test(events_read_and_write_memories_and_a_fingerprint_stands_for_one_state),
         cmocka_unit_test(an_expanded_memory_reads_the_old_word_and_lets_the_later_write_win),
         cmocka_unit_test(restating_logic_keeps_its_macros_and_what_it_does),

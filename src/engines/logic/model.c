@@ -218,6 +218,21 @@ static bool begin_frame(Model *model)
     return true;
 }
 
+// Runs the whole frames that need no attention, since nothing is pulsed, reported or on probation.
+// Returns how many.
+static uint64_t run_plain_frames(Model *model, Batch *batch)
+{
+    if (model->reported.count || model->probation)
+        return 0;
+    const uint64_t period = model->frames->period;
+    const uint64_t frames = events_run(&model->sim,
+                                       MIN((batch->generations - batch->done) / period,
+                                           WORK_BETWEEN_CLOCKS / model->sim.signals.count),
+                                       model->guard);
+    batch->done += frames * period;
+    return frames;
+}
+
 bool model_advance(Model *model, Batch *batch)
 {
     const uint64_t period = model->frames->period;
@@ -240,6 +255,7 @@ bool model_advance(Model *model, Batch *batch)
             events_clock(&model->sim);
             for (size_t i = 0; i < model->inputs; i++)
                 model->pulsed[i] = false;
+            work += run_plain_frames(model, batch) * model->sim.signals.count;
         }
     }
     return true;

@@ -282,6 +282,8 @@ bool driver_advance(Driver *driver, Batch *batch, uint64_t remaining, Error *err
     driver->circuit->generation += batch->done;
     driver->computed[driver->live] += batch->done;
     charge(driver, &driver->step_seconds, batch->done, start);
+    if (batch->has_set_up)
+        selector_discard_slice(selector);
     return advanced || hand_over(driver, remaining, &failure, error);
 }
 

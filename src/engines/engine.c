@@ -92,6 +92,7 @@ bool engine_advance(Engine *engine, Batch *batch, Error *error)
 {
     batch->done = batch->period = 0;
     batch->firings.count = 0;
+    batch->has_set_up = false;
     if (!enter(engine, error))
         return false;
     return leave(engine, engine->class->advance(engine, batch, error), "stepping", error);

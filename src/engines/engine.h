@@ -44,6 +44,7 @@ typedef struct {
     uint64_t done;         // from 0; it stays 0 if the engine has only prepared for the next batch
     ARRAY(Firing) firings; // when the watched probes were heads, each probe's in order of time
     uint64_t period;       // if not 0, the state has just recurred, and this is its smallest period
+    bool has_set_up;       // it ended with a set-up that changes the engine's pace
 } Batch;
 
 enum {

@@ -72,14 +72,20 @@ double selector_slice(const Selector *selector)
     return MIN(MAX(selector->elapsed * share, SHORTEST_SLICE), LONGEST_SLICE);
 }
 
+void selector_discard_slice(Selector *selector)
+{
+    selector->elapsed += selector->slice_seconds;
+    begin_slice(selector, selector->running);
+}
+
 void selector_record_switch(Selector *selector, size_t candidate, double seconds)
 {
     selector->candidates[candidate].setup_seconds = seconds;
     selector->candidates[candidate].unfinished_seconds = 0;
     if (selector->elapsed > 0)
         selector->lost += seconds;
-    selector->elapsed += seconds + selector->slice_seconds;
-    begin_slice(selector, selector->running);
+    selector->elapsed += seconds;
+    selector_discard_slice(selector);
 }
 
 void selector_record(Selector *selector, uint64_t generations, double seconds)

@@ -60,6 +60,8 @@ bool selector_open(Selector *selector, uint64_t generations);
 double selector_slice(const Selector *selector);
 void selector_record_switch(Selector *selector, size_t candidate, double seconds);
 void selector_record(Selector *selector, uint64_t generations, double seconds);
+// The present slice says nothing of the pace from here on, so another begins.
+void selector_discard_slice(Selector *selector);
 // If a slice is complete, chooses who runs the next, with so many generations to go.
 void selector_review(Selector *selector, uint64_t remaining);
 // The running engine cannot go on. Fails if no other is left.

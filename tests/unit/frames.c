@@ -187,12 +187,42 @@ TEST(drawn_wire_runs_on_its_logic_while_the_guards_hold)
     assert_true(tally.evaluated > tally.legs / 2 && tally.evaluated < tally.legs);
 }
 
+// So it is when another engine has had a trial.
+TEST(a_drawn_circuit_that_is_written_within_a_frame_is_back_on_its_logic_at_the_next)
+{
+    enum {
+        PERIOD = 14
+    };
+    Grid grid = grid_create(vec3(12, 3, 1), NEIGHBORS_26);
+    add_ring(&grid, vec3(0, 0, 0), PERIOD / 2 - 1);
+    Pair pair = {grid_to_circuit(&grid)};
+    pair.reference = sparse_from_circuit(pair.circuit);
+    Cells wire = {0};
+    assert_succeeds(circuit_list_wire(pair.circuit, box_of_size(grid.size), &wire, &error));
+    assert_succeeds(pair.engine =
+                        engine_create(&engine_logic, pair.circuit, &(EngineOptions){0}, &error));
+    for (uint64_t phase = 1; phase < PERIOD; phase++) {
+        advance_both(&pair, phase);
+        assert_cells_agree(&pair, &wire);
+        assert_succeeds(engine_write(pair.engine, &error));
+        advance_both(&pair, PERIOD - phase);
+        assert_true(logic_engine_is_evaluating(pair.engine));
+    }
+    engine_destroy(pair.engine);
+    sparse_free(&pair.reference);
+    circuit_destroy(pair.circuit);
+    ARRAY_FREE(wire);
+    grid_free(&grid);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_built_circuit_stays_on_its_logic),
         cmocka_unit_test(a_stray_pulse_hands_over_and_the_logic_may_come_back),
         cmocka_unit_test(drawn_wire_runs_on_its_logic_while_the_guards_hold),
+        cmocka_unit_test(
+            a_drawn_circuit_that_is_written_within_a_frame_is_back_on_its_logic_at_the_next),
     };
     return cmocka_run_group_tests_name("frames", tests, NULL, NULL) != 0;
 }

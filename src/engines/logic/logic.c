@@ -24,7 +24,8 @@ typedef struct {
     Error obstacle; // why the latest extraction gave no model
 
     uint64_t period; // 0 while it is not known
-    // Generations, on a scale on which frames start at the multiples of the period.
+    // Generations. Frames are taken to start where they did when the model was last loaded, since a
+    // drawn circuit's clock may have any phase.
     uint64_t now, next_retry, loaded_at;
     uint64_t wait; // the frames that `graph` will run before the model is tried again
     // Another extraction is due when `graph` has run for `next_extraction` seconds in all.
@@ -107,7 +108,8 @@ static bool draw_model(LogicEngine *logic, Error *error)
 static void delay_retry(LogicEngine *logic)
 {
     const uint64_t period = logic->period ? logic->period : SYMBOLIC_LONGEST_CHAIN;
-    logic->next_retry = roundup(logic->now + 1, period) + (logic->wait - 1) * period;
+    const uint64_t phase = (logic->now + period - logic->loaded_at % period) % period;
+    logic->next_retry = logic->now - phase + logic->wait * period;
     logic->wait = MIN(2 * logic->wait, UINT32_MAX);
 }
 
@@ -118,7 +120,7 @@ static Model *create_model(LogicEngine *logic)
     const double expected = frames_expected_seconds(circuit, census_wire(circuit_census(circuit)));
     const double deadline = clock_seconds() + 1 + PATIENCE * expected + logic->graph_seconds;
     if (!frames_recorded_period(circuit)) {
-        logic->now = 0;
+        logic->loaded_at = logic->now;
         if (!frames_guess_period(circuit, &logic->period, &logic->obstacle))
             return NULL;
     }
@@ -158,8 +160,9 @@ static bool try_model(LogicEngine *logic)
         extract(logic);
         logic->is_evaluating = logic->model && model_load(logic->model, circuit);
     }
-    logic->loaded_at = logic->now;
-    if (!logic->is_evaluating)
+    if (logic->is_evaluating)
+        logic->loaded_at = logic->now;
+    else
         delay_retry(logic);
     return logic->is_evaluating;
 }
@@ -176,11 +179,12 @@ static bool write_electrons(Engine *engine, Error *error)
 {
     LogicEngine *logic = (LogicEngine *)engine;
     const uint64_t recorded = frames_recorded_period(engine->circuit);
-    logic->now = recorded ? engine->circuit->generation % recorded : 0;
+    logic->now = engine->circuit->generation;
     logic->wait = 1;
-    if (logic->now)
+    const bool is_within_frame = recorded && logic->now % recorded;
+    if (is_within_frame)
         delay_retry(logic);
-    return (!logic->now && try_model(logic)) || hand_to_graph(logic, error);
+    return (!is_within_frame && try_model(logic)) || hand_to_graph(logic, error);
 }
 
 static bool read_electrons(Engine *engine, Error *error)
@@ -229,7 +233,8 @@ static bool advance_graph(LogicEngine *logic, Batch *batch, Error *error)
         return advanced;
     if (!engine_read(logic->graph, error))
         return false;
-    try_model(logic);
+    const double next_extraction = logic->next_extraction;
+    batch->has_set_up = try_model(logic) && logic->next_extraction != next_extraction;
     return true;
 }
 

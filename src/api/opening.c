@@ -143,7 +143,7 @@ static wwsim_circuit *copy(wwsim_circuit *original, Error *error)
         circuit->probes.items[port].count = 0;
     }
     if (original->source_path) {
-        circuit->source_path = span_copy(span_of(original->source_path));
+        circuit->source_path = text_copy(original->source_path);
         circuit->source = loaded_copy_for_saving(&original->source);
     }
     return circuit;

@@ -58,6 +58,11 @@ static inline int compare_numbers(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
+static inline int compare_uint64(const void *a, const void *b)
+{
+    return compare_numbers(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
 static inline void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 {
     if (items && wanted <= *capacity)

@@ -13,8 +13,10 @@ typedef struct {
 
 // The name's place in the list, or NAME_MISSING.
 size_t names_find(const Names *names, const char *name);
+size_t names_find_span(const Names *names, Span name);
+bool names_have(const Names *names, Span name);
 // Appends a copy of a name that is not yet in the list, and returns the copy, or NULL.
 const char *names_add(Names *names, const char *name, Error *error);
-// Appends a copy of the name unless it is there already.
-bool names_include(Names *names, const char *name, Error *error);
+// The name's place, once a copy has been appended if it was missing. For small lists.
+size_t names_include(Names *names, Span name);
 void names_free(Names *names);

@@ -30,7 +30,7 @@ bool option_text(const char *text, void *field, Error *error)
 {
     char **stored = field;
     free(*stored);
-    *stored = span_copy(span_of(text));
+    *stored = text_copy(text);
     return require_text(text, error);
 }
 

@@ -14,9 +14,14 @@ void strings_append(Strings *strings, const Strings *more)
         strings_add(strings, "%s", more->items[i]);
 }
 
+void strings_truncate(Strings *strings, size_t count)
+{
+    while (strings->count > count)
+        free(strings->items[--strings->count]);
+}
+
 void strings_free(Strings *strings)
 {
-    for (size_t i = 0; i < strings->count; i++)
-        free(strings->items[i]);
+    strings_truncate(strings, 0);
     ARRAY_FREE(*strings);
 }

@@ -7,4 +7,6 @@ typedef ARRAY(char *) Strings;
 
 void strings_add(Strings *strings, const char *format, ...) PRINTF_LIKE(2, 3);
 void strings_append(Strings *strings, const Strings *more);
+// Frees all but the first so many.
+void strings_truncate(Strings *strings, size_t count);
 void strings_free(Strings *strings);

@@ -77,6 +77,18 @@ char *span_copy(Span span)
     return memory_check(strndup(span.size ? span.at : "", span.size));
 }
 
+char *text_copy(const char *text)
+{
+    return memory_check(strdup(text));
+}
+
+Span span_last_name(Span path)
+{
+    while (span_contains(path, "."))
+        span_take_until(&path, ".");
+    return path;
+}
+
 bool span_take_prefix(Span *rest, const char *prefix)
 {
     if (!span_starts(*rest, prefix))
@@ -365,7 +377,7 @@ void suggestion_consider(Suggestion *suggestion, const char *candidate)
 
 char *text_wrap(const char *text, size_t columns)
 {
-    char *wrapped = span_copy(span_of(text)), *line = wrapped, *blank = NULL;
+    char *wrapped = text_copy(text), *line = wrapped, *blank = NULL;
     for (char *letter = wrapped; *letter; letter++) {
         if (*letter == '\n') {
             line = letter + 1;

@@ -28,6 +28,9 @@ bool span_contains(Span span, const char *text);
 // Whether every byte is one of `alphabet`.
 bool span_only(Span span, const char *alphabet);
 char *span_copy(Span span) NEVER_NULL;
+char *text_copy(const char *text) NEVER_NULL;
+// What follows the last dot of a path such as `cpu.alu.sum`, or else all of it.
+Span span_last_name(Span path);
 
 // These remove what they match from the front of `rest`.
 bool span_take_prefix(Span *rest, const char *prefix);

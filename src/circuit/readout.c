@@ -24,9 +24,8 @@ static bool find_bits(const DebugInfo *debug, const char *name, InnerSignal *bit
     if (!parse_int32(left, &bits->left) ||
         !parse_int32(left.size < range.size ? right : left, &bits->right))
         return false;
-    char *whole_name = span_copy((Span){name, (size_t)(bracket - name)});
-    const size_t number = names_find(&debug->signal_names, whole_name);
-    free(whole_name);
+    const size_t number =
+        names_find_span(&debug->signal_names, (Span){name, (size_t)(bracket - name)});
     if (number == NAME_MISSING)
         return false;
     const InnerSignal *whole = &debug->signals.items[number];

@@ -57,7 +57,7 @@ typedef ARRAY(Numbers) NumbersList;
 static char *fill_in(const PlannedOutput *output, const char *pattern, Numbers numbers)
 {
     char *path = output->by_generation ? numbered_path(pattern, GENERATION_MARK, numbers.generation)
-                                       : span_copy(span_of(pattern));
+                                       : text_copy(pattern);
     if (!output->by_frame)
         return path;
     char *whole = numbered_path(path, FRAME_MARK, numbers.frame);
@@ -69,7 +69,7 @@ static char *fill_in(const PlannedOutput *output, const char *pattern, Numbers n
 static char *path_of(const PlannedOutput *output, Numbers numbers)
 {
     if (output->names)
-        return span_copy(span_of(output->path));
+        return text_copy(output->path);
     return fill_in(output, path_is_stream(output->path) ? "/dev/stdout" : output->path, numbers);
 }
 

@@ -214,7 +214,7 @@ void loaded_free(Loaded *loaded)
 
 static char *copy_if_any(const char *text)
 {
-    return text ? span_copy(span_of(text)) : NULL;
+    return text ? text_copy(text) : NULL;
 }
 
 Loaded loaded_copy_for_saving(const Loaded *loaded)

@@ -50,7 +50,7 @@ static bool option_timing(const char *text, void *field, Error *error)
 char *load_options_contents_path(const LoadOptions *options, size_t number)
 {
     const char *file = contents_option_file(options->contents.items[number]);
-    return options->beside ? path_beside(options->beside, file) : span_copy(span_of(file));
+    return options->beside ? path_beside(options->beside, file) : text_copy(file);
 }
 
 #define FIELD(name) offsetof(LoadOptions, name)

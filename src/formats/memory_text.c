@@ -200,7 +200,7 @@ bool memory_text_read_memory(DebugInfo *debug, const Strings *words, Error *erro
                           "'registers BIT...' or 'banks COLUMNS BANK,... [BIT...]'");
     if (!check_name(debug, word[0], error))
         return false;
-    memory.name = span_copy(span_of(word[0]));
+    memory.name = text_copy(word[0]);
     if (parse_shape(word[1], word[2], &memory.packing, error) &&
         (!is_banked || (parse_columns(word[4], &memory.packing, error) &&
                         parse_banks(debug, word[5], &memory, error))) &&

@@ -72,7 +72,6 @@ bool review_reading(Reader *reader, Span content)
     // What wwsim saved always opens, but it may have come from a file that was misread.
     for (size_t i = first_of_colors; i < doubts->count; i++)
         strings_add(&loaded->warnings, "%s", doubts->items[i]);
-    while (doubts->count > first_of_review)
-        free(doubts->items[--doubts->count]);
+    strings_truncate(doubts, first_of_review);
     return true;
 }

@@ -86,7 +86,7 @@ static char *describe_loss_in_place(const Circuit *circuit, const SaveOptions *o
     const Loaded *old = options->replaced;
     const Slicing *slicing = &options->slicing;
     if (old->not_carried)
-        return memory_format("%s", old->not_carried);
+        return text_copy(old->not_carried);
     if (options->format == &format_png && slicing->layers &&
         slicing->layers < circuit->size.on[slicing->axis])
         return memory_format("the other layers");

@@ -118,7 +118,7 @@ static void add_callout(Layout *layout, const Callout *callout)
     label->target = (Spot){middle->x, middle->y};
     free(label->text);
     label->text = label->members.count == 1
-                      ? memory_format("%s", callout->name)
+                      ? text_copy(callout->name)
                       : memory_format("%s..%s", label->members.items[0]->name, callout->name);
 }
 

@@ -67,7 +67,7 @@ FileStamp file_stamp(const char *path)
 
 bool folder_create(const char *path, Error *error)
 {
-    char *partial = span_copy(span_of(path));
+    char *partial = text_copy(path);
     const size_t size = strlen(path);
     int cause = 0;
     for (size_t end = 1; end <= size && !cause; end++) {

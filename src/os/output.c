@@ -43,7 +43,7 @@ static bool is_open_as(const char *path, int descriptor)
 // behind the descriptors, but those files are not ours to replace.
 static int descriptor_named_by(const char *path)
 {
-    char *link = span_copy(span_of(path));
+    char *link = text_copy(path);
     int32_t descriptor = -1;
     for (int32_t i = 0; link && i < PATH_MOST_LINKS && descriptor < 0; i++) {
         char *folder = path_folder(link), *target = path_follow_link(link);
@@ -113,7 +113,7 @@ static int open_temporary(Output *output, const char *path)
         errno = EISDIR;
         return -1;
     }
-    output->target = span_copy(span_of(path));
+    output->target = text_copy(path);
     for (int32_t i = 0; i < PATH_MOST_LINKS; i++) {
         char *next = path_follow_link(output->target);
         if (!next)
@@ -151,7 +151,7 @@ static int open_special(const char *path)
 
 bool output_open(Output *output, const char *path, Error *error)
 {
-    *output = (Output){.name = span_copy(span_of(path_is_stream(path) ? "standard output" : path))};
+    *output = (Output){.name = text_copy(path_is_stream(path) ? "standard output" : path)};
     int descriptor = output_descriptor(path);
     if (descriptor >= 0)
         descriptor = duplicate_for_writing(descriptor);

@@ -35,8 +35,8 @@ const char *path_name(const char *path)
 
 char *path_folder(const char *path)
 {
-    char *scratch = span_copy(span_of(path));
-    char *folder = span_copy(span_of(dirname(scratch)));
+    char *scratch = text_copy(path);
+    char *folder = text_copy(dirname(scratch));
     free(scratch);
     return folder;
 }
@@ -44,7 +44,7 @@ char *path_folder(const char *path)
 char *path_join(const char *folder, const char *name)
 {
     if (strcmp(folder, ".") == 0)
-        return span_copy(span_of(name));
+        return text_copy(name);
     return memory_format("%s%s%s", folder, path_ends_with(folder, "/") ? "" : "/", name);
 }
 
@@ -82,15 +82,15 @@ static char *resolve(const char *path, int32_t *links)
     char *resolved = realpath(path, NULL);
     if (resolved)
         return resolved;
-    char *folder = path_folder(path), *scratch = span_copy(span_of(path));
+    char *folder = path_folder(path), *scratch = text_copy(path);
     for (size_t size = strlen(scratch); size > 1 && scratch[size - 1] == '/'; size--)
         scratch[size - 1] = '\0';
     const char *name = path_name(scratch);
-    char *parent = strcmp(folder, path) == 0 ? span_copy(span_of(path)) : resolve(folder, links);
+    char *parent = strcmp(folder, path) == 0 ? text_copy(path) : resolve(folder, links);
     if (strcmp(name, "..") == 0)
         resolved = path_folder(parent);
     else if (strcmp(name, ".") == 0)
-        resolved = span_copy(span_of(parent));
+        resolved = text_copy(parent);
     else
         resolved = path_join(parent, name);
     free(parent);
@@ -133,7 +133,7 @@ char *path_relative(const char *file, const char *path)
     for (size_t i = 0; start[i] && start[i] == target[i]; i++)
         if (start[i] == '/')
             shared = i + 1;
-    char *relative = span_copy(span_of(target + shared));
+    char *relative = text_copy(target + shared);
     for (const char *slash = start + shared; (slash = strchr(slash, '/')); slash++) {
         char *longer = path_join("..", relative);
         free(relative);

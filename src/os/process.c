@@ -42,18 +42,16 @@ void inherited_close(Inherited *file)
 }
 
 // Returns an errno value.
-static int spawn(const Strings *arguments, int output, pid_t *child)
+static int spawn(const char *const *arguments, int output, pid_t *child)
 {
-    char **vector = memory_zeroed(arguments->count + 1, sizeof *vector);
-    memcpy(vector, arguments->items, arguments->count * sizeof *vector);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-    const int failure = posix_spawnp(child, vector[0], &actions, NULL, vector, environ);
+    const int failure =
+        posix_spawnp(child, *arguments, &actions, NULL, (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
-    free(vector);
     return failure;
 }
 
@@ -76,7 +74,7 @@ static void impose(pid_t child, ProcessLimits limits)
         lower_limit(child, RLIMIT_AS, limits.bytes);
 }
 
-static bool run_into(const Strings *arguments, ProcessLimits limits, const Inherited *log,
+static bool run_into(const char *const *arguments, ProcessLimits limits, const Inherited *log,
                      ProcessResult *result, Error *error)
 {
     pid_t child;
@@ -87,14 +85,14 @@ static bool run_into(const Strings *arguments, ProcessLimits limits, const Inher
         failure = errno == EINTR ? 0 : errno;
     result->missing = failure == ENOENT;
     if (failure)
-        return fail_system(error, "cannot run %s: %s", arguments->items[0], strerror(failure));
+        return fail_system(error, "cannot run %s: %s", *arguments, strerror(failure));
     result->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
     result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     result->timed_out = result->signal == SIGXCPU;
     return file_read(log->path, &result->printed, error);
 }
 
-bool process_run(const Strings *arguments, ProcessLimits limits, ProcessResult *result,
+bool process_run(const char *const *arguments, ProcessLimits limits, ProcessResult *result,
                  Error *error)
 {
     *result = (ProcessResult){0};

@@ -31,6 +31,6 @@ typedef struct {
     Bytes printed; // on standard output and error
 } ProcessResult;
 
-// Waits for the program. Free `result->printed` whatever the result.
-bool process_run(const Strings *arguments, ProcessLimits limits, ProcessResult *result,
+// Waits for the program. NULL ends the arguments. Free `result->printed` whatever the result.
+bool process_run(const char *const *arguments, ProcessLimits limits, ProcessResult *result,
                  Error *error);

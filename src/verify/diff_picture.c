@@ -98,8 +98,7 @@ static void draw_frame(Picture *picture, const View *view)
 {
     const Rectangle area = view->area;
     lettering_fill(&picture->image, area, COLOR_PANEL);
-    write_text(picture, area.left, area.top - LINE_HEIGHT, COLOR_TEXT,
-               memory_format("%s", view->title));
+    write_text(picture, area.left, area.top - LINE_HEIGHT, COLOR_TEXT, text_copy(view->title));
     for (size_t i = 0; i < MIN(picture->diff->count, DIFF_MOST_LISTED); i++) {
         const Rectangle dot = square_of(picture, view, picture->diff->first[i].at, 1);
         lettering_fill(&picture->image, (Rectangle){area.left, dot.top, area.width, 1},

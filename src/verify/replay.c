@@ -177,7 +177,7 @@ static bool record(const Choice *choice, uint64_t row, const SimOptions *options
                            {options->run, .probes_ports = true},
                            .last = UINT64_MAX,
                            .error = error};
-    replay->caption = span_copy(span_of(choice->test->name));
+    replay->caption = text_copy(choice->test->name);
     if (!record_steps(&recording, choice->test))
         return false;
     if (choice->test->is_table && !record_table(&recording, choice->test, row))

@@ -105,7 +105,7 @@ static TestResult run_test(FixtureRun *run, const Test *test)
     TextStream stream;
     const ErrorKind kind = judge_and_explain(run, test, text_stream_open(&stream));
     char *report = text_stream_close(&stream);
-    const TestResult result = {span_copy(span_of(test->name)), test->line, clock_seconds() - start,
+    const TestResult result = {text_copy(test->name), test->line, clock_seconds() - start,
                                *report ? text_printable(span_of(report)) : NULL, kind};
     free(report);
     return result;
@@ -145,7 +145,7 @@ FileResult suite_run_script(const ScriptSource *source, size_t number, const Sui
     result.warnings = script->warnings;
     script->warnings = (Strings){0};
     if (!ready)
-        ARRAY_PUSH(result.tests, (TestResult){span_copy(span_of("cannot be run")), 1, 0,
+        ARRAY_PUSH(result.tests, (TestResult){text_copy("cannot be run"), 1, 0,
                                               text_printable(span_of(error.message)), error.kind});
     for (size_t i = 0; ready && i < script->fixtures.count; i++)
         run_fixture(&(FixtureRun){options, number, &result, script, &script->fixtures.items[i]});

@@ -35,7 +35,7 @@ static char *describe_pointed(const Viewer *viewer)
     const Circuit *circuit = viewer->playback.circuit;
     Vec3 at;
     if (!mouse_pointed_cell(viewer, &at))
-        return memory_format("%s", "");
+        return text_copy("");
     const Cell cell = circuit_get(circuit, at);
     if (cell == CELL_EMPTY)
         return memory_format("\n%d,%d,%d  scenery %s", XYZ(at),

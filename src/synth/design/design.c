@@ -59,8 +59,7 @@ static bool take_delay(LinkLine *link, Error *error)
     if (link->delay < DESIGN_LEAST_DELAY)
         return fail_input(error, "a delay of %d cannot be met; the least that any link takes is %d",
                           link->delay, DESIGN_LEAST_DELAY);
-    free(to->items[--to->count]);
-    free(to->items[--to->count]);
+    strings_truncate(to, to->count - 2);
     return true;
 }
 
@@ -78,8 +77,7 @@ static bool take_place(Design *design, uint64_t line, Strings *words, Error *err
     const bool parsed = parse_position(span_of(position), &place.at, error) &&
                         limits_check_position(place.at, error);
     free(position);
-    while (words->count > 1)
-        free(words->items[--words->count]);
+    strings_truncate(words, 1);
     return parsed ? places_put(&design->places, place, error) : fail_within(error, "at: ");
 }
 
@@ -97,7 +95,7 @@ static bool parse_ends(Design *design, LinkLine *link, Span text, Strings *from,
         return false;
     if (from->count != 1 || !link->to.count || (is_output && link->to.count > 1))
         return fail_input(error, "write '%s'", usage[link->kind]);
-    link->from = span_copy(span_of(from->items[0]));
+    link->from = text_copy(from->items[0]);
     return true;
 }
 
@@ -133,7 +131,7 @@ static bool parse_inside(Design *design, uint64_t line, Span text, Error *error)
     if (parsed && words.count != 1)
         parsed = fail_input(error, "write 'inside PART', with the name of a part that has scenery");
     if (parsed) {
-        design->inside = span_copy(span_of(words.items[0]));
+        design->inside = text_copy(words.items[0]);
         design->inside_line = line;
     }
     strings_free(&words);
@@ -160,7 +158,7 @@ static bool parse_key(Design *design, uint64_t line, Span text, Error *error)
     parsed = parsed && key_parse(span_of(words.items[0]), &key.key, error) &&
              ARRAY_TRY_PUSH(design->keys, error, key);
     if (parsed)
-        ARRAY_LAST(design->keys)->port = span_copy(span_of(words.items[1]));
+        ARRAY_LAST(design->keys)->port = text_copy(words.items[1]);
     strings_free(&words);
     return parsed;
 }
@@ -274,7 +272,7 @@ bool design_add_options(Design *design, const Confines *confines, Error *error)
                            "the design has a hull already, so it takes no --inside");
     if (hull) {
         ARRAY_PUSH(design->parts, part_line_of_hull(hull));
-        design->inside = span_copy(span_of(hull));
+        design->inside = text_copy(hull);
         design->hull = design->parts.count;
     }
     for (size_t i = 0; i < places->count; i++)

@@ -21,7 +21,7 @@ bool places_put(PortPlaces *places, PortPlace place, Error *error)
     }
     if (!ARRAY_TRY_PUSH(*places, error, place))
         return false;
-    ARRAY_LAST(*places)->name = span_copy(span_of(place.name));
+    ARRAY_LAST(*places)->name = text_copy(place.name);
     return true;
 }
 

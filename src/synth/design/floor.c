@@ -135,20 +135,15 @@ static uint32_t longest_side(const Block *block)
     return (uint32_t)vec3_distance(block->extent.low, block->extent.high) + 1;
 }
 
-static int compare_sides(const void *a, const void *b)
-{
-    return compare_numbers(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 // A search must reach as far as the widest block, so the few widest are better kept apart.
 static void set_large_apart(Floor *floor)
 {
     const uint32_t count = (uint32_t)floor->schematic->components.count;
-    Indices sides = {0};
+    ARRAY(uint64_t) sides = {0};
     for (size_t i = 0; i < count; i++)
         ARRAY_PUSH(sides, longest_side(&floor->blocks[i]));
-    ARRAY_SORT(sides, compare_sides);
-    const uint32_t most = count < LEAST_BINNED ? 0 : sides.items[count - 1 - MOST_LARGE];
+    ARRAY_SORT(sides, compare_uint64);
+    const uint64_t most = count < LEAST_BINNED ? 0 : sides.items[count - 1 - MOST_LARGE];
     ARRAY_FREE(sides);
     for (uint32_t i = 0; i < count; i++) {
         Block *block = &floor->blocks[i];

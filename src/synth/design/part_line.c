@@ -80,7 +80,7 @@ static const struct {
 // it.
 static char *take_value(const Strings *words, size_t *index)
 {
-    char *value = span_copy(span_of(words->items[(*index)++]));
+    char *value = text_copy(words->items[(*index)++]);
     while (*index < words->count && *value) {
         const char *next = words->items[*index];
         if (!strchr(",.", value[strlen(value) - 1]) && *next != ',' && *next != '.')
@@ -187,8 +187,8 @@ static bool parse_words(const char *design_path, const Strings *words, PartLine 
 {
     if (words->count < 2 || !*words->items[0] || !*words->items[1])
         return fail_input(error, "write 'part NAME SOURCE', such as 'part gate xor'");
-    part->name = span_copy(span_of(words->items[0]));
-    part->label = span_copy(span_of(words->items[1]));
+    part->name = text_copy(words->items[0]);
+    part->label = text_copy(words->items[1]);
     if (strpbrk(part->label, "./"))
         part->path = path_beside(design_path, part->label);
     if (strchr(part->name, '.') || !text_is_one_line(part->name))
@@ -212,8 +212,8 @@ bool part_line_parse(const char *design_path, Span text, PartLine *part, Error *
 PartLine part_line_of_hull(const char *path)
 {
     return (PartLine){.name = memory_format("the hull"),
-                      span_copy(span_of(path)),
-                      span_copy(span_of(path)),
+                      text_copy(path),
+                      text_copy(path),
                       memory_format("--inside"),
                       NEW(PartOptions),
                       .fixed = true,

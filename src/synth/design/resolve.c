@@ -70,9 +70,7 @@ static bool find_bundle(const Resolver *resolver, const char *name, Bundle *bund
         return true;
     }
     Span port = span_of(name);
-    char *part_name = span_copy(span_take_until(&port, "."));
-    const size_t part = names_find(&resolver->part_names, part_name);
-    free(part_name);
+    const size_t part = names_find_span(&resolver->part_names, span_take_until(&port, "."));
     const Component *owner = part == NAME_MISSING ? NULL : &schematic->components.items[part];
     Bus bus;
     if (!owner || !bus_find(owner->circuit, port.at, &bus))

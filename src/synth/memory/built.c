@@ -24,9 +24,9 @@ static Net take_net(Logic *logic, size_t number)
 static BuiltMemory describe(const LogicMemory *memory, const MemoryPlan *plan)
 {
     const MemoryStorage of_gates = memory->writes.count ? STORAGE_REGISTERS : STORAGE_GATES;
-    BuiltMemory built = {{span_copy(span_of(memory->name)),
-                          plan->is_banked ? STORAGE_BANKS : of_gates, plan->packing},
-                         plan->holds_write};
+    BuiltMemory built = {
+        {text_copy(memory->name), plan->is_banked ? STORAGE_BANKS : of_gates, plan->packing},
+        plan->holds_write};
     built.record.packing.column_bits *= plan->is_banked;
     return built;
 }
@@ -86,12 +86,9 @@ typedef struct {
 static NetIndex index_nets(const Logic *logic)
 {
     NetIndex index = {logic};
-    for (uint32_t i = 0; i < logic->nets.count; i++) {
-        if (!names_include(&index.names, logic->nets.items[i].name, &(Error){0}))
-            memory_exhausted();
-        if (index.numbers.count < index.names.list.count)
+    for (uint32_t i = 0; i < logic->nets.count; i++)
+        if (names_include(&index.names, span_of(logic->nets.items[i].name)) == index.numbers.count)
             ARRAY_PUSH(index.numbers, i);
-    }
     return index;
 }
 

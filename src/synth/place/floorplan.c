@@ -95,11 +95,6 @@ static void smooth(const Planner *planner, bool backwards)
     }
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return compare_numbers(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 // The low half of a key is a gate.
 static void sort_along(const Planner *planner, uint64_t *keys, size_t count, int32_t axis)
 {
@@ -107,7 +102,7 @@ static void sort_along(const Planner *planner, uint64_t *keys, size_t count, int
         const uint32_t gate = (uint32_t)keys[i];
         keys[i] = (uint64_t)((int64_t)planner->places[gate][axis] - INT32_MIN) << 32 | gate;
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
+    qsort(keys, count, sizeof *keys, compare_uint64);
 }
 
 static int32_t even_place(size_t rank, size_t count, int32_t side)

@@ -39,22 +39,18 @@ static void run_abc(const Logic *logic, const Inherited *question, const Inherit
                     double seconds, Solution *solution)
 {
     // With -s it reads no abc.rc. At its usual limit of conflicts, induction fails on a small CPU.
-    Strings arguments = {0};
-    strings_add(&arguments, "berkeley-abc");
-    strings_add(&arguments, "-s");
-    strings_add(&arguments, "-q");
-    strings_add(&arguments, "read_aiger %s; %s; print_status; write_cex -a %s", question->path,
-                logic->registers.count ? "&get; &scorr -C 10000; &put; pdr" : "iprove",
-                answer->path);
+    char *script = memory_format(
+        "read_aiger %s; %s; print_status; write_cex -a %s", question->path,
+        logic->registers.count ? "&get; &scorr -C 10000; &put; pdr" : "iprove", answer->path);
     ProcessResult process;
-    if (process_run(&arguments, (ProcessLimits){(uint64_t)MAX(ceil(seconds), 1)}, &process,
-                    &solution->reason))
+    if (process_run((const char *[]){"berkeley-abc", "-s", "-q", script, NULL},
+                    (ProcessLimits){(uint64_t)MAX(ceil(seconds), 1)}, &process, &solution->reason))
         interpret(&process, answer, logic->inputs.count, solution);
     if (process.missing)
         error_set(&solution->reason, ERROR_SYSTEM,
                   "it needs the solver ABC (sudo apt-get install berkeley-abc)");
     ARRAY_FREE(process.printed);
-    strings_free(&arguments);
+    free(script);
 }
 
 Solution abc_solve(const Logic *logic, double seconds)

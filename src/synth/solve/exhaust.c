@@ -76,11 +76,6 @@ static uint64_t *find_supports(const Search *search)
     return supports;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return compare_numbers(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static void order_inputs(Search *search)
 {
     const size_t count = search->inputs.count, nodes = search->logic->nodes.count;
@@ -90,7 +85,7 @@ static void order_inputs(Search *search)
         for (size_t i = 0; i < nodes; i++)
             keys[bit] += (supports[i] >> bit & 1) << 32;
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
+    qsort(keys, count, sizeof *keys, compare_uint64);
     for (size_t rank = 0; rank < count; rank++)
         search->inputs.items[(rank + MIN(count, BLOCK_INPUTS)) % count] = (uint32_t)keys[rank];
     free(supports);

@@ -27,10 +27,8 @@ static bool may_read(const BlockingArray *array, const SyntaxNode *node)
     if (syntax_is(node, "AST_FCALL") || syntax_is(node, "AST_TCALL"))
         return is_read_by_routine(array);
     // The name may follow that of the block which declares it.
-    Span name = node->name;
-    while (span_contains(name, "."))
-        span_take_until(&name, ".");
-    return syntax_is(node, "AST_IDENTIFIER") && span_equals(name, array->declaration->name);
+    return syntax_is(node, "AST_IDENTIFIER") &&
+           span_equals(span_last_name(node->name), array->declaration->name);
 }
 
 static void follow(BlockingArray *array, const SyntaxNode *node, Writes *writes);

@@ -14,22 +14,6 @@ typedef struct {
     Names declared, set;
 } Scope;
 
-static bool has_name(const Names *names, Span word)
-{
-    char *name = span_copy(word);
-    const bool has = names_find(names, name) != NAME_MISSING;
-    free(name);
-    return has;
-}
-
-static void add_name(Names *names, Span word)
-{
-    char *name = span_copy(word);
-    if (!names_include(names, name, &(Error){0}))
-        memory_exhausted();
-    free(name);
-}
-
 static void scope_free(Scope *scope)
 {
     names_free(&scope->declared);
@@ -45,7 +29,7 @@ static Scope enter_module(Span rest)
         if (token_is_among(token.text, CONSTRUCTS))
             is_inside = token_is_among(token.text, "task function");
         else if (is_inside && token.kind == TOKEN_WORD)
-            add_name(&scope.set, token.text);
+            names_include(&scope.set, token.text);
     }
     return scope;
 }
@@ -57,9 +41,9 @@ static void note_word(Scope *scope, Span word)
         scope->may_repeat = false;
     }
     scope->may_repeat |= token_is_among(word, "for foreach while repeat forever do");
-    if (span_is(scope->construct, "initial") && has_name(&scope->declared, word))
-        add_name(&scope->set, word);
-    add_name(&scope->declared, word);
+    if (span_is(scope->construct, "initial") && names_have(&scope->declared, word))
+        names_include(&scope->set, word);
+    names_include(&scope->declared, word);
 }
 
 // Such as 0, '0, 8'h00 or {WIDTH{1'b0}}.
@@ -84,7 +68,7 @@ static bool is_zero(Span text)
 static Span take_clearing(const Scope *scope, Span *rest)
 {
     const Span name = token_take_code(rest).text, nothing = span_of("");
-    if (!has_name(&scope->declared, name) || has_name(&scope->set, name) ||
+    if (!names_have(&scope->declared, name) || names_have(&scope->set, name) ||
         span_starts(name, "\\") || !token_take_group(rest, "[", "]").size)
         return nothing;
     const Span sign = token_take_code(rest).text;
@@ -107,7 +91,7 @@ static Span find_body(const Scope *scope, Span rest, Names *cleared)
     } while (is_block && ARRAY_LAST(names)->size && !span_is(token_take_code(&after).text, "end"));
     const bool only_clears = ARRAY_LAST(names)->size;
     for (size_t i = 0; i < names.count && only_clears; i++)
-        add_name(cleared, names.items[i]);
+        names_include(cleared, names.items[i]);
     ARRAY_FREE(names);
     return (Span){start, only_clears ? (size_t)(after.at - start) : 0};
 }
@@ -152,11 +136,8 @@ bool clearing_was_of_memories(const json_t *module, const Names *cleared)
 {
     const char *name;
     json_t *wire;
-    json_object_foreach (json_object_get(module, "netnames"), name, wire) {
-        const char *dot = strrchr(name, '.');
-        Span last = span_of(dot ? dot + 1 : name);
-        if (module_is_source_name(name) && has_name(cleared, span_take_until(&last, "[")))
+    json_object_foreach (json_object_get(module, "netnames"), name, wire)
+        if (module_is_source_name(name) && names_have(cleared, module_variable(name)))
             return false;
-    }
     return true;
 }

@@ -82,8 +82,7 @@ static bool run_on_design(YosysRun run, const Preprocessed *design, const Review
         !clearing_was_of_memories(module_top(*run.design, &(Error){0}), &cleared)) {
         json_decref(*run.design);
         *run.design = NULL;
-        while (run.warnings->count > warnings)
-            free(run.warnings->items[--run.warnings->count]);
+        strings_truncate(run.warnings, warnings);
         ran = run_on_text(run, text, design, top, error);
     }
     free(quicker);
@@ -95,11 +94,8 @@ static bool run_on_design(YosysRun run, const Preprocessed *design, const Review
 static bool is_at_one_of(const json_t *cell, const Names *places)
 {
     bool found = false;
-    for (Span rest = span_of(module_attribute(cell, "src")); rest.size && !found;) {
-        char *place = span_copy(span_take_until(&rest, "|"));
-        found = names_find(places, place) != NAME_MISSING;
-        free(place);
-    }
+    for (Span rest = span_of(module_attribute(cell, "src")); rest.size && !found;)
+        found = names_have(places, span_take_until(&rest, "|"));
     return found;
 }
 
@@ -125,11 +121,9 @@ static void mark_filled_memories(const json_t *module, const Names *filled)
 {
     const char *name;
     json_t *memory;
-    json_object_foreach (json_object_get(module, "memories"), name, memory) {
-        const char *dot = strrchr(name, '.');
-        if (names_find(filled, dot ? dot + 1 : name) != NAME_MISSING)
+    json_object_foreach (json_object_get(module, "memories"), name, memory)
+        if (names_have(filled, span_last_name(span_of(name))))
             module_mark(memory, MODULE_FILE_MARK);
-    }
 }
 
 static void mark_clocks(const FlatModule *flat)

@@ -60,12 +60,8 @@ static void give_up(const Comparison *comparison, const ProcessResult *process)
 
 static bool run_tool(const char *const *words, ProcessResult *process)
 {
-    Strings arguments = {0};
-    for (; *words; words++)
-        strings_add(&arguments, "%s", *words);
-    const bool ran = process_run(&arguments, (ProcessLimits){MOST_SECONDS}, process, &(Error){0});
-    strings_free(&arguments);
-    return ran && process->succeeded;
+    return process_run(words, (ProcessLimits){MOST_SECONDS}, process, &(Error){0}) &&
+           process->succeeded;
 }
 
 // Yosys and Icarus do not always give a register the same name. Returns how many were dropped.

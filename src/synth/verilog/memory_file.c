@@ -117,7 +117,7 @@ static bool is_plain_file(const char *path)
 // A simulator looks in the current folder, and Yosys beside the source too.
 static char *find(const MemoryFiles *files, const char *name, const char *source)
 {
-    char *path = is_plain_file(name) ? span_copy(span_of(name)) : path_beside(source, name);
+    char *path = is_plain_file(name) ? text_copy(name) : path_beside(source, name);
     for (size_t i = 0; i < files->include_folders->count && !is_plain_file(path); i++) {
         free(path);
         path = path_join(files->include_folders->items[i], name);
@@ -155,7 +155,7 @@ bool memory_files_copy(MemoryFiles *files, Span name, const char *source, char *
     const bool copied = !is_new || add_copy(files, path, strcmp(path, written) != 0, error);
     const size_t number = path && copied ? names_find(&files->paths, path) : NAME_MISSING;
     if (number < files->copies.count)
-        *copy = span_copy(span_of(files->copies.items[number].path));
+        *copy = text_copy(files->copies.items[number].path);
     free(written);
     free(path);
     return copied;

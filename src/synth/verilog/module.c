@@ -35,7 +35,7 @@ static void list_used(json_t *modules, Names *used)
         json_object_foreach (json_object_get(module, "cells"), cell_name, cell) {
             const char *type = module_text(cell, "type");
             if (strcmp(type, name) != 0)
-                names_include(used, type, &(Error){0});
+                names_include(used, span_of(type));
         }
     }
 }

@@ -91,6 +91,13 @@ static inline bool module_is_source_name(const char *name)
     return *name != '$' && !module_is_own_name(name) && !strstr(name, "$func$");
 }
 
+// The variable that a wire's path ends in: `ram` for `cpu.ram[3]`.
+static inline Span module_variable(const char *name)
+{
+    Span last = span_last_name(span_of(name));
+    return span_take_until(&last, "[");
+}
+
 static inline json_int_t module_number(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));

@@ -117,36 +117,22 @@ static bool check_sensitivity(const SyntaxNode *module, const SyntaxNode *node, 
                                  : "write 'always @*' for logic, or 'posedge' for a register");
 }
 
-static bool note(Names *names, Span text, Error *error)
-{
-    char *name = span_copy(text);
-    const bool noted = names_include(names, name, error);
-    free(name);
-    return noted;
-}
-
-static bool note_targets(const SyntaxNode *target, Names *names, Error *error)
+static void note_targets(const SyntaxNode *target, Names *names)
 {
     for (const SyntaxNode *node = target; node < target + target->size;
          node += syntax_is(node, "AST_CONCAT") ? 1 : node->size)
-        if (!note(names, node->name, error))
-            return false;
-    return true;
+        names_include(names, node->name);
 }
 
-static bool note_readmem(const SyntaxNode *module, const SyntaxNode *call, Review *review,
-                         Error *error)
+static void note_readmem(const SyntaxNode *module, const SyntaxNode *call, Review *review)
 {
     const SyntaxNode *memory = call->size > 1 ? call + 1 + call[1].size : call + 1;
     if (memory >= call + call->size)
-        return true;
-    bool noted = note(&review->filled, memory->name, error);
-    for (const SyntaxNode *node = module; node < call && noted; node++) {
-        if (!syntax_is_assignment(node) || !syntax_is_target(node + 1, memory->name))
-            continue;
-        noted = note(&review->early_assignments, node->place, error);
-    }
-    return noted;
+        return;
+    names_include(&review->filled, memory->name);
+    for (const SyntaxNode *node = module; node < call; node++)
+        if (syntax_is_assignment(node) && syntax_is_target(node + 1, memory->name))
+            names_include(&review->early_assignments, node->place);
 }
 
 static bool review_module(const SyntaxNode *module, Review *review, Error *error)
@@ -155,12 +141,10 @@ static bool review_module(const SyntaxNode *module, Review *review, Error *error
     SYNTAX_FOR_ALL (node, module) {
         if (!check_sensitivity(module, node, error))
             return false;
-        if (syntax_is(node, "AST_ASSIGN_LE") && node->size > 1 &&
-            !note_targets(node + 1, &review->scheduled, error))
-            return false;
-        if (syntax_is(node, "AST_TCALL") && span_starts(node->name, "$readmem") &&
-            !note_readmem(module, node, review, error))
-            return false;
+        if (syntax_is(node, "AST_ASSIGN_LE") && node->size > 1)
+            note_targets(node + 1, &review->scheduled);
+        if (syntax_is(node, "AST_TCALL") && span_starts(node->name, "$readmem"))
+            note_readmem(module, node, review);
     }
     return true;
 }
@@ -245,7 +229,7 @@ static bool find_top(const Syntax *syntax, const char *wanted, Review *review, E
 {
     json_t *outline = syntax_outline(syntax);
     const char *top = module_find_top(outline, wanted, error);
-    review->top = top ? span_copy(span_of(top)) : NULL;
+    review->top = top ? text_copy(top) : NULL;
     json_decref(outline);
     return review->top;
 }

@@ -30,11 +30,7 @@ static void survey_cells(const json_t *module, Map *stored, Map *read)
 static bool is_temporary(const char *name, const json_t *wire, const Map *read,
                          const Names *scheduled)
 {
-    const char *dot = strrchr(name, '.');
-    Span last = span_of(dot ? dot + 1 : name);
-    char *variable = span_copy(span_take_until(&last, "["));
-    const bool is_scheduled = !scheduled || names_find(scheduled, variable) != NAME_MISSING;
-    free(variable);
+    const bool is_scheduled = !scheduled || names_have(scheduled, module_variable(name));
     return !is_scheduled && !module_has_any_bit(wire, read);
 }
 
@@ -101,7 +97,7 @@ static Names list_instances(const json_t *module)
         char *instance = span_copy((Span){path, (size_t)(last - path)});
         for (char *blank = instance; (blank = strchr(blank, ' '));)
             *blank = '.';
-        names_include(&instances, instance, &(Error){0});
+        names_include(&instances, span_of(instance));
         free(instance);
     }
     return instances;
@@ -109,7 +105,7 @@ static Names list_instances(const json_t *module)
 
 static char *find_instance(const char *name, const Names *instances)
 {
-    char *path = span_copy(span_of(name));
+    char *path = text_copy(name);
     do {
         char *dot = strrchr(path, '.');
         *(dot ? dot : path) = '\0';
@@ -161,7 +157,7 @@ static void add_net(Imported *design, const char *name, const json_t *wire)
         ARRAY_FREE(net.bits);
         return;
     }
-    net.name = span_copy(span_of(name));
+    net.name = text_copy(name);
     ARRAY_PUSH(design->top.logic.nets, net);
 }
 
@@ -191,8 +187,8 @@ void signals_import(Imported *design, bool is_marked, const Strings *patterns)
     for (size_t i = 0; i < logic->memories.count; i++) {
         LogicMemory *memory = &logic->memories.items[i];
         if (memory->name)
-            memory->label = labels_add(logic, (Label){find_instance(memory->name, &instances),
-                                                      span_copy(span_of(memory->name))});
+            memory->label = labels_add(
+                logic, (Label){find_instance(memory->name, &instances), text_copy(memory->name)});
     }
     names_free(&instances);
 }

@@ -101,8 +101,7 @@ static Written measure_array(const FlatModule *flat, const SyntaxNode *declarati
             module_cell_is(cell, "$memwr_v2") ? find_written(flat, cell) : (Written){0};
         if (written.words < 2 || written.bits <= most.bits)
             continue;
-        const char *dot = strrchr(written.name, '.');
-        if (span_is(declaration->name, dot ? dot + 1 : written.name) &&
+        if (span_equals(declaration->name, span_last_name(span_of(written.name))) &&
             is_on_line_of(written.memory, declaration))
             most = written;
     }

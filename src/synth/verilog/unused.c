@@ -12,10 +12,10 @@ typedef struct {
 
 typedef ARRAY(Unit) Units;
 
-static char *plain_name(Span name)
+static Span plain_name(Span name)
 {
     span_take_prefix(&name, "\\");
-    return span_copy(name);
+    return name;
 }
 
 // A header with ports has a name in its last pair of parentheses, unless that follows a `#`.
@@ -81,21 +81,15 @@ static void note_words(Span text, Names *words)
         const Token token = token_take_code(&text);
         Span after = text;
         const Token next = token_take_code(&after);
-        const bool may_be_type = token.kind == TOKEN_WORD &&
-                                 (next.kind == TOKEN_WORD || token_is_among(next.text, "# ("));
-        char *word = may_be_type ? plain_name(token.text) : NULL;
-        if (word)
-            names_include(words, word, &(Error){0});
-        free(word);
+        if (token.kind == TOKEN_WORD &&
+            (next.kind == TOKEN_WORD || token_is_among(next.text, "# (")))
+            names_include(words, plain_name(token.text));
     }
 }
 
 static bool is_named(const Unit *unit, const Names *words)
 {
-    char *name = plain_name(unit->name);
-    const bool found = names_find(words, name) != NAME_MISSING;
-    free(name);
-    return found;
+    return names_have(words, plain_name(unit->name));
 }
 
 // It keeps time by itself, a module with no ports uses it, and it uses none.
@@ -130,7 +124,7 @@ static bool find_used(const Units *units, const char *top)
 {
     Names words = {0};
     if (top)
-        names_add(&words, top, &(Error){0});
+        names_include(&words, span_of(top));
     size_t used = 0;
     for (size_t before = SIZE_MAX; used != before;) {
         before = used;

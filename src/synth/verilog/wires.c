@@ -155,7 +155,7 @@ static bool import_port(Importer *importer, const char *name, const json_t *decl
         return refuse(importer, NULL, wires_find(importer, json_array_get(bits, 0)),
                       "%s " MODULE_INOUT);
     TopModule *top = &importer->result->top;
-    ARRAY_PUSH(top->ports, (SourcePort){span_copy(span_of(name + (*name == '\\'))), is_input,
+    ARRAY_PUSH(top->ports, (SourcePort){text_copy(name + (*name == '\\')), is_input,
                                         (int32_t)module_bit_index(declared, width - 1),
                                         (int32_t)module_bit_index(declared, 0)});
     SourcePort *port = ARRAY_LAST(top->ports);

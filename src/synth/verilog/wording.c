@@ -112,9 +112,7 @@ static Description locate_instance(const Syntax *syntax, const char *message)
 {
     const SyntaxNode *module =
         syntax_find_module(syntax, name_after(message, "referenced in module `"));
-    Span path = name_after(message, " in cell `");
-    while (span_contains(path, "."))
-        span_take_until(&path, ".");
+    Span path = span_last_name(name_after(message, " in cell `"));
     const SyntaxNode *cell =
         module ? syntax_find(module, "AST_CELL", span_take_until(&path, "[")) : NULL;
     if (cell && *module_place(cell->place).text)
@@ -146,8 +144,7 @@ void wording_tidy(Strings *warnings)
 void wording_shorten(Strings *warnings)
 {
     const size_t count = warnings->count;
-    while (warnings->count > MOST_WARNINGS)
-        free(warnings->items[--warnings->count]);
+    strings_truncate(warnings, MOST_WARNINGS);
     if (count > MOST_WARNINGS)
         strings_add(warnings, "there are %zu more warnings", count - MOST_WARNINGS);
 }

@@ -18,7 +18,7 @@ static const char silenced[] =
 
 typedef struct {
     const YosysRun *run;
-    Strings arguments;
+    ARRAY(const char *) arguments;
     Inherited input, script, log, dependencies, design;
     ProcessResult process;
     Error *error;
@@ -26,8 +26,8 @@ typedef struct {
 
 static void add_option(Invocation *invocation, const char *option, const char *value)
 {
-    strings_add(&invocation->arguments, "%s", option);
-    strings_add(&invocation->arguments, "%s", value);
+    ARRAY_PUSH(invocation->arguments, option);
+    ARRAY_PUSH(invocation->arguments, value);
 }
 
 static bool add_file_option(Invocation *invocation, const char *option, Inherited *file,
@@ -60,7 +60,7 @@ static bool prepare(Invocation *invocation, Span text)
     add_option(invocation, "yosys", "-q");
     add_option(invocation, "-w", silenced);
     add_option(invocation, "-f", run->reader);
-    strings_add(&invocation->arguments, "%s", invocation->input.path);
+    ARRAY_PUSH(invocation->arguments, invocation->input.path);
     return add_script(invocation) &&
            (!run->log || add_file_option(invocation, "-l", &invocation->log, "")) &&
            (!run->files_read || add_file_option(invocation, "-E", &invocation->dependencies, ""));
@@ -144,7 +144,8 @@ static bool read_design(const Invocation *invocation, json_t **design)
 static bool invoke(Invocation *invocation)
 {
     const YosysRun *run = invocation->run;
-    if (!process_run(&invocation->arguments, run->limits, &invocation->process,
+    ARRAY_PUSH(invocation->arguments, NULL);
+    if (!process_run(invocation->arguments.items, run->limits, &invocation->process,
                      invocation->error)) {
         if (invocation->process.missing)
             error_set(invocation->error, ERROR_SYSTEM,
@@ -171,7 +172,7 @@ bool yosys_run(YosysRun run, Span text, Error *error)
     inherited_close(&invocation.log);
     inherited_close(&invocation.dependencies);
     inherited_close(&invocation.design);
-    strings_free(&invocation.arguments);
+    ARRAY_FREE(invocation.arguments);
     ARRAY_FREE(invocation.process.printed);
     return ran;
 }

@@ -40,8 +40,7 @@ bool yosys_memory_add(const json_t *cell, Logic *logic, Error *error)
         return false;
     for (size_t i = 0, length = strlen(digits); i < bits; i++)
         memory.initial[i] = digit(digits, length, i);
-    memory.name =
-        module_is_source_name(name) && text_is_one_line(name) ? span_copy(span_of(name)) : NULL;
+    memory.name = module_is_source_name(name) && text_is_one_line(name) ? text_copy(name) : NULL;
     memories_add(logic, &memory);
     free(memory.name);
     free(memory.initial);
@@ -65,7 +64,7 @@ static MemoryStyle find_style(const json_t *cell)
 MemoryHints yosys_memory_hints(const json_t *cell)
 {
     return (MemoryHints){find_style(cell), module_has_mark(cell, MODULE_FILE_MARK),
-                         span_copy(span_of(module_locate(cell).text))};
+                         text_copy(module_locate(cell).text)};
 }
 
 size_t yosys_memory_address_bits(const json_t *cell)

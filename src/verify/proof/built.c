@@ -16,7 +16,7 @@ static bool try_proof(Product *product, double seconds, Error *error)
     bool sound = prove(product->circuit, &netlist, seconds, &proof, error);
     product->is_proved = sound && proof.verdict == VERDICT_EQUAL;
     if (sound && proof.verdict == VERDICT_UNDECIDED)
-        product->not_proved = span_copy(span_of(proof.reason.message));
+        product->not_proved = text_copy(proof.reason.message);
     if (sound && proof.verdict == VERDICT_DIFFERS)
         sound = fail_system(
             error, "the circuit differs from its netlist, and was not written" BUG_IN_WWSIM);

@@ -48,7 +48,7 @@ static bool load_circuit(Specification *specification, double seconds, Error *er
 bool specification_load(Specification *specification, const VerilogSources *sources, double seconds,
                         Error *error)
 {
-    *specification = (Specification){span_copy(span_of(sources->files->items[0]))};
+    *specification = (Specification){text_copy(sources->files->items[0])};
     if (!verilog_check_sources(sources, sources->files, "a proof", error))
         return false;
     if (source_kind(specification->name) == SOURCE_DESIGN)

@@ -59,7 +59,7 @@ static char *describe(const FailurePage *page)
 {
     const Test *test = page->test_run->test;
     if (!page->failure.is_in_table)
-        return span_copy(span_of(test->name));
+        return text_copy(test->name);
     char *row = replay_describe_row(&test->table, page->failure.row);
     char *caption = memory_format("%s, %s", test->name, row);
     free(row);

@@ -27,7 +27,7 @@ static const OptionGroup loading_groups[] = {{"Loading", load_option_table, 0}, 
 static char *circuit_path(const Parser *parser, const CommandLine *line)
 {
     if (parser->substitute.path)
-        return span_copy(span_of(parser->substitute.path));
+        return text_copy(parser->substitute.path);
     return path_beside(parser->script->path, line->operands.items[0]);
 }
 

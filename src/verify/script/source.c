@@ -4,7 +4,7 @@
 
 static bool add_source(const char *path, ScriptSources *sources, Error *error)
 {
-    if (!ARRAY_TRY_PUSH(*sources, error, (ScriptSource){span_copy(span_of(path))}))
+    if (!ARRAY_TRY_PUSH(*sources, error, (ScriptSource){text_copy(path)}))
         return false;
     ScriptSource *source = ARRAY_LAST(*sources);
     Error failure;

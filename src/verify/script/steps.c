@@ -117,11 +117,6 @@ bool line_edit(const Line *line)
     return limits_check_dense(box_size(step->box), line->error);
 }
 
-static int compare_generations(const void *a, const void *b)
-{
-    return compare_numbers(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static bool parse_generations(const Line *line, size_t first, size_t end, Step *step)
 {
     if (!ARRAY_TRY_RESERVE(step->generations, end - first, line->error))
@@ -132,7 +127,7 @@ static bool parse_generations(const Line *line, size_t first, size_t end, Step *
             return false;
     }
     uint64_t *generations = step->generations.items;
-    qsort(generations, step->generations.count, sizeof *generations, compare_generations);
+    qsort(generations, step->generations.count, sizeof *generations, compare_uint64);
     for (size_t i = 1; i < step->generations.count; i++)
         if (generations[i] == generations[i - 1])
             return fail_input(line->error, "generation %" PRIu64 " is given twice", generations[i]);

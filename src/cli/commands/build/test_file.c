@@ -37,7 +37,7 @@ static char *split_off_additions(const char *path, Span text, Error *error)
 {
     Lines lines = lines_of(text);
     if (!lines_next(&lines))
-        return span_copy(span_of(""));
+        return text_copy("");
     const Span mark = lines.line, body = lines.rest;
     if (!span_starts(mark, MARK)) {
         // --test is easily taken to mean "run this test".

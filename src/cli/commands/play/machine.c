@@ -16,7 +16,7 @@ static void add_output(Machine *machine, uint32_t port, const Bus *bus)
     const Circuit *circuit = machine->circuit;
     if (bus && bus_port(circuit, bus, 0) != port)
         return;
-    MachineOutput output = {span_copy(span_of(bus ? bus->name : circuit->ports.items[port].name)),
+    MachineOutput output = {text_copy(bus ? bus->name : circuit->ports.items[port].name),
                             .is_bus = bus != NULL};
     ARRAY_PUSH(output.ports, port);
     for (uint32_t place = 1; bus && place < bus_width(bus); place++)

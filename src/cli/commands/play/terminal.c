@@ -141,7 +141,7 @@ bool terminal_show(const char *text, Error *error)
     if (!atomic_exchange(&must_redraw, false) && shown && strcmp(shown, text) == 0)
         return true;
     free(shown);
-    shown = span_copy(span_of(text));
+    shown = text_copy(text);
     TextStream frame;
     fputs("\033[H", text_stream_open(&frame));
     for (Span rest = span_of(text); rest.size;) {

@@ -40,7 +40,7 @@ static char *stem_of_input(const StoppedRun *run)
     const char *input = run->line->operands.items[0];
     char *stem = stem_of(input, run->last);
     const bool usable = !path_is_stream(input) && !path_is_special(input) && is_visible(stem);
-    char *name = span_copy(span_of(usable ? path_name(stem) : "wwsim"));
+    char *name = text_copy(usable ? path_name(stem) : "wwsim");
     free(stem);
     return name;
 }

@@ -1,79 +1,35 @@
 #include "circuit/bank.h"
 
 #include "circuit/bank_layout.h"
-#include "circuit/circuit.h"
+#include "circuit/edit.h"
 
 enum {
     MOST_TILE_CELLS = 384,
     MOST_SLOT_CELLS = 24,
 };
 
-static Box box_in_circuit(const Bank *bank, Box box)
-{
-    Box moved = box_of_cell(bank_to_circuit(bank, box.low));
-    box_include(&moved, bank_to_circuit(bank, box.high));
-    return moved;
-}
-
 Box bank_box(const Bank *bank)
 {
-    return box_in_circuit(bank, bank_layout_box(bank));
-}
-
-// The cells of a brick's layer that are in the box.
-static uint64_t cells_in_box(const Brick *brick, int32_t layer, Box box)
-{
-    const Vec3 corner = vec3_add(brick->origin, vec3(0, 0, layer));
-    const Box part = box_overlap(box_move(box, vec3_scale(corner, -1)),
-                                 box_of_size(vec3(BRICK_SIDE, BRICK_SIDE, 1)));
-    uint64_t cells = 0;
-    for (int32_t y = part.low.y; y <= part.high.y && !box_is_empty(part); y++)
-        cells |= ((UINT64_C(2) << part.high.x) - (UINT64_C(1) << part.low.x)) << BRICK_SIDE * y;
-    return cells;
-}
-
-static bool meets(const Brick *brick, Box box)
-{
-    return boxes_meet(
-        box, box_move(box_of_size(vec3(BRICK_SIDE, BRICK_SIDE, BRICK_SIDE)), brick->origin));
+    const Box box = bank_layout_box(bank);
+    return box_between(bank_to_circuit(bank, box.low), bank_to_circuit(bank, box.high));
 }
 
 Census bank_census(const Bank *bank, const Circuit *circuit)
 {
-    const Box box = bank_box(bank);
     Census census = {0};
-    for (size_t i = 0; i < circuit->bricks.count; i++) {
-        const Brick *brick = &circuit->bricks.items[i];
-        for (int32_t layer = meets(brick, box) ? 0 : BRICK_SIDE; layer < BRICK_SIDE; layer++) {
-            const uint64_t cells = cells_in_box(brick, layer, box);
-            census.heads += popcount(brick_heads(brick, layer) & cells);
-            census.tails += popcount(brick_tails(brick, layer) & cells);
-            census.conductors += popcount(brick->low[layer] & brick->high[layer] & cells);
-        }
+    for (BoxWalk walk = box_walk(circuit, bank_box(bank)); box_walk_next(&walk);) {
+        census.heads += popcount(brick_heads(walk.brick, walk.layer) & walk.cells);
+        census.tails += popcount(brick_tails(walk.brick, walk.layer) & walk.cells);
+        census.conductors +=
+            popcount(walk.brick->low[walk.layer] & walk.brick->high[walk.layer] & walk.cells);
     }
     return census;
 }
 
-// Makes all the bank's wire conductor, or empty.
-static void wipe(const Bank *bank, Circuit *circuit, Cell cell)
-{
-    const Box box = bank_box(bank);
-    for (size_t i = 0; i < circuit->bricks.count; i++) {
-        Brick *brick = &circuit->bricks.items[i];
-        for (int32_t layer = meets(brick, box) ? 0 : BRICK_SIDE; layer < BRICK_SIDE; layer++) {
-            const uint64_t cells = cells_in_box(brick, layer, box);
-            if (cell == CELL_EMPTY)
-                circuit_set_cells(circuit, brick, layer, cells, CELL_EMPTY);
-            else
-                brick_set_electrons(brick, layer, brick_heads(brick, layer) & ~cells,
-                                    brick_tails(brick, layer) & ~cells);
-        }
-    }
-}
-
 void bank_remove(const Bank *bank, Circuit *circuit)
 {
-    wipe(bank, circuit, CELL_EMPTY);
+    for (BoxWalk walk = box_walk(circuit, bank_box(bank)); box_walk_next(&walk);)
+        circuit_set_cells(circuit, walk.brick, walk.layer, walk.cells, CELL_EMPTY);
     const BankPins pins = bank_pins(bank);
     for (size_t i = 0; i < pins.count; i++)
         circuit_set(circuit, bank_pin_cell(bank, &pins.items[i]), CELL_CONDUCTOR);
@@ -221,7 +177,10 @@ void bank_write(const Bank *bank, Circuit *circuit, const uint32_t *rows)
 {
     Places places;
     find_places(bank, &places);
-    wipe(bank, circuit, CELL_CONDUCTOR);
+    for (BoxWalk walk = box_walk(circuit, bank_box(bank)); box_walk_next(&walk);)
+        brick_set_electrons(walk.brick, walk.layer,
+                            brick_heads(walk.brick, walk.layer) & ~walk.cells,
+                            brick_tails(walk.brick, walk.layer) & ~walk.cells);
     for (uint32_t row = 0; row < bank_rows(bank); row++) {
         const BankTile tile = bank_tile(bank, row);
         for (uint32_t slot = 0; slot < BANK_WIDTH; slot++) {

@@ -30,8 +30,7 @@ bool debug_add_region(DebugInfo *debug, const char *module, const char *signal, 
 // To be freed. An empty name stands for the part itself.
 static char *path_of(const DebugMove *move, const char *name)
 {
-    return memory_format("%s%s%s", move->part ? move->part : "", move->part && *name ? "." : "",
-                         name);
+    return move->part ? memory_format(*name ? "%s.%s" : "%s", move->part, name) : text_copy(name);
 }
 
 static bool copy_signals(DebugInfo *copy, const DebugInfo *debug, const DebugMove *move,
@@ -85,7 +84,7 @@ static bool move_pixel(const DebugMove *move, DisplayPixel *pixel)
     if (!move->move_cell(move->context, &pixel->probe) ||
         !move->move_cell(move->context, &face.low) || !move->move_cell(move->context, &face.high))
         return false;
-    pixel->face = box_union(box_of_cell(face.low), box_of_cell(face.high));
+    pixel->face = box_between(face.low, face.high);
     return true;
 }
 

@@ -31,69 +31,64 @@ static Box bricks_of(Box box)
 
 static Vec3 origin_of(Box bricks, uint64_t index)
 {
-    const Vec3 at = box_cell(bricks, index);
-    return vec3(at.x * BRICK_SIDE, at.y * BRICK_SIDE, at.z * BRICK_SIDE);
+    return vec3_scale(box_cell(bricks, index), BRICK_SIDE);
 }
 
-// The bricks that may meet a box: those at its places, or else all that there are.
-typedef struct {
-    Box box, bricks;
-    bool by_place;
-    size_t count;
-} BrickSearch;
-
-static BrickSearch search_bricks(const Circuit *circuit, Box asked)
+BoxWalk box_walk(const Circuit *circuit, Box asked)
 {
-    const Box box = box_overlap(asked, box_of_size(circuit->size)), bricks = bricks_of(box);
-    const uint64_t places = box_is_empty(box) ? 0 : vec3_volume(box_size(bricks));
-    return (BrickSearch){box, bricks, places < circuit->bricks.count,
-                         MIN(places, circuit->bricks.count)};
+    const Box box = box_overlap(asked, box_of_size(circuit->size));
+    return (BoxWalk){.circuit = circuit, box, box_is_empty(box) ? box : bricks_of(box)};
 }
 
-// May be NULL.
-static const Brick *found_brick(const Circuit *circuit, const BrickSearch *search, size_t index)
+// It tries the box's places, or else all the bricks that there are.
+static bool enter_next_brick(BoxWalk *walk)
 {
-    if (search->by_place)
-        return circuit_find_brick(circuit, origin_of(search->bricks, index));
-    return &circuit->bricks.items[index];
+    const Circuit *circuit = walk->circuit;
+    const uint64_t places = box_volume(walk->places);
+    while (walk->bricks_tried < MIN(places, circuit->bricks.count)) {
+        const size_t index = walk->bricks_tried++;
+        const Brick *brick = places < circuit->bricks.count
+                                 ? circuit_find_brick(circuit, origin_of(walk->places, index))
+                                 : &circuit->bricks.items[index];
+        if (!brick)
+            continue;
+        walk->layer = MAX(walk->box.low.z - brick->origin.z, 0);
+        walk->last_layer = MIN(walk->box.high.z - brick->origin.z, BRICK_SIDE - 1);
+        walk->cells =
+            walk->layer <= walk->last_layer ? cells_in_box(brick, walk->layer, walk->box) : 0;
+        walk->brick = circuit->bricks.items + (brick - circuit->bricks.items);
+        if (walk->cells)
+            return true;
+    }
+    return false;
+}
+
+bool box_walk_next(BoxWalk *walk)
+{
+    return ++walk->layer <= walk->last_layer || enter_next_brick(walk);
+}
+
+static uint64_t wire_in_box(const BoxWalk *walk)
+{
+    return brick_wire(walk->brick, walk->layer) & walk->cells;
 }
 
 bool circuit_list_wire(const Circuit *circuit, Box box, Cells *cells, Error *error)
 {
-    const BrickSearch search = search_bricks(circuit, box);
-    for (size_t i = 0; i < search.count; i++) {
-        const Brick *brick = found_brick(circuit, &search, i);
-        for (int32_t layer = 0; brick && layer < BRICK_SIDE; layer++) {
-            uint64_t wire = brick_wire(brick, layer) & cells_in_box(brick, layer, search.box);
-            for (; wire; wire &= wire - 1)
-                if (!ARRAY_TRY_PUSH(*cells, error,
-                                    brick_position(brick, layer, __builtin_ctzll(wire))))
-                    return false;
-        }
-    }
+    for (BoxWalk walk = box_walk(circuit, box); box_walk_next(&walk);)
+        for (uint64_t wire = wire_in_box(&walk); wire; wire &= wire - 1)
+            if (!ARRAY_TRY_PUSH(*cells, error,
+                                brick_position(walk.brick, walk.layer, __builtin_ctzll(wire))))
+                return false;
     return true;
-}
-
-static bool cut_brick(Circuit *circuit, const Brick *brick, Box box)
-{
-    bool found = false;
-    for (int32_t layer = 0; layer < BRICK_SIDE; layer++) {
-        uint64_t cells = brick_wire(brick, layer) & cells_in_box(brick, layer, box);
-        found |= cells != 0;
-        for (; cells; cells &= cells - 1)
-            circuit_set(circuit, brick_position(brick, layer, __builtin_ctzll(cells)), CELL_EMPTY);
-    }
-    return found;
 }
 
 static bool cut(Circuit *circuit, Box asked, Error *error)
 {
-    const BrickSearch search = search_bricks(circuit, asked);
     bool found = false;
-    for (size_t i = 0; i < search.count; i++) {
-        const Brick *brick = found_brick(circuit, &search, i);
-        if (brick)
-            found |= cut_brick(circuit, brick, search.box);
+    for (BoxWalk walk = box_walk(circuit, asked); box_walk_next(&walk);) {
+        found |= wire_in_box(&walk) != 0;
+        circuit_set_cells(circuit, walk.brick, walk.layer, wire_in_box(&walk), CELL_EMPTY);
     }
     if (found)
         return true;
@@ -107,7 +102,7 @@ static bool cut(Circuit *circuit, Box asked, Error *error)
 // Whether the circuit is within the limits once the box is full.
 static bool check_room(const Circuit *circuit, Box box, Error *error)
 {
-    uint64_t bricks = vec3_volume(box_size(bricks_of(box))), cells = vec3_volume(box_size(box));
+    uint64_t bricks = box_volume(bricks_of(box)), cells = box_volume(box);
     if ((circuit->bricks.count + bricks) * BRICK_AREA * BRICK_SIDE <= LIMIT_CELLS)
         return true;
     for (size_t i = 0; i < circuit->bricks.count; i++) {
@@ -128,7 +123,7 @@ static bool lay_wire(Circuit *circuit, Box box, Error *error)
     if (!check_room(circuit, box, error))
         return false;
     const Box bricks = bricks_of(box);
-    for (uint64_t i = 0; i < vec3_volume(box_size(bricks)); i++) {
+    for (uint64_t i = 0; i < box_volume(bricks); i++) {
         Brick *brick = circuit_make_brick(circuit, origin_of(bricks, i));
         if (!brick)
             break;
@@ -154,17 +149,12 @@ bool circuit_edit(Circuit *circuit, Edit edit, Box box, Error *error)
 
 void circuit_read(const Circuit *circuit, Box box, uint8_t *cells)
 {
-    memset(cells, CELL_EMPTY, vec3_volume(box_size(box)));
-    const BrickSearch search = search_bricks(circuit, box);
-    for (size_t i = 0; i < search.count; i++) {
-        const Brick *brick = found_brick(circuit, &search, i);
-        for (int32_t layer = 0; brick && layer < BRICK_SIDE; layer++) {
-            uint64_t wire = brick_wire(brick, layer) & cells_in_box(brick, layer, box);
-            for (; wire; wire &= wire - 1) {
-                const int32_t bit = __builtin_ctzll(wire);
-                cells[box_index(box, brick_position(brick, layer, bit))] =
-                    (uint8_t)brick_cell(brick, layer, bit);
-            }
+    memset(cells, CELL_EMPTY, box_volume(box));
+    for (BoxWalk walk = box_walk(circuit, box); box_walk_next(&walk);) {
+        for (uint64_t wire = wire_in_box(&walk); wire; wire &= wire - 1) {
+            const int32_t bit = __builtin_ctzll(wire);
+            cells[box_index(box, brick_position(walk.brick, walk.layer, bit))] =
+                (uint8_t)brick_cell(walk.brick, walk.layer, bit);
         }
     }
 }

@@ -1,8 +1,24 @@
-// Reading and changing the wire in a box. Listing and cutting cost the box or the circuit,
+// Reading and changing the wire in a box. Walking, listing and cutting cost the box or the circuit,
 // whichever is smaller.
 #pragma once
 
 #include "circuit/circuit.h"
+
+// Walks the layers of the bricks that meet a box:
+// `for (BoxWalk walk = box_walk(circuit, box); box_walk_next(&walk);)`.
+typedef struct {
+    Brick *brick;
+    int32_t layer;
+    uint64_t cells; // of that layer, which lie in the box
+
+    const Circuit *circuit;
+    Box box, places; // the second is counted in bricks
+    size_t bricks_tried;
+    int32_t last_layer;
+} BoxWalk;
+
+BoxWalk box_walk(const Circuit *circuit, Box box);
+bool box_walk_next(BoxWalk *walk);
 
 typedef ARRAY(Vec3) Cells;
 

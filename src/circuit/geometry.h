@@ -130,6 +130,11 @@ static inline Vec3 box_size(Box box)
     return vec3_add(vec3_subtract(box.high, box.low), vec3(1, 1, 1));
 }
 
+static inline uint64_t box_volume(Box box)
+{
+    return box_is_empty(box) ? 0 : vec3_volume(box_size(box));
+}
+
 // The cells of a box are numbered along x, then y, then z.
 static inline Vec3 box_cell(Box box, uint64_t index)
 {
@@ -190,6 +195,12 @@ static inline Box box_union(Box a, Box b)
     box_include(&a, b.low);
     box_include(&a, b.high);
     return a;
+}
+
+// Any two opposite corners.
+static inline Box box_between(Vec3 a, Vec3 b)
+{
+    return box_union(box_of_cell(a), box_of_cell(b));
 }
 
 static inline bool boxes_meet(Box a, Box b)

@@ -35,7 +35,7 @@ static bool parse_pixel(Span text, DisplayPixel *pixel, Error *error)
     if (!limits_check_position(pixel->face.low, error) ||
         !limits_check_position(pixel->face.high, error))
         return false;
-    if (vec3_volume(box_size(pixel->face)) > FACE_MOST_CELLS)
+    if (box_volume(pixel->face) > FACE_MOST_CELLS)
         return fail_input(error, "the pixel '%.*s' is over the limit of %d cells", SHOW(text),
                           FACE_MOST_CELLS);
     return true;

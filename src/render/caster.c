@@ -136,7 +136,7 @@ bool caster_retint(Caster *caster, const TintedBoxes *boxes, Error *error)
     while (tints->count < trees_count_tints(&caster->trees))
         tints->items[tints->count++] = 0;
     for (const TintedBox *next = boxes->items; next <= ARRAY_LAST(*boxes); next++)
-        for (uint64_t i = 0; i < vec3_volume(box_size(next->box)); i++)
+        for (uint64_t i = 0; i < box_volume(next->box); i++)
             trees_retint(&caster->trees, box_cell(next->box, i), next->tint, tints->items);
     return upload_tints(caster, error);
 }

@@ -240,9 +240,9 @@ static bool record_interface(Circuit *circuit, Draft *draft, Box bounds, int32_t
     static const char *const data_names[DISPLAY_KINDS] = {"on", "segment", "data"};
     for (size_t i = 0; i < draft->pixels.count; i++) {
         DisplayPixel *pixel = &draft->pixels.items[i];
-        *pixel = (DisplayPixel){box_union(box_of_cell(place_in(bounds, pixel->face.low)),
-                                          box_of_cell(place_in(bounds, pixel->face.high))),
-                                place_in(bounds, pixel->probe)};
+        *pixel = (DisplayPixel){
+            box_between(place_in(bounds, pixel->face.low), place_in(bounds, pixel->face.high)),
+            place_in(bounds, pixel->probe)};
     }
     const uint64_t cycle = clock ? (uint64_t)clock : PIXEL_PERIOD;
     const int32_t farthest = column_x(draft, count_columns(draft)) + PITCH * draft->rows;
@@ -266,7 +266,7 @@ Circuit *display_draw(DisplayShape shape, int32_t clock, Error *error)
         box_include(&bounds, draft.cells.items[i]);
 
     Circuit *circuit = circuit_create(box_size(bounds));
-    for (uint64_t i = 0; i < vec3_volume(box_size(draft.backing)); i++)
+    for (uint64_t i = 0; i < box_volume(draft.backing); i++)
         circuit_set_color(circuit, place_in(bounds, box_cell(draft.backing, i)), BACKING_COLOR);
     for (size_t i = 0; i < draft.cells.count; i++)
         circuit_set(circuit, place_in(bounds, draft.cells.items[i]), CELL_CONDUCTOR);

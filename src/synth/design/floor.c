@@ -204,7 +204,7 @@ void floor_list_near(const Floor *floor, Box box, Indices *near)
     const Box seen = box_grow(box, floor->sight);
     const Box bins = {bin_of(floor, vec3_subtract(seen.low, box_of_size(floor->widest).high)),
                       bin_of(floor, seen.high)};
-    const bool looks_at_all = floor->large.count == count || vec3_volume(box_size(bins)) > count;
+    const bool looks_at_all = floor->large.count == count || box_volume(bins) > count;
     for (uint32_t i = 0; i < (looks_at_all ? count : floor->large.count); i++) {
         const uint32_t number = looks_at_all ? i : floor->large.items[i];
         if (boxes_distance(box, floor->blocks[number].extent) <= floor->sight)

@@ -27,10 +27,9 @@ static Box choose_box(const Schematic *schematic, const Room *room, uint64_t pad
         return room->bounds;
     const Box core = schematic_bounds(schematic);
     const Box near = {box_nearest(room->bounds, core.low), box_nearest(room->bounds, core.high)};
-    const uint64_t wanted = MIN(vec3_volume(box_size(near)) + ROOM_A_CELL * padding,
-                                vec3_volume(box_size(room->bounds)));
+    const uint64_t wanted = MIN(box_volume(near) + ROOM_A_CELL * padding, box_volume(room->bounds));
     Box box = near;
-    while (vec3_volume(box_size(box)) < wanted)
+    while (box_volume(box) < wanted)
         box = box_overlap(box_grow(box, 1), room->bounds);
     return box_overlap(box_grow(box, LEAST_MARGIN * (room_is_flat(room) ? 3 : 1)), room->bounds);
 }

@@ -32,7 +32,7 @@ static void enclose(const Hull *hull)
         const size_t length = (size_t)box_size(hull->box).on[axis];
         Box face = hull->box;
         face.high.on[axis] = face.low.on[axis];
-        for (uint64_t i = 0; i < vec3_volume(box_size(face)); i++)
+        for (uint64_t i = 0; i < box_volume(face); i++)
             enclose_line(mark_of(hull, box_cell(face, i)), length, stride);
         stride *= length;
     }
@@ -71,7 +71,7 @@ static bool choose(Hull *hull, Vec3 at, Indices *queue, Error *error)
 static bool choose_largest(Hull *hull, Indices *queue, Error *error)
 {
     uint64_t largest = 0, most_cells = 0;
-    for (uint64_t i = 0; i < vec3_volume(box_size(hull->box)); i++) {
+    for (uint64_t i = 0; i < box_volume(hull->box); i++) {
         if (hull->marks[i] != ENCLOSED)
             continue;
         if (!flood(hull, box_cell(hull->box, i), MEASURED, queue, error))
@@ -110,10 +110,10 @@ bool hull_create(Hull *hull, const Circuit *circuit, Vec3 at, const Path *seeds,
     if (box_is_empty(hull->box))
         return fail_input(error, "it has no scenery, and so no inside; draw a hull in colours that "
                                  "are not those of wire");
-    if (vec3_volume(box_size(hull->box)) > HULL_MOST_CELLS)
+    if (box_volume(hull->box) > HULL_MOST_CELLS)
         return fail_input(error, "it is %dx%dx%d, over the limit of %d cells for a hull",
                           XYZ(box_size(hull->box)), HULL_MOST_CELLS);
-    hull->marks = memory_try(vec3_volume(box_size(hull->box)), 1, error);
+    hull->marks = memory_try(box_volume(hull->box), 1, error);
     if (!hull->marks)
         return false;
     for (Cursor cursor = {0}; circuit_next_voxel(circuit, &cursor);)

@@ -86,7 +86,7 @@ static bool find_any_pose(const Placer *placer, uint32_t number, Pose *pose)
     const Box box = box_overlap(room->bounds, box_grow(room->mapped, !room->hull));
     const bool may_turn = placer->schematic->components.items[number].may_turn;
     for (uint32_t turn = 0; turn < (may_turn ? ORIENTATIONS : 1) && room->sums; turn += 8) {
-        for (uint64_t i = 0; i < vec3_volume(box_size(box)); i++) {
+        for (uint64_t i = 0; i < box_volume(box); i++) {
             *pose = (Pose){box_cell(box, i), turn};
             if (fits(placer, number, *pose))
                 return true;
@@ -145,11 +145,10 @@ static Box choose_cloud(const Placer *placer)
     uint64_t volume = 0;
     for (size_t i = 0; i < placer->schematic->components.count; i++)
         if (!placer->costs.room->is_hollow[i])
-            volume +=
-                vec3_volume(box_size(box_grow(placer->costs.floor.blocks[i].body, CLOUD_MARGIN)));
-    volume = MIN(volume, vec3_volume(box_size(bounds)));
+            volume += box_volume(box_grow(placer->costs.floor.blocks[i].body, CLOUD_MARGIN));
+    volume = MIN(volume, box_volume(bounds));
     Box cloud = choose_nucleus(placer);
-    while (vec3_volume(box_size(cloud)) < volume)
+    while (box_volume(cloud) < volume)
         cloud = box_overlap(box_grow(cloud, 1), bounds);
     return cloud;
 }

@@ -21,7 +21,7 @@ static Box table_box(const Room *room)
 static void block(const Room *room, Box box)
 {
     box = box_overlap(box, room->mapped);
-    for (uint64_t i = 0; !box_is_empty(box) && i < vec3_volume(box_size(box)); i++)
+    for (uint64_t i = 0; i < box_volume(box); i++)
         room->sums[box_index(table_box(room), box_cell(box, i))] = 1;
 }
 
@@ -63,11 +63,11 @@ bool room_map(Room *room, const Schematic *schematic, Error *error)
     room->mapped = room->hull ? room->bounds : box_overlap(hollow, room->bounds);
     if (box_is_empty(room->mapped))
         return true;
-    if (vec3_volume(box_size(room->mapped)) > HULL_MOST_CELLS) {
+    if (box_volume(room->mapped) > HULL_MOST_CELLS) {
         memset(room->is_hollow, 0, count * sizeof *room->is_hollow);
         return true;
     }
-    room->sums = memory_try(vec3_volume(box_size(table_box(room))), sizeof *room->sums, error);
+    room->sums = memory_try(box_volume(table_box(room)), sizeof *room->sums, error);
     if (!room->sums)
         return false;
     if (room->hull)
@@ -108,5 +108,5 @@ bool room_is_free(const Room *room, Box box)
 
 uint64_t room_free_cells(const Room *room)
 {
-    return vec3_volume(box_size(room->bounds)) - count_blocked(room, room->bounds);
+    return box_volume(room->bounds) - count_blocked(room, room->bounds);
 }

@@ -7,7 +7,7 @@ static void keep_clear(const Surroundings *surroundings, Vec3 port)
 {
     const Box near =
         box_overlap(box_grow(box_of_cell(port), 2), box_of_size(surroundings->parts->size));
-    for (uint64_t i = 0; !box_is_empty(near) && i < vec3_volume(box_size(near)); i++)
+    for (uint64_t i = 0; i < box_volume(near); i++)
         if (circuit_get(surroundings->parts, box_cell(near, i)) == CELL_EMPTY)
             circuit_set_color(surroundings->parts, box_cell(near, i), ANY_SCENERY);
 }

@@ -208,13 +208,13 @@ static bool trace_back(const Frontier *frontier, const Node *last)
 // bounds that. In a thin space it is wider, since ways round are longer there.
 static Box choose_window(const Frontier *frontier)
 {
-    Box direct = box_of_cell(frontier->route->goal.at);
-    box_include(&direct, frontier->nodes.items[frontier->open.items[0].value].at);
+    const Box direct = box_between(frontier->route->goal.at,
+                                   frontier->nodes.items[frontier->open.items[0].value].at);
     const Box all = frontier->space->box;
-    const uint64_t least = MIN(LEAST_WINDOW, vec3_volume(box_size(all)));
+    const uint64_t least = MIN(LEAST_WINDOW, box_volume(all));
     for (int32_t margin = LEAST_MARGIN;; margin += margin / 2) {
         const Box window = box_overlap(box_grow(direct, margin), all);
-        if (!box_is_empty(window) && vec3_volume(box_size(window)) >= least)
+        if (!box_is_empty(window) && box_volume(window) >= least)
             return window;
     }
 }

@@ -1,5 +1,7 @@
 #include "synth/route/space.h"
 
+#include "circuit/edit.h"
+
 enum {
     PAGE_CELLS = SPACE_PAGE_SIDE * SPACE_PAGE_SIDE * SPACE_PAGE_SIDE,
     LEAST_LARGE_BRICKS = 256,
@@ -31,7 +33,7 @@ void space_free(Space *space)
 static void draw_voxel(SpaceCell *page, Box box, Vec3 at, bool is_wire)
 {
     const Box block = box_overlap(box, box_grow(box_of_cell(at), is_wire));
-    for (uint64_t i = 0; !box_is_empty(block) && i < vec3_volume(box_size(block)); i++) {
+    for (uint64_t i = 0; i < box_volume(block); i++) {
         uint8_t *fixed = &page[box_index(box, box_cell(block, i))].around[WIRE_FIXED];
         *fixed = is_wire ? *fixed + 1 : *fixed | SPACE_SOLID;
     }
@@ -42,7 +44,7 @@ static void draw_banks(SpaceCell *page, Box box, const DebugInfo *debug)
 {
     for (size_t i = 0; i < debug->banks.count; i++) {
         const Box block = box_overlap(box, bank_box(&debug->banks.items[i]));
-        for (uint64_t k = 0; !box_is_empty(block) && k < vec3_volume(box_size(block)); k++)
+        for (uint64_t k = 0; k < box_volume(block); k++)
             draw_voxel(page, box, box_cell(block, k), false);
     }
 }
@@ -53,22 +55,12 @@ static void draw_circuit(SpaceCell *page, Box box, const PlacedCircuit *placed)
     const Circuit *circuit = placed->circuit;
     box = box_move(box, vec3_scale(placed->at, -1));
     draw_banks(page, box, &circuit->debug);
-    Box bricks = box_overlap(box_grow(box, 1), box_of_size(circuit->size));
-    if (box_is_empty(bricks))
-        return;
-    for (int32_t axis = 0; axis < AXES; axis++) {
-        bricks.low.on[axis] /= BRICK_SIDE;
-        bricks.high.on[axis] /= BRICK_SIDE;
-    }
-    for (uint64_t i = 0; i < vec3_volume(box_size(bricks)); i++) {
-        const Brick *brick =
-            circuit_find_brick(circuit, vec3_scale(box_cell(bricks, i), BRICK_SIDE));
-        for (int32_t layer = 0; brick && layer < BRICK_SIDE; layer++) {
-            for (uint64_t bits = brick_voxels(circuit, brick, layer); bits; bits &= bits - 1) {
-                const int32_t bit = __builtin_ctzll(bits);
-                draw_voxel(page, box, brick_position(brick, layer, bit),
-                           brick_cell(brick, layer, bit) != CELL_EMPTY);
-            }
+    for (BoxWalk walk = box_walk(circuit, box_grow(box, 1)); box_walk_next(&walk);) {
+        for (uint64_t bits = brick_voxels(circuit, walk.brick, walk.layer) & walk.cells; bits;
+             bits &= bits - 1) {
+            const int32_t bit = __builtin_ctzll(bits);
+            draw_voxel(page, box, brick_position(walk.brick, walk.layer, bit),
+                       brick_cell(walk.brick, walk.layer, bit) != CELL_EMPTY);
         }
     }
 }
@@ -163,6 +155,6 @@ void space_remove_wire(Space *space, WireKind kind, Vec3 at)
 void space_mark_busy(Space *space, Box box)
 {
     box = box_overlap(box, space->box);
-    for (uint64_t i = 0; !box_is_empty(box) && i < vec3_volume(box_size(box)); i++)
+    for (uint64_t i = 0; i < box_volume(box); i++)
         space_cell(space, box_cell(box, i))->around[WIRE_FIXED] |= SPACE_BUSY;
 }

@@ -118,23 +118,23 @@ static size_t row_number(const WordPacking *packing, BankBit at)
     return ((size_t)at.bank << packing_row_bits(packing)) + at.row;
 }
 
-static void put_in_rows(const WordPacking *packing, uint32_t *rows, uint32_t slot, uint32_t bit,
+static void put_in_rows(const WordPacking *packing, uint32_t *rows, uint32_t entry, uint32_t bit,
                         bool value)
 {
-    const BankBit at = packing_locate(packing, slot, bit);
+    const BankBit at = packing_locate(packing, entry, bit);
     uint32_t *row = &rows[row_number(packing, at)];
     *row = (*row & ~(UINT32_C(1) << at.place)) | (uint32_t)value << at.place;
 }
 
 static void finish_held_write(const WordPacking *packing, const bool *held, uint32_t *rows)
 {
-    const bool *data = held + packing_slot_bits(packing), *enables = data + packing->width;
-    uint32_t slot = 0;
-    for (uint32_t i = 0; i < packing_slot_bits(packing); i++)
-        slot |= (uint32_t)held[i] << i;
+    const bool *data = held + packing_entry_bits(packing), *enables = data + packing->width;
+    uint32_t entry = 0;
+    for (uint32_t i = 0; i < packing_entry_bits(packing); i++)
+        entry |= (uint32_t)held[i] << i;
     for (uint32_t bit = 0; bit < packing->width; bit++)
         if (enables[bit])
-            put_in_rows(packing, rows, slot, bit, data[bit]);
+            put_in_rows(packing, rows, entry, bit, data[bit]);
 }
 
 // All copies take the same writes, so the first speaks for them.
@@ -159,7 +159,7 @@ static void gather_words(const MemoryRecord *memory, const bool *stored, const u
     memset(bytes, 0, contents_size(memory));
     for (uint32_t word = 0; word < packing->depth; word++) {
         for (uint32_t bit = 0; bit < packing->width; bit++) {
-            const BankBit at = packing_locate(packing, packing_slot(packing, word), bit);
+            const BankBit at = packing_locate(packing, packing_entry(packing, word), bit);
             const bool value = rows ? rows[row_number(packing, at)] >> at.place & 1
                                     : stored[(size_t)word * packing->width + bit];
             bytes[word * contents_word_size(memory) + bit / 8] |= (uint8_t)(value << bit % 8);
@@ -205,7 +205,7 @@ static bool write_banks(Circuit *circuit, const MemoryRecord *memory, const uint
         return false;
     for (uint32_t word = 0; word < packing->depth; word++)
         for (uint32_t bit = 0; bit < packing->width; bit++)
-            put_in_rows(packing, rows, packing_slot(packing, word), bit,
+            put_in_rows(packing, rows, packing_entry(packing, word), bit,
                         get_bit(memory, bytes, word, bit));
     for (uint32_t i = 0; i < memory->banks.count; i++)
         bank_write(&circuit->debug.banks.items[memory->banks.items[i]], circuit,

@@ -27,7 +27,7 @@ typedef struct {
     WordPacking packing;
     Indices banks; // in the circuit's list: all those of one copy, then those of the next
     // In registers, these are its words, each from the lowest bit. In banks, they are none or a
-    // held write, which the banks will take in the next cycle: its slot, its data, and an enable
+    // held write, which the banks will take in the next cycle: its entry, its data, and an enable
     // for each bit of the data.
     ARRAY(StoredBit) bits;
 } MemoryRecord;
@@ -36,5 +36,5 @@ void memory_record_free(MemoryRecord *memory);
 
 static inline size_t packing_held_bits(const WordPacking *packing)
 {
-    return packing_slot_bits(packing) + 2 * (size_t)packing->width;
+    return packing_entry_bits(packing) + 2 * (size_t)packing->width;
 }

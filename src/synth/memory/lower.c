@@ -42,7 +42,7 @@ static void add_copy(Lowerer *lowerer, uint32_t number)
     free(blank);
     for (uint32_t word = 0; word < memory->depth; word++) {
         for (uint32_t bit = 0; bit < memory->width; bit++) {
-            const BankBit at = packing_locate(packing, packing_slot(packing, word), bit);
+            const BankBit at = packing_locate(packing, packing_entry(packing, word), bit);
             lowerer->logic.memories.items[first + at.bank].initial[at.row * BANK_WIDTH + at.place] =
                 memory->initial[(size_t)word * memory->width + bit];
         }
@@ -80,7 +80,7 @@ static void add_held_write(Lowerer *lowerer, uint32_t number)
     Literals *held = &lowerer->results[number].held;
     const size_t first_node = lowerer->logic.nodes.count;
     const Word address = address_of(memory, &write->address);
-    hold(lowerer, address.bits, packing_slot_bits(&lowerer->plans[number].packing), false, held);
+    hold(lowerer, address.bits, packing_entry_bits(&lowerer->plans[number].packing), false, held);
     hold(lowerer, write->data.items, memory->width, false, held);
     hold(lowerer, write->enables.items, memory->width, true, held);
     label_from(&lowerer->logic, first_node, memory->label);
@@ -115,11 +115,11 @@ static uint32_t field_bits(const WordPacking *packing)
     return packing->column_bits + packing_level_bits(packing);
 }
 
-static Word field_of_slot(const WordPacking *packing, const Word *slot)
+static Word field_of_entry(const WordPacking *packing, const Word *entry)
 {
     Word field = {{0}};
     for (uint32_t i = 0; i < field_bits(packing); i++)
-        field.bits[i] = slot->bits[i < packing->column_bits ? i : i + packing_row_bits(packing)];
+        field.bits[i] = entry->bits[i < packing->column_bits ? i : i + packing_row_bits(packing)];
     return field;
 }
 
@@ -150,23 +150,23 @@ static void lower_read(Lowerer *lowerer, uint32_t number)
     const LogicMemory *memory = &lowerer->source->memories.items[read->memory];
     const WordPacking *packing = &lowerer->plans[read->memory].packing;
     const size_t first_node = logic->nodes.count;
-    const uint32_t slot_bits = packing_slot_bits(packing);
-    const Word slot = image_of(lowerer, address_of(memory, &read->address), slot_bits);
-    const Word field = field_of_slot(packing, &slot);
+    const uint32_t entry_bits = packing_entry_bits(packing);
+    const Word entry = image_of(lowerer, address_of(memory, &read->address), entry_bits);
+    const Word field = field_of_entry(packing, &entry);
     Literal *rows = memory_zeroed(packing_banks(packing), sizeof *rows);
     for (uint32_t i = 0; i < packing_banks(packing); i++)
-        rows[i] =
-            memories_read(logic, lowerer->first_bank[number] + i, slot.bits + packing->column_bits);
+        rows[i] = memories_read(logic, lowerer->first_bank[number] + i,
+                                entry.bits + packing->column_bits);
 
     const Literal *held = lowerer->results[read->memory].held.items;
-    const Literal is_held = held ? logic_equal(logic, slot.bits, held, slot_bits) : LITERAL_FALSE;
+    const Literal is_held = held ? logic_equal(logic, entry.bits, held, entry_bits) : LITERAL_FALSE;
     for (uint32_t bit = 0; bit < memory->width; bit++) {
         Literal value =
             read_bit(logic, packing, rows, &field, bit, 0, UINT32_C(1) << field_bits(packing));
         if (held)
             value = logic_choose(logic,
-                                 logic_and(logic, is_held, held[slot_bits + memory->width + bit]),
-                                 held[slot_bits + bit], value);
+                                 logic_and(logic, is_held, held[entry_bits + memory->width + bit]),
+                                 held[entry_bits + bit], value);
         lowerer->copy.images[literal_node(read->data) + bit] = value;
     }
     free(rows);
@@ -191,7 +191,7 @@ static Literals list_write(Lowerer *lowerer, uint32_t number)
     const Word address = image_of(lowerer, address_of(memory, &write->address), WORD_BITS);
     const Literal is_inside = is_in_range(&lowerer->logic, memory, &address);
     Literals list = {0};
-    for (uint32_t i = 0; i < packing_slot_bits(&lowerer->plans[number].packing); i++)
+    for (uint32_t i = 0; i < packing_entry_bits(&lowerer->plans[number].packing); i++)
         ARRAY_PUSH(list, address.bits[i]);
     for (uint32_t i = 0; i < memory->width; i++)
         ARRAY_PUSH(list, copy_image(&lowerer->copy, write->data.items[i]));
@@ -204,29 +204,29 @@ static Literals list_write(Lowerer *lowerer, uint32_t number)
 static void write_copy(Logic *logic, const WordPacking *packing, uint32_t first_bank,
                        const Literal *write)
 {
-    const uint32_t slot_bits = packing_slot_bits(packing);
-    Word slot = {{0}};
-    memcpy(slot.bits, write, slot_bits * sizeof *write);
+    const uint32_t entry_bits = packing_entry_bits(packing);
+    Word entry = {{0}};
+    memcpy(entry.bits, write, entry_bits * sizeof *write);
     for (uint32_t i = 0; i < packing_banks(packing); i++) {
         MemoryWrite blank = {0};
         for (uint32_t k = 0; k < packing_row_bits(packing); k++)
-            ARRAY_PUSH(blank.address, slot.bits[packing->column_bits + k]);
+            ARRAY_PUSH(blank.address, entry.bits[packing->column_bits + k]);
         for (uint32_t k = 0; k < BANK_WIDTH; k++) {
             ARRAY_PUSH(blank.data, LITERAL_FALSE);
             ARRAY_PUSH(blank.enables, LITERAL_FALSE);
         }
         memories_write(logic, first_bank + i, blank);
     }
-    const Word wanted = field_of_slot(packing, &slot);
+    const Word wanted = field_of_entry(packing, &entry);
     for (uint32_t field = 0; field < UINT32_C(1) << field_bits(packing); field++) {
         const Word own = word_constant(field);
         const Literal is_chosen = logic_equal(logic, wanted.bits, own.bits, field_bits(packing));
         for (uint32_t bit = 0; bit < packing->width; bit++) {
             const BankBit at = locate_in_field(packing, field, bit);
             const MemoryWrite *port = logic->memories.items[first_bank + at.bank].writes.items;
-            port->data.items[at.place] = write[slot_bits + bit];
+            port->data.items[at.place] = write[entry_bits + bit];
             port->enables.items[at.place] =
-                logic_and(logic, is_chosen, write[slot_bits + packing->width + bit]);
+                logic_and(logic, is_chosen, write[entry_bits + packing->width + bit]);
         }
     }
 }

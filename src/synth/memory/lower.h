@@ -6,7 +6,7 @@
 // What a banked memory has become.
 typedef struct {
     Indices banks; // their numbers among the macros, copy by copy
-    // The registers that hold its write for a cycle, if any: the slot, the data, and an enable for
+    // The registers that hold its write for a cycle, if any: the entry, the data, and an enable for
     // each bit of the data, each from its lowest bit. Some may be constants, or the same register.
     Literals held;
 } Lowered;

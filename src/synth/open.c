@@ -5,7 +5,6 @@
 #include "synth/cells/library.h"
 #include "synth/design/compile.h"
 #include "synth/design/part_line.h"
-#include "synth/fit/fit.h"
 #include "synth/verilog/verilog.h"
 
 #include <sys/stat.h>
@@ -19,7 +18,6 @@ typedef struct Opening {
     Product *product;
     Confines *confines;     // of the outermost design; or NULL
     const Fitting *fitting; // for a part of Verilog; or NULL
-    bool is_fitted;
 } Opening;
 
 // A design is built here, and so has no reader.
@@ -78,9 +76,7 @@ static bool build_verilog(Opening *opening, const PartLine *part, Loaded *loaded
     VerilogSources sources = part->options->verilog;
     sources.files = &(Strings){&path, 1};
     const bool built =
-        (opening->fitting
-             ? fit_verilog(&sources, opening->fitting, product, &opening->is_fitted, error)
-             : verilog_build(&sources, product, error)) &&
+        verilog_build(&sources, opening->fitting, product, error) &&
         (!product->verify_part || product->verify_part(product, clock_seconds() - start, error));
     hand_over(product, loaded);
     return built && load_finish(path, &part->options->loading, loaded, error);
@@ -123,7 +119,7 @@ static Circuit *load_part(void *context, const PartLine *part, const Fitting *fi
         strings_append(&outer->product->warnings, &loaded.warnings);
     }
     if (fitting)
-        *is_fitted = opening.is_fitted;
+        *is_fitted = product.is_fitted;
     loaded_free(&loaded);
     product_free(&product);
     return circuit;

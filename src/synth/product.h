@@ -20,6 +20,7 @@ typedef struct Product {
 
     Circuit *circuit;
     Logic logic;                         // that it was built from; a design has none
+    bool is_fitted;                      // it was laid out gate by gate, to suit a Fitting
     ARRAY(RegisterCells) register_cells; // by register of the logic
     Check check;
     uint64_t gates, registers; // a design's parts count as gates

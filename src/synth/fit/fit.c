@@ -5,7 +5,6 @@
 #include "synth/design/escape.h"
 #include "synth/design/layout.h"
 #include "synth/fit/names.h"
-#include "synth/verilog/verilog.h"
 
 #define AS_A_PART "; as a part of a design, large Verilog goes into a hull in one block"
 
@@ -27,20 +26,25 @@ static bool check_memories(const Logic *logic, Error *error)
                       name ? name : "");
 }
 
-bool fit_suits(const Logic *logic, bool survives, Error *error)
+static bool check_size(const GatePlan *plan, bool survives, Error *error)
 {
-    if (!check_memories(logic, error))
-        return false;
-    Netlist netlist = netlist_map(logic);
-    GatePlan plan = plan_create(&netlist, survives);
-    const size_t gates = plan.gates.count;
-    plan_free(&plan);
-    netlist_free(&netlist);
-    return gates <= FIT_MOST_GATES ||
+    return plan->gates.count <= FIT_MOST_GATES ||
            fail_input(error,
                       "%zu gates and registers%s is over the limit of %d for --inside, --at and "
                       "--survive" AS_A_PART,
-                      gates, survives ? ", with their copies," : "", FIT_MOST_GATES);
+                      plan->gates.count, survives ? ", with their copies," : "", FIT_MOST_GATES);
+}
+
+bool fit_suits(const Logic *logic)
+{
+    if (logic->memories.count)
+        return false;
+    Netlist netlist = netlist_map(logic);
+    GatePlan plan = plan_create(&netlist, false);
+    const bool suits = plan.gates.count <= FIT_MOST_GATES;
+    plan_free(&plan);
+    netlist_free(&netlist);
+    return suits;
 }
 
 static Timing find_timing(const Schematic *schematic)
@@ -86,7 +90,7 @@ static bool lay_out(Schematic *schematic, const GatePlan *plan, Product *product
 bool fit_logic(const Logic *logic, const char *name, const Fitting *fitting, Product *product,
                Error *error)
 {
-    if (!fit_suits(logic, fitting->survives, error))
+    if (!check_memories(logic, error))
         return false;
     Netlist netlist = netlist_map(logic);
     GatePlan plan = plan_create(&netlist, fitting->survives);
@@ -100,6 +104,7 @@ bool fit_logic(const Logic *logic, const char *name, const Fitting *fitting, Pro
     const Design design = {name};
     Schematic schematic = {&design, .warnings = &product->warnings, .within = fitting->within};
     const bool done =
+        check_size(&plan, fitting->survives, error) &&
         draft_schematic(&schematic, &plan, logic, fitting, error) &&
         lay_out(&schematic, &plan, product, error) &&
         fit_record_names(&schematic, &plan, &netlist, logic, product->circuit, error) &&
@@ -108,29 +113,4 @@ bool fit_logic(const Logic *logic, const char *name, const Fitting *fitting, Pro
     plan_free(&plan);
     netlist_free(&netlist);
     return done;
-}
-
-bool fit_verilog(const VerilogSources *sources, const Fitting *fitting, Product *product,
-                 bool *is_fitted, Error *error)
-{
-    TopModule top;
-    bool built = verilog_read(sources, &top, product, error);
-    if (built && is_fitted && !(*is_fitted = fit_suits(&top.logic, false, &(Error){0}))) {
-        top_module_free(&top);
-        strings_free(&product->warnings);
-        free(product->not_compared);
-        product->not_compared = NULL;
-        return verilog_build(sources, product, error);
-    }
-    built = built && fit_logic(&top.logic, sources->files->items[0], fitting, product, error);
-    for (size_t i = 0; i < top.ports.count && built; i++) {
-        const SourcePort *port = &top.ports.items[i];
-        built =
-            port->bits.count < 2 ||
-            circuit_append_bus(product->circuit, (Bus){port->name, port->left, port->right}, error);
-    }
-    product->logic = top.logic;
-    top.logic = (Logic){0};
-    top_module_free(&top);
-    return built;
 }

@@ -10,13 +10,8 @@ enum {
     FIT_MOST_GATES = 6000 // and registers, with all their copies
 };
 
-// Whether the logic is of a size and kind for this.
-bool fit_suits(const Logic *logic, bool survives, Error *error);
+// Whether the logic is of a size and kind for this, if it need not survive.
+bool fit_suits(const Logic *logic);
 // `name` is that of its source. Free `product` whatever the result.
 bool fit_logic(const Logic *logic, const char *name, const Fitting *fitting, Product *product,
                Error *error);
-
-// As verilog_build. If `is_fitted` is given, Verilog that does not suit becomes a wavefront, which
-// takes no notice of the fitting.
-bool fit_verilog(const VerilogSources *sources, const Fitting *fitting, Product *product,
-                 bool *is_fitted, Error *error);

@@ -2,6 +2,7 @@
 
 #include "os/paths.h"
 #include "synth/compile.h"
+#include "synth/fit/fit.h"
 #include "synth/verilog/icarus.h"
 #include "synth/verilog/import.h"
 #include "synth/verilog/netlist_file.h"
@@ -166,12 +167,22 @@ bool verilog_read(const VerilogSources *sources, TopModule *top, Product *produc
         sources, top, product, error);
 }
 
-bool verilog_build(const VerilogSources *sources, Product *product, Error *error)
+static bool lay_out(const char *name, TopModule *top, const Fitting *fitting, Product *product,
+                    Error *error)
+{
+    product->is_fitted = fitting && (!fitting->other_parts || fit_suits(&top->logic));
+    if (product->is_fitted)
+        return fit_logic(&top->logic, name, fitting, product, error);
+    return compile_logic(&top->logic, product, error) && record_memories(top, product, error);
+}
+
+bool verilog_build(const VerilogSources *sources, const Fitting *fitting, Product *product,
+                   Error *error)
 {
     TopModule top;
-    const bool built =
-        verilog_read(sources, &top, product, error) && compile_logic(&top.logic, product, error) &&
-        record_buses(&top, product->circuit, error) && record_memories(&top, product, error);
+    const bool built = verilog_read(sources, &top, product, error) &&
+                       lay_out(sources->files->items[0], &top, fitting, product, error) &&
+                       record_buses(&top, product->circuit, error);
     product->logic = top.logic;
     top.logic = (Logic){0};
     top_module_free(&top);

@@ -49,9 +49,8 @@ static bool build_verilog(const BuildArguments *arguments, const Strings *source
         !(confines->hull = open_hull(arguments->inside, &product->warnings, error)))
         return fail_within(error, "--inside: ");
     const Fitting fitting = fitting_of(arguments, confines);
-    if (!has_shape(&fitting) && !fitting.survives)
-        return verilog_build(&verilog, product, error);
-    if (!fit_verilog(&verilog, &fitting, product, NULL, error))
+    const bool is_fitted = has_shape(&fitting) || fitting.survives;
+    if (!verilog_build(&verilog, is_fitted ? &fitting : NULL, product, error))
         return false;
     if (fitting.survives)
         survival->plain_cells = count_plain_cells(&product->logic, fitting);

@@ -1,38 +1,23 @@
 #include "synth/fit/names.h"
 
 #include "logic/labels.h"
+#include "synth/origins.h"
 
 typedef struct {
     const Schematic *schematic;
     const GatePlan *plan;
-    const Netlist *netlist;
     const Logic *logic;
     Circuit *circuit;
-    uint32_t *regions; // by label, plus one
     Error *error;
 } Recorder;
 
-static Tap find_tap(const Recorder *recorder, Literal literal)
+static Tap locate_gate(const void *context, uint32_t gate)
 {
-    const Literal image = literal_image(recorder->netlist->images.items, literal);
-    if (!literal_node(image))
-        return (Tap){image ? TAP_ONE : TAP_ZERO};
-    const uint32_t pin = draft_pin(recorder->schematic, recorder->plan,
-                                   recorder->plan->images[gate_of_literal(image)]);
-    return (Tap){literal_is_inverted(image) ? TAP_NO_HEAD : TAP_HEAD,
-                 pin_position(recorder->schematic, pin),
+    const Recorder *recorder = context;
+    const uint32_t pin =
+        draft_pin(recorder->schematic, recorder->plan, recorder->plan->images[gate]);
+    return (Tap){TAP_HEAD, pin_position(recorder->schematic, pin),
                  (uint32_t)pin_time(recorder->schematic, pin)};
-}
-
-static bool record_signal(const Recorder *recorder, const Net *net)
-{
-    ARRAY(Tap) taps = {0};
-    for (size_t i = 0; i < net->bits.count; i++)
-        ARRAY_PUSH(taps, find_tap(recorder, net->bits.items[i]));
-    const bool recorded = debug_add_signal(&recorder->circuit->debug, net->name, net->left,
-                                           net->right, taps.items, recorder->error);
-    ARRAY_FREE(taps);
-    return recorded;
 }
 
 // An output port belongs with its driver.
@@ -54,15 +39,7 @@ static uint32_t label_of(const Recorder *recorder, const Component *component)
 
 static bool mark(const Recorder *recorder, Vec3 at, uint32_t label)
 {
-    DebugInfo *debug = &recorder->circuit->debug;
-    const Label *names = label ? &recorder->logic->labels.items[label - 1] : &(Label){"", ""};
-    if (!recorder->regions[label]) {
-        if (!debug_add_region(debug, names->module, names->signal, recorder->error))
-            return false;
-        recorder->regions[label] = (uint32_t)debug->regions.count;
-    }
-    return ARRAY_TRY_PUSH(debug->marks, recorder->error,
-                          (RegionMark){at, recorder->regions[label] - 1});
+    return ARRAY_TRY_PUSH(recorder->circuit->debug.marks, recorder->error, (RegionMark){at, label});
 }
 
 // Wire belongs with its driver, so regions meet where a link reaches a pin.
@@ -84,7 +61,7 @@ static bool mark_link_end(const Recorder *recorder, const Link *link)
     return marked;
 }
 
-static bool record_regions(const Recorder *recorder)
+static bool mark_borders(const Recorder *recorder)
 {
     const Schematic *schematic = recorder->schematic;
     bool recorded = true;
@@ -102,13 +79,8 @@ static bool record_regions(const Recorder *recorder)
 bool fit_record_names(const Schematic *schematic, const GatePlan *plan, const Netlist *netlist,
                       const Logic *logic, Circuit *circuit, Error *error)
 {
-    const Recorder recorder = {schematic, plan,
-                               netlist,   logic,
-                               circuit,   memory_zeroed(logic->labels.count + 1, sizeof(uint32_t)),
-                               error};
-    bool recorded = !logic->labels.count || record_regions(&recorder);
-    for (size_t i = 0; i < logic->nets.count && recorded; i++)
-        recorded = record_signal(&recorder, &logic->nets.items[i]);
-    free(recorder.regions);
-    return recorded;
+    const Recorder recorder = {schematic, plan, logic, circuit, error};
+    return (!logic->labels.count || mark_borders(&recorder)) &&
+           origins_record_regions(&circuit->debug, logic, error) &&
+           origins_record_signals(&circuit->debug, logic, netlist, locate_gate, &recorder, error);
 }

@@ -2,6 +2,7 @@
 
 #include "circuit/limits.h"
 #include "circuit/ports.h"
+#include "synth/origins.h"
 #include "synth/place/legs.h"
 
 enum {
@@ -211,53 +212,24 @@ static Tap locate(const Folder *folder, int32_t plane, GridPoint at)
                  (uint32_t)legs_time(&folder->legs, plane)};
 }
 
-static Tap find_tap(const Folder *folder, Literal literal)
+static Tap locate_gate(const void *context, uint32_t gate)
 {
-    const Literal image = literal_image(folder->netlist->images.items, literal);
-    if (!literal_node(image))
-        return (Tap){image ? TAP_ONE : TAP_ZERO};
-    const Track *track = &folder->layout->tracks[gate_of_literal(image)];
-    Tap tap = locate(folder, track->first, track->at);
-    tap.kind = literal_is_inverted(image) ? TAP_NO_HEAD : TAP_HEAD;
-    return tap;
+    const Folder *folder = context;
+    return locate(folder, folder->layout->tracks[gate].first, folder->layout->tracks[gate].at);
 }
 
-static bool record_signals(const Folder *folder, const Logic *logic, Error *error)
-{
-    bool recorded = true;
-    for (size_t i = 0; i < logic->nets.count && recorded; i++) {
-        const Net *net = &logic->nets.items[i];
-        Tap *taps = memory_zeroed(net->bits.count, sizeof *taps);
-        for (size_t place = 0; place < net->bits.count; place++)
-            taps[place] = find_tap(folder, net->bits.items[place]);
-        recorded = debug_add_signal(&folder->circuit->debug, net->name, net->left, net->right, taps,
-                                    error);
-        free(taps);
-    }
-    return recorded;
-}
-
-// Only the labels that some gate has become regions. Gates with none are in the top module.
-static bool record_regions(const Folder *folder, const Logic *logic, Error *error)
+static bool record_names(const Folder *folder, const Logic *logic, Error *error)
 {
     DebugInfo *debug = &folder->circuit->debug;
-    uint32_t *regions = memory_zeroed(logic->labels.count + 1, sizeof *regions); // plus one
-    bool recorded = true;
-    for (size_t i = 0; i < folder->layout->borders.count && logic->labels.count && recorded; i++) {
+    for (size_t i = 0; i < folder->layout->borders.count && logic->labels.count; i++) {
         const BorderCell *border = &folder->layout->borders.items[i];
-        if (!regions[border->label]) {
-            const Label *label = border->label ? &logic->labels.items[border->label - 1] : NULL;
-            recorded = debug_add_region(debug, label ? label->module : "",
-                                        label ? label->signal : "", error);
-            regions[border->label] = (uint32_t)debug->regions.count;
-        }
-        recorded =
-            recorded && ARRAY_TRY_PUSH(debug->marks, error,
-                                       (RegionMark){locate(folder, border->plane, border->at).at,
-                                                    regions[border->label] - 1});
+        if (!ARRAY_TRY_PUSH(
+                debug->marks, error,
+                (RegionMark){locate(folder, border->plane, border->at).at, border->label}))
+            return false;
     }
-    free(regions);
-    return recorded;
+    return origins_record_regions(debug, logic, error) &&
+           origins_record_signals(debug, logic, folder->netlist, locate_gate, folder, error);
 }
 
 static bool record_banks(const Folder *folder, Error *error)
@@ -301,7 +273,7 @@ static bool draw(Folder *folder, const Logic *logic, Error *error)
     return circuit_check(folder->circuit, error) && record_banks(folder, error) &&
            add_ports(folder, &folder->netlist->inputs, &logic->input_names, PORT_IN, error) &&
            add_ports(folder, &folder->netlist->outputs, &logic->output_names, PORT_OUT, error) &&
-           record_signals(folder, logic, error) && record_regions(folder, logic, error);
+           record_names(folder, logic, error);
 }
 
 bool fold_layout(const Layout *layout, const Netlist *netlist, const Logic *logic, Product *product,

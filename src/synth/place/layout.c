@@ -1,44 +1,12 @@
 #include "synth/place/layout.h"
 
-#include "synth/cells/gates.h"
+#include "synth/place/banks.h"
 #include "synth/place/floorplan.h"
 #include "synth/place/sites.h"
-#include "synth/route/flood.h"
 
 enum {
     FLOOD_MARGIN = 2 * TRACK_PITCH,
 };
-
-typedef struct {
-    const Netlist *netlist;
-    Layout *layout;
-    RoutingGrid *grid;
-    uint32_t *unread;   // of each gate
-    int32_t *last_read; // of each gate: the plane at which its last branch leaves
-    int32_t floor;      // no branch may start before it
-    int32_t legs;
-    int64_t length, access_planes; // estimates: of the whole, and of the accesses so far
-    Flood floods[2];
-    Trail trails[2];
-    Error *error;
-} Placer;
-
-static void open_track(const Placer *placer, uint32_t gate, GridPoint at, int32_t first)
-{
-    placer->layout->tracks[gate] = (Track){at, first, INT32_MAX};
-    placer->last_read[gate] = first;
-    routing_open_track(placer->grid, at, first);
-}
-
-static void close_if_read(const Placer *placer, uint32_t number)
-{
-    const Gate *gate = &placer->netlist->gates.items[number];
-    Track *track = &placer->layout->tracks[number];
-    if (placer->unread[number] || gate->is_output || gate->kind == GATE_STORE)
-        return;
-    track->last = placer->last_read[number];
-    routing_close_track(placer->grid, track->at, track->last);
-}
 
 static bool has_room(const RoutingGrid *grid, const Shape *shape, int32_t plane, GridPoint site)
 {
@@ -109,7 +77,7 @@ static bool commit(Placer *placer, uint32_t number, const Shape *shape, int32_t 
             return false;
     }
     note_borders(placer, gate, shape, plane, site);
-    open_track(placer, number, site, plane + shape->delay);
+    placer_open_track(placer, number, site, plane + shape->delay);
     for (uint32_t pin = 0; pin < gate_arity(gate); pin++) {
         const Trail *trail = &placer->trails[pin];
         const uint32_t input = gate->inputs[pin];
@@ -120,9 +88,9 @@ static bool commit(Placer *placer, uint32_t number, const Shape *shape, int32_t 
         placer->last_read[input] =
             MAX(placer->last_read[input], plane - (int32_t)trail->cells.count);
         placer->unread[input]--;
-        close_if_read(placer, input);
+        placer_close_if_read(placer, input);
     }
-    close_if_read(placer, number);
+    placer_close_if_read(placer, number);
     return true;
 }
 
@@ -165,20 +133,13 @@ static bool try_site(Placer *placer, uint32_t number, const Shape *shapes, int32
     return true;
 }
 
-static GridPoint ideal_in_grid(const Placer *placer, const Gate *gate)
-{
-    const int32_t middle = placer->grid->width / 2, last = placer->grid->width - 2;
-    return (GridPoint){MIN(MAX(gate->ideal.u + middle, 0), last),
-                       MIN(MAX(gate->ideal.v + middle, 0), last)};
-}
-
 // Tries each site at later and later planes, always the cheapest next. Far enough on, the
 // corridors are empty.
 static bool place_gate(Placer *placer, uint32_t number)
 {
     const Gate *gate = &placer->netlist->gates.items[number];
     const Track *tracks = placer->layout->tracks;
-    SiteQuery query = {ideal_in_grid(placer, gate), gate_arity(gate), .earliest = placer->floor};
+    SiteQuery query = {placer_ideal(placer, gate), gate_arity(gate), .earliest = placer->floor};
     for (uint32_t pin = 0; pin < query.arity; pin++) {
         query.sources[pin] = tracks[gate->inputs[pin]].at;
         query.branches_from[pin] = MAX(tracks[gate->inputs[pin]].first + 1, placer->floor);
@@ -217,147 +178,36 @@ static void place_sources(Placer *placer)
         if (!gate_is_source(gate))
             continue;
         const GridPoint site =
-            sites_choose(placer->grid, &(SiteQuery){ideal_in_grid(placer, gate)}).best[0].at;
-        open_track(placer, i, site, 0);
+            sites_choose(placer->grid, &(SiteQuery){placer_ideal(placer, gate)}).best[0].at;
+        placer_open_track(placer, i, site, 0);
         ARRAY_PUSH(placer->layout->borders, (BorderCell){0, site, gate->label});
         routing_site(placer->grid, site)->reserved = gate->kind == GATE_REGISTER;
     }
     for (uint32_t i = 0; i < netlist->gates.count; i++)
         if (gate_is_source(&netlist->gates.items[i]))
-            close_if_read(placer, i);
-}
-
-static void fold(Placer *placer)
-{
-    const int32_t plane = MAX(placer->grid->top + 1, placer->floor);
-    ARRAY_PUSH(placer->layout->folds, plane);
-    placer->floor = plane + 3;
-}
-
-// How many planes the present leg should still have, at this time in the schedule.
-static int64_t planes_until_fold(const Placer *placer, int32_t time)
-{
-    return (int64_t)(placer->layout->folds.count + 1) * placer->length / placer->legs - time -
-           placer->access_planes;
-}
-
-static int64_t planes_of_accesses(const Placer *placer)
-{
-    const Netlist *netlist = placer->netlist;
-    int64_t planes = 0;
-    for (size_t i = 0; i < netlist->gates.count; i++)
-        planes += netlist->gates.items[i].kind == GATE_ACCESS ? placer->grid->width : 0;
-    for (size_t i = 0; i < netlist->banks.count; i++)
-        planes += access_section_planes(&netlist->banks.items[i].bank);
-    return planes;
-}
-
-static void pass_planes(Placer *placer, int32_t planes)
-{
-    placer->access_planes += planes;
-    placer->grid->top = MAX(placer->grid->top + 2, placer->floor) + planes;
-    placer->floor = placer->grid->top + 2;
-}
-
-// What stands beside the two legs of a ring does so on opposite sides.
-static int32_t side_of_leg(const Placer *placer)
-{
-    return placer->layout->folds.count % 2 ? -1 : 1;
-}
-
-static void connect_input(const Placer *placer, const NetlistBank *bank, const BankSite *site,
-                          const BankPin *pin, uint32_t source)
-{
-    const Vec3 at = bank_pin_cell(&site->bank, pin);
-    const GridPoint lead = {at.y, at.z - side_of_leg(placer)};
-    placer->last_read[source] = MAX(placer->last_read[source], at.x - 1);
-    ARRAY_PUSH(placer->layout->borders, (BorderCell){at.x, {at.y, at.z}, bank->label});
-    ARRAY_PUSH(placer->layout->borders,
-               (BorderCell){at.x, lead, placer->netlist->gates.items[source].label});
-}
-
-static bool place_bank(Placer *placer, const NetlistBank *bank, BankSite *site)
-{
-    site->bank = bank->bank;
-    access_place_bank(site, MAX(placer->grid->top + 2, placer->floor), side_of_leg(placer),
-                      placer->grid->width);
-    pass_planes(placer, access_section_planes(&bank->bank));
-    if (!routing_extend(placer->grid, placer->floor, placer->error))
-        return false;
-    const BankPins pins = bank_pins(&bank->bank);
-    const size_t output = pins.count - 1;
-    for (size_t i = 0; i < output; i++)
-        connect_input(placer, bank, site, &pins.items[i], bank->pins[i]);
-    const SiteQuery query = {ideal_in_grid(placer, &placer->netlist->gates.items[bank->read])};
-    open_track(placer, bank->read, sites_choose(placer->grid, &query).best[0].at,
-               bank_pin_cell(&site->bank, &pins.items[output]).x + 1);
-    for (size_t i = 0; i < pins.count; i++)
-        site->tracks[i] = placer->layout->tracks[bank->pins[i]].at;
-    access_time_bank(site);
-    return true;
-}
-
-// It folds now if that is nearer to the right time than after so many more planes.
-static void fold_if_due(Placer *placer, int32_t time, int32_t planes)
-{
-    if (planes_until_fold(placer, time) < planes / 2 &&
-        placer->layout->folds.count + 1 < (size_t)placer->legs)
-        fold(placer);
-}
-
-static bool place_access(Placer *placer, uint32_t access, int32_t time)
-{
-    const Netlist *netlist = placer->netlist;
-    const int32_t since = MAX(placer->grid->top, placer->floor), width = placer->grid->width;
-    const NetlistBank *banks = netlist->banks.items;
-    BankSite *sites = placer->layout->banks;
-    int32_t stall = 0;
-    for (size_t i = 0; i < netlist->banks.count; i++) {
-        if (netlist_access(netlist, &banks[i]) != access)
-            continue;
-        fold_if_due(placer, time, access_section_planes(&banks[i].bank));
-        if (!place_bank(placer, &banks[i], &sites[i]))
-            return false;
-        stall = MAX(stall, sites[i].stall);
-    }
-    for (size_t i = 0; i < netlist->banks.count; i++)
-        if (netlist_access(netlist, &banks[i]) == access)
-            sites[i].stall = stall;
-    fold_if_due(placer, time, width);
-    ARRAY_PUSH(placer->layout->stalls, (Stall){since, placer->floor, stall, -side_of_leg(placer)});
-    pass_planes(placer, width - 1);
-    if (!routing_extend(placer->grid, placer->floor, placer->error))
-        return false;
-
-    const Gate *gate = &netlist->gates.items[access];
-    for (uint32_t pin = 0; pin < gate_arity(gate); pin++) {
-        placer->unread[gate_input(gate, pin)]--;
-        close_if_read(placer, gate_input(gate, pin));
-    }
-    for (uint32_t k = 0; k < netlist_fanout(netlist, access); k++)
-        close_if_read(placer, netlist_readers(netlist, access)[k]);
-    return true;
+            placer_close_if_read(placer, i);
 }
 
 static bool place_all(Placer *placer, const GateSchedule *schedule, const Product *product)
 {
     const Gate *gates = placer->netlist->gates.items;
-    placer->length = schedule->length + planes_of_accesses(placer);
+    placer->length = schedule->length + banks_count_planes(placer);
     place_sources(placer);
     for (size_t i = 0; i < schedule->list.count; i++) {
         const ScheduledGate *scheduled = &schedule->list.items[i];
         const Gate *gate = &gates[scheduled->gate];
         if (gate_is_source(gate) || gate->kind == GATE_READ)
             continue;
-        fold_if_due(placer, scheduled->time, 0);
-        if (gate->kind == GATE_ACCESS ? !place_access(placer, scheduled->gate, scheduled->time)
-                                      : !place_gate(placer, scheduled->gate))
+        placer_fold_if_due(placer, scheduled->time, 0);
+        if (gate->kind == GATE_ACCESS
+                ? !banks_place_access(placer, scheduled->gate, scheduled->time)
+                : !place_gate(placer, scheduled->gate))
             return false;
         if (product->on_progress)
             product->on_progress(product->context, i + 1, schedule->list.count);
     }
     while (placer->layout->folds.count + 1 < (size_t)placer->legs)
-        fold(placer);
+        placer_fold(placer);
     placer->grid->top = MAX(placer->grid->top, placer->floor);
     return true;
 }

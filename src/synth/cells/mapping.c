@@ -68,12 +68,7 @@ static bool *find_used_nodes(const Logic *logic)
             ARRAY_PUSH(roots, 2 * (Literal)i);
     for (size_t i = 0; i < logic->registers.count; i++)
         ARRAY_PUSH(roots, logic->registers.items[i].next);
-    for (size_t i = 0; i < logic->reads.count; i++)
-        for (size_t k = 0; k < logic->reads.items[i].address.count; k++)
-            ARRAY_PUSH(roots, logic->reads.items[i].address.items[k]);
-    for (size_t i = 0; i < logic->memories.count; i++)
-        if (logic->memories.items[i].writes.count)
-            memory_write_list(logic->memories.items[i].writes.items, &roots);
+    logic_list_memory_inputs(logic, &roots);
     bool *is_used = logic_fan_in(logic, roots.items, roots.count);
     ARRAY_FREE(roots);
     return is_used;

@@ -402,7 +402,7 @@ bool balancer_conclude(const Balancer *balancer, Timing *timing, Error *error)
         const Component *sink = pin_component(schematic, link->to);
         if (!check_step(balancer, link, error))
             return false;
-        // A machine that was built with no inputs still has a row for each cycle.
+        // Signals are read row by row, so a part that has any gives rows to a design with no input.
         const Component *source = pin_component(schematic, link->from);
         has_rows |= source->kind == COMPONENT_INPUT || source->circuit->debug.signals.count;
         if (sink->kind == COMPONENT_OUTPUT)

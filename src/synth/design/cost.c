@@ -177,8 +177,8 @@ static int64_t *find_slacks(const Balancer *balancer)
         const Link *link = &schematic->links.items[number];
         slacks[number] = MAX(link_delay(schematic, link) - link->least_delay, 0);
         if (!link->closes_loop)
-            slacks[number] += MAX(after[schematic->pins.items[link->to].component] - 1, 0);
-        int64_t *least = &after[schematic->pins.items[link->from].component];
+            slacks[number] += MAX(after[link_sink(schematic, link)] - 1, 0);
+        int64_t *least = &after[link_source(schematic, link)];
         *least = *least ? MIN(*least, slacks[number] + 1) : slacks[number] + 1;
     }
     free(after);

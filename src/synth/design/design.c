@@ -109,41 +109,39 @@ static bool parse_link(Design *design, uint64_t line, LinkKind kind, Span text, 
     return parsed;
 }
 
+static bool note_line(const char *word, uint64_t *noted, uint64_t line, Error *error)
+{
+    if (*noted)
+        return fail_input(error, "'%s' is given twice; it is also on line %" PRIu64, word, *noted);
+    *noted = line;
+    return true;
+}
+
 static bool parse_within(Design *design, uint64_t line, Span text, Error *error)
 {
-    if (design->within_line)
-        return fail_input(error, "'within' is given twice; it is also on line %" PRIu64,
-                          design->within_line);
-    design->within_line = line;
-    if (!parse_box(text, &design->within, error))
-        return false;
-    return limits_check_position(design->within.low, error) &&
+    return note_line("within", &design->within_line, line, error) &&
+           parse_box(text, &design->within, error) &&
+           limits_check_position(design->within.low, error) &&
            limits_check_position(design->within.high, error);
 }
 
 static bool parse_inside(Design *design, uint64_t line, Span text, Error *error)
 {
-    if (design->inside)
-        return fail_input(error, "'inside' is given twice; it is also on line %" PRIu64,
-                          design->inside_line);
     Strings words = {0};
-    bool parsed = text_split(text, &words, error);
+    bool parsed =
+        note_line("inside", &design->inside_line, line, error) && text_split(text, &words, error);
     if (parsed && words.count != 1)
         parsed = fail_input(error, "write 'inside PART', with the name of a part that has scenery");
-    if (parsed) {
+    if (parsed)
         design->inside = text_copy(words.items[0]);
-        design->inside_line = line;
-    }
     strings_free(&words);
     return parsed;
 }
 
 static bool parse_latency(Design *design, uint64_t line, Span text, Error *error)
 {
-    if (design->latency_line)
-        return fail_input(error, "'latency' is given twice; it is also on line %" PRIu64,
-                          design->latency_line);
-    design->latency_line = line;
+    if (!note_line("latency", &design->latency_line, line, error))
+        return false;
     return parse_count_within(span_trim(text), 1, DESIGN_MOST_DELAY, &design->latency, error) ||
            fail_within(error, "latency: ");
 }

@@ -53,7 +53,7 @@ static uint32_t *find_odd_clocks(const Schematic *schematic)
         const bool passes_on = !component->cycle || component->part->is_display;
         for (size_t k = 0; k < component->links.count && passes_on && !odd[number]; k++) {
             const Link *link = &schematic->links.items[component->links.items[k]];
-            odd[number] = odd[schematic->pins.items[link->from].component];
+            odd[number] = odd[link_source(schematic, link)];
         }
     }
     return odd;

@@ -9,19 +9,9 @@ typedef struct {
     Indices ready;
 } Sorter;
 
-static uint32_t source_of(const Schematic *schematic, const Link *link)
-{
-    return schematic->pins.items[link->from].component;
-}
-
-static uint32_t sink_of(const Schematic *schematic, const Link *link)
-{
-    return schematic->pins.items[link->to].component;
-}
-
 static void settle_link(Sorter *sorter, const Link *link)
 {
-    const uint32_t sink = sink_of(sorter->schematic, link);
+    const uint32_t sink = link_sink(sorter->schematic, link);
     if (!--sorter->waiting[sink])
         ARRAY_PUSH(sorter->ready, sink);
 }
@@ -35,7 +25,7 @@ static void take_ready(Sorter *sorter)
     const Indices *links = &schematic->components.items[number].links;
     for (size_t i = links->count; i--;) {
         const Link *link = &schematic->links.items[links->items[i]];
-        if (source_of(schematic, link) == number && !link->closes_loop)
+        if (link_source(schematic, link) == number && !link->closes_loop)
             settle_link(sorter, link);
     }
 }
@@ -47,20 +37,20 @@ static void mark_downstream(const Sorter *sorter, uint32_t number)
     const Indices *links = &schematic->components.items[number].links;
     for (size_t i = 0; i < links->count; i++) {
         const Link *link = &schematic->links.items[links->items[i]];
-        if (source_of(schematic, link) == number && !link->closes_loop &&
-            !sorter->reached[sink_of(schematic, link)])
-            mark_downstream(sorter, sink_of(schematic, link));
+        if (link_source(schematic, link) == number && !link->closes_loop &&
+            !sorter->reached[link_sink(schematic, link)])
+            mark_downstream(sorter, link_sink(schematic, link));
     }
 }
 
 static bool is_in_loop(const Sorter *sorter, const Link *link)
 {
     const Schematic *schematic = sorter->schematic;
-    if (link->closes_loop || sorter->sorted[source_of(schematic, link)])
+    if (link->closes_loop || sorter->sorted[link_source(schematic, link)])
         return false;
     memset(sorter->reached, 0, schematic->components.count * sizeof *sorter->reached);
-    mark_downstream(sorter, sink_of(schematic, link));
-    return sorter->reached[source_of(schematic, link)];
+    mark_downstream(sorter, link_sink(schematic, link));
+    return sorter->reached[link_source(schematic, link)];
 }
 
 static bool is_entered(const Sorter *sorter, uint32_t number)
@@ -68,7 +58,7 @@ static bool is_entered(const Sorter *sorter, uint32_t number)
     const Schematic *schematic = sorter->schematic;
     const Indices *links = &schematic->components.items[number].links;
     for (size_t i = 0; i < links->count; i++)
-        if (sorter->sorted[source_of(schematic, &schematic->links.items[links->items[i]])])
+        if (sorter->sorted[link_source(schematic, &schematic->links.items[links->items[i]])])
             return true;
     return false;
 }
@@ -81,7 +71,7 @@ static bool open_loop(Sorter *sorter, Error *error)
         for (size_t i = 0; i < schematic->links.count; i++) {
             Link *link = &schematic->links.items[i];
             if (!link->stated_delay ||
-                (must_be_entered && !is_entered(sorter, sink_of(schematic, link))) ||
+                (must_be_entered && !is_entered(sorter, link_sink(schematic, link))) ||
                 !is_in_loop(sorter, link))
                 continue;
             link->closes_loop = true;
@@ -103,7 +93,7 @@ bool order_components(Schematic *schematic, Error *error)
     Sorter sorter = {schematic, memory_zeroed(count, sizeof(uint32_t)),
                      memory_zeroed(count, sizeof(bool)), memory_zeroed(count, sizeof(bool))};
     for (size_t i = 0; i < schematic->links.count; i++)
-        sorter.waiting[sink_of(schematic, &schematic->links.items[i])]++;
+        sorter.waiting[link_sink(schematic, &schematic->links.items[i])]++;
     for (uint32_t number = (uint32_t)count; number--;)
         if (!sorter.waiting[number])
             ARRAY_PUSH(sorter.ready, number);

@@ -237,8 +237,7 @@ static Vec3 middle_at_neighbor(Placer *placer, uint32_t number)
         &schematic->links.items[links->items[random_within(placer, 0, (int32_t)links->count - 1)]];
     const Vec3 along =
         vec3_subtract(floor->lead_of[link->to]->tip, floor->lead_of[link->from]->tip);
-    return (schematic->pins.items[link->from].component == number ? vec3_add
-                                                                  : vec3_subtract)(middle, along);
+    return (link_source(schematic, link) == number ? vec3_add : vec3_subtract)(middle, along);
 }
 
 static Vec3 random_near(Placer *placer, Vec3 at, int32_t range)

@@ -111,6 +111,17 @@ static inline Component *pin_component(const Schematic *schematic, uint32_t pin)
     return &schematic->components.items[schematic->pins.items[pin].component];
 }
 
+// The numbers of the components at its two ends.
+static inline uint32_t link_source(const Schematic *schematic, const Link *link)
+{
+    return schematic->pins.items[link->from].component;
+}
+
+static inline uint32_t link_sink(const Schematic *schematic, const Link *link)
+{
+    return schematic->pins.items[link->to].component;
+}
+
 static inline Vec3 pin_position(const Schematic *schematic, uint32_t pin)
 {
     return vec3_add(pin_component(schematic, pin)->at, schematic->pins.items[pin].port->at);

@@ -9,19 +9,6 @@ enum {
     SOLVER_SECONDS = 20,
 };
 
-static Literal any_of(Logic *logic, const Literals *literals)
-{
-    Literal any = LITERAL_FALSE;
-    Map seen = {0};
-    for (size_t i = 0; i < literals->count; i++) {
-        if (!map_get(&seen, literals->items[i]))
-            any = logic_or(logic, any, literals->items[i]);
-        map_put(&seen, literals->items[i], 1);
-    }
-    map_free(&seen);
-    return any;
-}
-
 static bool is_conjunction(const Logic *logic, Literal literal)
 {
     return !literal_is_inverted(literal) &&
@@ -100,10 +87,11 @@ bool ports_merge_writes(Logic *logic, uint32_t memory)
     LogicMemory *written = &logic->memories.items[memory];
     if (!written->writes.count)
         return true;
-    Literal was_active = any_of(logic, &written->writes.items[0].enables), clashes = LITERAL_FALSE;
+    Literal was_active = logic_any(logic, &written->writes.items[0].enables),
+            clashes = LITERAL_FALSE;
     MemoryWrite merged = simplify(logic, &written->writes.items[0], was_active);
     for (size_t i = 1; i < written->writes.count; i++) {
-        const Literal is_active = any_of(logic, &written->writes.items[i].enables);
+        const Literal is_active = logic_any(logic, &written->writes.items[i].enables);
         MemoryWrite port = simplify(logic, &written->writes.items[i], is_active);
         clashes = logic_or(logic, clashes,
                            merge_into(logic, memory, &merged, was_active, &port, is_active));

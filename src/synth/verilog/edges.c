@@ -83,13 +83,11 @@ char *edges_rewrite(Span text, bool trusts_none)
 
 static void add_ports(json_t *module, json_t *made_up, json_t *edges)
 {
-    json_t *ports = json_object_get(module, "ports");
-    char *name = memory_format(MODULE_OWN_PREFIX "%zu", json_object_size(ports));
+    char *name =
+        memory_format(MODULE_OWN_PREFIX "%zu", json_object_size(json_object_get(module, "ports")));
     char *partner = memory_format("%s" MODULE_EDGES_ENDING, name);
-    json_object_set_new(ports, name,
-                        json_pack("{s:s, s:O}", "direction", "input", "bits", made_up));
-    json_object_set_new(ports, partner,
-                        json_pack("{s:s, s:O}", "direction", "output", "bits", edges));
+    module_add_port(module, name, "input", made_up);
+    module_add_port(module, partner, "output", edges);
     free(name);
     free(partner);
 }

@@ -137,7 +137,7 @@ static void mark_clocks(const FlatModule *flat)
             map_put(&clocks, (uint64_t)json_integer_value(clock), 1);
     }
     json_object_foreach (json_object_get(flat->module, "netnames"), name, item) {
-        const json_t *first = json_array_get(json_object_get(item, "bits"), 0);
+        const json_t *first = json_array_get(module_bits(item), 0);
         if (map_get(&clocks, (uint64_t)json_integer_value(first)))
             module_mark(item, MODULE_CLOCK_MARK);
     }

@@ -32,9 +32,9 @@ FlatModule flat_create(json_t *module)
     const char *name;
     json_t *item;
     json_object_foreach (json_object_get(module, "netnames"), name, item)
-        add_bits(&flat, NULL, json_object_get(item, "bits"), false);
+        add_bits(&flat, NULL, module_bits(item), false);
     json_object_foreach (json_object_get(module, "ports"), name, item)
-        add_bits(&flat, NULL, json_object_get(item, "bits"), !module_port_is(item, "output"));
+        add_bits(&flat, NULL, module_bits(item), !module_port_is(item, "output"));
     json_object_foreach (json_object_get(module, "cells"), name, item)
         add_cell(&flat, item);
     return flat;

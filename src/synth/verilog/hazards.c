@@ -25,7 +25,7 @@ static void drive_constant_registers(FlatModule *flat)
         const char *digits = module_attribute(wire, "init");
         const size_t length = strlen(digits);
         size_t position;
-        json_array_foreach (json_object_get(wire, "bits"), position, bit)
+        json_array_foreach (module_bits(wire), position, bit)
             if (position < length && strchr("01", digits[length - 1 - position]) &&
                 json_is_integer(bit) && !flat_count_drivers(flat, bit))
                 flat_add_gate(flat, "$_BUF_", json_pack("[s#]", &digits[length - 1 - position], 1),
@@ -109,7 +109,7 @@ static void expose_unknown_outputs(FlatModule *flat, Hazards *hazards)
     json_t *port, *bit;
     json_object_foreach (json_object_get(flat->module, "ports"), name, port) {
         size_t position;
-        json_array_foreach (json_object_get(port, "bits"), position, bit) {
+        json_array_foreach (module_bits(port), position, bit) {
             if (flat_count_drivers(flat, bit) != 1 || !module_bit_is(flat_source(flat, bit), 'x'))
                 continue;
             Drivers *drivers = &flat->drivers.items[json_integer_value(bit)];
@@ -139,9 +139,7 @@ bool hazards_expose(FlatModule *flat, bool is_netlist, Hazards *hazards, Error *
             expose_constants(flat, cell, hazards);
     for (size_t i = 0; i < hazards->list.count; i++)
         json_array_append_new(bits, json_integer(hazards->list.items[i].bit));
-    if (hazards->list.count)
-        json_object_set_new(json_object_get(flat->module, "ports"), HAZARD_PORT,
-                            json_pack("{s:s, s:O}", "direction", "input", "bits", bits));
+    module_add_port(flat->module, HAZARD_PORT, "input", bits);
     json_decref(bits);
     return true;
 }

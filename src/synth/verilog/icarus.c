@@ -140,12 +140,11 @@ static char *describe_inputs(const TopModule *top, const bool *bits)
 
 static Description locate_output(const TestBench *bench, uint32_t output)
 {
-    const json_t *wires = json_object_get(bench->elaborated, "netnames");
     for (size_t i = 0; i < bench->top->ports.count; i++) {
         const SourcePort *port = &bench->top->ports.items[i];
         for (size_t place = 0; place < port->bits.count && !port->is_input; place++)
             if (port->bits.items[place] == output)
-                return module_locate(json_object_get(wires, port->name));
+                return module_locate(module_wire(bench->elaborated, port->name));
     }
     return module_locate(bench->elaborated);
 }

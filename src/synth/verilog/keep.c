@@ -47,7 +47,7 @@ static void find_pins(Search *search)
     json_t *wire;
     json_object_foreach (json_object_get(search->flat.module, "netnames"), name, wire)
         if (module_has_mark(wire, MODULE_KEEP_MARK))
-            follow_bits(search, json_object_get(wire, "bits"));
+            follow_bits(search, module_bits(wire));
     while (search->pending.count) {
         const Drivers *drivers =
             &search->flat.drivers.items[search->pending.items[--search->pending.count]];
@@ -80,9 +80,7 @@ static size_t mask_module(json_t *module)
                 mask_bit(&search.flat, bits, k, masks);
     }
     const size_t count = json_array_size(masks);
-    if (count)
-        json_object_set_new(json_object_get(module, "ports"), MODULE_OWN_PREFIX "masks",
-                            json_pack("{s:s, s:O}", "direction", "input", "bits", masks));
+    module_add_port(module, MODULE_OWN_PREFIX "masks", "input", masks);
     json_decref(masks);
     flat_free(&search.flat);
     map_free(&search.seen);
@@ -111,8 +109,7 @@ bool *keep_find_cone(const Logic *logic, const json_t *module)
     Literals kept = {0};
     for (const Net *net = logic->nets.items; net && net < logic->nets.items + logic->nets.count;
          net++)
-        if (module_has_mark(json_object_get(json_object_get(module, "netnames"), net->name),
-                            MODULE_KEEP_MARK))
+        if (module_has_mark(module_wire(module, net->name), MODULE_KEEP_MARK))
             for (size_t i = 0; i < net->bits.count; i++)
                 ARRAY_PUSH(kept, net->bits.items[i]);
     bool *cone = logic_cone(logic, kept.items, kept.count);

@@ -87,7 +87,7 @@ json_t *module_top(const json_t *design, Error *error)
 
 int64_t module_bit_index(const json_t *wire, size_t position)
 {
-    const size_t width = json_array_size(json_object_get(wire, "bits"));
+    const size_t width = json_array_size(module_bits(wire));
     const bool ascends = json_integer_value(json_object_get(wire, "upto"));
     return (int32_t)json_integer_value(json_object_get(wire, "offset")) +
            (int64_t)(ascends ? width - 1 - position : position);
@@ -109,7 +109,7 @@ static WireBit find_wire(const json_t *module, json_int_t bit)
         if (!module_is_source_name(name) || (found.name && strlen(found.name) <= strlen(name)))
             continue;
         size_t position;
-        json_array_foreach (json_object_get(wire, "bits"), position, entry)
+        json_array_foreach (module_bits(wire), position, entry)
             if (json_is_integer(entry) && json_integer_value(entry) == bit)
                 found = (WireBit){name, wire, position};
     }
@@ -120,7 +120,7 @@ Description module_name_bit(const json_t *module, json_int_t bit)
 {
     const WireBit found = find_wire(module, bit);
     Description name = {""};
-    if (json_array_size(json_object_get(found.wire, "bits")) > 1)
+    if (json_array_size(module_bits(found.wire)) > 1)
         snprintf(name.text, sizeof name.text, "'%s[%" PRId64 "]'", found.name,
                  module_bit_index(found.wire, found.position));
     else if (found.name)
@@ -135,7 +135,7 @@ Map module_list_named_bits(const json_t *module)
     json_t *wire;
     json_object_foreach (json_object_get(module, "netnames"), name, wire)
         if (module_is_source_name(name))
-            module_note_bits(&named, json_object_get(wire, "bits"));
+            module_note_bits(&named, module_bits(wire));
     return named;
 }
 
@@ -148,7 +148,7 @@ void module_note_bits(Map *set, const json_t *bits)
 
 bool module_has_any_bit(const json_t *wire, const Map *set)
 {
-    const json_t *bits = json_object_get(wire, "bits");
+    const json_t *bits = module_bits(wire);
     for (size_t i = 0; i < json_array_size(bits); i++)
         if (map_get(set, (uint64_t)json_integer_value(json_array_get(bits, i))))
             return true;
@@ -186,6 +186,13 @@ bool module_refuse(const json_t *module, const json_t *cell, json_int_t bit, con
     const Description name = module_name_bit(module, bit);
     error_set(error, ERROR_INPUT, message, *name.text ? name.text : "a wire with no name");
     return fail_within(error, "%s", place.text);
+}
+
+void module_add_port(json_t *module, const char *name, const char *direction, json_t *bits)
+{
+    if (json_array_size(bits))
+        json_object_set_new(json_object_get(module, "ports"), name,
+                            json_pack("{s:s, s:O}", "direction", direction, "bits", bits));
 }
 
 json_t *module_make_multiplexer(json_t *select, json_t *if_true, json_t *if_false, json_t *result)

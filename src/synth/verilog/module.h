@@ -46,6 +46,8 @@ Map module_list_named_bits(const json_t *module);
 // Adds the numbers among `bits` to a set.
 void module_note_bits(Map *set, const json_t *bits);
 bool module_has_any_bit(const json_t *wire, const Map *set);
+// Adds a port that is wwsim's own, with a new reference to `bits`; or nothing if there are none.
+void module_add_port(json_t *module, const char *name, const char *direction, json_t *bits);
 // A $mux cell, which has new references to these lists of bits.
 json_t *module_make_multiplexer(json_t *select, json_t *if_true, json_t *if_false, json_t *result);
 // "file:line: " for a cell or a wire, or nothing.
@@ -63,6 +65,17 @@ static inline const char *module_text(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+// Of a wire or a port, from the lowest.
+static inline json_t *module_bits(const json_t *item)
+{
+    return json_object_get(item, "bits");
+}
+
+static inline json_t *module_wire(const json_t *module, const char *name)
+{
+    return json_object_get(json_object_get(module, "netnames"), name);
 }
 
 static inline const char *module_attribute(const json_t *item, const char *name)

@@ -122,14 +122,6 @@ static Literals compare_starts(Settler *settler, size_t passes)
     return differences;
 }
 
-static Literal any_of(Logic *logic, const Literals *literals)
-{
-    Literal any = LITERAL_FALSE;
-    for (size_t i = 0; i < literals->count; i++)
-        any = logic_or(logic, any, literals->items[i]);
-    return any;
-}
-
 static bool refuse_loop(const Settler *settler, const Literals *differences)
 {
     size_t culprit = 0;
@@ -152,8 +144,8 @@ bool settler_count_passes(Settler *settler, const State *state)
     bool is_known = true;
     for (bool depends = most; depends && is_known;) {
         Literals differences = compare_starts(settler, ++settler->passes);
-        is_known =
-            settler_ask(settler, any_of(&settler->logic, &differences), &depends, settler->error);
+        is_known = settler_ask(settler, logic_any(&settler->logic, &differences), &depends,
+                               settler->error);
         if (is_known && depends &&
             (settler->passes == most || settler->logic.nodes.count > SETTLER_MOST_NODES))
             is_known = refuse_loop(settler, &differences);

@@ -39,7 +39,7 @@ static bool is_origin(const FlatModule *flat, const json_t *wire, const Map *nam
     enum {
         MOST_STEPS = 8
     };
-    const json_t *bits = json_object_get(wire, "bits");
+    const json_t *bits = module_bits(wire);
     for (size_t i = 0; i < json_array_size(bits); i++) {
         const json_t *earlier = flat_buffered_bit(flat, json_array_get(bits, i));
         for (size_t step = 0; step < MOST_STEPS && json_is_integer(earlier) &&
@@ -59,7 +59,7 @@ void signals_mark(const FlatModule *flat, const Strings *patterns, const Names *
     const char *name;
     json_t *wire, *kept = json_array();
     json_object_foreach (json_object_get(flat->module, "ports"), name, wire)
-        module_note_bits(&read, json_object_get(wire, "bits"));
+        module_note_bits(&read, module_bits(wire));
     json_object_foreach (json_object_get(flat->module, "netnames"), name, wire) {
         if (!module_is_source_name(name))
             continue;
@@ -71,13 +71,12 @@ void signals_mark(const FlatModule *flat, const Strings *patterns, const Names *
         if (!module_has_mark(wire, MODULE_SIGNAL_MARK))
             continue;
         module_mark(wire, "keep");
-        json_array_extend(kept, json_object_get(wire, "bits"));
+        json_array_extend(kept, module_bits(wire));
     }
     // `keep` holds only the name. It does not stop Yosys from sharing an adder with another wire.
-    if (json_array_size(kept))
-        json_object_set_new(
-            json_object_get(flat->module, "ports"), MODULE_OWN_PREFIX "signals",
-            json_pack("{s:s, s:o}", "direction", "output", "bits", json_deep_copy(kept)));
+    json_t *bits = json_deep_copy(kept);
+    module_add_port(flat->module, MODULE_OWN_PREFIX "signals", "output", bits);
+    json_decref(bits);
     json_decref(kept);
     map_free(&stored);
     map_free(&read);
@@ -117,7 +116,7 @@ static void label_bits(Imported *design, const char *name, const json_t *wire,
                        const Names *instances)
 {
     Logic *logic = &design->top.logic;
-    const json_t *bits = json_object_get(wire, "bits");
+    const json_t *bits = module_bits(wire);
     for (size_t i = 0; i < json_array_size(bits); i++) {
         Literal literal;
         imported_literal(design, json_array_get(bits, i), &literal);
@@ -132,7 +131,7 @@ static void label_bits(Imported *design, const char *name, const json_t *wire,
 
 static bool is_stored(const Imported *design, const json_t *wire)
 {
-    const json_t *bits = json_object_get(wire, "bits");
+    const json_t *bits = module_bits(wire);
     for (size_t i = 0; i < json_array_size(bits); i++) {
         Literal literal;
         imported_literal(design, json_array_get(bits, i), &literal);
@@ -146,7 +145,7 @@ static bool is_stored(const Imported *design, const json_t *wire)
 // A wire with a bit that nothing drives is left out.
 static void add_net(Imported *design, const char *name, const json_t *wire)
 {
-    const json_t *bits = json_object_get(wire, "bits");
+    const json_t *bits = module_bits(wire);
     Net net = {.left = (int32_t)module_bit_index(wire, json_array_size(bits) - 1),
                .right = (int32_t)module_bit_index(wire, 0)};
     Literal literal;

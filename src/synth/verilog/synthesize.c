@@ -60,9 +60,8 @@ static json_t *run_yosys(const json_t *elaborated, Error *error)
 
 static bool was_clock(const json_t *module, const char *input)
 {
-    const json_t *wire = json_object_get(json_object_get(module, "netnames"), input);
-    return module_has_mark(wire, MODULE_CLOCK_MARK) &&
-           json_array_size(json_object_get(wire, "bits")) == 1;
+    const json_t *wire = module_wire(module, input);
+    return module_has_mark(wire, MODULE_CLOCK_MARK) && json_array_size(module_bits(wire)) == 1;
 }
 
 static bool depends_on(const Logic *logic, const Net *net, const Literals *inputs)

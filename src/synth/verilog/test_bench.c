@@ -46,7 +46,7 @@ static void clear_register(Strings *clearings, const char *name, const json_t *w
     }
     TextStream text;
     FILE *stream = text_stream_open(&text);
-    const size_t left = json_array_size(json_object_get(wire, "bits")) - 1;
+    const size_t left = json_array_size(module_bits(wire)) - 1;
     fprintf(stream,
             "initial begin bit [%zu:0] known; logic [%zu:0] first; #0 first = top.%s; " WAIT ";",
             left, left, name);
@@ -82,7 +82,7 @@ static json_t *list_clocks(const json_t *module)
         json_array_append(clocks, json_array_get(module_pin(item, "CLK"), 0));
     json_object_foreach (json_object_get(module, "ports"), name, item)
         if (module_is_own_name(name) && strstr(name, MODULE_EDGES_ENDING))
-            json_array_append(clocks, json_array_get(json_object_get(item, "bits"), 0));
+            json_array_append(clocks, json_array_get(module_bits(item), 0));
     return clocks;
 }
 
@@ -116,7 +116,7 @@ static void list_registers(json_t *module, Strings *clearings)
         const StorageKind clocked =
             module_has_any_bit(wire, &sources) ? STORAGE_CLOCK_SOURCE : STORAGE_REGISTER;
         StorageKind kind = STORAGE_NONE;
-        json_array_foreach (json_object_get(wire, "bits"), position, bit) {
+        json_array_foreach (module_bits(wire), position, bit) {
             const json_t *cell = driving_cell(&flat, bit);
             if (module_pin(cell, "Q"))
                 kind = module_pin(cell, "CLK") ? clocked : STORAGE_LATCH;

@@ -24,7 +24,7 @@ static Map join_connections(const json_t *module)
     json_t *item, *cells = json_object_get(module, "cells");
     json_object_foreach (json_object_get(module, "netnames"), name, item)
         if (module_has_mark(item, TRISTATE_INOUT_MARK))
-            module_note_bits(&inouts, json_object_get(item, "bits"));
+            module_note_bits(&inouts, module_bits(item));
     void *later;
     json_object_foreach_safe (cells, later, name, item) {
         const json_int_t a = json_integer_value(json_array_get(module_pin(item, "A"), 0)),
@@ -59,15 +59,13 @@ bool tristate_join_inouts(json_t *module, Error *error)
     json_t *item, *bits;
     json_object_foreach (json_object_get(module, "ports"), name, item)
         if (module_port_is(item, "inout"))
-            return fail_input(
-                error, "%s'%s' " MODULE_INOUT,
-                module_locate(json_object_get(json_object_get(module, "netnames"), name)).text,
-                name);
+            return fail_input(error, "%s'%s' " MODULE_INOUT,
+                              module_locate(module_wire(module, name)).text, name);
     Map parents = join_connections(module);
     json_object_foreach (json_object_get(module, "ports"), name, item)
-        replace_by_roots(&parents, json_object_get(item, "bits"));
+        replace_by_roots(&parents, module_bits(item));
     json_object_foreach (json_object_get(module, "netnames"), name, item)
-        replace_by_roots(&parents, json_object_get(item, "bits"));
+        replace_by_roots(&parents, module_bits(item));
     json_object_foreach (json_object_get(module, "cells"), name, item) {
         json_object_foreach (json_object_get(item, "connections"), pin, bits)
             replace_by_roots(&parents, bits);
@@ -175,7 +173,7 @@ static void find_seen_bits(Resolver *resolver)
     json_t *port, *bit;
     size_t position;
     json_object_foreach (json_object_get(resolver->flat->module, "ports"), name, port)
-        json_array_foreach (json_object_get(port, "bits"), position, bit)
+        json_array_foreach (module_bits(port), position, bit)
             if (module_port_is(port, "output"))
                 ARRAY_PUSH(stack, (Visit){(size_t)json_integer_value(bit)});
     while (stack.count) {

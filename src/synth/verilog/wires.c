@@ -117,7 +117,7 @@ static void note_initial_values(Importer *importer)
     const char *name;
     json_t *net;
     json_object_foreach (json_object_get(importer->module, "netnames"), name, net) {
-        const json_t *bits = json_object_get(net, "bits");
+        const json_t *bits = module_bits(net);
         const char *digits = module_attribute(net, "init");
         const uint64_t number = (uint64_t)module_number(json_object_get(net, "attributes"), "init");
         const size_t length = strlen(digits);
@@ -148,7 +148,7 @@ static void add_port_bit(Importer *importer, SourcePort *port, size_t place, uin
 // The circuit's ports are in the order of their indices.
 static bool import_port(Importer *importer, const char *name, const json_t *declared)
 {
-    const json_t *bits = json_object_get(declared, "bits");
+    const json_t *bits = module_bits(declared);
     const size_t width = json_array_size(bits);
     const bool is_input = module_port_is(declared, "input");
     if (!is_input && !module_port_is(declared, "output"))
@@ -179,11 +179,11 @@ static bool import_own_input(Importer *importer, const char *name, const json_t 
     free(partner);
     size_t position;
     json_t *bit;
-    json_array_foreach (json_object_get(declared, "bits"), position, bit) {
+    json_array_foreach (module_bits(declared), position, bit) {
         const uint32_t wire = wires_find(importer, bit);
         if (!drive(importer, wire))
             return false;
-        wire_of(importer, wire)->edges = json_object_get(edges, "bits");
+        wire_of(importer, wire)->edges = module_bits(edges);
         if (!edges)
             ARRAY_PUSH(importer->result->hazards, (uint32_t)importer->logic->inputs.count);
         wire_define(importer, wire, edges ? LITERAL_FALSE : logic_add_input(importer->logic, name));

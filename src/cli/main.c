@@ -4,6 +4,7 @@
 #include "cli/interrupt.h"
 #include "cli/streams.h"
 #include "gl/open.h"
+#include "os/pages.h"
 
 static bool check_operands(const Command *command, const Strings *operands, Error *error)
 {
@@ -80,6 +81,7 @@ int main(int argc, char **argv)
     // With either of these, popt would take every word after the file for another file.
     unsetenv("POSIXLY_CORRECT");
     unsetenv("POSIX_ME_HARDER");
+    pages_prepare_heap();
     streams_prepare();
     interrupt_install();
     ExitCode code = dispatch((const char *const *)argv + 1, (size_t)argc - 1);

@@ -46,6 +46,19 @@ void *pages_resize(void *block, size_t old_bytes, size_t bytes)
     return mapped;
 }
 
+// glibc maps a large block apart. Once that is freed, it takes blocks up to that size from its
+// heap, and keeps twice as much there. So the second block stays behind as room, with its advice.
+void pages_prepare_heap(void)
+{
+    const size_t bytes = 4 * (size_t)HUGE_PAGE;
+    for (int32_t turn = 0; turn < 2; turn++) {
+        void *block = malloc(bytes);
+        if (block)
+            memory_advise_dense(block, bytes);
+        free(block);
+    }
+}
+
 void pages_free(void *block, size_t bytes)
 {
     if (block)

@@ -12,3 +12,7 @@ void pages_advise_dense(void *block, size_t bytes);
 // if memory is out.
 void *pages_resize(void *block, size_t old_bytes, size_t bytes);
 void pages_free(void *block, size_t bytes);
+
+// Asks for huge pages for the next few megabytes of malloc's heap, and for freed blocks to be used
+// again. Otherwise a fifth of a short run may go on page faults.
+void pages_prepare_heap(void);

@@ -14,7 +14,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -
 # As system headers, the libraries' code is not held to our warnings.
 MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(MODULES) 2>/dev/null))
 REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -iquote src -iquote . $(MODULE_FLAGS) $(WARNINGS)
-LIBRARIES := $(shell $(PKG_CONFIG) --libs $(MODULES) 2>/dev/null) -lgif -lresolv -pthread -ldl -lm
+# GLFW is loaded at run time.
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(filter-out glfw3,$(MODULES)) 2>/dev/null) -lgif -lresolv -pthread -ldl -lm
 
 # A recipe that starts with $(call step,NAME) prints one short line.
 step = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '%-5s %s\n' $(1) $(@:$(BUILD)/obj/%=%);)) \

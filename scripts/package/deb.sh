@@ -22,7 +22,7 @@ Version: $($root/usr/bin/wwsim --version | cut -d' ' -f2)
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-wwsim} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk $root/usr | cut -f1)
-Depends: ${linked#*=}, libegl1, libopengl0, libgles2, libgl1-mesa-dri
+Depends: ${linked#*=}, libglfw3, libegl1, libopengl0, libgles2, libgl1-mesa-dri
 Recommends: yosys, iverilog, berkeley-abc, python3-numpy
 Section: science
 Priority: optional

@@ -12,18 +12,18 @@ GLFWwindow *glfw_window(const GlContext *context)
 
 static bool bind(GlContext *context)
 {
-    glfwMakeContextCurrent(glfw_window(context));
-    return glfwGetCurrentContext() == glfw_window(context);
+    glfw.MakeContextCurrent(glfw_window(context));
+    return glfw.GetCurrentContext() == glfw_window(context);
 }
 
 static void unbind(GlContext *context)
 {
-    glfwMakeContextCurrent(NULL);
+    glfw.MakeContextCurrent(NULL);
 }
 
 static void destroy(GlContext *context)
 {
-    glfwDestroyWindow(glfw_window(context));
+    glfw.DestroyWindow(glfw_window(context));
     free(context);
 }
 
@@ -31,22 +31,22 @@ static const GlBackend backend = {bind, unbind, destroy};
 
 static GLFWwindow *create_window(GlRequest request, const WindowShape *shape)
 {
-    glfwDefaultWindowHints();
-    glfwWindowHint(GLFW_VISIBLE, shape != NULL);
-    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-    glfwWindowHint(GLFW_CLIENT_API, request.es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, request.version / 10);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, request.version % 10);
+    glfw.DefaultWindowHints();
+    glfw.WindowHint(GLFW_VISIBLE, shape != NULL);
+    glfw.WindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfw.WindowHint(GLFW_CLIENT_API, request.es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
+    glfw.WindowHint(GLFW_CONTEXT_VERSION_MAJOR, request.version / 10);
+    glfw.WindowHint(GLFW_CONTEXT_VERSION_MINOR, request.version % 10);
     if (!request.es)
-        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+        glfw.WindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
 
     // A driver reports resets only to a context that asks, but not every driver can be asked.
     const WindowShape wanted = shape ? *shape : (WindowShape){"wwsim", 1, 1};
     static const int32_t strategies[] = {GLFW_LOSE_CONTEXT_ON_RESET, GLFW_NO_ROBUSTNESS};
     GLFWwindow *window = NULL;
     for (size_t i = 0; i < COUNT_OF(strategies) && !window; i++) {
-        glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, strategies[i]);
-        window = glfwCreateWindow(wanted.width, wanted.height, wanted.title, NULL, NULL);
+        glfw.WindowHint(GLFW_CONTEXT_ROBUSTNESS, strategies[i]);
+        window = glfw.CreateWindow(wanted.width, wanted.height, wanted.title, NULL, NULL);
     }
     return window;
 }
@@ -55,7 +55,7 @@ static GLFWwindow *create_window(GlRequest request, const WindowShape *shape)
 static void explain_failure(GlRequest request, Error *error)
 {
     const char *cause = NULL;
-    const int code = glfwGetError(&cause);
+    const int code = glfw.GetError(&cause);
     if (code == GLFW_VERSION_UNAVAILABLE || code == GLFW_API_UNAVAILABLE ||
         code == GLFW_FORMAT_UNAVAILABLE)
         error_set(error, ERROR_SYSTEM,
@@ -77,15 +77,15 @@ bool wayland_has_display(void)
 static bool start_glfw(void)
 {
 #ifdef GLFW_PLATFORM_X11
-    if (!wayland_has_display() && glfwPlatformSupported(GLFW_PLATFORM_X11))
-        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (!wayland_has_display() && glfw.PlatformSupported(GLFW_PLATFORM_X11))
+        glfw.InitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
-    return glfwInit();
+    return glfw.Init();
 }
 
 GlContext *glfw_open(GlRequest request, const WindowShape *shape, Error *error)
 {
-    if (!gl_libraries_present(request.es, error))
+    if (!gl_libraries_present(request.es, error) || !glfw_load(error))
         return NULL;
     GLFWwindow *window = start_glfw() ? create_window(request, shape) : NULL;
     if (!window) {
@@ -100,5 +100,6 @@ GlContext *glfw_open(GlRequest request, const WindowShape *shape, Error *error)
 
 void glfw_shutdown(void)
 {
-    glfwTerminate();
+    if (glfw.Terminate)
+        glfw.Terminate();
 }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "gl/context.h"
-
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
+#include "gl/glfw_calls.h"
 
 typedef struct {
     const char *title;

@@ -119,7 +119,7 @@ static void toggle_help(Viewer *viewer, char key)
 
 static void quit(Viewer *viewer, char key)
 {
-    glfwSetWindowShouldClose(viewer->window, GLFW_TRUE);
+    glfw.SetWindowShouldClose(viewer->window, GLFW_TRUE);
 }
 
 static const struct {
@@ -173,7 +173,7 @@ static void act_on(Viewer *viewer, unsigned int character)
 // Characters follow the user's keyboard layout, as key codes do not. One comes after its key.
 static void on_character(GLFWwindow *window, unsigned int character)
 {
-    Viewer *viewer = glfwGetWindowUserPointer(window);
+    Viewer *viewer = glfw.GetWindowUserPointer(window);
     if (!viewer->is_key_taken)
         act_on(viewer, character);
 }
@@ -187,7 +187,7 @@ static Key key_of_code(int code, int scancode)
     for (Key key = KEY_UP; key <= KEY_LEFT; key++)
         if (arrows[key] == code)
             return key;
-    const char *name = code == GLFW_KEY_SPACE ? " " : glfwGetKeyName(code, scancode);
+    const char *name = code == GLFW_KEY_SPACE ? " " : glfw.GetKeyName(code, scancode);
     return name ? key_of_character(*name) : KEY_NONE;
 }
 
@@ -208,7 +208,7 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     } aliases[] = {{GLFW_KEY_RIGHT, 'n'},  {GLFW_KEY_LEFT, 'b'},      {GLFW_KEY_DOWN, '['},
                    {GLFW_KEY_UP, ']'},     {GLFW_KEY_PAGE_DOWN, '{'}, {GLFW_KEY_PAGE_UP, '}'},
                    {GLFW_KEY_ESCAPE, 'q'}, {GLFW_KEY_ENTER, ' '}};
-    Viewer *viewer = glfwGetWindowUserPointer(window);
+    Viewer *viewer = glfw.GetWindowUserPointer(window);
     viewer->is_key_taken =
         offer_to_circuit(&viewer->playback, key_of_code(key, scancode), action, modifiers);
     for (size_t i = 0; i < COUNT_OF(aliases) && action != GLFW_RELEASE && !viewer->is_key_taken;
@@ -219,6 +219,6 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
 
 void keys_install(Viewer *viewer)
 {
-    glfwSetCharCallback(viewer->window, on_character);
-    glfwSetKeyCallback(viewer->window, on_key);
+    glfw.SetCharCallback(viewer->window, on_character);
+    glfw.SetKeyCallback(viewer->window, on_key);
 }

@@ -18,7 +18,7 @@ static void drag(Viewer *viewer, double x, double y)
 {
     Camera *camera = &viewer->shot.camera;
     float density;
-    glfwGetWindowContentScale(viewer->window, &density, NULL);
+    glfw.GetWindowContentScale(viewer->window, &density, NULL);
     const double degrees = DEGREES_A_PIXEL / density;
     viewer->mouse.dragged += hypot(x, y) / density;
     if (viewer->mouse.dragged <= CLICK_SLACK_PIXELS)
@@ -34,10 +34,10 @@ static void drag(Viewer *viewer, double x, double y)
 
 static void on_motion(GLFWwindow *window, double window_x, double window_y)
 {
-    Viewer *viewer = glfwGetWindowUserPointer(window);
+    Viewer *viewer = glfw.GetWindowUserPointer(window);
     // On a dense screen, the window's units are larger than the picture's pixels.
     int width;
-    glfwGetWindowSize(window, &width, NULL);
+    glfw.GetWindowSize(window, &width, NULL);
     const double scale = viewer->shot.camera.width / (double)MAX(width, 1);
     const double x = (window_x + 0.5) * scale, y = (window_y + 0.5) * scale;
     if (viewer->mouse.button >= 0)
@@ -49,7 +49,7 @@ static void on_motion(GLFWwindow *window, double window_x, double window_y)
 
 static void on_button(GLFWwindow *window, int button, int action, int modifiers)
 {
-    Viewer *viewer = glfwGetWindowUserPointer(window);
+    Viewer *viewer = glfw.GetWindowUserPointer(window);
     if (action == GLFW_PRESS) {
         viewer->mouse.button = modifiers & GLFW_MOD_SHIFT ? GLFW_MOUSE_BUTTON_RIGHT : button;
         viewer->mouse.dragged = 0;
@@ -65,7 +65,7 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
 
 static void on_scroll(GLFWwindow *window, double sideways, double notches)
 {
-    Viewer *viewer = glfwGetWindowUserPointer(window);
+    Viewer *viewer = glfw.GetWindowUserPointer(window);
     Camera *camera = &viewer->shot.camera;
     Vec3 cell;
     if (mouse_pointed_cell(viewer, &cell))
@@ -76,7 +76,7 @@ static void on_scroll(GLFWwindow *window, double sideways, double notches)
 
 static void on_crossing(GLFWwindow *window, int entered)
 {
-    Viewer *viewer = glfwGetWindowUserPointer(window);
+    Viewer *viewer = glfw.GetWindowUserPointer(window);
     viewer->mouse.inside = entered;
     viewer->needs_showing = true;
 }
@@ -85,8 +85,8 @@ void mouse_install(Viewer *viewer)
 {
     viewer->mouse.x = viewer->shot.camera.width / 2.0;
     viewer->mouse.y = viewer->shot.camera.height / 2.0;
-    glfwSetCursorPosCallback(viewer->window, on_motion);
-    glfwSetMouseButtonCallback(viewer->window, on_button);
-    glfwSetScrollCallback(viewer->window, on_scroll);
-    glfwSetCursorEnterCallback(viewer->window, on_crossing);
+    glfw.SetCursorPosCallback(viewer->window, on_motion);
+    glfw.SetMouseButtonCallback(viewer->window, on_button);
+    glfw.SetScrollCallback(viewer->window, on_scroll);
+    glfw.SetCursorEnterCallback(viewer->window, on_crossing);
 }

@@ -32,7 +32,7 @@ static bool follow_size(Viewer *viewer)
 {
     Camera *camera = &viewer->shot.camera;
     int width, height;
-    glfwGetFramebufferSize(viewer->window, &width, &height);
+    glfw.GetFramebufferSize(viewer->window, &width, &height);
     if (width < 1 || height < 1)
         return false;
     const int32_t help = hud_help_width(viewer, width, height);
@@ -63,7 +63,7 @@ static void update_title(const Viewer *viewer)
                                 has_speed ? units_amount(playback->reached.speed).text : "",
                                 has_speed ? " a second" : "", playback->circuit->generation);
     char *printable = text_printable(span_of(title));
-    glfwSetWindowTitle(viewer->window, printable);
+    glfw.SetWindowTitle(viewer->window, printable);
     free(printable);
     free(title);
 }
@@ -92,7 +92,7 @@ static bool draw(Viewer *viewer)
                        caster_show(viewer->scene.caster, &viewer->shot, &overlay, &viewer->failure);
     image_free(&overlay);
     if (shown) {
-        glfwSwapBuffers(viewer->window);
+        glfw.SwapBuffers(viewer->window);
         update_title(viewer);
     }
     return shown;
@@ -100,17 +100,17 @@ static bool draw(Viewer *viewer)
 
 static void on_exposure(GLFWwindow *window)
 {
-    ((Viewer *)glfwGetWindowUserPointer(window))->needs_showing = true;
+    ((Viewer *)glfw.GetWindowUserPointer(window))->needs_showing = true;
 }
 
 static void loop(Viewer *viewer)
 {
-    glfwSetWindowUserPointer(viewer->window, viewer);
-    glfwSetWindowRefreshCallback(viewer->window, on_exposure);
+    glfw.SetWindowUserPointer(viewer->window, viewer);
+    glfw.SetWindowRefreshCallback(viewer->window, on_exposure);
     keys_install(viewer);
     mouse_install(viewer);
-    glfwSwapInterval(1);
-    while (!glfwWindowShouldClose(viewer->window)) {
+    glfw.SwapInterval(1);
+    while (!glfw.WindowShouldClose(viewer->window)) {
         follow_file(viewer);
         const bool visible = follow_size(viewer);
         if (viewer_catch_up(viewer) && visible)
@@ -119,10 +119,10 @@ static void loop(Viewer *viewer)
             return;
         if (playback_is_behind(&viewer->playback) ||
             (visible && viewer->samples < SHOT_DEFAULT_SAMPLES))
-            glfwPollEvents();
+            glfw.PollEvents();
         else
-            glfwWaitEventsTimeout(viewer->playback.playing ? PLAYING_POLL_SECONDS
-                                                           : FILE_POLL_SECONDS);
+            glfw.WaitEventsTimeout(viewer->playback.playing ? PLAYING_POLL_SECONDS
+                                                            : FILE_POLL_SECONDS);
     }
 }
 

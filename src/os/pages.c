@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -47,16 +48,19 @@ void *pages_resize(void *block, size_t old_bytes, size_t bytes)
 }
 
 // glibc maps a large block apart. Once that is freed, it takes blocks up to that size from its
-// heap, and keeps twice as much there. So the second block stays behind as room, with its advice.
+// heap, and keeps twice as much there. So a second block becomes room in the heap, with its advice.
+// The part before its first huge page stays taken, and is never touched.
 void pages_prepare_heap(void)
 {
-    const size_t bytes = 4 * (size_t)HUGE_PAGE;
-    for (int32_t turn = 0; turn < 2; turn++) {
-        void *block = malloc(bytes);
-        if (block)
-            memory_advise_dense(block, bytes);
-        free(block);
-    }
+    const size_t bytes = 5 * (size_t)HUGE_PAGE;
+    static void *volatile block;
+    block = malloc(bytes);
+    free(block);
+    block = malloc(bytes);
+    if (!block)
+        return;
+    memory_advise_dense(block, bytes);
+    block = realloc(block, HUGE_PAGE - (uintptr_t)block % HUGE_PAGE);
 }
 
 void pages_free(void *block, size_t bytes)

@@ -27,7 +27,8 @@ typedef struct {
     } states;
     uint64_t since_anchor, leaps_since_anchor, anchor_life;
     uint64_t multiple; // of the period, once the anchor has recurred
-    uint64_t divisor;  // of that, the next that may be the period
+    uint64_t doubtful; // the product of its prime factors that the period may lack
+    uint64_t factor;   // the least of those, which is being tried
     bool has_period;
 
     uint32_t halvings;           // of a leap, so that its work fits the store
@@ -197,28 +198,47 @@ static bool watch(Engine *engine, Error *error)
     return evolver_prepare_to_watch(&((HashLife *)engine)->leaper.evolvers[0], error);
 }
 
+// The anchor is `multiple / factor` generations old.
+static void judge_factor(HashLife *life, bool recurs)
+{
+    if (recurs) {
+        life->multiple /= life->factor;
+        life->doubtful /= life->factor;
+        return;
+    }
+    while (life->doubtful % life->factor == 0)
+        life->doubtful /= life->factor;
+}
+
 // Equal states are the same nodes, so a recurrence is certain and costs nothing to see. The first
-// gives a multiple of the period, and the leaps then end at each of its divisors in turn.
+// gives a multiple of the period. Each prime factor is then left out of it in turn, and stays out
+// if the state still recurs. Those leaps are few, and mostly made of steps that are already known.
 static void look_for_period(HashLife *life, uint64_t generations, Batch *batch)
 {
     if (life->has_period)
         return;
     life->since_anchor += generations;
     const bool recurs = memcmp(&life->states.now, &life->states.anchor, sizeof(Grid)) == 0;
-    if (recurs && life->multiple) {
-        life->has_period = true;
-        life->multiple = 0;
-        batch->period = life->since_anchor;
+    if (life->multiple) {
+        if (life->since_anchor < life->multiple / life->factor)
+            return;
+        judge_factor(life, recurs);
     } else if (recurs) {
-        life->multiple = life->since_anchor;
-        life->divisor = 1;
-        life->since_anchor = 0;
-    } else if (life->multiple) {
-        if (life->since_anchor == life->divisor)
-            life->divisor = next_divisor(life->multiple, life->divisor);
-    } else if (++life->leaps_since_anchor == life->anchor_life) {
-        drop_anchor(life, 2 * life->anchor_life);
+        life->multiple = life->doubtful = life->since_anchor;
+    } else {
+        if (++life->leaps_since_anchor == life->anchor_life)
+            drop_anchor(life, 2 * life->anchor_life);
+        return;
     }
+    life->states.anchor = life->states.now;
+    life->since_anchor = 0;
+    if (life->doubtful > 1) {
+        life->factor = next_divisor(life->doubtful, 1);
+        return;
+    }
+    life->has_period = true;
+    batch->period = life->multiple;
+    life->multiple = 0;
 }
 
 static uint64_t longest_leap(const HashLife *life)
@@ -231,7 +251,7 @@ static uint64_t choose_leap(const HashLife *life, const Batch *batch)
     const uint64_t watchable =
         MAX(MOST_FIRINGS_A_LEAP / MAX(life->base.watched.count, 1), TILE_SIDE);
     const uint64_t leap = MIN(MIN(longest_leap(life), watchable), batch->generations - batch->done);
-    return life->multiple ? MIN(leap, life->divisor - life->since_anchor) : leap;
+    return life->multiple ? MIN(leap, life->multiple / life->factor - life->since_anchor) : leap;
 }
 
 // If one leap fills the store again and again, less is kept, and then the leap is halved.

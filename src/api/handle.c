@@ -34,10 +34,8 @@ wwsim_status call_finish(const wwsim_circuit *circuit, bool worked, const String
         return error->kind == ERROR_INPUT && is_whole ? WWSIM_BAD_INPUT : WWSIM_SYSTEM_FAILURE;
     }
     last_report.message[0] = '\0';
-    for (size_t i = 0; warnings && i < warnings->count; i++) {
-        error_append(&last_report, i ? "\n" : "");
-        error_append(&last_report, warnings->items[i]);
-    }
+    for (size_t i = 0; warnings && i < warnings->count; i++)
+        error_append(&last_report, i ? "\n%s" : "%s", warnings->items[i]);
     return WWSIM_OK;
 }
 

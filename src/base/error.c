@@ -20,12 +20,14 @@ void error_prefix(Error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    const size_t used = strlen(error->message);
-    snprintf(error->message + used, sizeof error->message - used, "%s", cause.message);
+    error_append(error, "%s", cause.message);
 }
 
-void error_append(Error *error, const char *text)
+void error_append(Error *error, const char *format, ...)
 {
     const size_t used = strlen(error->message);
-    snprintf(error->message + used, sizeof error->message - used, "%s", text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
 }

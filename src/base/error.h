@@ -22,7 +22,7 @@ typedef struct {
 void error_set(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 // Puts context in front of the message.
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
-void error_append(Error *error, const char *text);
+void error_append(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // For `return fail_input(...)`. They are macros so that analysers see the `false`.
 #define fail_input(error, ...) (error_set(error, ERROR_INPUT, __VA_ARGS__), false)

@@ -294,8 +294,8 @@ void text_blame_odd_blank(Span line, Error *error)
         const Span from = rest;
         const int32_t code = text_take_character(&rest);
         if (code >= 0x80 && text_is_blank(code)) {
-            error_append(error, "; the line has a blank that is not a plain space, ");
-            error_append(error, text_name_character(from).text);
+            error_append(error, "; the line has a blank that is not a plain space, %s",
+                         text_name_character(from).text);
             return;
         }
     }

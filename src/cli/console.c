@@ -52,26 +52,29 @@ void console_note(const char *format, ...)
     va_end(arguments);
 }
 
-void console_warn(const char *message)
+void console_warn(const char *format, ...)
 {
+    va_list arguments;
+    va_start(arguments, format);
     begin_message();
     console_print_tinted(stderr, TINT_YELLOW, "warning:");
-    console_print(stderr, " %s\n", message);
+    fputc(' ', stderr);
+    print_safely(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
 }
 
 void console_warn_all(const Strings *messages)
 {
     for (size_t i = 0; i < messages->count; i++)
-        console_warn(messages->items[i]);
+        console_warn("%s", messages->items[i]);
 }
 
 void console_warn_of_unused_format(const char *format)
 {
-    char *message = memory_format(
+    console_warn(
         "--format %s was ignored: it is only for an output whose extension names no format",
         format);
-    console_warn(message);
-    free(message);
 }
 
 ExitCode console_fail(const Error *error)

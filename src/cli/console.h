@@ -15,7 +15,7 @@ void console_print_tinted(FILE *stream, Tint tint, const char *text);
 void console_print(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
 
 void console_note(const char *format, ...) PRINTF_LIKE(1, 2);
-void console_warn(const char *message);
+void console_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 void console_warn_all(const Strings *messages);
 void console_warn_of_unused_format(const char *format);
 // Returns the exit code for the error.

@@ -40,7 +40,7 @@ static void notify(NoticeKind kind, const char *text)
         puts(text);
         fflush(stdout);
     } else {
-        console_warn(text);
+        console_warn("%s", text);
     }
 }
 

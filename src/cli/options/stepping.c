@@ -101,13 +101,10 @@ void stepping_warn_of_untimely_pulses(const Strings *texts, const Circuit *circu
         const uint64_t generation = pulses.items[i].generation;
         if (port->direction != PORT_IN || generation % cycle == 0)
             continue;
-        char *message = memory_format("--pulse: %s at generation %" PRIu64
-                                      " is off the circuit's cycle of %" PRIu64
-                                      ", and may be lost; %s@%" PRIu64 " is on it",
-                                      port->name, generation, cycle, port->name,
-                                      roundup(generation, cycle) - circuit->generation);
-        console_warn(message);
-        free(message);
+        console_warn("--pulse: %s at generation %" PRIu64 " is off the circuit's cycle of %" PRIu64
+                     ", and may be lost; %s@%" PRIu64 " is on it",
+                     port->name, generation, cycle, port->name,
+                     roundup(generation, cycle) - circuit->generation);
         break;
     }
     ARRAY_FREE(pulses);

@@ -43,10 +43,8 @@ const LibraryPart *library_find(const char *name, Error *error)
     if (*suggestion.hint)
         return NULL;
     error_append(error, "; name a file with its extension, or one of:");
-    for (const LibraryPart *part = library_parts; part->name; part++) {
-        error_append(error, " ");
-        error_append(error, part->name);
-    }
+    for (const LibraryPart *part = library_parts; part->name; part++)
+        error_append(error, " %s", part->name);
     error_append(error, " lamp digit matrix");
     return NULL;
 }

@@ -91,18 +91,17 @@ static void explain_shortage(const Layout *layout, Error *error)
     const Room *room = &layout->room;
     const uint64_t cells = estimate_cells(layout), free_cells = room_free_cells(room);
     const char *name = room->hull ? "the hull" : "'within'";
-    char *text =
-        ROOM_A_WIRE_CELL * cells > free_cells
-            ? memory_format("; about %" PRIu64 " cells of wire need about %" PRIu64
-                            " free cells to keep apart, and %s has %" PRIu64 ", in %dx%dx%d",
-                            cells, ROOM_A_WIRE_CELL * cells, name, free_cells,
-                            XYZ(box_size(room->bounds)))
-            : memory_format("; %s has %" PRIu64 " free cells, in %dx%dx%d, and about %" PRIu64
-                            " would do, so it is too narrow there",
-                            name, free_cells, XYZ(box_size(room->bounds)),
-                            ROOM_A_WIRE_CELL * cells);
-    error_append(error, text);
-    free(text);
+    if (ROOM_A_WIRE_CELL * cells > free_cells)
+        error_append(error,
+                     "; about %" PRIu64 " cells of wire need about %" PRIu64
+                     " free cells to keep apart, and %s has %" PRIu64 ", in %dx%dx%d",
+                     cells, ROOM_A_WIRE_CELL * cells, name, free_cells,
+                     XYZ(box_size(room->bounds)));
+    else
+        error_append(error,
+                     "; %s has %" PRIu64 " free cells, in %dx%dx%d, and about %" PRIu64
+                     " would do, so it is too narrow there",
+                     name, free_cells, XYZ(box_size(room->bounds)), ROOM_A_WIRE_CELL * cells);
 }
 
 static bool try_once(Layout *layout, size_t attempt, Setback *setback, Error *error)

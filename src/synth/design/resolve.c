@@ -54,10 +54,8 @@ static bool fail_unknown_port(const Resolver *resolver, const char *name, const 
     const Ports *ports = &owner->circuit->ports;
     error_set(resolver->error, ERROR_INPUT, "unknown port '%s'; %s has%s", name, owner->part->name,
               ports->count ? ":" : " none, so give it some with --port NAME=X,Y,Z");
-    for (size_t i = 0; i < MIN(ports->count, 40); i++) {
-        error_append(resolver->error, " ");
-        error_append(resolver->error, ports->items[i].name);
-    }
+    for (size_t i = 0; i < MIN(ports->count, 40); i++)
+        error_append(resolver->error, " %s", ports->items[i].name);
     return false;
 }
 

@@ -53,8 +53,7 @@ static const char *find_root(json_t *modules, Error *error)
             continue;
         root = name;
         roots++;
-        error_append(error, " ");
-        error_append(error, name);
+        error_append(error, " %s", name);
     }
     names_free(&used);
     if (!roots)

@@ -41,10 +41,8 @@ static bool fail_unknown_port(const Line *line, const char *name)
     if (*suggestion.hint || debug->signals.count || ports->count > MOST_PORTS_LISTED)
         return false;
     error_append(line->error, "; the circuit has:");
-    for (size_t i = 0; i < ports->count; i++) {
-        error_append(line->error, " ");
-        error_append(line->error, ports->items[i].name);
-    }
+    for (size_t i = 0; i < ports->count; i++)
+        error_append(line->error, " %s", ports->items[i].name);
     return false;
 }
 

@@ -113,12 +113,9 @@ static bool fail_for_division(const Table *table, size_t row, size_t column, Err
 {
     error_set(error, ERROR_INPUT, "the expression for '%s' divides by zero in the row",
               table->columns.items[column].name);
-    for (size_t i = 0; i < table->inputs; i++) {
-        char *input = memory_format(" %s=%" PRIu64, table->columns.items[i].name,
-                                    table_value(table, row, i).number);
-        error_append(error, input);
-        free(input);
-    }
+    for (size_t i = 0; i < table->inputs; i++)
+        error_append(error, " %s=%" PRIu64, table->columns.items[i].name,
+                     table_value(table, row, i).number);
     error_append(error, "; write 'b ? a / b : x' to leave such rows unchecked");
     return false;
 }

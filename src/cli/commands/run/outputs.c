@@ -175,22 +175,15 @@ static bool check_in_place(const RunOutputs *outputs, const PlannedOutput *outpu
     return save_check_in_place(circuit, output->path, options, error);
 }
 
-static void warn_once(RunOutputs *outputs, const char *message)
+// It frees the list.
+static void warn_once(RunOutputs *outputs, Strings *warnings)
 {
-    for (size_t i = 0; i < outputs->warned.count; i++)
-        if (strcmp(outputs->warned.items[i], message) == 0)
-            return;
-    strings_add(&outputs->warned, "%s", message);
-    console_warn(message);
-}
-
-static void warn_of_loss(RunOutputs *outputs, const Circuit *circuit, const Format *format)
-{
-    Strings warnings = {0};
-    save_warn_of_loss(circuit, format, &warnings);
-    for (size_t i = 0; i < warnings.count; i++)
-        warn_once(outputs, warnings.items[i]);
-    strings_free(&warnings);
+    for (size_t i = 0; i < warnings->count; i++) {
+        if (!names_have(&outputs->warned, span_of(warnings->items[i])))
+            console_warn("%s", warnings->items[i]);
+        names_include(&outputs->warned, span_of(warnings->items[i]));
+    }
+    strings_free(warnings);
 }
 
 static bool check_state(RunOutputs *outputs, size_t index, const Circuit *circuit, Error *error)
@@ -205,11 +198,12 @@ static bool check_state(RunOutputs *outputs, size_t index, const Circuit *circui
 
 static bool probe_state(RunOutputs *outputs, size_t index, const Circuit *circuit, Error *error)
 {
-    const bool writable =
-        file_plan_probe(&outputs->plan, &outputs->plan.outputs.items[index], outputs->last, error);
-    if (writable)
-        warn_of_loss(outputs, circuit, outputs->states[index].format);
-    return writable;
+    if (!file_plan_probe(&outputs->plan, &outputs->plan.outputs.items[index], outputs->last, error))
+        return false;
+    Strings warnings = {0};
+    save_warn_of_loss(circuit, outputs->states[index].format, &warnings);
+    warn_once(outputs, &warnings);
+    return true;
 }
 
 static bool begin_waveform(RunOutputs *outputs, Sim *sim, Error *error)
@@ -272,9 +266,7 @@ static bool write_state(RunOutputs *outputs, size_t index, const Circuit *circui
     const bool written =
         check_in_place(outputs, &(PlannedOutput){"-o", path}, circuit, &options, error) &&
         save_path(circuit, path, &options, &warnings, error);
-    for (size_t i = 0; i < warnings.count; i++)
-        warn_once(outputs, warnings.items[i]);
-    strings_free(&warnings);
+    warn_once(outputs, &warnings);
     free(path);
     return written;
 }
@@ -340,7 +332,7 @@ void outputs_free(RunOutputs *outputs)
     vcd_cycles_free(&outputs->vcd_cycles);
     output_discard(&outputs->vcd_file);
     file_plan_free(&outputs->plan);
-    strings_free(&outputs->warned);
+    names_free(&outputs->warned);
     free(outputs->slice_names);
     free(outputs->states);
 }

@@ -21,7 +21,7 @@ typedef struct {
     Output vcd_file;
     Vcd vcd;
     VcdCycles vcd_cycles;
-    Strings warned; // each warning is given once
+    Names warned; // each warning is given once
 } RunOutputs;
 
 // Checks the options alone, before the circuit is loaded.

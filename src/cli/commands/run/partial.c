@@ -135,7 +135,7 @@ bool partial_save(const StoppedRun *run, Error *error)
         if (i > 0 && strcmp(names[i], preferred) == 0)
             continue;
         if (i > 0)
-            console_warn(error->message);
+            console_warn("%s", error->message);
         saved = save_as(run, names[i], error);
     }
     free(preferred);

@@ -165,11 +165,11 @@ static ExitCode stop(Run *run, const Circuit *circuit)
         return code;
     }
     if (run->output_error.kind)
-        console_warn(run->output_error.message);
+        console_warn("%s", run->output_error.message);
     if (!partial_save(&stopped, &error))
         return console_fail(&error);
     if (!outputs_finish(&run->outputs, circuit->generation, &error) && !run->output_error.kind)
-        console_warn(error.message);
+        console_warn("%s", error.message);
     return interrupt_exit_code();
 }
 

@@ -49,7 +49,7 @@ static void choose_engines(const TestArguments *arguments, SuiteOptions *options
         if (engine_is_usable(engine_classes[i], &options->sim.run.engine_options, device, &error))
             options->engines[options->engine_count++] = engine_classes[i];
         else
-            console_warn(error.message);
+            console_warn("%s", error.message);
     }
 }
 

@@ -193,11 +193,9 @@ static void warn_of_strays(const CycleTrace *trace)
             stray = MIN(stray, trace->sampler.queues[signal->first_tap + place].stray);
         if (stray == UINT64_MAX || !readout_is_port(sim_layout(trace->sim), signal->name))
             continue;
-        char *message = memory_format("%s fires at generation %" PRIu64 ", between the times at "
-                                      "which rows are read; --waveform shows every generation",
-                                      signal->name, stray);
-        console_warn(message);
-        free(message);
+        console_warn("%s fires at generation %" PRIu64 ", between the times at "
+                     "which rows are read; --waveform shows every generation",
+                     signal->name, stray);
         return;
     }
 }

@@ -55,3 +55,15 @@ void progress_update(Progress *progress, uint64_t reached)
     console_status(line);
     progress->next_drawing = now.time + 0.2;
 }
+
+bool progress_observe(void *progress, Sim *sim)
+{
+    progress_update(progress, sim_generation(sim));
+    return true;
+}
+
+void progress_report(void *progress, uint64_t done, uint64_t total)
+{
+    ((Progress *)progress)->last = MAX(total, 1);
+    progress_update(progress, done);
+}

@@ -280,6 +280,14 @@ bool file_plan_check(const FilePlan *plan, Error *error)
     return check_against_inputs(plan, &(PlannedOutput){"a redirection", "-"}, error);
 }
 
+bool file_plan_check_writable(const FilePlan *plan, Error *error)
+{
+    bool writable = file_plan_check(plan, error);
+    for (size_t i = 0; i < plan->outputs.count && writable; i++)
+        writable = output_probe(plan->outputs.items[i].path, error);
+    return writable;
+}
+
 FileStamp file_plan_stamp(const FilePlan *plan)
 {
     FileStamp stamp = 0;

@@ -39,6 +39,8 @@ void file_plan_free(FilePlan *plan);
 
 // Standard output is checked against the inputs too, since a shell may have pointed it at one.
 bool file_plan_check(const FilePlan *plan, Error *error);
+// For plain files: the same, and that each could be written.
+bool file_plan_check_writable(const FilePlan *plan, Error *error);
 // Whether any file of the output is an input.
 bool file_plan_replaces_input(const FilePlan *plan, const PlannedOutput *output);
 // Changes whenever any input is written.

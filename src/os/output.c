@@ -338,3 +338,14 @@ bool output_probe(const char *path, Error *error)
     output_discard(&output);
     return true;
 }
+
+bool output_is_free_or_marked(const char *path, const char *mark)
+{
+    if (output_is_in_place(path) || !path_exists(path))
+        return true;
+    Bytes text = {0};
+    const bool is_marked = file_read(path, &text, &(Error){0}) &&
+                           (!text.count || span_starts(bytes_span(&text), mark));
+    ARRAY_FREE(text);
+    return is_marked;
+}

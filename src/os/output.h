@@ -35,6 +35,8 @@ bool output_write_file(const char *path, Span content, Error *error);
 
 // Finds out, before any work is done, whether `path` can be written. Changes nothing.
 bool output_probe(const char *path, Error *error);
+// Whether writing `path` would replace nothing, or only a text that starts with `mark`.
+bool output_is_free_or_marked(const char *path, const char *mark);
 // The open descriptor that writing `path` writes, or -1.
 int output_descriptor(const char *path);
 bool output_is_stdout(const char *path);

@@ -54,6 +54,15 @@ char *path_beside(const char *file, const char *path)
     return memory_format("%.*s%s", folder_size, file, path);
 }
 
+void paths_put_beside(const char *file, const Strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        char *given = paths->items[i];
+        paths->items[i] = path_beside(file, given);
+        free(given);
+    }
+}
+
 bool path_ends_with(const char *path, const char *suffix)
 {
     const Span whole = span_of(path);

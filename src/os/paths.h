@@ -1,6 +1,7 @@
 // Names of files. "-" is standard input or output.
 #pragma once
 
+#include "base/strings.h"
 #include "base/text.h"
 
 bool path_is_stream(const char *path);
@@ -15,6 +16,8 @@ char *path_folder(const char *path) NEVER_NULL;
 char *path_join(const char *folder, const char *name) NEVER_NULL;
 // `path` as seen from the folder that holds `file`.
 char *path_beside(const char *file, const char *path) NEVER_NULL;
+// Replaces each of the paths by that.
+void paths_put_beside(const char *file, const Strings *paths);
 // Ignores letter case.
 bool path_ends_with(const char *path, const char *suffix);
 // STEM.EXTENSION, or the first of STEM-2.EXTENSION, STEM-3.EXTENSION... that does not exist.

@@ -1,5 +1,6 @@
 #include "synth/bench.h"
 #include "base/parse.h"
+#include "base/random.h"
 
 enum {
     WORK_OF_TILE = 4000 // in each cycle, for the addresses and data that pass it
@@ -19,6 +20,13 @@ size_t bench_affordable_rows(const Circuit *circuit, size_t wanted, uint64_t wor
     for (size_t i = 0; i < circuit->debug.banks.count; i++)
         row += (uint64_t)bank_rows(&circuit->debug.banks.items[i]) * WORK_OF_TILE;
     return MIN(wanted, work / row);
+}
+
+bool bench_pattern_has(size_t inputs, size_t pattern, size_t input)
+{
+    if (pattern < 2 + MIN(inputs, BENCH_LONE_INPUTS))
+        return pattern == 1 || input + 2 == pattern;
+    return random_next(&(Random){pattern << 32 | input}) & 1;
 }
 
 bool bench_open(Bench *bench, const Circuit *circuit, Error *error)

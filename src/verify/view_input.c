@@ -8,11 +8,6 @@ bool view_input_is_test(const ViewSource *source)
     return path_ends_with(source->path, ".wwtest");
 }
 
-static bool plan_named(void *context, NamedFile kind, const char *path, Error *error)
-{
-    return open_plan_sources(context, path, error);
-}
-
 bool view_input_plan(const ViewSource *source, FilePlan *plan, Error *error)
 {
     if (!open_plan_sources(plan, source->path, error) ||
@@ -21,9 +16,8 @@ bool view_input_plan(const ViewSource *source, FilePlan *plan, Error *error)
     if (!view_input_is_test(source))
         return true;
     ScriptSources scripts = {0};
-    bool planned = sources_find(source->path, &scripts, error);
-    for (size_t i = 0; i < scripts.count && planned; i++)
-        planned = source_visit_files(&scripts.items[i], plan_named, plan, error);
+    const bool planned =
+        sources_find(source->path, &scripts, error) && sources_plan(&scripts, true, plan, error);
     sources_free(&scripts);
     return planned;
 }

@@ -24,9 +24,9 @@ static bool check_arguments(const DiffArguments *arguments, char *const paths[2]
     file_plan_write(&plan, (PlannedOutput){"-o", picture});
     const bool harmless = open_plan_sources(&plan, paths[0], error) &&
                           open_plan_sources(&plan, paths[1], error) &&
-                          file_plan_check(&plan, error);
+                          file_plan_check_writable(&plan, error);
     file_plan_free(&plan);
-    return harmless && (!picture || output_probe(picture, error));
+    return harmless;
 }
 
 static ExitCode compare(const DiffArguments *arguments, const Loaded loaded[2])

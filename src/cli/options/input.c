@@ -1,6 +1,7 @@
 #include "cli/options/input.h"
 
 #include "cli/console.h"
+#include "os/paths.h"
 #include "synth/open.h"
 
 static bool load_and_warn(const char *path, const LoadOptions *options, Loaded *loaded,
@@ -39,6 +40,9 @@ bool input_load_pair(char *const paths[2], const LoadOptions *options, Loaded lo
 
 bool input_check_alone(const char *path, Error *error)
 {
+    // Listing the sources may take Yosys seconds, and a terminal or a pipe can harm none of them.
+    if (path_is_special("/dev/stdout"))
+        return true;
     FilePlan plan = {0};
     const bool harmless = open_plan_sources(&plan, path, error) && file_plan_check(&plan, error);
     file_plan_free(&plan);

@@ -1,6 +1,5 @@
 #include "synth/design/characterize.h"
 
-#include "base/random.h"
 #include "sim/miter.h"
 #include "synth/bench.h"
 
@@ -11,7 +10,6 @@ enum {
     MOST_STEPPED = 2048, // generations that are looked at one by one
     MOST_STEPPED_CELLS = 1 << 18,
     PERIOD_SEARCH = 10000, // generations, which find any period up to MOST_STEPPED
-    MOST_LONE_INPUTS = 32,
     MIXED_PATTERNS = 16,
     LARGE_PATTERNS = 3, // for a large part whose latency is known
 };
@@ -60,21 +58,11 @@ static bool measure_cycle(const Measurement *measurement)
     return measured;
 }
 
-// Pattern 0 is no input and pattern 1 all of them. Then each comes alone, and then some together.
 static size_t count_patterns(size_t inputs)
 {
     if (inputs < 2)
         return 1 + inputs;
-    return 2 + MIN(inputs, MOST_LONE_INPUTS) + (inputs > 2 ? MIXED_PATTERNS : 0);
-}
-
-static bool is_pulsed(size_t inputs, size_t pattern, size_t input)
-{
-    if (pattern < 2)
-        return pattern;
-    if (pattern < 2 + MIN(inputs, MOST_LONE_INPUTS))
-        return input == pattern - 2;
-    return random_next(&(Random){pattern << 32 | input}) & 1;
+    return 2 + MIN(inputs, BENCH_LONE_INPUTS) + (inputs > 2 ? MIXED_PATTERNS : 0);
 }
 
 // An input that is a head or a tail at the start cannot be pulsed.
@@ -84,7 +72,7 @@ static bool enter_pattern(Measurement *measurement, size_t pattern)
     const Indices *inputs = &measurement->inputs;
     measurement->pulsed.count = 0;
     for (size_t i = 0; i < inputs->count; i++)
-        if (is_pulsed(inputs->count, pattern, i) &&
+        if (bench_pattern_has(inputs->count, pattern, i) &&
             circuit_get(start, start->ports.items[inputs->items[i]].at) == CELL_CONDUCTOR)
             ARRAY_PUSH(measurement->pulsed, inputs->items[i]);
     return miter_pulse(&measurement->miter, measurement->pulsed.items, measurement->pulsed.count,
@@ -117,7 +105,7 @@ static void note_echoes(const Measurement *measurement, size_t pattern)
         const Trace *trace = sim_trace(measurement->miter.pulsed, inputs->items[i]);
         const uint64_t total = trace_total(trace);
         Pin *pin = &measurement->pins[inputs->items[i]];
-        if (total <= is_pulsed(inputs->count, pattern, i))
+        if (total <= bench_pattern_has(inputs->count, pattern, i))
             continue;
         // An echo that never ends cannot be waited for.
         const uint64_t last = MAX(trace_firing(trace, total - 1), start + 1) - start;

@@ -155,11 +155,7 @@ static bool parse_display(PartLine *part, const CommandLine *line, size_t *index
 static bool check_verilog_options(const char *design_path, PartLine *part, Error *error)
 {
     VerilogSources *verilog = &part->options->verilog;
-    for (size_t i = 0; i < verilog->include_folders.count; i++) {
-        char *given = verilog->include_folders.items[i];
-        verilog->include_folders.items[i] = path_beside(design_path, given);
-        free(given);
-    }
+    paths_put_beside(design_path, &verilog->include_folders);
     return verilog_check_sources(verilog, &(Strings){&part->label, 1}, "a part", error);
 }
 

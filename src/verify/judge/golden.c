@@ -39,14 +39,11 @@ static bool is_settled(const GoldenUpdate *update, const char *path)
     return settled;
 }
 
-static bool settle(const GoldenUpdate *update, const char *path, Error *error)
+static void settle(const GoldenUpdate *update, const char *path)
 {
-    if (is_settled(update, path))
-        return true;
     char *resolved = path_resolve(path);
-    const bool added = names_add(update->settled, resolved, error) != NULL;
+    names_include(update->settled, span_of(resolved));
     free(resolved);
-    return added;
 }
 
 // Why the file must stay as it is, to be freed; or NULL.
@@ -146,5 +143,6 @@ bool golden_judge(const GoldenCheck *check, Loaded *golden, Finding *finding, Er
         strings_add(check->update->updated, "%s", check->step->path);
         finding->kind = FOUND_NOTHING;
     }
-    return settle(check->update, check->step->path, error);
+    settle(check->update, check->step->path);
+    return true;
 }

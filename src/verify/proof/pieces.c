@@ -118,7 +118,7 @@ bool pieces_propose(const Circuit *circuit, Pieces *pieces, double deadline, Err
         if (map_get(&taken, piece))
             continue;
         map_put(&taken, piece, true);
-        ARRAY_PUSH(*pieces, (Piece){copy_piece(circuit, &topology, piece)});
+        ARRAY_PUSH(*pieces, copy_piece(circuit, &topology, piece));
         if (pieces->count > MOST_PIECES)
             sound = fail_input(
                 error,
@@ -129,7 +129,7 @@ bool pieces_propose(const Circuit *circuit, Pieces *pieces, double deadline, Err
         char suffix[24] = "";
         if (pieces->count > 1)
             snprintf(suffix, sizeof suffix, "_%zu", i + 1);
-        sound = survey_piece(pieces->items[i].circuit, &ends, suffix, deadline, error);
+        sound = survey_piece(pieces->items[i], &ends, suffix, deadline, error);
     }
     wiring_free(&wiring);
     topology_free(&topology);
@@ -141,6 +141,6 @@ bool pieces_propose(const Circuit *circuit, Pieces *pieces, double deadline, Err
 void pieces_free(Pieces *pieces)
 {
     for (size_t i = 0; i < pieces->count; i++)
-        circuit_destroy(pieces->items[i].circuit);
+        circuit_destroy(pieces->items[i]);
     ARRAY_FREE(*pieces);
 }

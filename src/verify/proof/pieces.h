@@ -4,11 +4,8 @@
 
 #include "circuit/circuit.h"
 
-typedef struct {
-    Circuit *circuit; // with the piece's wire alone, where it is in the whole
-} Piece;
-
-typedef ARRAY(Piece) Pieces;
+// Each has the wire of one piece alone, where that is in the whole.
+typedef ARRAY(Circuit *) Pieces;
 
 // The pieces have directed ports, and stand at a good moment for inputs. Free them whatever the
 // result.

@@ -13,7 +13,6 @@ static bool load_verilog(Specification *specification, const VerilogSources *sou
     specification->logic = top.logic;
     top.logic = (Logic){0};
     strings_append(&specification->warnings, &product.warnings);
-    strings_append(&specification->files_read, &product.files_read);
     top_module_free(&top);
     product_free(&product);
     return read;
@@ -63,5 +62,4 @@ void specification_free(Specification *specification)
     circuit_destroy(specification->circuit);
     protocol_free(&specification->protocol);
     strings_free(&specification->warnings);
-    strings_free(&specification->files_read);
 }

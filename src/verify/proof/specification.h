@@ -10,7 +10,7 @@ typedef struct {
     Logic logic;      // of Verilog. A circuit's has only the names of its ports
     Circuit *circuit; // or NULL
     Protocol protocol;
-    Strings warnings, files_read;
+    Strings warnings;
 } Specification;
 
 // A circuit that records no timing is tried out, for at most `seconds`. Free `specification`

@@ -1,14 +1,12 @@
 #include "verify/proof/survey.h"
 
 #include "base/numbers.h"
-#include "base/random.h"
 #include "os/clock.h"
 #include "synth/bench.h"
 
 enum {
     MOST_HORIZON = 1 << 16, // generations
     MOST_EXHAUSTED_INPUTS = 5,
-    MOST_LONE_INPUTS = 32,
     MIXED_PATTERNS = 24,
 };
 
@@ -40,21 +38,17 @@ void survey_close(Survey *survey)
     pool_destroy(survey->pool);
 }
 
-// With few inputs a pattern's number is its inputs. With more, pattern 0 is no input and pattern 1
-// all of them; then each comes alone, and then some together.
+// With few inputs a pattern's number is its inputs. With more, they are the bench's.
 static size_t count_patterns(size_t inputs)
 {
     return inputs <= MOST_EXHAUSTED_INPUTS ? (size_t)1 << inputs
-                                           : 2 + MIN(inputs, MOST_LONE_INPUTS) + MIXED_PATTERNS;
+                                           : 2 + MIN(inputs, BENCH_LONE_INPUTS) + MIXED_PATTERNS;
 }
 
 static bool is_pulsed(size_t inputs, size_t pattern, size_t input)
 {
-    if (inputs <= MOST_EXHAUSTED_INPUTS)
-        return pattern >> input & 1;
-    if (pattern < 2 + MIN(inputs, MOST_LONE_INPUTS))
-        return pattern == 1 || input + 2 == pattern;
-    return random_next(&(Random){pattern << 32 | input}) & 1;
+    return inputs <= MOST_EXHAUSTED_INPUTS ? pattern >> input & 1
+                                           : bench_pattern_has(inputs, pattern, input);
 }
 
 static bool run_pattern(const Survey *survey, const Protocol *protocol, size_t pattern)
@@ -110,7 +104,7 @@ bool survey_measure(const Survey *survey, Protocol *protocol, uint32_t *cost)
     protocol->windows.count = 0;
     while (protocol->windows.count < protocol_outputs(protocol))
         ARRAY_PUSH(protocol->windows, (Range){UINT64_MAX, 0});
-    uint64_t answers[2 + MOST_LONE_INPUTS + MIXED_PATTERNS] = {0};
+    uint64_t answers[2 + BENCH_LONE_INPUTS + MIXED_PATTERNS] = {0};
     bool *leaks = memory_zeroed(protocol->inputs + 1, sizeof *leaks), ran = true;
     for (size_t pattern = 0; pattern < count_patterns(protocol->inputs) && ran; pattern++) {
         ran = run_pattern(survey, protocol, pattern);

@@ -1,6 +1,7 @@
 #include "verify/script/source.h"
 
 #include "base/map.h"
+#include "synth/open.h"
 
 static bool add_source(const char *path, ScriptSources *sources, Error *error)
 {
@@ -54,35 +55,37 @@ void sources_free(ScriptSources *sources)
     ARRAY_FREE(*sources);
 }
 
-static bool visit_line(const ScriptSource *source, const Strings *words, NamedFileVisitor *visit,
-                       void *context, Error *error)
+static bool plan_line(const ScriptSource *source, const Strings *words, bool with_goldens,
+                      FilePlan *plan, Error *error)
 {
     const bool expects = words->count > 2 && strcmp(words->items[0], "expect") == 0;
-    const bool golden = expects && strcmp(words->items[1], "state") == 0;
+    const bool golden = with_goldens && expects && strcmp(words->items[1], "state") == 0;
     const bool circuit = (words->count > 1 && strcmp(words->items[0], "circuit") == 0) ||
                          (expects && strcmp(words->items[1], "equivalent") == 0);
     // Any later word might be the file, and protecting too much does no harm.
     for (size_t i = expects ? 2 : 1; i < words->count && (circuit || golden); i++) {
         char *path = path_beside(source->path, words->items[i]);
-        const bool visited = visit(context, circuit ? NAMED_CIRCUIT : NAMED_GOLDEN, path, error);
+        const bool planned = open_plan_sources(plan, path, error);
         free(path);
-        if (!visited)
+        if (!planned)
             return false;
     }
     return true;
 }
 
-bool source_visit_files(const ScriptSource *source, NamedFileVisitor *visit, void *context,
-                        Error *error)
+bool sources_plan(const ScriptSources *sources, bool with_goldens, FilePlan *plan, Error *error)
 {
-    if (source->failure)
-        return true;
-    bool visited = true;
-    for (Lines lines = lines_of(bytes_span(&source->text)); visited && lines_next(&lines);) {
-        Strings words = {0};
-        text_split(lines.line, &words, &(Error){0});
-        visited = visit_line(source, &words, visit, context, error);
-        strings_free(&words);
+    bool planned = true;
+    for (size_t i = 0; i < sources->count && planned; i++) {
+        const ScriptSource *source = &sources->items[i];
+        planned = open_plan_sources(plan, source->path, error);
+        for (Lines lines = lines_of(bytes_span(&source->text));
+             planned && !source->failure && lines_next(&lines);) {
+            Strings words = {0};
+            text_split(lines.line, &words, &(Error){0});
+            planned = plan_line(source, &words, with_goldens, plan, error);
+            strings_free(&words);
+        }
     }
-    return visited;
+    return planned;
 }

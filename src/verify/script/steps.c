@@ -293,15 +293,6 @@ static bool expect_state(const Line *line, Step *step)
     return true;
 }
 
-static void find_beside(const Script *script, Strings *paths)
-{
-    for (size_t i = 0; i < paths->count; i++) {
-        char *path = path_beside(script->path, paths->items[i]);
-        free(paths->items[i]);
-        paths->items[i] = path;
-    }
-}
-
 static bool expect_equivalent(const Line *line, Step *step)
 {
     static const OptionGroup groups[] = {{"Verilog", source_options, 0}, {0}};
@@ -312,8 +303,8 @@ static bool expect_equivalent(const Line *line, Step *step)
     if (valid && !words.operands.count)
         valid = fail_input(line->error, "write 'expect equivalent FILE... [OPTION...]'");
     if (valid) {
-        find_beside(line->script, &words.operands);
-        find_beside(line->script, &sources.include_folders);
+        paths_put_beside(line->script->path, &words.operands);
+        paths_put_beside(line->script->path, &sources.include_folders);
         step->specification = NEW(Specification);
         valid = specification_load(step->specification, &sources, PROOF_SECONDS, line->error);
         strings_append(&line->script->warnings, &step->specification->warnings);

@@ -81,7 +81,8 @@ static Join visit_patch(const Search *search, uint32_t first)
 {
     const uint32_t gate = find_gate(search, gather_patch(search, first));
     const Response *const *pair = search->pair;
-    return (Join){gate, .inputs = {pair[0]->input, pair[1]->input},
+    return (Join){gate, wiring_position(search->wiring, gate),
+                  .inputs = {pair[0]->input, pair[1]->input},
                   .after = {pair[0]->touches[gate], pair[1]->touches[gate]}};
 }
 
@@ -99,31 +100,16 @@ static bool join_pair(const Search *search, Joins *joins, Error *error)
     return true;
 }
 
-static int compare_nodes(const void *a, const void *b)
-{
-    return compare_numbers(((const Join *)a)->node, ((const Join *)b)->node);
-}
-
 static int compare_times(const void *a, const void *b)
 {
     const Join *first = a, *second = b;
     int order = compare_numbers(MIN(first->after[0], first->after[1]),
                                 MIN(second->after[0], second->after[1]));
     if (!order)
-        order = compare_nodes(a, b);
+        order = compare_numbers(first->node, second->node);
     for (size_t i = 0; i < 2 && !order; i++)
         order = compare_numbers(first->inputs[i], second->inputs[i]);
     return order;
-}
-
-static void locate(const Circuit *circuit, Joins *joins)
-{
-    ARRAY_SORT(*joins, compare_nodes);
-    size_t next = 0;
-    uint32_t node = 0;
-    for (Cursor cursor = {0}; next < joins->count && circuit_next_wire(circuit, &cursor); node++)
-        for (; next < joins->count && joins->items[next].node == node; next++)
-            joins->items[next].at = cursor.at;
 }
 
 bool joins_find(const Wiring *wiring, const Response *responses, size_t count, Joins *joins,
@@ -142,7 +128,6 @@ bool joins_find(const Wiring *wiring, const Response *responses, size_t count, J
     }
     free(search.visited);
     free(search.patch);
-    locate(wiring->circuit, joins);
     ARRAY_SORT(*joins, compare_times);
     return found;
 }

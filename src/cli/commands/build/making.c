@@ -127,18 +127,12 @@ bool making_build(const BuildArguments *arguments, const Strings *sources, Produ
     return built;
 }
 
-static void show_progress(void *context, uint64_t done, uint64_t total)
-{
-    ((Progress *)context)->last = MAX(total, 1);
-    progress_update(context, done);
-}
-
 bool making_show_survival(const Product *product, bool is_quiet, Survival *survival, Error *error)
 {
     Pool *pool = pool_create(0);
     Progress progress = progress_start("trial", 0, 1, is_quiet);
     const CoverageOptions options = {pool, stepping_sim_options(&(EngineArguments){0}, pool),
-                                     show_progress, &progress};
+                                     progress_report, &progress};
     const bool survives = survival_measure(product, &options, survival, error);
     pool_destroy(pool);
     return survives;

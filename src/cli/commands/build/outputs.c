@@ -45,11 +45,8 @@ bool build_outputs_plan(BuildOutputs *outputs, const BuildArguments *arguments,
         if (!open_plan_sources(plan, sources->items[i], error))
             return false;
     if ((arguments->inside && !open_plan_sources(plan, arguments->inside, error)) ||
-        !file_plan_check(plan, error))
+        !file_plan_check_writable(plan, error))
         return false;
-    for (size_t i = 0; i < plan->outputs.count; i++)
-        if (!output_probe(plan->outputs.items[i].path, error))
-            return false;
     return !arguments->test || check_test_is_replaceable(arguments->test, error);
 }
 

@@ -36,13 +36,7 @@ typedef struct {
 // It is easy to name the source that the circuit was built from.
 static bool check_is_replaceable(const char *path, Error *error)
 {
-    Bytes text = {0};
-    const bool is_ours = output_is_in_place(path) || !path_exists(path) ||
-                         path_ends_with(path, ".aig") ||
-                         (file_read(path, &text, &(Error){0}) &&
-                          (!text.count || span_starts(bytes_span(&text), VERILOG_TEXT_MARK)));
-    ARRAY_FREE(text);
-    return is_ours ||
+    return path_ends_with(path, ".aig") || output_is_free_or_marked(path, VERILOG_TEXT_MARK) ||
            fail_input(
                error,
                "-o: %s is Verilog that extract did not write; name another file, or remove it",
@@ -120,7 +114,7 @@ static bool read_bare(Extraction *extraction, double deadline)
     if (!pieces_propose(extraction->circuit, pieces, deadline, extraction->error))
         return false;
     for (size_t i = 0; i < pieces->count; i++) {
-        Circuit *piece = pieces->items[i].circuit;
+        Circuit *piece = pieces->items[i];
         if (!read_logic(extraction, piece, true, deadline)) {
             PieceLogic *failed = &extraction->found.items[--extraction->found.count];
             protocol_free(&failed->protocol);

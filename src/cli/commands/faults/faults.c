@@ -59,13 +59,6 @@ static bool prepare(Faults *faults, const Strings *paths, Error *error)
                       faults->subjects.list.items[0].coverage.fault_list.circuit, error);
 }
 
-static void show_progress(void *context, uint64_t done, uint64_t total)
-{
-    Progress *progress = context;
-    progress->last = MAX(total, 1);
-    progress_update(progress, done);
-}
-
 static bool measure(Faults *faults, Subject *subject, Error *error)
 {
     const FaultsArguments *arguments = faults->arguments;
@@ -102,7 +95,7 @@ static ExitCode execute(void *context, const CommandLine *line)
     Pool *pool = pool_create(arguments->jobs);
     Faults faults = {
         arguments,
-        .options = {pool, stepping_sim_options(&(EngineArguments){0}, pool), show_progress,
+        .options = {pool, stepping_sim_options(&(EngineArguments){0}, pool), progress_report,
                     &faults.progress},
         .circuits = memory_check(json_array()),
     };

@@ -25,12 +25,7 @@ bool maps_plan(const Strings *paths, FilePlan *plan, Error *error)
             return fail_input(error, "%s: a map is a .vox or a .png", paths->items[i]);
         file_plan_write(plan, (PlannedOutput){"-o", paths->items[i]});
     }
-    if (!file_plan_check(plan, error))
-        return false;
-    for (size_t i = 0; i < paths->count; i++)
-        if (!output_probe(paths->items[i], error))
-            return false;
-    return true;
+    return file_plan_check_writable(plan, error);
 }
 
 static bool check_map(const char *path, const ShotArguments *shot, const Circuit *circuit,

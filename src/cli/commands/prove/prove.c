@@ -17,12 +17,7 @@ typedef struct {
 
 static bool check_test_is_replaceable(const char *path, Error *error)
 {
-    Bytes text = {0};
-    const bool is_ours = output_is_in_place(path) || !path_exists(path) ||
-                         (file_read(path, &text, &(Error){0}) &&
-                          (!text.count || span_starts(bytes_span(&text), PROVE_TEST_MARK)));
-    ARRAY_FREE(text);
-    return is_ours ||
+    return output_is_free_or_marked(path, PROVE_TEST_MARK) ||
            fail_input(error,
                       "-o: %s is not a test that prove wrote; name another file, or remove it",
                       path);

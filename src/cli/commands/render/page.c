@@ -108,14 +108,8 @@ static bool check(PageJob *job, Error *error)
            choose_span(job, error) && page_check_size(circuit, 0, job->first, error) &&
            keys_bind_options(circuit, &arguments->page.keys, error) &&
            shot_compose(&arguments->shot, circuit, &staging, &(Shot){0}, error) &&
-           view_input_plan(&job->source, &job->plan, error) && file_plan_check(&job->plan, error) &&
-           output_probe(arguments->film.path, error);
-}
-
-static bool between_batches(void *context, Sim *sim)
-{
-    progress_update(context, sim_generation(sim));
-    return true;
+           view_input_plan(&job->source, &job->plan, error) &&
+           file_plan_check_writable(&job->plan, error);
 }
 
 static bool run_to_start(PageJob *job, SimOptions options, Error *error)
@@ -127,7 +121,7 @@ static bool run_to_start(PageJob *job, SimOptions options, Error *error)
     options.run.expected_generations = job->first - circuit->generation;
     options.pulses = &job->arguments->span.pulses;
     options.stimuli = &job->input.replay.stimuli;
-    options.observer = job->first > circuit->generation ? between_batches : NULL;
+    options.observer = job->first > circuit->generation ? progress_observe : NULL;
     options.observer_context = &job->progress;
     stepping_warn_of_untimely_pulses(options.pulses, circuit);
     job->sim = sim_create(circuit, &options, error);

@@ -118,13 +118,6 @@ static bool plan_frames(Render *render, Error *error)
                       render->frames, MOST_FRAMES);
 }
 
-static bool between_batches(void *context, Sim *sim)
-{
-    Render *render = context;
-    progress_update(&render->progress, sim_generation(sim));
-    return true;
-}
-
 static bool open_scene(Render *render, int32_t device, Error *error)
 {
     GlContext *gl = gl_context_get(CASTER_NEEDS(device), error);
@@ -177,8 +170,8 @@ static bool create_sim(Render *render, const ViewSource *source, SimOptions opti
     options.run.expected_generations = render->last - loaded->circuit->generation;
     options.pulses = &render->arguments->span.pulses;
     options.stimuli = &render->input.replay.stimuli;
-    options.observer = between_batches;
-    options.observer_context = render;
+    options.observer = progress_observe;
+    options.observer_context = &render->progress;
     const Staging staging = {render->arguments->film.orbit,
                              .color_by = render->arguments->input.color_by,
                              .caption = render->input.replay.caption};

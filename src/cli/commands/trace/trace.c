@@ -85,12 +85,6 @@ static bool load(Tracing *tracing, const char *path, Error *error)
     return resolved;
 }
 
-static bool between_batches(void *context, Sim *sim)
-{
-    progress_update(context, sim_generation(sim));
-    return true;
-}
-
 // Long enough for the last pulse to come out.
 static uint64_t default_last_generation(const Sim *sim)
 {
@@ -107,7 +101,7 @@ static bool record(Tracing *tracing, Error *error)
     SimOptions options = stepping_sim_options(&arguments->engine, tracing->pool);
     options.probes_ports = true;
     options.pulses = &arguments->span.pulses;
-    options.observer = between_batches;
+    options.observer = progress_observe;
     options.observer_context = &tracing->progress;
     Sim *sim = tracing->sim = sim_create(tracing->loaded.circuit, &options, error);
     tracing->loaded.circuit = NULL;

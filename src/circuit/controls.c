@@ -3,6 +3,8 @@
 #include "circuit/bus.h"
 #include "circuit/ports.h"
 
+#include <limits.h>
+
 static bool takes_keys(const Circuit *circuit, const Port *port)
 {
     return port->direction == PORT_IN || !ports_have_directions(&circuit->ports);
@@ -84,4 +86,37 @@ bool pixel_is_lit(const Circuit *circuit, const DisplayPixel *pixel)
         }
     }
     return false;
+}
+
+static bool is_output(const Circuit *circuit, size_t port)
+{
+    return port < circuit->ports.count &&
+           port_faces(&circuit->ports.items[port], ports_have_directions(&circuit->ports),
+                      PORT_OUT);
+}
+
+static bool find_byte(const Circuit *circuit, const char *name, Signal *signal)
+{
+    Bus bus;
+    bool is_fit = bus_find(circuit, name, &bus) && bus_width(&bus) <= CHAR_BIT &&
+                  signal_of_bus(circuit, &bus, signal, &(Error){0});
+    for (uint32_t place = 0; is_fit && place < signal->width; place++)
+        is_fit = is_output(circuit, signal->ports[place]);
+    return is_fit;
+}
+
+bool text_output_find(const Circuit *circuit, TextNames names, TextOutput *output, Error *error)
+{
+    if (!names.bus != !names.strobe)
+        return fail_input(error, "--text and --when go together, as in --text char --when print");
+    const bool has_bus = find_byte(circuit, names.bus ? names.bus : "char", &output->bus);
+    output->strobe = names_find(&circuit->port_names, names.strobe ? names.strobe : "print");
+    if (names.bus && !has_bus)
+        return fail_input(error, "--text: '%s' is not an output bus of up to %d bits", names.bus,
+                          CHAR_BIT);
+    if (names.strobe && !is_output(circuit, output->strobe))
+        return fail_input(error, "--when: '%s' is not an output of one bit", names.strobe);
+    if (!has_bus || !is_output(circuit, output->strobe))
+        *output = (TextOutput){0};
+    return true;
 }

@@ -17,3 +17,9 @@ static inline bool port_is_inner(const Port *port)
 {
     return port->is_tap || (!port->direction && strchr(port->name, '.'));
 }
+
+// In a circuit that records no directions, each port is both an input and an output.
+static inline bool port_faces(const Port *port, bool has_directions, PortDirection direction)
+{
+    return has_directions ? port->direction == direction : !port_is_inner(port);
+}

@@ -7,7 +7,6 @@
 #include <jansson.h>
 
 enum {
-    TEXT_MOST_BITS = 8,
     MACHINE_CYCLES_A_SECOND = 1000,
     LEAST_USUAL_SPEED = 10, // generations a second
     SECONDS_TO_WATCH = 6,   // one answer, or one test
@@ -28,12 +27,6 @@ static json_t *describe_generation(uint64_t generation)
     return generation == PAGE_NEVER ? json_null() : json_integer((json_int_t)generation);
 }
 
-// In a circuit that records no directions, each port is both an input and an output.
-static bool faces(const Port *port, bool has_directions, PortDirection direction)
-{
-    return has_directions ? port->direction == direction : !port_is_inner(port);
-}
-
 static json_t *describe_ports(const Circuit *circuit)
 {
     const bool has_directions = ports_have_directions(&circuit->ports);
@@ -41,11 +34,12 @@ static json_t *describe_ports(const Circuit *circuit)
     json_t *ports = json_array();
     for (size_t i = 0; i < circuit->ports.count; i++) {
         const Port *port = &circuit->ports.items[i];
-        json_array_append_new(ports, json_pack("{ss si sb sb sb}", "name", port->name, "probe",
-                                               probes.of_port.items[i], "isInput",
-                                               faces(port, has_directions, PORT_IN), "isOutput",
-                                               faces(port, has_directions, PORT_OUT), "isLabelled",
-                                               !has_directions || !port_is_inner(port)));
+        json_array_append_new(ports,
+                              json_pack("{ss si sb sb sb}", "name", port->name, "probe",
+                                        probes.of_port.items[i], "isInput",
+                                        port_faces(port, has_directions, PORT_IN), "isOutput",
+                                        port_faces(port, has_directions, PORT_OUT), "isLabelled",
+                                        !has_directions || !port_is_inner(port)));
     }
     probes_free(&probes);
     return ports;
@@ -76,39 +70,16 @@ static bool add_buses(json_t *manifest, const Circuit *circuit, Error *error)
     return listed;
 }
 
-static bool is_output(const Circuit *circuit, size_t port)
+static bool add_text(json_t *manifest, const Circuit *circuit, TextNames names, Error *error)
 {
-    return port != NAME_MISSING &&
-           faces(&circuit->ports.items[port], ports_have_directions(&circuit->ports), PORT_OUT);
-}
-
-static bool find_text_bus(const Circuit *circuit, const char *name, Bus *bus)
-{
-    bool is_fit = bus_find(circuit, name, bus) && bus_width(bus) <= TEXT_MOST_BITS;
-    for (uint32_t place = 0; is_fit && place < bus_width(bus); place++)
-        is_fit = is_output(circuit, bus_port(circuit, bus, place));
-    return is_fit;
-}
-
-static bool add_text(json_t *manifest, const Circuit *circuit, const PageOptions *options,
-                     Error *error)
-{
-    if (!options->text_bus != !options->text_strobe)
-        return fail_input(error, "--text and --when go together, as in --text char --when print");
+    TextOutput text;
+    if (!text_output_find(circuit, names, &text, error))
+        return false;
     Bus bus;
-    const bool has_bus =
-        find_text_bus(circuit, options->text_bus ? options->text_bus : "char", &bus);
-    const size_t strobe =
-        names_find(&circuit->port_names, options->text_strobe ? options->text_strobe : "print");
-    if (options->text_bus && !has_bus)
-        return fail_input(error, "--text: '%s' is not an output bus of up to %d bits",
-                          options->text_bus, TEXT_MOST_BITS);
-    if (options->text_strobe && !is_output(circuit, strobe))
-        return fail_input(error, "--when: '%s' is not an output of one bit", options->text_strobe);
     json_object_set_new(
         manifest, "text",
-        has_bus && is_output(circuit, strobe)
-            ? json_pack("{so si}", "bus", describe_bus(circuit, &bus), "strobe", (int)strobe)
+        text.bus.width && bus_find(circuit, text.bus.name, &bus)
+            ? json_pack("{so si}", "bus", describe_bus(circuit, &bus), "strobe", (int)text.strobe)
             : json_null());
     return true;
 }
@@ -170,7 +141,7 @@ char *manifest_describe(const Circuit *circuit, const PageOptions *options, Erro
         (json_int_t)census_wire(circuit_census(circuit)), "ports", describe_ports(circuit),
         "displays", describe_displays(&circuit->debug.panel), "keys", describe_keys(circuit)));
     char *text = NULL;
-    if (add_buses(manifest, circuit, error) && add_text(manifest, circuit, options, error)) {
+    if (add_buses(manifest, circuit, error) && add_text(manifest, circuit, options->text, error)) {
         const bool prints = !json_is_null(json_object_get(manifest, "text"));
         json_object_set_new(manifest, "speed", describe_speed(circuit, options, prints));
         text = memory_check(json_dumps(manifest, JSON_COMPACT));

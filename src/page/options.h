@@ -1,6 +1,7 @@
 // What a page is to show, beside its circuit.
 #pragma once
 
+#include "circuit/controls.h"
 #include "render/compose.h"
 
 #define PAGE_NEVER UINT64_MAX
@@ -15,7 +16,7 @@ typedef struct {
     double speed; // cycles a second, INFINITY, or 0 to suit the circuit
     // The outputs from which text is read. Without them, it is `char` and `print` if there are
     // such.
-    const char *text_bus, *text_strobe;
+    TextNames text;
 
     ShotArguments shot;
     ColorBy color_by;

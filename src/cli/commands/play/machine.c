@@ -16,8 +16,7 @@ static void add_output(Machine *machine, uint32_t port, const Bus *bus)
     const Circuit *circuit = machine->circuit;
     if (bus && bus_port(circuit, bus, 0) != port)
         return;
-    MachineOutput output = {text_copy(bus ? bus->name : circuit->ports.items[port].name),
-                            .is_bus = bus != NULL};
+    MachineOutput output = {text_copy(bus ? bus->name : circuit->ports.items[port].name)};
     ARRAY_PUSH(output.ports, port);
     for (uint32_t place = 1; bus && place < bus_width(bus); place++)
         ARRAY_PUSH(output.ports, (uint32_t)bus_port(circuit, bus, place));
@@ -31,41 +30,13 @@ static bool list_outputs(Machine *machine, Error *error)
     PortBuses buses;
     bool listed = port_buses_create(&buses, machine->circuit, error);
     for (uint32_t i = 0; i < ports->count && listed; i++) {
-        if (has_directions ? ports->items[i].direction != PORT_OUT
-                           : port_is_inner(&ports->items[i]))
+        if (!port_faces(&ports->items[i], has_directions, PORT_OUT))
             continue;
         add_output(machine, i, buses.of_port[i]);
         listed = sim_watch(machine->sim, i, 0, error);
     }
     port_buses_free(&buses);
     return listed;
-}
-
-static const MachineOutput *find_output(const Machine *machine, const char *name, bool is_bus)
-{
-    for (size_t i = 0; i < machine->outputs.count; i++) {
-        const MachineOutput *output = &machine->outputs.items[i];
-        if (output->is_bus == is_bus && strcmp(output->name, name) == 0)
-            return output;
-    }
-    return NULL;
-}
-
-static bool choose_text(Machine *machine, TextPort text, Error *error)
-{
-    if (!text.bus != !text.strobe)
-        return fail_input(error, "--text and --when go together, as in --text char --when print");
-    const MachineOutput *bus = find_output(machine, text.bus ? text.bus : "char", true);
-    const MachineOutput *strobe = find_output(machine, text.strobe ? text.strobe : "print", false);
-    if (text.bus && (!bus || bus->ports.count > 8))
-        return fail_input(error, "--text: '%s' is not an output bus of up to 8 bits", text.bus);
-    if (text.strobe && !strobe)
-        return fail_input(error, "--when: '%s' is not an output of one bit", text.strobe);
-    if (bus && strobe && bus->ports.count <= 8) {
-        machine->text_bus = bus;
-        machine->text_strobe = strobe;
-    }
-    return true;
 }
 
 // The outputs fire together, so the last cycle's generations hold one value of each.
@@ -112,7 +83,7 @@ static bool look_at_pixels(const Machine *machine, Error *error)
     return true;
 }
 
-bool machine_create(Machine *machine, Circuit *circuit, SimOptions options, TextPort text,
+bool machine_create(Machine *machine, Circuit *circuit, SimOptions options, TextNames text,
                     Error *error)
 {
     const Panel *panel = &circuit->debug.panel;
@@ -130,7 +101,8 @@ bool machine_create(Machine *machine, Circuit *circuit, SimOptions options, Text
     if (!machine->sim)
         return false;
     machine->circuit = sim_layout(machine->sim);
-    if (!list_outputs(machine, error) || !choose_text(machine, text, error))
+    if (!list_outputs(machine, error) ||
+        !text_output_find(machine->circuit, text, &machine->printer, error))
         return false;
     read_outputs(machine);
     return true;
@@ -154,15 +126,15 @@ void machine_free(Machine *machine)
 
 static void read_text(Machine *machine)
 {
-    const Indices *bits = &machine->text_bus->ports;
-    const Trace *strobe = sim_trace(machine->sim, machine->text_strobe->ports.items[0]);
+    const Signal *bus = &machine->printer.bus;
+    const Trace *strobe = sim_trace(machine->sim, machine->printer.strobe);
     for (uint64_t i = trace_count_before(strobe, machine->text_since); i < trace_total(strobe);
          i++) {
         const uint64_t generation = trace_firing(strobe, i);
         uint32_t byte = 0;
-        for (size_t place = 0; place < bits->count; place++)
+        for (uint32_t place = 0; place < bus->width; place++)
             byte = byte << 1 |
-                   trace_fired(sim_trace(machine->sim, bits->items[place]), generation, generation);
+                   trace_fired(sim_trace(machine->sim, bus->ports[place]), generation, generation);
         if (machine->text.count == MOST_TEXT) {
             machine->text.count /= 2;
             memcpy(machine->text.items, machine->text.items + MOST_TEXT / 2, MOST_TEXT / 2);
@@ -177,7 +149,7 @@ static bool run_to(Machine *machine, uint64_t target, Error *error)
 {
     if (!keypad_advance(&machine->keypad, machine->sim, target, error))
         return false;
-    if (machine->text_bus)
+    if (machine->printer.bus.width)
         read_text(machine);
     return true;
 }

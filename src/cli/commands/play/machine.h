@@ -1,14 +1,14 @@
 // A circuit that is being played, and what it shows: its pixels, its outputs and its text.
 #pragma once
 
+#include "circuit/controls.h"
 #include "circuit/signal.h"
 #include "sim/keypad.h"
 
 typedef struct {
     char *name;
     Indices ports; // the most significant first
-    bool is_bus;
-    char *value; // as it is shown
+    char *value;   // as it is shown
 } MachineOutput;
 
 typedef struct {
@@ -22,18 +22,13 @@ typedef struct {
     uint64_t *dark_from; // by pixel: the generation by which its next electron is overdue
     ARRAY(MachineOutput) outputs;
 
-    const MachineOutput *text_bus, *text_strobe; // or NULL
-    ARRAY(char) text;                            // the latest that was printed
+    TextOutput printer;
+    ARRAY(char) text;    // the latest that was printed
     uint64_t text_since; // the first generation whose text has not been read
 } Machine;
 
-// The outputs from which text is read. Without them, it is `char` and `print` if there are such.
-typedef struct {
-    char *bus, *strobe;
-} TextPort;
-
 // Takes over `circuit`. `machine` must stay where it is. Free it whatever the result.
-bool machine_create(Machine *machine, Circuit *circuit, SimOptions options, TextPort text,
+bool machine_create(Machine *machine, Circuit *circuit, SimOptions options, TextNames text,
                     Error *error);
 void machine_free(Machine *machine);
 // Runs to a later generation, with the keypad, and reads what it shows there.

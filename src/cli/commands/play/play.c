@@ -20,7 +20,7 @@ typedef struct {
     double speed;
     Hold hold;
     Strings keys;
-    TextPort text;
+    TextNames text;
     SpanArguments span;
     LoadOptions loading;
     EngineArguments engine;

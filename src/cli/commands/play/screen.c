@@ -74,13 +74,20 @@ static void write_displays(FILE *stream, const Machine *machine, ScreenStyle sty
     }
 }
 
+static bool carries_text(const TextOutput *printer, const MachineOutput *output)
+{
+    const uint32_t first = output->ports.items[0];
+    return printer->bus.width && (first == printer->bus.ports[0] ||
+                                  (output->ports.count == 1 && first == printer->strobe));
+}
+
 static void write_outputs(FILE *stream, const Machine *machine)
 {
     size_t column = 0;
     for (size_t i = 0; i < machine->outputs.count; i++) {
         const MachineOutput *output = &machine->outputs.items[i];
         const size_t width = strlen(output->name) + strlen(output->value) + strlen("=  ");
-        if (output == machine->text_bus || output == machine->text_strobe)
+        if (carries_text(&machine->printer, output))
             continue;
         const bool wraps = column && column + width > COLUMNS;
         if (column)
@@ -157,7 +164,7 @@ static size_t measure(const Machine *machine, ScreenStyle style)
 char *screen_fit(const Machine *machine, size_t rows, bool has_blocks, const char *footer)
 {
     const size_t room = rows - MIN(rows, count_lines(footer));
-    const size_t least_text = machine->text_bus ? LEAST_TEXT_LINES : 0;
+    const size_t least_text = machine->printer.bus.width ? LEAST_TEXT_LINES : 0;
     ScreenStyle style = has_blocks ? SCREEN_BLOCKS : SCREEN_WIDE;
     if (has_blocks && measure(machine, style) + least_text > room)
         style = SCREEN_COMPACT;

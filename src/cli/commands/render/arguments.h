@@ -1,6 +1,7 @@
 // The options of `render`, which makes either pictures or a page.
 #pragma once
 
+#include "circuit/controls.h"
 #include "cli/options/shot.h"
 #include "cli/options/stepping.h"
 #include "cli/options/view_input.h"
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct {
     Strings keys;
     double speed;
-    char *text_bus, *text_strobe;
+    TextNames text;
 } PageArguments;
 
 typedef struct {

@@ -21,9 +21,9 @@ const Option page_options[] = {
     {"speed", 0, "N", "cycles a second at first, or max (default: to suit the circuit)",
      option_speed, FIELD(speed)},
     {"text", 0, "BUS", "show this output as text (default char, if there is one)", option_text,
-     FIELD(text_bus)},
+     FIELD(text.bus)},
     {"when", 0, "PORT", "the output that prints a byte of that text (default print)", option_text,
-     FIELD(text_strobe)},
+     FIELD(text.strobe)},
     {0},
 };
 
@@ -41,7 +41,7 @@ bool page_is_asked_for(const FilmArguments *film)
 
 bool page_refuse_options(const PageArguments *page, Error *error)
 {
-    if (page->keys.count || page->speed > 0 || page->text_bus || page->text_strobe)
+    if (page->keys.count || page->speed > 0 || page->text.bus || page->text.strobe)
         return fail_input(error, "--key, --speed, --text and --when are for a page: -o FILE.html");
     return true;
 }
@@ -153,8 +153,7 @@ bool page_render(const RenderArguments *arguments, const char *path, Error *erro
         .options = {.title = strcmp(path, "-") == 0 ? "wwsim" : path_name(path),
                     .failure = PAGE_NEVER,
                     .speed = arguments->page.speed,
-                    .text_bus = arguments->page.text_bus,
-                    .text_strobe = arguments->page.text_strobe,
+                    .text = arguments->page.text,
                     .shot = arguments->shot,
                     .color_by = arguments->input.color_by},
     };

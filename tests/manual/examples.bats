@@ -63,9 +63,14 @@ follow() {
     xmllint --noout report.xml
 }
 
+@test "the examples of designs.md run" {
+    follow docs/designs.md
+    [ -s adder.png ]
+}
+
 @test "the examples of building.md run" {
     follow docs/building.md
-    [ -s adder.png ]
+    [ -s lights.vox ]
 }
 
 @test "the examples of hulls.md run" {
@@ -128,7 +133,7 @@ follow() {
 @test "the manual names every option, and no other" {
     for command in '' $COMMANDS; do wwsim ${command:+"$command"} --help; done |
         grep -oE -- '--[a-z][a-z-]*' | sort -u >offered
-    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,building,memories,proving,formats,testing,debugging,rendering,pages,playing}.md |
+    grep -ohE -- '--[a-z][a-z-]*' "$ROOT"/docs/{commands,designs,building,memories,proving,formats,testing,debugging,rendering,pages,playing}.md |
         grep -vx -- --verilog-data-width | sort -u >named # which is objcopy's
     diff offered named
 }

@@ -52,6 +52,10 @@ int main(void) { for (unsigned long long a = 0; a < 16; a++) for (unsigned long 
     is_invalid "'for' must follow a header" 'table t' 'for all 1'
 }
 
+@test "every spacing needs a circuit that records one" {
+    is_invalid "the circuit records no spacing" 'table t' 'latency 5' 'every spacing' 'in -> out' '0 -> 0' '1 -> 1'
+}
+
 @test "each output may have its own latency" {
     passes 'port near 2,0,0' 'bus both out near' 'table t' 'latency out=5 near=1..2' 'every 3' 'in in2 -> both' \
         'for all in * 2 + in2' 'table u' 'latency 5' 'latency near=2' 'in2 -> near out2' 'for all in2, in2'

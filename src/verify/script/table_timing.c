@@ -63,7 +63,7 @@ bool line_strict(const Line *line)
 static bool take_timing(Table *table, const Timing *timing, Error *error)
 {
     const uint64_t latency = timing->of[TIMING_LATENCY], cycle = timing->of[TIMING_CYCLE];
-    if (table->every_spacing && !timing_period(timing))
+    if (table->every_spacing && table->rows > 1 && !timing->of[TIMING_SPACING] && !cycle)
         return fail_input(error, "the circuit records no spacing; write 'every N'");
     if (table->every_spacing || (cycle && !table->every && !table->has_latency))
         table->every = timing_period(timing);

@@ -3,13 +3,20 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+// UINT32_MAX if it is not a digit of base 16.
+static uint32_t digit_value(char c)
+{
+    if (c >= '0' && c <= '9')
+        return (uint32_t)(c - '0');
+    return isxdigit((uint8_t)c) ? (uint32_t)(tolower((uint8_t)c) - 'a' + 10) : UINT32_MAX;
+}
+
 bool parse_digits(Span text, uint32_t base, uint64_t *value)
 {
     *value = 0;
     for (size_t i = 0; i < text.size; i++) {
-        const int c = tolower((uint8_t)text.at[i]);
-        const uint32_t digit = (uint32_t)(isdigit(c) ? c - '0' : c - 'a' + 10);
-        if (!isxdigit(c) || digit >= base || __builtin_mul_overflow(*value, base, value) ||
+        const uint32_t digit = digit_value(text.at[i]);
+        if (digit >= base || __builtin_mul_overflow(*value, base, value) ||
             __builtin_add_overflow(*value, digit, value))
             return false;
     }

@@ -86,7 +86,7 @@ static uint32_t layers_with_wire(const Brick *brick, uint64_t cells)
     return layers;
 }
 
-// Takes in the brick on that side of the centre, or the centre itself.
+// Takes in the brick on that side of the centre.
 static void halo_add(Halo *halo, const Wiring *wiring, const Brick *brick, Vec3 side)
 {
     static const uint32_t facing_layers[] = {0x80, 0xff, 0x01};
@@ -105,6 +105,21 @@ static void halo_add(Halo *halo, const Wiring *wiring, const Brick *brick, Vec3 
     }
 }
 
+// The centre's nodes are numbered in order, from `node`.
+static void halo_begin(Halo *halo, const Brick *centre, uint32_t node)
+{
+    memset(halo->wire, 0, sizeof halo->wire);
+    for (uint32_t layers = layers_with_wire(centre, UINT64_MAX); layers; layers &= layers - 1) {
+        const int32_t layer = __builtin_ctz(layers);
+        for (uint64_t bits = brick_wire(centre, layer); bits; bits &= bits - 1) {
+            const int32_t bit = __builtin_ctzll(bits);
+            const int32_t row = (layer + 1) * HALO_SIDE + (bit >> 3) + 1, x = (bit & 7) + 1;
+            halo->wire[row] |= (uint16_t)(1 << x);
+            halo->node[row * HALO_SIDE + x] = node++;
+        }
+    }
+}
+
 // Thin wire touches few sides of its brick, and the others need no look-up.
 static void halo_fill(Halo *halo, const Wiring *wiring, const Brick *centre)
 {
@@ -118,8 +133,7 @@ static void halo_fill(Halo *halo, const Wiring *wiring, const Brick *centre)
                 sides |= (uint32_t)((shadows[z] & facing_cells(1 - x, 1 - y)) != 0)
                          << (9 * z + 3 * y + x);
 
-    memset(halo->wire, 0, sizeof halo->wire);
-    for (; sides; sides &= sides - 1) {
+    for (sides &= ~(UINT32_C(1) << AROUND / 2); sides; sides &= sides - 1) {
         const Vec3 side = vec3_around(__builtin_ctz(sides));
         const Vec3 shift = vec3(side.x * BRICK_SIDE, side.y * BRICK_SIDE, side.z * BRICK_SIDE);
         const Brick *brick = circuit_find_brick(wiring->circuit, vec3_add(centre->origin, shift));
@@ -182,6 +196,7 @@ bool wiring_visit(const Wiring *wiring, WiringVisitor *visit, void *context)
     uint32_t node = 0;
     for (size_t i = 0; i < circuit->bricks.count; i++) {
         const Brick *brick = &circuit->bricks.items[i];
+        halo_begin(&halo, brick, node);
         halo_fill(&halo, wiring, brick);
         for (uint32_t layers = layers_with_wire(brick, UINT64_MAX); layers; layers &= layers - 1) {
             const int32_t layer = __builtin_ctz(layers);

@@ -13,21 +13,6 @@ static inline uint64_t common_divisor(uint64_t a, uint64_t b)
     return a;
 }
 
-// The smallest divisor of `number` above `divisor`, which must be less than `number`.
-static inline uint64_t next_divisor(uint64_t number, uint64_t divisor)
-{
-    uint64_t best = number;
-    for (uint64_t small = 1; small <= number / small; small++) {
-        if (number % small)
-            continue;
-        if (small > divisor)
-            return small;
-        if (number / small > divisor)
-            best = number / small;
-    }
-    return best;
-}
-
 // The least common multiple of two periods. 0 stands for one that is unknown or too long.
 static inline uint64_t common_period(uint64_t a, uint64_t b)
 {

@@ -106,7 +106,7 @@ static void split_free(Split *split)
 // The search whose period, if it has found one, is that of the partition with its inlets.
 static const PeriodSearch *final_cycle(const Partition *partition)
 {
-    return partition->driven_cycle.unit ? &partition->driven_cycle : &partition->own_cycle;
+    return partition->driven_cycle.steps.unit ? &partition->driven_cycle : &partition->own_cycle;
 }
 
 static const Trace *near_trace(const Split *split, const Side *side)
@@ -142,7 +142,7 @@ static bool connect_inlets(const Split *split, Member *member)
     // A period that is too long to count is never reached.
     if (period != 1)
         period_search_restart(&member->partition.driven_cycle, period ? settled + 1 : UINT64_MAX,
-                              MAX(period, 1), 1);
+                              (PeriodSteps){MAX(period, 1), 1, 1});
     return true;
 }
 

@@ -24,7 +24,8 @@ void partition_free(Partition *partition)
 }
 
 // A fingerprint costs a few generations. A small circuit can afford one nearly every time, and so
-// learns its period early.
+// learns its period early. A large one that has a clock is looked at only as a cycle starts, since
+// its period is nearly always a number of those.
 void partition_forget_cycle(Partition *partition)
 {
     enum {
@@ -32,10 +33,12 @@ void partition_forget_cycle(Partition *partition)
         SMALL_STEP = 4,
         LARGE_STEP = 256
     };
-    const bool small = partition->driver.circuit->bricks.count <= SMALL_BRICKS;
+    const Circuit *circuit = partition->driver.circuit;
+    const bool small = circuit->bricks.count <= SMALL_BRICKS;
     const uint64_t patience = MAX(partition->options.cycle_patience, small ? 1 : LARGE_STEP);
-    period_search_restart(&partition->own_cycle, partition_generation(partition) + patience, 1,
-                          small ? SMALL_STEP : LARGE_STEP);
+    const uint64_t baby = small ? 1 : MAX(circuit->timing.of[TIMING_CYCLE], 1);
+    period_search_restart(&partition->own_cycle, roundup(circuit->generation + patience, baby),
+                          (PeriodSteps){1, baby, small ? SMALL_STEP : howmany(LARGE_STEP, baby)});
     recorder_forget_cycle(&partition->recorder);
 }
 
@@ -45,9 +48,9 @@ static uint64_t work_ahead(const Partition *partition, uint64_t target)
     const uint64_t expected = partition->options.expected_generations;
     const uint64_t ahead = MAX(target - partition_generation(partition),
                                expected - MIN(partition->advanced, expected));
-    if (partition->own_cycle.period && !partition->options.choice.no_skip)
-        return MIN(ahead, partition->own_cycle.period);
-    return ahead;
+    const PeriodSearch *search = &partition->own_cycle;
+    const uint64_t cycle = search->period ? search->period : search->narrowing.multiple;
+    return cycle && !partition->options.choice.no_skip ? MIN(ahead, cycle) : ahead;
 }
 
 bool partition_start(Partition *partition, uint64_t target, Error *error)
@@ -168,7 +171,7 @@ bool partition_step(Partition *partition, uint64_t target, Error *error)
     if (driven->period && target - now >= driven->period)
         return skip_driven_cycles(partition, (target - now) / driven->period, error);
 
-    if (driven->unit && !driven->period)
+    if (driven->steps.unit && !driven->period)
         target = MIN(target, driven->next);
     for (size_t i = 0; i < partition->inlets.count; i++)
         target = MIN(target, trace_next(partition->inlets.items[i].pulses, now + 1));
@@ -179,5 +182,5 @@ bool partition_step(Partition *partition, uint64_t target, Error *error)
     for (size_t i = 0; i < partition->inlets.count; i++)
         if (!serve_inlet(partition, &partition->inlets.items[i], error))
             return false;
-    return !driven->unit || period_search_look(driven, &partition->driver, error);
+    return !driven->steps.unit || period_search_look(driven, &partition->driver, error);
 }

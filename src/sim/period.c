@@ -1,7 +1,5 @@
 #include "sim/period.h"
 
-#include "base/numbers.h"
-
 enum {
     // This bounds the memory, and still finds any period up to 10^12.
     MOST_FINGERPRINTS = 1 << 22
@@ -9,8 +7,8 @@ enum {
 
 static uint64_t units_after(const PeriodSearch *search, uint64_t generation, uint64_t units)
 {
-    const bool overflows = units > (UINT64_MAX - generation) / search->unit;
-    return overflows ? UINT64_MAX : generation + units * search->unit;
+    const bool overflows = units > (UINT64_MAX - generation) / search->steps.unit;
+    return overflows ? UINT64_MAX : generation + units * search->steps.unit;
 }
 
 void period_search_free(PeriodSearch *search)
@@ -19,10 +17,10 @@ void period_search_free(PeriodSearch *search)
     circuit_destroy(search->anchor);
 }
 
-void period_search_restart(PeriodSearch *search, uint64_t first, uint64_t unit, uint64_t giant_step)
+void period_search_restart(PeriodSearch *search, uint64_t first, PeriodSteps steps)
 {
     period_search_free(search);
-    *search = (PeriodSearch){first, .unit = unit, .giant_step = giant_step};
+    *search = (PeriodSearch){first, .steps = steps};
 }
 
 bool period_search_suspect(PeriodSearch *search, Driver *driver, uint64_t distance, Error *error)
@@ -30,15 +28,17 @@ bool period_search_suspect(PeriodSearch *search, Driver *driver, uint64_t distan
     if (!driver_read(driver, error))
         return false;
     search->anchor = circuit_copy(driver->circuit, error);
-    search->multiple = distance / search->unit;
-    search->next = units_after(search, driver->circuit->generation, 1);
+    search->narrowing = narrowing_begin(distance / search->steps.unit);
+    search->last_equal = driver->circuit->generation;
+    search->next = units_after(search, search->last_equal, search->narrowing.distance);
     return search->anchor != NULL;
 }
 
 void period_search_conclude(PeriodSearch *search, uint64_t now, uint64_t period)
 {
-    period_search_restart(search, units_after(search, now, 1), search->unit,
-                          2 * search->giant_step);
+    PeriodSteps steps = search->steps;
+    steps.giant *= 2;
+    period_search_restart(search, units_after(search, now, 1), steps);
     search->period = period;
     search->since = now - period;
 }
@@ -56,26 +56,27 @@ static bool take_fingerprint(PeriodSearch *search, Driver *driver, Error *error)
     // A fingerprint that finds no room only makes the search longer.
     if (search->seen.count < MOST_FINGERPRINTS)
         map_try_put(&search->seen, fingerprint, now + 1, &(Error){0});
-    if (++search->samples > 2 * search->giant_step) {
-        search->giant_step *= 2;
+    if (++search->samples > 2 * search->steps.giant) {
+        search->steps.giant *= 2;
         search->samples = 1;
     }
-    search->next =
-        units_after(search, now, search->samples <= search->giant_step ? search->giant_step : 1);
+    const uint64_t babies = search->samples <= search->steps.giant ? search->steps.giant : 1;
+    search->next = units_after(search, now, babies * search->steps.baby);
     return true;
 }
 
 static void compare_with_anchor(PeriodSearch *search, const Circuit *circuit)
 {
     const uint64_t start = search->anchor->generation, now = circuit->generation;
-    const uint64_t units = (now - start) / search->unit;
     const bool recurs = circuit_same_cells(circuit, search->anchor);
-    if (!recurs && units < search->multiple) {
-        search->next = units_after(search, start, next_divisor(search->multiple, units));
+    if (narrowing_continues(&search->narrowing, recurs)) {
+        search->last_equal = recurs ? now : search->last_equal;
+        search->next = units_after(search, search->last_equal, search->narrowing.distance);
         return;
     }
     // If it has not recurred, two states shared a fingerprint by chance.
-    period_search_conclude(search, now, recurs ? now - start : 0);
+    period_search_conclude(search, now, recurs ? now - search->last_equal : 0);
+    search->since = start;
 }
 
 bool period_search_look(PeriodSearch *search, Driver *driver, Error *error)

@@ -238,7 +238,7 @@ bool sim_check_period(Sim *sim, uint64_t multiple, uint64_t *period, Error *erro
 {
     const uint64_t *found = &sim->whole.own_cycle.period;
     Driver *driver = &sim->whole.driver;
-    PeriodSearch check = {.unit = 1};
+    PeriodSearch check = {.steps = {1, 1, 1}};
     bool sound = period_search_suspect(&check, driver, multiple, error);
     while (sound && check.anchor && (!*found || *found == multiple))
         sound = sim_advance(sim, check.next, error) && period_search_look(&check, driver, error);
@@ -249,9 +249,9 @@ bool sim_check_period(Sim *sim, uint64_t multiple, uint64_t *period, Error *erro
 
 bool sim_find_period(Sim *sim, uint64_t last, uint64_t *period, Error *error)
 {
-    PeriodSearch search = {sim_generation(sim) + 1, .unit = 1, .giant_step = 1};
+    PeriodSearch search = {sim_generation(sim) + 1, .steps = {1, 1, 1}};
     bool sound = true;
-    while (sound && !search.period && search.next <= last)
+    while (sound && !search.period && (search.anchor || search.next <= last))
         sound = sim_advance(sim, search.next, error) &&
                 period_search_look(&search, &sim->whole.driver, error);
     *period = search.period;

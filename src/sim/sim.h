@@ -42,7 +42,8 @@ bool sim_advance(Sim *sim, uint64_t target, Error *error);
 // Advances until the present state recurs, if its period divides `multiple`. Otherwise `*period` is
 // another number: the period that the circuit settles into, if that is known, or 0.
 bool sim_check_period(Sim *sim, uint64_t multiple, uint64_t *period, Error *error);
-// Advances until the state has repeated, or to `last`, where `*period` is 0.
+// Advances until the state has repeated and its period is known. If it has not repeated by `last`,
+// `*period` is 0.
 bool sim_find_period(Sim *sim, uint64_t last, uint64_t *period, Error *error);
 // Those of the options that lie ahead, to be freed. A train starts with its next pulse.
 Stimuli sim_pending_stimuli(const Sim *sim);

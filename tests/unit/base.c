@@ -1,6 +1,7 @@
 // Numbers, words and the wire's topology.
 #include "testing.h"
 
+#include "base/narrowing.h"
 #include "base/parse.h"
 #include "circuit/topology.h"
 
@@ -67,10 +68,28 @@ TEST(pieces_and_ends_depend_on_the_neighborhood)
     circuit_destroy(circuit);
 }
 
+TEST(a_multiple_is_narrowed_to_the_period_if_it_is_one)
+{
+    for (uint64_t period = 1; period <= 100; period++) {
+        for (uint64_t multiple = 1; multiple <= 1000; multiple++) {
+            Narrowing narrowing = narrowing_begin(multiple);
+            uint64_t passed = 0; // since the last equal state
+            bool equal;
+            do {
+                assert_true(narrowing.distance > passed);
+                equal = narrowing.distance % period == 0;
+                passed = equal ? 0 : narrowing.distance;
+            } while (narrowing_continues(&narrowing, equal));
+            assert_int_equal(equal ? narrowing.multiple : 0, multiple % period ? 0 : period);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_are_exact),
+        cmocka_unit_test(a_multiple_is_narrowed_to_the_period_if_it_is_one),
         cmocka_unit_test(words_may_be_quoted),
         cmocka_unit_test(printable_text_keeps_letters_and_replaces_the_rest),
         cmocka_unit_test(pieces_and_ends_depend_on_the_neighborhood),

@@ -104,6 +104,25 @@ TEST(unequal_rings_repeat_at_their_least_common_multiple)
     grid_free(&grid);
 }
 
+// A large circuit is looked at only as a recorded cycle starts.
+TEST(the_smallest_period_need_not_be_a_multiple_of_the_recorded_cycle)
+{
+    static const uint64_t cycles[] = {7, 14, 15, 336};
+    Grid grid = grid_create(vec3(2400, 5, 1), NEIGHBORS_26);
+    add_ring(&grid, vec3(0, 0, 0), 6);
+    for (int32_t i = 0; i < 20; i++) {
+        Circuit *circuit = grid_to_circuit(&grid);
+        circuit_set_run(circuit, vec3(0, 4, 0), grid.size.x, CELL_CONDUCTOR);
+        circuit->timing.of[TIMING_CYCLE] = cycles[i % 4];
+        Sim *sim = start_circuit(circuit, some_engine(i / 4));
+        const Circuit *cells = cells_at(sim, 14 * UINT64_C(1000000000000) + 1);
+        assert_int_equal(sim_status(sim).period, 14);
+        assert_int_equal(circuit_get(cells, vec3(3, 0, 0)), CELL_HEAD);
+        sim_destroy(sim);
+    }
+    grid_free(&grid);
+}
+
 TEST(separate_pieces_skip_their_own_cycles)
 {
     const int32_t primes[] = {5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
@@ -473,6 +492,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(skipping_finds_the_smallest_period_and_the_right_cells),
         cmocka_unit_test(unequal_rings_repeat_at_their_least_common_multiple),
+        cmocka_unit_test(the_smallest_period_need_not_be_a_multiple_of_the_recorded_cycle),
         cmocka_unit_test(separate_pieces_skip_their_own_cycles),
         cmocka_unit_test(another_engine_takes_over_from_one_that_is_slow_or_fails),
         cmocka_unit_test(partitions_have_the_reference_s_cells_and_traces_or_change_nothing),

@@ -1,7 +1,7 @@
 // The memoizing engine. It remembers how each square of the circuit has gone on, and so takes long
 // leaps through whatever it has seen before. See store.h for the tree and evolve.h for the
 // method.
-#include "base/numbers.h"
+#include "base/narrowing.h"
 #include "base/units.h"
 #include "engines/hashlife/clock.h"
 #include "engines/hashlife/collect.h"
@@ -26,9 +26,7 @@ typedef struct {
         Grid now, anchor;
     } states;
     uint64_t since_anchor, leaps_since_anchor, anchor_life;
-    uint64_t multiple; // of the period, once the anchor has recurred
-    uint64_t doubtful; // the product of its prime factors that the period may lack
-    uint64_t factor;   // the least of those, which is being tried
+    Narrowing narrowing; // once the anchor has recurred; else all zeroes
     bool has_period;
 
     uint32_t halvings;           // of a leap, so that its work fits the store
@@ -123,7 +121,7 @@ static void drop_anchor(HashLife *life, uint64_t leaps)
     life->states.anchor = life->states.now;
     life->since_anchor = life->leaps_since_anchor = 0;
     life->anchor_life = leaps;
-    life->multiple = 0;
+    life->narrowing = (Narrowing){0};
     life->has_period = false;
 }
 
@@ -198,47 +196,30 @@ static bool watch(Engine *engine, Error *error)
     return evolver_prepare_to_watch(&((HashLife *)engine)->leaper.evolvers[0], error);
 }
 
-// The anchor is `multiple / factor` generations old.
-static void judge_factor(HashLife *life, bool recurs)
-{
-    if (recurs) {
-        life->multiple /= life->factor;
-        life->doubtful /= life->factor;
-        return;
-    }
-    while (life->doubtful % life->factor == 0)
-        life->doubtful /= life->factor;
-}
-
 // Equal states are the same nodes, so a recurrence is certain and costs nothing to see. The first
-// gives a multiple of the period. Each prime factor is then left out of it in turn, and stays out
-// if the state still recurs. Those leaps are few, and mostly made of steps that are already known.
+// gives a multiple of the period, and the leaps then end wherever its narrowing compares.
 static void look_for_period(HashLife *life, uint64_t generations, Batch *batch)
 {
     if (life->has_period)
         return;
     life->since_anchor += generations;
     const bool recurs = memcmp(&life->states.now, &life->states.anchor, sizeof(Grid)) == 0;
-    if (life->multiple) {
-        if (life->since_anchor < life->multiple / life->factor)
+    Narrowing *narrowing = &life->narrowing;
+    if (narrowing->multiple) {
+        if (life->since_anchor < narrowing->distance)
             return;
-        judge_factor(life, recurs);
+        if (!narrowing_continues(narrowing, recurs)) {
+            life->has_period = true;
+            batch->period = narrowing->multiple;
+            *narrowing = (Narrowing){0};
+        }
     } else if (recurs) {
-        life->multiple = life->doubtful = life->since_anchor;
-    } else {
-        if (++life->leaps_since_anchor == life->anchor_life)
-            drop_anchor(life, 2 * life->anchor_life);
-        return;
+        *narrowing = narrowing_begin(life->since_anchor);
+    } else if (++life->leaps_since_anchor == life->anchor_life) {
+        drop_anchor(life, 2 * life->anchor_life);
     }
-    life->states.anchor = life->states.now;
-    life->since_anchor = 0;
-    if (life->doubtful > 1) {
-        life->factor = next_divisor(life->doubtful, 1);
-        return;
-    }
-    life->has_period = true;
-    batch->period = life->multiple;
-    life->multiple = 0;
+    if (recurs)
+        life->since_anchor = 0;
 }
 
 static uint64_t longest_leap(const HashLife *life)
@@ -251,7 +232,8 @@ static uint64_t choose_leap(const HashLife *life, const Batch *batch)
     const uint64_t watchable =
         MAX(MOST_FIRINGS_A_LEAP / MAX(life->base.watched.count, 1), TILE_SIDE);
     const uint64_t leap = MIN(MIN(longest_leap(life), watchable), batch->generations - batch->done);
-    return life->multiple ? MIN(leap, life->multiple / life->factor - life->since_anchor) : leap;
+    const uint64_t distance = life->narrowing.distance;
+    return distance ? MIN(leap, distance - life->since_anchor) : leap;
 }
 
 // If one leap fills the store again and again, less is kept, and then the leap is halved.

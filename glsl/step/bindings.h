@@ -1,4 +1,5 @@
-// Where the shaders of this folder find their data. The C code includes this file too.
+// Where the shaders of this folder find their data, and how they are dispatched. The C code
+// includes this file too.
 
 // Image units. The images of heads are consecutive, from the present generation backwards.
 #define UNIT_WIRE 0
@@ -7,6 +8,7 @@
 #define UNIT_NEXT_HEADS 3
 #define UNIT_PROBES 4
 #define UNIT_RECORD 5
+#define UNIT_DIGEST 6
 
 // Shader storage buffers.
 #define BINDING_STAMPS 0
@@ -15,3 +17,7 @@
 
 // Uniforms.
 #define LOCATION_TICK 0
+
+// Work groups.
+#define LINEAR_GROUP 64 // invocations, where each takes a brick, a probe or a texel of the digest
+#define FOLD 32768      // groups in a row of a dispatch

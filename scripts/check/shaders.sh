@@ -3,7 +3,7 @@
 # Validates each shader with every setting that selects other code.
 set -eu
 
-sizes='-DLAYERS=4 -DGROUP_COLUMNS=8 -DLINEAR_GROUP=64 -DFOLD=32768'
+sizes='-DLAYERS=4 -DGROUP_COLUMNS=8'
 for shader; do
     for settings in '-DNEIGHBORS=26 -DREACH=3 -DFLAT=0' '-DNEIGHBORS=18 -DREACH=2 -DFLAT=1' \
         '-DNEIGHBORS=6 -DREACH=1 -DFLAT=0'; do

@@ -384,6 +384,35 @@ TEST(a_state_that_recurs_can_be_told)
     grid_free(&grid);
 }
 
+TEST(a_fingerprint_tells_an_electron_anywhere_in_a_large_grid)
+{
+    enum {
+        PLACES = 24
+    };
+    const Vec3 size = vec3(300, 70, 40);
+    Circuit *circuit = circuit_create(size);
+    // Lone cells: the two far corners, and others at random.
+    Vec3 places[PLACES] = {vec3(0, 0, 0), vec3(size.x - 1, size.y - 1, size.z - 1)};
+    random_seed(19);
+    for (int32_t i = 2; i < PLACES; i++)
+        places[i] = vec3(12 * i, random_below(size.y), random_below(size.z));
+    for (size_t i = 0; i < PLACES; i++)
+        circuit_set(circuit, places[i], CELL_CONDUCTOR);
+    Engine *engine = create(circuit, &defaults);
+    // Each place holds a head and then a tail, and the last state is the first again.
+    uint64_t prints[2 * PLACES + 1];
+    for (size_t i = 0; i < COUNT_OF(prints) && class->fingerprint; i++) {
+        circuit_set(circuit, places[i / 2 % PLACES], i % 2 ? CELL_TAIL : CELL_HEAD);
+        assert_succeeds(engine_write(engine, &error));
+        assert_succeeds(engine_fingerprint(engine, &prints[i], &error));
+        for (size_t earlier = 0; earlier < i; earlier++)
+            assert_int_equal(prints[i] == prints[earlier], i - earlier == 2 * PLACES);
+        circuit_set(circuit, places[i / 2 % PLACES], CELL_CONDUCTOR);
+    }
+    engine_destroy(engine);
+    circuit_destroy(circuit);
+}
+
 // A memoizing engine may suit its steps to the clock, which the rings set and the rest ignores.
 TEST(a_clock_of_any_period_is_followed)
 {
@@ -487,6 +516,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(two_electrons_meet_head_on_at_any_distance_on_a_very_long_wire),
         cmocka_unit_test(written_electrons_replace_the_old_ones),
         cmocka_unit_test(a_state_that_recurs_can_be_told),
+        cmocka_unit_test(a_fingerprint_tells_an_electron_anywhere_in_a_large_grid),
         cmocka_unit_test(a_clock_of_any_period_is_followed),
         cmocka_unit_test(a_ring_comes_round_however_the_run_is_divided),
         cmocka_unit_test(a_huge_box_runs_or_is_refused_with_the_limit),

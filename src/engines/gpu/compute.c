@@ -3,12 +3,11 @@
 #include "engines/gpu/volume.h"
 #include "os/clock.h"
 
-extern const char glsl_step_comp[], glsl_compact_comp[], glsl_clamp_comp[], glsl_probe_comp[];
+extern const char glsl_step_comp[], glsl_compact_comp[], glsl_clamp_comp[], glsl_probe_comp[],
+    glsl_digest_comp[];
 
 enum {
     GENERATIONS_A_LIST = THINNEST_BRICK,
-    LINEAR_GROUP = 64,     // bricks or probes a work group
-    FOLD = 1 << 15,        // work groups a row of a dispatch
     LIST_HEADER_WORDS = 5, // ListHeader
 };
 
@@ -45,14 +44,10 @@ static bool build_programs(Compute *compute, Error *error)
         {glsl_step_comp, &compute->step},
         {glsl_compact_comp, &compute->compact},
         {glsl_clamp_comp, &compute->clamp},
-        {compute->volume.gpu.base.options.probe_count ? glsl_probe_comp : NULL,
-         &compute->volume.probe_program},
     };
-    char defines[160];
-    snprintf(defines, sizeof defines,
-             "#define GROUP_COLUMNS %d\n#define LINEAR_GROUP %d\n#define FOLD %d\n",
-             compute->volume.shape.group, LINEAR_GROUP, FOLD);
-    for (size_t i = 0; i < COUNT_OF(programs) && programs[i].shader; i++) {
+    char defines[64];
+    snprintf(defines, sizeof defines, "#define GROUP_COLUMNS %d\n", compute->volume.shape.group);
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
         if (!volume_build(&compute->volume,
                           (ProgramSource){.compute = programs[i].shader, .defines = defines},
                           programs[i].program, error))
@@ -66,12 +61,10 @@ static bool build_programs(Compute *compute, Error *error)
 static void release_shape(Compute *compute)
 {
     glDeleteBuffers(3, (const GLuint[]){compute->stamps, compute->list, compute->spent_list});
-    GLuint *const programs[] = {&compute->step, &compute->compact, &compute->clamp,
-                                &compute->volume.probe_program};
-    for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        glDeleteProgram(*programs[i]);
-        *programs[i] = 0;
-    }
+    glDeleteProgram(compute->step);
+    glDeleteProgram(compute->compact);
+    glDeleteProgram(compute->clamp);
+    compute->step = compute->compact = compute->clamp = 0;
     compute->stamps = compute->list = compute->spent_list = 0;
 }
 
@@ -112,21 +105,6 @@ static bool take_shape(Compute *compute, size_t shape, Error *error)
     compute->spent_list = create_buffer(LIST_HEADER_WORDS + capacity);
     wake_all_bricks(compute);
     return build_programs(compute, error);
-}
-
-static bool create(Engine *engine, Error *error)
-{
-    Compute *compute = (Compute *)engine;
-    if (!volume_create(&compute->volume, 2, error))
-        return false;
-    if (engine->options.work_shape)
-        compute->tuner.shape = engine->options.work_shape - 1;
-    else if (compute->volume.gpu.gl->software)
-        compute->tuner.shape =
-            work_shape_for_software(compute->volume.texels, circuit_census(engine->circuit).heads);
-    else
-        compute->tuner = tuner_start(compute->volume.texels);
-    return take_shape(compute, compute->tuner.shape, error);
 }
 
 static void bind_buffers(const Compute *compute)
@@ -190,9 +168,26 @@ static void step(Volume *volume)
         list_bricks(compute);
 }
 
-static void probe(Volume *volume)
+static void launch(size_t invocations)
 {
-    glDispatchCompute((GLuint)howmany(volume->gpu.base.watched.count, LINEAR_GROUP), 1, 1);
+    glDispatchCompute((GLuint)howmany(invocations, LINEAR_GROUP), 1, 1);
+}
+
+static bool create(Engine *engine, Error *error)
+{
+    static const VolumePasses passes = {
+        2, {.compute = glsl_probe_comp}, {.compute = glsl_digest_comp}, step, launch};
+    Compute *compute = (Compute *)engine;
+    if (!volume_create(&compute->volume, &passes, error))
+        return false;
+    if (engine->options.work_shape)
+        compute->tuner.shape = engine->options.work_shape - 1;
+    else if (compute->volume.gpu.gl->software)
+        compute->tuner.shape =
+            work_shape_for_software(compute->volume.texels, circuit_census(engine->circuit).heads);
+    else
+        compute->tuner = tuner_start(compute->volume.texels);
+    return take_shape(compute, compute->tuner.shape, error);
 }
 
 static bool advance(Engine *engine, Batch *batch, Error *error)
@@ -204,7 +199,7 @@ static bool advance(Engine *engine, Batch *batch, Error *error)
     bind_buffers(compute);
     if (compute->list_is_stale)
         list_bricks(compute);
-    if (!volume_advance(&compute->volume, &(VolumePasses){step, probe}, batch, error))
+    if (!volume_advance(engine, batch, error))
         return false;
     tuner_record(&compute->tuner, batch->done, clock_seconds() - start);
     return true;

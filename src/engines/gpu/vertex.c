@@ -4,7 +4,7 @@
 
 #include "gl/texture.h"
 
-extern const char glsl_step_vert[], glsl_probe_vert[];
+extern const char glsl_step_vert[], glsl_probe_vert[], glsl_digest_vert[];
 
 enum {
     HEAD_IMAGES = 3,
@@ -17,13 +17,28 @@ typedef struct {
     GLuint vertex_array, target, framebuffer; // GL refuses to draw without them
 } Vertex;
 
+static void step(Volume *volume)
+{
+    const GLint columns = (GLint)vec3_volume(work_shape_columns(volume->shape, volume->texels));
+    glUseProgram(((Vertex *)volume)->step);
+    for (GLint first = 0; first < columns; first += VERTICES_A_DRAW)
+        glDrawArrays(GL_POINTS, first, MIN(columns - first, VERTICES_A_DRAW));
+}
+
+static void launch(size_t invocations)
+{
+    glDrawArrays(GL_POINTS, 0, (GLsizei)invocations);
+}
+
 static bool create(Engine *engine, Error *error)
 {
+    static const VolumePasses passes = {
+        HEAD_IMAGES, {.vertex = glsl_probe_vert}, {.vertex = glsl_digest_vert}, step, launch};
     Vertex *vertex = (Vertex *)engine;
     Volume *volume = &vertex->volume;
     if (!GL_REQUIRE(GL_MAX_VERTEX_IMAGE_UNIFORMS, HEAD_IMAGES + 1, error))
         return false;
-    if (!volume_create(volume, HEAD_IMAGES, error))
+    if (!volume_create(volume, &passes, error))
         return false;
     // Nothing sleeps here, so every grid is as good as busy.
     if (engine->options.work_shape)
@@ -31,10 +46,6 @@ static bool create(Engine *engine, Error *error)
     else if (volume->gpu.gl->software)
         volume->shape =
             work_shapes[work_shape_for_software(volume->texels, vec3_volume(volume->texels))];
-    const ProgramSource probe_source = {.vertex = glsl_probe_vert};
-    if (engine->options.probe_count &&
-        !volume_build(volume, probe_source, &volume->probe_program, error))
-        return false;
     if (!volume_build(volume, (ProgramSource){.vertex = glsl_step_vert}, &vertex->step, error))
         return false;
     glUniform3i(glGetUniformLocation(vertex->step, "columns"),
@@ -46,29 +57,27 @@ static bool create(Engine *engine, Error *error)
     return gl_framebuffer_create(vertex->target, &vertex->framebuffer, error);
 }
 
-static void step(Volume *volume)
+static void begin_drawing(const Vertex *vertex)
 {
-    const GLint columns = (GLint)vec3_volume(work_shape_columns(volume->shape, volume->texels));
-    glUseProgram(((Vertex *)volume)->step);
-    for (GLint first = 0; first < columns; first += VERTICES_A_DRAW)
-        glDrawArrays(GL_POINTS, first, MIN(columns - first, VERTICES_A_DRAW));
-}
-
-static void probe(Volume *volume)
-{
-    glDrawArrays(GL_POINTS, 0, (GLsizei)volume->gpu.base.watched.count);
+    glBindVertexArray(vertex->vertex_array);
+    glBindFramebuffer(GL_FRAMEBUFFER, vertex->framebuffer);
+    glEnable(GL_RASTERIZER_DISCARD);
 }
 
 static bool advance(Engine *engine, Batch *batch, Error *error)
 {
-    Vertex *vertex = (Vertex *)engine;
-    glBindVertexArray(vertex->vertex_array);
-    glBindFramebuffer(GL_FRAMEBUFFER, vertex->framebuffer);
-    glEnable(GL_RASTERIZER_DISCARD);
-    const bool advanced =
-        volume_advance(&vertex->volume, &(VolumePasses){step, probe}, batch, error);
+    begin_drawing((Vertex *)engine);
+    const bool advanced = volume_advance(engine, batch, error);
     glDisable(GL_RASTERIZER_DISCARD);
     return advanced;
+}
+
+static uint64_t fingerprint(Engine *engine)
+{
+    begin_drawing((Vertex *)engine);
+    const uint64_t result = volume_fingerprint(engine);
+    glDisable(GL_RASTERIZER_DISCARD);
+    return result;
 }
 
 static bool enter(Engine *engine, Error *error)
@@ -106,6 +115,6 @@ const EngineClass engine_vertex = {
     .pulse = volume_pulse,
     .watch = volume_watch,
     .advance = advance,
-    .fingerprint = volume_fingerprint,
+    .fingerprint = fingerprint,
     .destroy = destroy,
 };

@@ -7,6 +7,8 @@
 enum {
     TEXEL_BYTES = TEXEL_CELLS / 8,
     MOST_TEXTURE_BYTES = INT32_MAX,
+    // Even the largest grid then stays below llvmpipe's 65,535 turns of a loop.
+    MOST_DIGEST_TEXELS = 4096,
 };
 
 static Vec3 texels_for(Vec3 cells)
@@ -71,14 +73,33 @@ static void upload(Volume *volume, PlaneKind kind, GLuint texture)
                     GL_UNSIGNED_INT, plane);
 }
 
-bool volume_create(Volume *volume, int32_t head_images, Error *error)
+static size_t digest_texels(const Volume *volume)
 {
+    return MIN(vec3_volume(volume->texels), MOST_DIGEST_TEXELS);
+}
+
+static bool create_digest(Volume *volume, Error *error)
+{
+    const GLsizei width = (GLsizei)digest_texels(volume);
+    volume->digest = gl_texture_create(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA32UI, width, 1);
+    if (!gl_build_program(&volume->passes->digest, &volume->digest_program, error))
+        return false;
+    glUseProgram(volume->digest_program);
+    glUniform3i(glGetUniformLocation(volume->digest_program, "texels"), XYZ(volume->texels));
+    glUniform1i(glGetUniformLocation(volume->digest_program, "width"), width);
+    return true;
+}
+
+bool volume_create(Volume *volume, const VolumePasses *passes, Error *error)
+{
+    const int32_t head_images = passes->head_images;
     const Circuit *circuit = volume->gpu.base.circuit;
     const AxisOrder order = choose_order(circuit->size);
     volume->order = order;
     volume->texels = texels_for(axis_order_apply(order, circuit->size));
     volume->shape = work_shapes[SOFTWARE_SHAPE];
-    volume->head_images = head_images;
+    volume->passes = passes;
     if (!GL_REQUIRE(GL_MAX_3D_TEXTURE_SIZE, longest_side(volume->texels), error) ||
         !gl_require("on the bytes of a texture", MOST_TEXTURE_BYTES, (int64_t)plane_bytes(volume),
                     error) ||
@@ -104,7 +125,10 @@ bool volume_create(Volume *volume, int32_t head_images, Error *error)
     }
     upload(volume, PLANE_WIRE, volume->wire);
     glGenFramebuffers(1, &volume->framebuffer);
-    return true;
+    if (volume->gpu.base.options.probe_count &&
+        !gl_build_program(&passes->probe, &volume->probe_program, error))
+        return false;
+    return create_digest(volume, error);
 }
 
 Forecast volume_forecast(const Workload *workload, double nanoseconds)
@@ -143,30 +167,17 @@ bool volume_write(Engine *engine, Error *error)
     return true;
 }
 
-static void download(Volume *volume)
+bool volume_read(Engine *engine, Error *error)
 {
+    Volume *volume = (Volume *)engine;
     glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
     for (size_t i = 0; i < COUNT_OF(volume->staging); i++) {
         glBindTexture(GL_TEXTURE_3D, volume->heads[i]);
         glGetTexImage(GL_TEXTURE_3D, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, volume->staging[i]);
     }
-}
-
-bool volume_read(Engine *engine, Error *error)
-{
-    Volume *volume = (Volume *)engine;
-    download(volume);
     planes_unpack(&volume->layout, volume->staging[0], volume->staging[1], engine->circuit,
                   engine->options.pool);
     return true;
-}
-
-uint64_t volume_fingerprint(Engine *engine)
-{
-    Volume *volume = (Volume *)engine;
-    download(volume);
-    return planes_fingerprint(volume->staging[0], volume->staging[1], 0,
-                              plane_bytes(volume) / sizeof(uint64_t));
 }
 
 static Vec3 probe_cell(const Volume *volume, uint32_t probe)
@@ -257,24 +268,25 @@ static void bind_volume(GLuint unit, GLuint texture)
 
 static void bind_heads(const Volume *volume)
 {
-    for (int32_t i = 0; i < volume->head_images; i++)
+    for (int32_t i = 0; i < volume->passes->head_images; i++)
         bind_volume((GLuint)(UNIT_HEADS + i), volume->heads[i]);
 }
 
-static void advance_once(Volume *volume, const VolumePasses *passes, GLint row)
+static void advance_once(Volume *volume, GLint row)
 {
+    const VolumePasses *passes = volume->passes;
     passes->step(volume);
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
-    const GLuint written = volume->heads[volume->head_images - 1];
+    const GLuint written = volume->heads[passes->head_images - 1];
     memmove(volume->heads + 1, volume->heads,
-            (size_t)(volume->head_images - 1) * sizeof *volume->heads);
+            (size_t)(passes->head_images - 1) * sizeof *volume->heads);
     volume->heads[0] = written;
     bind_heads(volume);
     if (!volume->record)
         return;
     glUseProgram(volume->probe_program);
     glUniform1i(glGetUniformLocation(volume->probe_program, "row"), row);
-    passes->probe(volume);
+    passes->launch(volume->gpu.base.watched.count);
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
 }
 
@@ -292,8 +304,9 @@ static bool read_record(const Volume *volume, Batch *batch, Error *error)
     return true;
 }
 
-bool volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch, Error *error)
+bool volume_advance(Engine *engine, Batch *batch, Error *error)
 {
+    Volume *volume = (Volume *)engine;
     bind_volume(UNIT_WIRE, volume->wire);
     bind_heads(volume);
     if (volume->record) {
@@ -302,19 +315,37 @@ bool volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch, Er
         batch->generations = MIN(batch->generations, GPU_RECORD_ROWS);
     }
     do {
-        advance_once(volume, passes, (GLint)(batch->done % GPU_RECORD_ROWS));
+        advance_once(volume, (GLint)(batch->done % GPU_RECORD_ROWS));
         batch->done++;
     } while (gpu_continues(&volume->gpu, batch, vec3_volume(volume->texels)));
     return !volume->record || read_record(volume, batch, error);
 }
 
+uint64_t volume_fingerprint(Engine *engine)
+{
+    const Volume *volume = (Volume *)engine;
+    const size_t texels = digest_texels(volume);
+    bind_heads(volume);
+    glBindImageTexture(UNIT_DIGEST, volume->digest, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32UI);
+    glUseProgram(volume->digest_program);
+    volume->passes->launch(texels);
+    // The next step may overwrite the tails that this has read.
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    uint64_t *words = volume->staging[0];
+    glBindTexture(GL_TEXTURE_2D, volume->digest);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, words);
+    return planes_fingerprint(words, words + texels, 0, texels);
+}
+
 void volume_destroy(Engine *engine)
 {
     Volume *volume = (Volume *)engine;
-    glDeleteTextures(3, (const GLuint[]){volume->wire, volume->probes, volume->record});
+    glDeleteTextures(
+        4, (const GLuint[]){volume->wire, volume->probes, volume->record, volume->digest});
     glDeleteTextures(MOST_HEAD_IMAGES, volume->heads);
     glDeleteFramebuffers(1, &volume->framebuffer);
     glDeleteProgram(volume->probe_program);
+    glDeleteProgram(volume->digest_program);
     plane_layout_free(&volume->layout);
     for (size_t i = 0; i < COUNT_OF(volume->staging); i++)
         free(volume->staging[i]);

@@ -12,8 +12,20 @@ enum {
     MOST_HEAD_IMAGES = 3,
 };
 
+typedef struct Volume Volume;
+
+// How an engine runs its shaders. The images are bound, and each call is followed by a barrier.
 typedef struct {
+    int32_t head_images;
+    ProgramSource probe, digest;
+    void (*step)(Volume *volume);
+    // Runs the current program, which is one of those two, in so many invocations.
+    void (*launch)(size_t invocations);
+} VolumePasses;
+
+struct Volume {
     GpuEngine gpu;
+    const VolumePasses *passes;
     AxisOrder order;
     Vec3 texels;
     WorkShape shape; // of the programs
@@ -21,25 +33,17 @@ typedef struct {
     GLuint wire;
     // The heads now, then those of earlier generations. The last is the next to be written.
     GLuint heads[MOST_HEAD_IMAGES];
-    int32_t head_images;
     uint64_t *staging[2]; // heads and tails on the host
 
     GLuint framebuffer;    // through which one texel is read
     GLuint probes, record; // textures, while any probe is watched
-    GLuint probe_program;  // the engine builds it, if there are probes
-} Volume;
+    GLuint digest;         // a texture
+    GLuint probe_program, digest_program;
+};
 
-// How an engine runs its shaders. The images are bound, and each call is followed by a barrier.
-typedef struct {
-    void (*step)(Volume *volume);
-    // Runs the current program once for each watched probe.
-    void (*probe)(Volume *volume);
-} VolumePasses;
-
-bool volume_create(Volume *volume, int32_t head_images, Error *error);
+bool volume_create(Volume *volume, const VolumePasses *passes, Error *error);
 // Builds a program with what rule.glsl needs, and leaves it in use.
 bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error);
-bool volume_advance(Volume *volume, const VolumePasses *passes, Batch *batch, Error *error);
 // The texel that holds a probe.
 Vec3 volume_texel_of(const Volume *volume, uint32_t probe);
 // On a modest GPU, for an engine that takes `nanoseconds` a texel.
@@ -51,5 +55,6 @@ bool volume_read(Engine *engine, Error *error);
 Cell volume_peek(Engine *engine, uint32_t probe);
 bool volume_pulse(Engine *engine, uint32_t probe, Error *error);
 bool volume_watch(Engine *engine, Error *error);
+bool volume_advance(Engine *engine, Batch *batch, Error *error);
 uint64_t volume_fingerprint(Engine *engine);
 void volume_destroy(Engine *engine);

@@ -11,7 +11,7 @@ enum {
 };
 
 const WorkShape work_shapes[WORK_SHAPES] = {
-    {16, 4, 8}, {64, 4, 8}, {16, 4, 32}, {4, 2, 64}, {2, 1, 128}, {1, 1, 256},
+    {16, 2, 16}, {64, 2, 16}, {16, 4, 32}, {4, 2, 64}, {2, 1, 128}, {1, 1, 256},
 };
 
 Vec3 work_shape_columns(WorkShape shape, Vec3 texels)
@@ -40,7 +40,7 @@ Vec3 work_shape_group(WorkShape shape, Vec3 texels)
 size_t work_shape_for_software(Vec3 texels, uint64_t heads)
 {
     enum {
-        LEAST_COLUMNS = 512,
+        LEAST_COLUMNS = 1024,
         MOST_TEXELS_A_HEAD = 8
     };
     const Vec3 columns = work_shape_columns(work_shapes[LONG_SOFTWARE_SHAPE], texels);

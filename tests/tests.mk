@@ -16,7 +16,7 @@ UNIT_TARGETS := $(UNITS:%=test-%)
 ENGINES := $(shell sed -n 's/^ *ROW(\([a-z]*\)).*/\1/p' src/engines/table.h)
 VECTOR_ENGINES := $(patsubst src/engines/%/kernel.c,%,$(filter src/engines/%,$(KERNEL_SOURCES)))
 WORK_SHAPES := 2 3 4 5 6 # those that the small grids of a test would not choose
-ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) compute-gpu \
+ENGINE_TARGETS := $(addprefix test-,$(filter-out $(VECTOR_ENGINES),$(ENGINES)) compute-gpu vertex-gpu \
 	$(WORK_SHAPES:%=compute-%) vertex-2 \
 	$(foreach engine,$(VECTOR_ENGINES),$(KERNELS:%=$(engine)-%)))
 
@@ -55,7 +55,7 @@ $(UNIT_TARGETS): test-%: $(BUILD)/tests/%
 	$(TEST_ENV) $<
 
 # Under another name llvmpipe passes for a GPU, and so times its work shapes.
-test-compute-gpu: GL_LIMIT := force_gl_renderer=GPU
+test-compute-gpu test-vertex-gpu: GL_LIMIT := force_gl_renderer=GPU
 test-vertex test-vertex-2: GL_LIMIT := $(ONLY_GL_42)
 test-fragment: GL_LIMIT := $(ONLY_ES_20)
 $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines

@@ -1,12 +1,13 @@
 // One suite for every engine: each must give exactly the reference's cells.
-// Usage: engines ENGINE [KERNEL | WORK_SHAPE]. The Makefile limits the GL version for each run.
+// Usage: engines ENGINE [KERNEL | WORK_SHAPE | gpu]. The Makefile limits the GL version for each
+// run, and for `gpu` lets llvmpipe pass for one.
 #include "testing.h"
 
 #include "base/numbers.h"
 #include "circuits.h"
+#include "engines/gpu/volume.h"
 #include "engines/table.h"
 #include "gl/open.h"
-#include "os/clock.h"
 
 #include <epoxy/gl.h>
 #include <math.h>
@@ -445,20 +446,26 @@ TEST(long_runs_go_on_in_little_memory)
     }
 }
 
-// On a GPU, compute tries its shapes in turn during this run.
+static bool is_tuning(const Engine *engine)
+{
+    return (class == &engine_compute || class == &engine_vertex) &&
+           ((const Volume *)engine)->tuner.phase != TUNING_DONE;
+}
+
+// On a GPU, the run goes on until every work shape has had its turn.
 TEST(a_ring_comes_round_however_the_run_is_divided)
 {
     Grid grid = grid_create(vec3(200, 40, 20), NEIGHBORS_26);
     add_ring(&grid, vec3(0, 15, 8), 149);
     Circuit *circuit = grid_to_circuit(&grid);
     Engine *engine = create(circuit, &defaults);
-    const double end = clock_seconds() + (getenv("force_gl_renderer") ? 3 : 0);
+    assert_true(is_tuning(engine) || !getenv("force_gl_renderer"));
     do {
         for (int32_t i = 0; i < 300 / 5; i++)
             advance(engine, 5, NULL);
         assert_succeeds(engine_read(engine, &error));
         assert_same_cells(circuit, &grid);
-    } while (clock_seconds() < end);
+    } while (is_tuning(engine));
     engine_destroy(engine);
     circuit_destroy(circuit);
     grid_free(&grid);
@@ -521,6 +528,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_ring_comes_round_however_the_run_is_divided),
         cmocka_unit_test(a_huge_box_runs_or_is_refused_with_the_limit),
     };
+    const struct CMUnitTest of_gpu[] = {
+        cmocka_unit_test(the_context_is_as_old_as_asked),
+        cmocka_unit_test(a_ring_comes_round_however_the_run_is_divided),
+    };
     class = argc > 1 ? engine_find(argv[1]) : NULL;
     if (!class)
         return 2;
@@ -528,7 +539,9 @@ int main(int argc, char **argv)
     defaults.work_shape = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 0;
     defaults.pool = pool_create(2);
     varies_shape = class->uses_gl && argc > 2;
-    int failures = cmocka_run_group_tests_name(class->name, of_shape, NULL, NULL);
+    int failures = argc > 2 && strcmp(argv[2], "gpu") == 0
+                       ? cmocka_run_group_tests_name(class->name, of_gpu, NULL, NULL)
+                       : cmocka_run_group_tests_name(class->name, of_shape, NULL, NULL);
     if (!varies_shape)
         failures += cmocka_run_group_tests_name(class->name, others, NULL, NULL);
     pool_destroy(defaults.pool);

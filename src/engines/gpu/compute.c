@@ -1,7 +1,6 @@
 // The GL 4.3 engine: two bit-packed images in ping-pong beside the wire, and a list of active
 // bricks that the GPU keeps for itself. glsl/step/bricks.glsl states the list's invariant.
 #include "engines/gpu/volume.h"
-#include "os/clock.h"
 
 extern const char glsl_step_comp[], glsl_compact_comp[], glsl_clamp_comp[], glsl_probe_comp[],
     glsl_digest_comp[];
@@ -13,15 +12,13 @@ enum {
 
 typedef struct {
     Volume volume;
-    ShapeTuner tuner;
-    size_t shape;
     Vec3 group, grid; // columns a brick, and bricks
     uint32_t bricks;
-    GLuint step, compact, clamp; // programs
+    GLuint compact, clamp; // programs
     GLuint stamps;
     GLuint list, spent_list; // in ping-pong: the bricks to step next, and an empty one
     uint32_t tick;           // when it wraps, a stale stamp only wakes a brick for nothing
-    bool list_is_stale;      // a brick has been stamped from the host
+    bool list_is_stale;      // it has served its time, or the host has stamped a brick
 } Compute;
 
 static GLuint create_buffer(uint32_t words)
@@ -35,37 +32,26 @@ static GLuint create_buffer(uint32_t words)
     return buffer;
 }
 
-static bool build_programs(Compute *compute, Error *error)
-{
-    const struct {
-        const char *shader;
-        GLuint *program;
-    } programs[] = {
-        {glsl_step_comp, &compute->step},
-        {glsl_compact_comp, &compute->compact},
-        {glsl_clamp_comp, &compute->clamp},
-    };
-    char defines[64];
-    snprintf(defines, sizeof defines, "#define GROUP_COLUMNS %d\n", compute->volume.shape.group);
-    for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        if (!volume_build(&compute->volume,
-                          (ProgramSource){.compute = programs[i].shader, .defines = defines},
-                          programs[i].program, error))
-            return false;
-        glUniform3i(glGetUniformLocation(*programs[i].program, "grid"), XYZ(compute->grid));
-        glUniform3i(glGetUniformLocation(*programs[i].program, "group"), XYZ(compute->group));
-    }
-    return true;
-}
-
-static void release_shape(Compute *compute)
+static void delete_buffers(Compute *compute)
 {
     glDeleteBuffers(3, (const GLuint[]){compute->stamps, compute->list, compute->spent_list});
-    glDeleteProgram(compute->step);
-    glDeleteProgram(compute->compact);
-    glDeleteProgram(compute->clamp);
-    compute->step = compute->compact = compute->clamp = 0;
     compute->stamps = compute->list = compute->spent_list = 0;
+}
+
+static bool prepare_programs(Compute *compute, Error *error)
+{
+    Volume *volume = &compute->volume;
+    char defines[64];
+    snprintf(defines, sizeof defines, "#define GROUP_COLUMNS %d\n", volume->shape->group);
+    if (!volume_build_step(volume, (ProgramSource){.compute = glsl_step_comp, .defines = defines},
+                           error))
+        return false;
+    glUniform3i(glGetUniformLocation(volume->step_program, "group"), XYZ(compute->group));
+    const GLuint programs[] = {volume->step_program, compute->compact, compute->clamp};
+    for (size_t i = 0; i < COUNT_OF(programs); i++)
+        glProgramUniform3i(programs[i], glGetUniformLocation(programs[i], "grid"),
+                           XYZ(compute->grid));
+    return true;
 }
 
 // The idle ones drop out of the next list.
@@ -79,15 +65,12 @@ static void wake_all_bricks(Compute *compute)
     compute->list_is_stale = true;
 }
 
-// The images do not depend on the shape, so it can change between any two generations.
-static bool take_shape(Compute *compute, size_t shape, Error *error)
+static bool take_shape(Volume *volume, Error *error)
 {
-    Volume *volume = &compute->volume;
-    release_shape(compute);
-    compute->shape = shape;
-    volume->shape = work_shapes[shape];
-    compute->group = work_shape_group(volume->shape, volume->texels);
-    const Vec3 columns = work_shape_columns(volume->shape, volume->texels);
+    Compute *compute = (Compute *)volume;
+    delete_buffers(compute);
+    compute->group = work_shape_group(*volume->shape, volume->texels);
+    const Vec3 columns = work_shape_columns(*volume->shape, volume->texels);
     for (int axis = 0; axis < AXES; axis++)
         compute->grid.on[axis] = howmany(columns.on[axis], compute->group.on[axis]);
     compute->bricks = (uint32_t)vec3_volume(compute->grid);
@@ -104,7 +87,7 @@ static bool take_shape(Compute *compute, size_t shape, Error *error)
     compute->list = create_buffer(LIST_HEADER_WORDS + capacity);
     compute->spent_list = create_buffer(LIST_HEADER_WORDS + capacity);
     wake_all_bricks(compute);
-    return build_programs(compute, error);
+    return prepare_programs(compute, error);
 }
 
 static void bind_buffers(const Compute *compute)
@@ -144,7 +127,7 @@ static bool pulse(Engine *engine, uint32_t probe, Error *error)
 {
     Compute *compute = (Compute *)engine;
     const Vec3 texel = volume_texel_of(&compute->volume, probe);
-    const WorkShape shape = compute->volume.shape;
+    const WorkShape shape = *compute->volume.shape;
     const Vec3 brick = vec3(texel.x / compute->group.x, texel.y / shape.rows / compute->group.y,
                             texel.z / shape.layers / compute->group.z);
     const GLintptr number =
@@ -160,12 +143,13 @@ static bool pulse(Engine *engine, uint32_t probe, Error *error)
 static void step(Volume *volume)
 {
     Compute *compute = (Compute *)volume;
-    glUseProgram(compute->step);
+    if (compute->list_is_stale)
+        list_bricks(compute);
+    glUseProgram(volume->step_program);
     glUniform1ui(LOCATION_TICK, ++compute->tick);
     glDispatchComputeIndirect(0);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-    if (compute->tick % GENERATIONS_A_LIST == 0)
-        list_bricks(compute);
+    compute->list_is_stale = compute->tick % GENERATIONS_A_LIST == 0;
 }
 
 static void launch(size_t invocations)
@@ -176,33 +160,25 @@ static void launch(size_t invocations)
 static bool create(Engine *engine, Error *error)
 {
     static const VolumePasses passes = {
-        2, {.compute = glsl_probe_comp}, {.compute = glsl_digest_comp}, step, launch};
+        .head_images = 2,
+        .sleeps = true,
+        .probe.compute = glsl_probe_comp,
+        .digest.compute = glsl_digest_comp,
+        .take_shape = take_shape,
+        .step = step,
+        .launch = launch,
+    };
     Compute *compute = (Compute *)engine;
-    if (!volume_create(&compute->volume, &passes, error))
-        return false;
-    if (engine->options.work_shape)
-        compute->tuner.shape = engine->options.work_shape - 1;
-    else if (compute->volume.gpu.gl->software)
-        compute->tuner.shape =
-            work_shape_for_software(compute->volume.texels, circuit_census(engine->circuit).heads);
-    else
-        compute->tuner = tuner_start(compute->volume.texels);
-    return take_shape(compute, compute->tuner.shape, error);
+    return gl_build_program(&(ProgramSource){.compute = glsl_compact_comp}, &compute->compact,
+                            error) &&
+           gl_build_program(&(ProgramSource){.compute = glsl_clamp_comp}, &compute->clamp, error) &&
+           volume_create(&compute->volume, &passes, error);
 }
 
 static bool advance(Engine *engine, Batch *batch, Error *error)
 {
-    Compute *compute = (Compute *)engine;
-    if (compute->tuner.shape != compute->shape && !take_shape(compute, compute->tuner.shape, error))
-        return false;
-    const double start = clock_seconds();
-    bind_buffers(compute);
-    if (compute->list_is_stale)
-        list_bricks(compute);
-    if (!volume_advance(engine, batch, error))
-        return false;
-    tuner_record(&compute->tuner, batch->done, clock_seconds() - start);
-    return true;
+    bind_buffers((Compute *)engine);
+    return volume_advance(engine, batch, error);
 }
 
 static bool enter(Engine *engine, Error *error)
@@ -217,7 +193,10 @@ static Forecast forecast(const Workload *workload)
 
 static void destroy(Engine *engine)
 {
-    release_shape((Compute *)engine);
+    Compute *compute = (Compute *)engine;
+    delete_buffers(compute);
+    glDeleteProgram(compute->compact);
+    glDeleteProgram(compute->clamp);
     volume_destroy(engine);
 }
 

@@ -13,14 +13,22 @@ enum {
 
 typedef struct {
     Volume volume;
-    GLuint step;
     GLuint vertex_array, target, framebuffer; // GL refuses to draw without them
 } Vertex;
 
+static bool take_shape(Volume *volume, Error *error)
+{
+    if (!volume_build_step(volume, (ProgramSource){.vertex = glsl_step_vert}, error))
+        return false;
+    glUniform3i(glGetUniformLocation(volume->step_program, "columns"),
+                XYZ(work_shape_columns(*volume->shape, volume->texels)));
+    return true;
+}
+
 static void step(Volume *volume)
 {
-    const GLint columns = (GLint)vec3_volume(work_shape_columns(volume->shape, volume->texels));
-    glUseProgram(((Vertex *)volume)->step);
+    const GLint columns = (GLint)vec3_volume(work_shape_columns(*volume->shape, volume->texels));
+    glUseProgram(volume->step_program);
     for (GLint first = 0; first < columns; first += VERTICES_A_DRAW)
         glDrawArrays(GL_POINTS, first, MIN(columns - first, VERTICES_A_DRAW));
 }
@@ -33,24 +41,17 @@ static void launch(size_t invocations)
 static bool create(Engine *engine, Error *error)
 {
     static const VolumePasses passes = {
-        HEAD_IMAGES, {.vertex = glsl_probe_vert}, {.vertex = glsl_digest_vert}, step, launch};
+        .head_images = HEAD_IMAGES,
+        .probe.vertex = glsl_probe_vert,
+        .digest.vertex = glsl_digest_vert,
+        .take_shape = take_shape,
+        .step = step,
+        .launch = launch,
+    };
     Vertex *vertex = (Vertex *)engine;
-    Volume *volume = &vertex->volume;
-    if (!GL_REQUIRE(GL_MAX_VERTEX_IMAGE_UNIFORMS, HEAD_IMAGES + 1, error))
+    if (!GL_REQUIRE(GL_MAX_VERTEX_IMAGE_UNIFORMS, HEAD_IMAGES + 1, error) ||
+        !volume_create(&vertex->volume, &passes, error))
         return false;
-    if (!volume_create(volume, &passes, error))
-        return false;
-    // Nothing sleeps here, so every grid is as good as busy.
-    if (engine->options.work_shape)
-        volume->shape = work_shapes[engine->options.work_shape - 1];
-    else if (volume->gpu.gl->software)
-        volume->shape =
-            work_shapes[work_shape_for_software(volume->texels, vec3_volume(volume->texels))];
-    if (!volume_build(volume, (ProgramSource){.vertex = glsl_step_vert}, &vertex->step, error))
-        return false;
-    glUniform3i(glGetUniformLocation(vertex->step, "columns"),
-                XYZ(work_shape_columns(volume->shape, volume->texels)));
-
     glGenVertexArrays(1, &vertex->vertex_array);
     vertex->target = gl_texture_create(GL_TEXTURE_2D);
     glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, 1, 1);
@@ -96,7 +97,6 @@ static void destroy(Engine *engine)
     glDeleteFramebuffers(1, &vertex->framebuffer);
     glDeleteTextures(1, &vertex->target);
     glDeleteVertexArrays(1, &vertex->vertex_array);
-    glDeleteProgram(vertex->step);
     volume_destroy(engine);
 }
 

@@ -1,6 +1,7 @@
 #include "engines/gpu/volume.h"
 
 #include "gl/texture.h"
+#include "os/clock.h"
 
 #include <string.h>
 
@@ -91,6 +92,27 @@ static bool create_digest(Volume *volume, Error *error)
     return true;
 }
 
+static ShapeTuner start_tuner(const Volume *volume)
+{
+    const Engine *engine = &volume->gpu.base;
+    if (engine->options.work_shape)
+        return (ShapeTuner){engine->options.work_shape - 1};
+    if (!volume->gpu.gl->software)
+        return tuner_start(volume->texels);
+    // Where nothing sleeps, every grid is as good as busy.
+    const uint64_t heads = volume->passes->sleeps ? circuit_census(engine->circuit).heads
+                                                  : vec3_volume(volume->texels);
+    return (ShapeTuner){work_shape_for_software(volume->texels, heads)};
+}
+
+static bool follow_tuner(Volume *volume, Error *error)
+{
+    if (volume->shape == &work_shapes[volume->tuner.shape])
+        return true;
+    volume->shape = &work_shapes[volume->tuner.shape];
+    return volume->passes->take_shape(volume, error);
+}
+
 bool volume_create(Volume *volume, const VolumePasses *passes, Error *error)
 {
     const int32_t head_images = passes->head_images;
@@ -98,7 +120,6 @@ bool volume_create(Volume *volume, const VolumePasses *passes, Error *error)
     const AxisOrder order = choose_order(circuit->size);
     volume->order = order;
     volume->texels = texels_for(axis_order_apply(order, circuit->size));
-    volume->shape = work_shapes[SOFTWARE_SHAPE];
     volume->passes = passes;
     if (!GL_REQUIRE(GL_MAX_3D_TEXTURE_SIZE, longest_side(volume->texels), error) ||
         !gl_require("on the bytes of a texture", MOST_TEXTURE_BYTES, (int64_t)plane_bytes(volume),
@@ -128,7 +149,8 @@ bool volume_create(Volume *volume, const VolumePasses *passes, Error *error)
     if (volume->gpu.base.options.probe_count &&
         !gl_build_program(&passes->probe, &volume->probe_program, error))
         return false;
-    return create_digest(volume, error);
+    volume->tuner = start_tuner(volume);
+    return create_digest(volume, error) && follow_tuner(volume, error);
 }
 
 Forecast volume_forecast(const Workload *workload, double nanoseconds)
@@ -139,21 +161,22 @@ Forecast volume_forecast(const Workload *workload, double nanoseconds)
                       dispatch + texels * nanoseconds * 1e-9};
 }
 
-bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error)
+bool volume_build_step(Volume *volume, ProgramSource source, Error *error)
 {
     // Each number of layers is another shader to compile, so a grid of three takes that for four.
     const int32_t layers =
-        volume->texels.z > 2 ? volume->shape.layers : MIN(volume->shape.layers, volume->texels.z);
+        volume->texels.z > 2 ? volume->shape->layers : MIN(volume->shape->layers, volume->texels.z);
     char *defines = memory_format("#define NEIGHBORS %u\n#define LAYERS %d\n%s",
                                   volume->gpu.base.circuit->neighborhood, layers,
                                   source.defines ? source.defines : "");
     source.defines = defines;
-    const bool built = gl_build_program(&source, program, error);
+    glDeleteProgram(volume->step_program);
+    const bool built = gl_build_program(&source, &volume->step_program, error);
     free(defines);
     if (built) {
-        glUseProgram(*program);
-        glUniform1i(glGetUniformLocation(*program, "height"), volume->texels.y);
-        glUniform1i(glGetUniformLocation(*program, "rows"), volume->shape.rows);
+        glUseProgram(volume->step_program);
+        glUniform1i(glGetUniformLocation(volume->step_program, "height"), volume->texels.y);
+        glUniform1i(glGetUniformLocation(volume->step_program, "rows"), volume->shape->rows);
     }
     return built;
 }
@@ -307,6 +330,9 @@ static bool read_record(const Volume *volume, Batch *batch, Error *error)
 bool volume_advance(Engine *engine, Batch *batch, Error *error)
 {
     Volume *volume = (Volume *)engine;
+    if (!follow_tuner(volume, error))
+        return false;
+    const double start = clock_seconds();
     bind_volume(UNIT_WIRE, volume->wire);
     bind_heads(volume);
     if (volume->record) {
@@ -318,6 +344,7 @@ bool volume_advance(Engine *engine, Batch *batch, Error *error)
         advance_once(volume, (GLint)(batch->done % GPU_RECORD_ROWS));
         batch->done++;
     } while (gpu_continues(&volume->gpu, batch, vec3_volume(volume->texels)));
+    tuner_record(&volume->tuner, batch->done, clock_seconds() - start);
     return !volume->record || read_record(volume, batch, error);
 }
 
@@ -344,6 +371,7 @@ void volume_destroy(Engine *engine)
         4, (const GLuint[]){volume->wire, volume->probes, volume->record, volume->digest});
     glDeleteTextures(MOST_HEAD_IMAGES, volume->heads);
     glDeleteFramebuffers(1, &volume->framebuffer);
+    glDeleteProgram(volume->step_program);
     glDeleteProgram(volume->probe_program);
     glDeleteProgram(volume->digest_program);
     plane_layout_free(&volume->layout);

@@ -14,12 +14,18 @@ enum {
 
 typedef struct Volume Volume;
 
-// How an engine runs its shaders. The images are bound, and each call is followed by a barrier.
+// How an engine runs its shaders.
 typedef struct {
     int32_t head_images;
+    bool sleeps; // it leaves out the parts of the grid that are far from any electron
     ProgramSource probe, digest;
+
+    // Prepares `step` for the volume's shape. The images do not depend on that, so it can change
+    // between any two generations.
+    bool (*take_shape)(Volume *volume, Error *error);
+    // For these two the images are bound, and a barrier follows.
     void (*step)(Volume *volume);
-    // Runs the current program, which is one of those two, in so many invocations.
+    // Runs the current program, the probe or the digest, in so many invocations.
     void (*launch)(size_t invocations);
 } VolumePasses;
 
@@ -28,7 +34,8 @@ struct Volume {
     const VolumePasses *passes;
     AxisOrder order;
     Vec3 texels;
-    WorkShape shape; // of the programs
+    const WorkShape *shape; // of `step_program`
+    ShapeTuner tuner;
     PlaneLayout layout;
     GLuint wire;
     // The heads now, then those of earlier generations. The last is the next to be written.
@@ -38,12 +45,12 @@ struct Volume {
     GLuint framebuffer;    // through which one texel is read
     GLuint probes, record; // textures, while any probe is watched
     GLuint digest;         // a texture
-    GLuint probe_program, digest_program;
+    GLuint step_program, probe_program, digest_program;
 };
 
 bool volume_create(Volume *volume, const VolumePasses *passes, Error *error);
-// Builds a program with what rule.glsl needs, and leaves it in use.
-bool volume_build(const Volume *volume, ProgramSource source, GLuint *program, Error *error);
+// For `take_shape`: replaces `step_program`, and leaves it in use. It adds what rule.glsl needs.
+bool volume_build_step(Volume *volume, ProgramSource source, Error *error);
 // The texel that holds a probe.
 Vec3 volume_texel_of(const Volume *volume, uint32_t probe);
 // On a modest GPU, for an engine that takes `nanoseconds` a texel.

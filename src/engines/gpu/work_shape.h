@@ -1,4 +1,4 @@
-// How the compute engine divides a grid among invocations, and how it finds the best division.
+// How the compute and vertex engines divide a grid among invocations, and find the best division.
 //
 // An invocation steps a column of texels. A long column reuses its sums and so loads less, which is
 // all that counts on a CPU. A GPU hides its loads behind other invocations instead, and a large one

@@ -82,12 +82,12 @@ class Bench:
         return run(["bgolly", "-q", "-q", "-a", "RuleLoader", "-s", f"{GOLLY}/Rules/",
                     "-m", generations, "-i", step, *more, path])
 
-    def baseline(self) -> float:
+    def baseline(self, generations: int = 3) -> float:
         """Seconds a generation on soup."""
         state = self.folder / "baseline.vox"
-        seconds = float(run([self.folder / "baseline", self.circuit("soup"), 3, state]).output)
-        run([self.wwsim, "diff", state, self.truth("soup", 3, "baseline")[0]])
-        return seconds
+        result = run([self.folder / "baseline", self.circuit("soup"), generations, state])
+        run([self.wwsim, "diff", state, self.truth("soup", generations, "baseline")[0]])
+        return float(result.output)
 
     def truth(self, name: str, generations: int, engine: str) -> tuple[Path, dict[str, Any]]:
         """The state and its counts, from anything but the engine that is timed."""

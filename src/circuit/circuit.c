@@ -390,7 +390,11 @@ static bool bricks_match(const Circuit *circuit, const Circuit *other)
     static const Brick empty;
     for (size_t i = 0; i < circuit->bricks.count; i++) {
         const Brick *brick = &circuit->bricks.items[i];
-        const Brick *twin = circuit_find_brick(other, brick->origin);
+        // In a copy, the bricks are in the same order.
+        const bool is_in_place =
+            i < other->bricks.count && vec3_equal(other->bricks.items[i].origin, brick->origin);
+        const Brick *twin =
+            is_in_place ? &other->bricks.items[i] : circuit_find_brick(other, brick->origin);
         if (!twin)
             twin = &empty;
         if (memcmp(brick->low, twin->low, sizeof brick->low) != 0 ||

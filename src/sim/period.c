@@ -28,7 +28,10 @@ bool period_search_suspect(PeriodSearch *search, Driver *driver, uint64_t distan
     if (!driver_read(driver, error))
         return false;
     search->anchor = circuit_copy(driver->circuit, error);
-    search->narrowing = narrowing_begin(distance / search->steps.unit);
+    // A circuit that has fallen quiet is the commonest case, and one comparison settles it.
+    const Census census = circuit_census(driver->circuit);
+    const bool is_still = search->steps.unit == 1 && !census.heads && !census.tails;
+    search->narrowing = narrowing_begin(is_still ? 1 : distance / search->steps.unit);
     search->last_equal = driver->circuit->generation;
     search->next = units_after(search, search->last_equal, search->narrowing.distance);
     return search->anchor != NULL;

@@ -4,9 +4,12 @@
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 PATTERNS=$ROOT/patterns
 ENGINES=$(sed -n 's/^ *ROW(\([a-z]*\)).*/\1/p' "$ROOT/src/engines/table.h" | xargs)
-PATH=${BUILD:-$ROOT/build}:$PATH
+BUILD=${BUILD:-$ROOT/build}
+PATH=$BUILD:$PATH
 
 setup() {
+    # Bats notes its place before each command. In helpers that would cost more than most tests do.
+    set +o functrace
     SCRATCH=$(mktemp -d)
     OUT=$SCRATCH/out
     ERR=$SCRATCH/err

@@ -25,27 +25,30 @@ load ../support/library
 @test "cutting the wire beside a port turns each circuit's test red" {
     cp "$PATTERNS/rover.vox" .
     for script in "$PATTERNS"/*.wwtest; do
-        circuit=$(awk '$1 == "circuit" { print $2 }' "$script")
+        name=$(basename "$script" .wwtest)
+        circuit=$PATTERNS/$(awk '$1 == "circuit" { print $2 }' "$script")
         # The last port is cut off, so outputs come last.
         # shellcheck disable=SC2016 # jq's variable
-        ports=$(summary '. as $info | [(.ports | keys_unsorted) - .outputs, .outputs] | add
-            | map("--port \(.)=\($info.ports[.] | join(","))") | join(" ")' info "$PATTERNS/$circuit")
-        timing=$(summary '.timing | to_entries | map(select(.value) | "\(.key)=\(.value)") | join(",")' \
-            info "$PATTERNS/$circuit")
-        wwsim "$PATTERNS/$circuit" -q -o whole.npy 2>/dev/null
-        sed "s/^circuit .*/circuit cut.npy --timing $timing $ports/" "$script" >cut.wwtest
-        cp whole.npy cut.npy
-        exits 0 wwsim test cut.wwtest
-        python -c "
-import numpy
-cells = numpy.load('whole.npy')
-x, y, z = ${ports##*=}
-state = cells[z, y, x]
-cells[max(z - 1, 0):z + 2, max(y - 1, 0):y + 2, max(x - 1, 0):x + 2] = 0
-cells[z, y, x] = state
-numpy.save('cut.npy', cells)"
-        exits 1 wwsim test cut.wwtest
+        options=$(summary '. as $info | [(.ports | keys_unsorted) - .outputs, .outputs] | add
+            | ["--timing", ($info.timing | to_entries | map(select(.value) | "\(.key)=\(.value)") | join(","))]
+            + map("--port \(.)=\($info.ports[.] | join(","))") | join(" ")' info "$circuit")
+        wwsim "$circuit" -q -o "$name.npy" 2>/dev/null
+        sed "s/^circuit .*/circuit $name.npy $options/" "$script" >"$name.wwtest"
+        echo "$name ${options##*=}" >>cuts
+        exits 0 wwsim test "$name.wwtest"
     done
+    python -c "
+import numpy
+for name, place in map(str.split, open('cuts')):
+    cells = numpy.load(name + '.npy')
+    x, y, z = map(int, place.split(','))
+    state = cells[z, y, x]
+    cells[max(z - 1, 0):z + 2, max(y - 1, 0):y + 2, max(x - 1, 0):x + 2] = 0
+    cells[z, y, x] = state
+    numpy.save(name, cells)"
+    # A failure among these rows is one among all 65,536, which wwsim would go on to count.
+    sed -i 's/for all/for 100 random/' ./*multiplier.wwtest
+    for script in *.wwtest; do exits 1 wwsim test "$script"; done
 }
 
 @test "the list gives each circuit's coverage" {

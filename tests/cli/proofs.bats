@@ -83,8 +83,8 @@ script() {
 }
 
 @test "what is not decided never passes" {
-    echo 'module m(input [23:0] a, b, output [47:0] p); assign p = a * b; endmodule' >m.v
-    echo 'module m(input [23:0] a, b, output [47:0] p); assign p = a * b[11:0] + (a * b[23:12] << 12); endmodule' >n.v
+    echo 'module m(input [19:0] a, b, output [19:0] p); assign p = a * b; endmodule' >m.v
+    echo 'module m(input [19:0] a, b, output [19:0] p); assign p = a * b[9:0] + (a * b[19:10] << 10); endmodule' >n.v
     wwsim build m.v -q -o m.vox --no-icarus
     exits 3 wwsim prove m.vox n.v --seconds 1 --json --no-icarus
     is_equal "$(jq -r .verdict "$OUT")" undecided

@@ -43,8 +43,9 @@ gather_circuits() {
 @test "hashlife and auto have bgolly's cells on all 13 after 2^20 generations, also in little memory" {
     gather_circuits
     for circuit in circuits/*; do
-        bgolly -q -q -a RuleLoader -s $GOLLY/Rules/ -m $(($(summary .generation "$circuit") + 2 ** 20)) \
-            -i $((2 ** 20)) -o expected.rle "$circuit" >/dev/null
+        # The plain rule drops an .mcl file's board, on which Golly would not hash.
+        bgolly -q -q -a RuleLoader -s $GOLLY/Rules/ -r WireWorld -i $((2 ** 20)) \
+            -m $(($(summary .generation "$circuit") + 2 ** 20)) -o expected.rle "$circuit" >/dev/null
         for options in '' '--engine hashlife' '--engine hashlife --memory 16M'; do
             # shellcheck disable=SC2086
             succeeds_silently wwsim "$circuit" -n 2^20 $options -q -o actual.rle.gz

@@ -1,21 +1,28 @@
 #!/usr/bin/env bats
-# Installs a fresh clone, deletes the clone, and uses what is left.
+# Installs a copy of the tracked files, deletes the copy, and uses what is left.
 load ../support/cli
+
+# The build's objects go with them, and need not be compiled again.
+copy_tree() {
+    mkdir -p "$1/build/obj"
+    git -C "$ROOT" ls-files -z | env -C "$ROOT" xargs -0 cp -a --parents -t "$1"
+    cp -a "$BUILD"/{page,*.c} "$1/build"
+    cp -a "$BUILD"/obj/{src,*.o} "$1/build/obj"
+}
 
 setup_file() {
     INSTALLED=$(mktemp -d)
     export INSTALLED
+    copy_tree "$INSTALLED/copy"
     unset MAKEFLAGS MAKELEVEL BUILD
-    git clone -q "file://$ROOT" "$INSTALLED/clone"
-    export CFLAGS=-O0 # only where the files go is tested here
-    make -C "$INSTALLED/clone" -sj"$(nproc)" install PREFIX="$INSTALLED/my prefix"
-    make -C "$INSTALLED/clone" -s deb
+    make -C "$INSTALLED/copy" -sj"$(nproc)" install PREFIX="$INSTALLED/my prefix"
+    DPKG_DEB_COMPRESSOR_LEVEL=0 make -C "$INSTALLED/copy" -s deb
     for target in install uninstall; do
-        make -C "$INSTALLED/clone" -s $target DESTDIR="$INSTALLED/staged"
+        make -C "$INSTALLED/copy" -s $target DESTDIR="$INSTALLED/staged"
         find "$INSTALLED/staged" -ipath '*staged*wwsim*' >"$INSTALLED/after-$target"
     done
-    mv "$INSTALLED"/clone/build/*.deb "$INSTALLED/wwsim.deb"
-    rm -rf "$INSTALLED/clone"
+    mv "$INSTALLED"/copy/build/*.deb "$INSTALLED/wwsim.deb"
+    rm -rf "$INSTALLED/copy"
 }
 
 teardown_file() { rm -rf "$INSTALLED"; }
@@ -90,6 +97,7 @@ serves_c_and_python() {
     dpkg-deb -x "$INSTALLED/wwsim.deb" root
     runs_the_main_job root/usr
     proves_and_writes_a_page root/usr
+    exits 1 grep -F "$ROOT/" root/usr/bin/wwsim root/usr/lib/libwwsim.so.0 # where they were compiled
     exits 0 dpkg-deb -f "$INSTALLED/wwsim.deb" Depends Recommends Version
     for package in libepoxy0 libglfw3 libspng0 libegl1 yosys; do prints $package; done
     prints "Version: $(wwsim --version | cut -d' ' -f2)"

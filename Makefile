@@ -17,6 +17,9 @@ REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -iqu
 # GLFW is loaded at run time.
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(filter-out glfw3,$(MODULES)) 2>/dev/null) -lgif -lresolv -pthread -ldl -lm
 
+# This spares a program with a large heap most of its page faults.
+HUGE_PAGES := GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+
 # A recipe that starts with $(call step,NAME) prints one short line.
 step = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '%-5s %s\n' $(1) $(@:$(BUILD)/obj/%=%);)) \
 	mkdir -p $(@D);
@@ -84,7 +87,9 @@ $(BUILD)/obj/%.avx2.o: %.c | $(BUILD)/packages-found
 $(BUILD)/obj/%.avx512.o: %.c | $(BUILD)/packages-found
 	$(COMPILE) -mavx512f -DINSTRUCTION_SET=avx512
 
-$(EMBEDDED_OBJECTS): $(BUILD)/obj/%.o: $(BUILD)/%.c
+# No flag changes what is embedded, so a build with other flags may take it from a first one.
+EMBEDDED_FROM ?= $(BUILD)
+$(EMBEDDED_OBJECTS): $(BUILD)/obj/%.o: $(EMBEDDED_FROM)/%.c
 	$(COMPILE)
 
 $(BUILD)/parts.c: $(PARTS) scripts/embed-parts.sh | $(BUILD)/packages-found

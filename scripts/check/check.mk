@@ -16,7 +16,7 @@ lint: $(TIDY_TARGETS) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	flake8 src scripts tests
 	scripts/check/page.sh $(BUILD)/page/lint $(PAGE_SCRIPTS)
 	scripts/check/shaders.sh $(SHADERS) scripts/bench/baseline.comp
-	CC='$(CC)' scripts/check/includes.sh $(REQUIRED_FLAGS)
+	scripts/check/includes.sh $(BUILD)/obj
 	scripts/check/circles.sh $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 
 TIDY_FLAGS = $(REQUIRED_FLAGS) -iquote tests/support
@@ -24,7 +24,7 @@ TIDY_FLAGS = $(REQUIRED_FLAGS) -iquote tests/support
 tidy/src/page/wasm/%: TIDY_FLAGS = $(WASM_FLAGS) $(WARNINGS) -Wno-shorten-64-to-32
 
 $(TIDY_TARGETS): tidy/%: | lint-packages
-	@clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>/dev/null
+	@$(HUGE_PAGES) clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>/dev/null
 
 # Where all was built with -Werror already, as in CI, nothing need be compiled again.
 typecheck: | lint-packages

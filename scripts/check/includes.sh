@@ -1,8 +1,9 @@
 #!/bin/sh
-# Usage: includes.sh COMPILER-FLAG...
+# Usage: includes.sh OBJECT_FOLDER
 # Checks that includes between the folders of src/ run one way, that GL stays where it belongs, and
 # that only cli/ prints or exits.
 set -eu
+objects=$(realpath "$1")
 cd "$(dirname "$0")/../.."
 
 # A folder, with its sub-folders, may include itself and those of earlier levels.
@@ -20,8 +21,11 @@ grep -rE '^#include "[a-z]+/' src | grep -v '"glsl/' | awk -F / -v levels="$leve
     used != $2 && !(rank[used] && rank[used] < rank[$2]) { print "against the order: " $0; wrong = 1 }
     END { exit wrong }'
 
+# The compiler has listed those of our headers that each file sees.
 for file in $(find src -name '*.c' | grep -vE '^src/(gl|engines/gpu|render|page/wasm|viewer)/'); do
-    if "${CC:-cc}" "$@" -M "$file" | grep -qE 'epoxy|GLFW'; then
+    headers=$(sed -n 's/:$//p' "$objects/${file%.c}.d")
+    # shellcheck disable=SC2086 # one word a header
+    if grep -qE '^# *include .(epoxy|GLFW)/' "$file" $headers; then
         echo "$file sees a GL header" >&2
         exit 1
     fi

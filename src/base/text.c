@@ -105,6 +105,16 @@ Span span_take_until(Span *rest, const char *separator)
     return head;
 }
 
+Span span_take_all(Span *rest, const char *alphabet)
+{
+    Span taken = {rest->at, 0};
+    while (taken.size < rest->size && taken.at[taken.size] &&
+           strchr(alphabet, taken.at[taken.size]))
+        taken.size++;
+    *rest = span_from(*rest, taken.size);
+    return taken;
+}
+
 Span span_take_word(Span *rest)
 {
     *rest = span_trim(*rest);
@@ -399,6 +409,12 @@ bool text_is_one_line(const char *text)
     const bool plain = strcmp(printable, text) == 0 && !strchr(text, '\n');
     free(printable);
     return plain;
+}
+
+bool text_check_name(const char *kind, const char *name, Error *error)
+{
+    return text_is_one_line(name) ||
+           fail_input(error, "the %s '%s' is not one line of UTF-8 text", kind, name);
 }
 
 FILE *text_stream_open(TextStream *text)

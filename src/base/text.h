@@ -16,6 +16,8 @@ typedef struct {
 // For printf: "%.*s". Shows at most a screen line, since the span may be a whole file.
 #define SHOW(span) (int)((span).size < 80 ? (span).size : 80), (span).at
 
+#define DECIMAL_DIGITS "0123456789"
+
 Span span_of(const char *text);
 Span span_from(Span span, size_t offset);
 Span span_trim(Span span);
@@ -36,6 +38,8 @@ Span span_last_name(Span path);
 bool span_take_prefix(Span *rest, const char *prefix);
 // Up to the first `separator`, which is dropped too, or all that is left.
 Span span_take_until(Span *rest, const char *separator);
+// As many bytes as are in `alphabet`, which may be none.
+Span span_take_all(Span *rest, const char *alphabet);
 // Up to the next blank; empty at the end.
 Span span_take_word(Span *rest);
 
@@ -112,6 +116,8 @@ char *text_wrap(const char *text, size_t columns) NEVER_NULL;
 
 // Whether it is printable as it stands, and has no line break.
 bool text_is_one_line(const char *text);
+// Fails unless it is. `kind` is what the message calls it, such as "port name".
+bool text_check_name(const char *kind, const char *name, Error *error);
 
 // Text that is written to memory. It must stay where it is while it is open.
 typedef struct {

@@ -37,8 +37,8 @@ bool bus_find(const Circuit *circuit, const char *name, Bus *bus)
 
 static bool record_checked(Circuit *circuit, Bus bus, Error *error)
 {
-    if (!text_is_one_line(bus.name))
-        return fail_input(error, "the bus name '%s' is not one line of UTF-8 text", bus.name);
+    if (!text_check_name("bus name", bus.name, error))
+        return false;
     if (names_find(&circuit->bus_names, bus.name) != NAME_MISSING)
         return fail_input(error, "bus '%s' is given twice", bus.name);
     uint64_t bits = bit_range_width(bus.left, bus.right);

@@ -23,9 +23,7 @@ static bool check_name(const char *name, Error *error)
 {
     if (!*name)
         return fail_input(error, "a port needs a name");
-    if (!text_is_one_line(name))
-        return fail_input(error, "the port name '%s' is not one line of UTF-8 text", name);
-    return true;
+    return text_check_name("port name", name, error);
 }
 
 bool ports_place(Circuit *circuit, const char *name, Vec3 at, Error *error)

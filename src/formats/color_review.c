@@ -10,14 +10,6 @@ enum {
     MOST_COLORS_LISTED = 12,
 };
 
-static bool touches_wire(const Circuit *circuit, Vec3 at)
-{
-    for (int32_t i = 0; i < 27; i++)
-        if (circuit_get(circuit, vec3_add(at, vec3_around(i))))
-            return true;
-    return false;
-}
-
 static void write_colors(FILE *stream, const ColorList *list, char lead)
 {
     for (uint32_t i = 0; i < list->count; i++)
@@ -54,7 +46,7 @@ static bool lies_at_wire(const Circuit *circuit, Vec3 at, Cell state)
         const Cell other =
             scheme_nearest_state(&circuit->scheme, circuit_color(circuit, next), NEAR);
         if (circuit_get(circuit, next) ||
-            (state == CELL_TAIL && other == CELL_HEAD && touches_wire(circuit, next)))
+            (state == CELL_TAIL && other == CELL_HEAD && circuit_count_around(circuit, next)))
             return true;
     }
     return false;
@@ -100,7 +92,7 @@ static bool sort_scenery(const Circuit *circuit, Map *colors, bool *any_at_wire,
         const uint64_t known = map_get(colors, cursor.color);
         if (known == ALSO_ELSEWHERE)
             continue;
-        const bool stays = touches_wire(circuit, cursor.at) &&
+        const bool stays = circuit_count_around(circuit, cursor.at) &&
                            !color_list_holds(&circuit->scheme.of[CELL_EMPTY], cursor.color);
         at_wire = at_wire + stays - (known == ONLY_AT_WIRE);
         if (!map_try_put(colors, cursor.color, stays ? ONLY_AT_WIRE : ALSO_ELSEWHERE, error))

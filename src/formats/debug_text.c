@@ -59,13 +59,6 @@ bool debug_text_is_keyword(Span keyword)
            span_is(keyword, "memory");
 }
 
-static bool check_name(const char *name, Error *error)
-{
-    if (!text_is_one_line(name))
-        return fail_input(error, "the name '%s' is not one line of UTF-8 text", name);
-    return true;
-}
-
 static bool parse_tap(Span text, Tap *tap, Error *error)
 {
     if (span_is(text, "0") || span_is(text, "1")) {
@@ -86,7 +79,7 @@ static bool parse_tap(Span text, Tap *tap, Error *error)
 static bool check_signal(const DebugInfo *debug, const InnerSignal *signal, size_t bits,
                          Error *error)
 {
-    if (!check_name(signal->name, error))
+    if (!text_check_name("name", signal->name, error))
         return false;
     if (names_find(&debug->signal_names, signal->name) != NAME_MISSING)
         return fail_input(error, "signal '%s' is given twice", signal->name);
@@ -130,7 +123,8 @@ static bool read_region(DebugInfo *debug, const Strings *words, Error *error)
         return fail_input(error, "over the limit of %d regions, or of %d cells in them",
                           LIMIT_REGIONS, LIMIT_REGION_MARKS);
     RegionMark mark = {.region = (uint32_t)debug->regions.count};
-    if (!check_name(words->items[0], error) || !check_name(words->items[1], error) ||
+    if (!text_check_name("name", words->items[0], error) ||
+        !text_check_name("name", words->items[1], error) ||
         !debug_add_region(debug, words->items[0], words->items[1], error))
         return false;
     for (size_t i = 2; i < words->count; i++)

@@ -105,7 +105,7 @@ static NumbersList numbers_in(const Schedule *schedule, const char *path)
     consider_number(schedule, schedule->first, &list);
     char *resolved = path_resolve(path);
     for (const char *start = resolved; *start; start++) {
-        const size_t digits = MIN(strspn(start, "0123456789"), MOST_DIGITS);
+        const size_t digits = MIN(strspn(start, DECIMAL_DIGITS), MOST_DIGITS);
         // Only the shortest spelling starts with a zero.
         for (size_t size = NUMBER_DIGITS;
              size <= digits && (size == NUMBER_DIGITS || *start != '0'); size++) {

@@ -59,8 +59,7 @@ const char *foreign_explain(Span content)
 {
     // Text may follow a byte-order mark or blank lines.
     Span text = lines_of(content).rest;
-    while (text.size && (text.at[0] == '\n' || text.at[0] == '\r'))
-        text = span_from(text, 1);
+    span_take_all(&text, "\r\n");
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (matches(text, kinds[i].signature))
             return kinds[i].explanation;

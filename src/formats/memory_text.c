@@ -175,8 +175,8 @@ static bool parse_bits(char *const *words, size_t count, MemoryRecord *memory, E
 
 static bool check_name(const DebugInfo *debug, const char *name, Error *error)
 {
-    if (!text_is_one_line(name))
-        return fail_input(error, "the name '%s' is not one line of UTF-8 text", name);
+    if (!text_check_name("name", name, error))
+        return false;
     if (debug->memories.count == LIMIT_MEMORIES)
         return fail_input(error, "over the limit of %d memories", LIMIT_MEMORIES);
     for (size_t i = 0; i < debug->memories.count; i++)

@@ -43,8 +43,8 @@ static bool parse_pixel(Span text, DisplayPixel *pixel, Error *error)
 
 static bool check_name(const Panel *panel, const char *name, Error *error)
 {
-    if (!text_is_one_line(name))
-        return fail_input(error, "the name '%s' is not one line of UTF-8 text", name);
+    if (!text_check_name("name", name, error))
+        return false;
     if (panel->displays.count == LIMIT_DISPLAYS)
         return fail_input(error, "over the limit of %d displays", LIMIT_DISPLAYS);
     for (size_t i = 0; i < panel->displays.count; i++)

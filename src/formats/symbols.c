@@ -45,10 +45,8 @@ void tally_add(SymbolTally *tally, int32_t code, uint64_t uses)
     size_t i = 0;
     while (i < tally->count && tally->symbols[i].code != code)
         i++;
-    if (i == TALLY_MOST_SYMBOLS) {
-        tally->overflowed = true;
+    if (i == TALLY_MOST_SYMBOLS)
         return;
-    }
     tally->symbols[i].code = code;
     tally->symbols[i].uses += uses;
     tally->count = MAX(tally->count, i + 1);

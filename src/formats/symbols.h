@@ -32,7 +32,6 @@ typedef struct {
         uint64_t uses;
     } symbols[TALLY_MOST_SYMBOLS];
     size_t count;
-    bool overflowed;
 } SymbolTally;
 
 void tally_add(SymbolTally *tally, int32_t code, uint64_t uses);

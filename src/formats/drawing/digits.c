@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 
-#define DIGITS "0123456789"
 #define SEPARATORS ",;\t"
 #define PADDING " \"[]"
 
@@ -34,11 +33,11 @@ static bool sniff(Span content)
 {
     bool has_digits = false;
     for (Lines lines = lines_of(content); lines_next(&lines);) {
-        const bool spelled_out = memmem(lines.line.at, lines.line.size, ".0", 2) != NULL;
+        const bool spelled_out = span_contains(lines.line, ".0");
         if (is_remark(lines.line))
             continue;
-        if (!span_only(lines.line,
-                       spelled_out ? DIGITS SEPARATORS PADDING ".e+" : DIGITS SEPARATORS PADDING))
+        if (!span_only(lines.line, spelled_out ? DECIMAL_DIGITS SEPARATORS PADDING ".e+"
+                                               : DECIMAL_DIGITS SEPARATORS PADDING))
             return false;
         has_digits |= !span_only(lines.line, SEPARATORS PADDING);
     }
@@ -47,8 +46,7 @@ static bool sniff(Span content)
 
 static Span without_padding(Span text)
 {
-    while (text.size && is_one_of(text.at[0], PADDING))
-        text = span_from(text, 1);
+    span_take_all(&text, PADDING);
     while (text.size && is_one_of(text.at[text.size - 1], PADDING))
         text.size--;
     return text;
@@ -80,7 +78,7 @@ static int32_t digit_of(Span field)
     if (!field.size)
         return ' ';
     if (field.size == 1)
-        return is_one_of(field.at[0], DIGITS) ? field.at[0] : 0;
+        return is_one_of(field.at[0], DECIMAL_DIGITS) ? field.at[0] : 0;
     double value;
     if (!parse_real_within(field, 0, 9, &value, &(Error){0}) || value != (int32_t)value)
         return 0;
@@ -128,14 +126,9 @@ static bool skip_size_line(Reader *reader, DigitGrid *grid)
     uint64_t numbers[2];
     Span line = rest.line;
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        size_t digits = 0;
-        while (digits < line.size && is_one_of(line.at[digits], DIGITS))
-            digits++;
-        if (!parse_digits((Span){line.at, digits}, 10, &numbers[i]))
+        if (!parse_digits(span_take_all(&line, DECIMAL_DIGITS), 10, &numbers[i]))
             return true;
-        line = span_from(line, digits);
-        while (line.size && is_one_of(line.at[0], SEPARATORS " "))
-            line = span_from(line, 1);
+        span_take_all(&line, SEPARATORS " ");
     }
     uint64_t rows = 0, columns = 0;
     for (Lines lines = rest; next_row(&lines); rows++) {

@@ -30,12 +30,7 @@ typedef struct {
 static bool take_number(Span *rest, uint64_t *number)
 {
     *rest = span_trim(*rest);
-    size_t digits = 0;
-    while (digits < rest->size && rest->at[digits] >= '0' && rest->at[digits] <= '9')
-        digits++;
-    const bool taken = parse_digits((Span){rest->at, digits}, 10, number);
-    *rest = span_from(*rest, digits);
-    return taken;
+    return parse_digits(span_take_all(rest, DECIMAL_DIGITS), 10, number);
 }
 
 // The size is a line of its own, or is typed over the start of the first row.

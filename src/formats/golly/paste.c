@@ -35,10 +35,7 @@ static bool take_sign(Span *rest, const char *sign)
 static bool take_number(Span *rest)
 {
     skip_blanks(rest);
-    const size_t before = rest->size;
-    while (rest->size && isdigit((uint8_t)rest->at[0]))
-        *rest = span_from(*rest, 1);
-    return rest->size < before;
+    return span_take_all(rest, DECIMAL_DIGITS).size;
 }
 
 // These leave `rest` as it was unless they match.

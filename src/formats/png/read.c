@@ -62,7 +62,7 @@ bool png_inspect(Reader *reader, Span content, PngInfo *info)
 {
     // libspng stops reading before the last chunk's checksum.
     static const char end[] = "IEND\xae\x42\x60\x82";
-    if (span_starts(content, "\x89PNG") && !memmem(content.at, content.size, end, strlen(end)))
+    if (span_starts(content, "\x89PNG") && !span_contains(content, end))
         return reader_fail(reader, 0, 0, "byte %zu: the PNG is truncated", content.size);
     spng_ctx *decoder = open_decoder(content);
     struct spng_ihdr header = {0};

@@ -49,12 +49,11 @@ static bool find_settings(Reader *reader, const VoxFile *file, Span *text)
             continue;
         const VoxModel *model = model_named_by(file, node);
         if (model && model->count == 1 && vec3_volume(model->size) == 1) {
-            if (!on_voxel.size &&
-                memmem(name.at, name.size, " generation=", strlen(" generation=")))
+            if (!on_voxel.size && span_contains(name, " generation="))
                 on_voxel = name;
             continue;
         }
-        if (text->size && (text->size != name.size || memcmp(text->at, name.at, name.size) != 0))
+        if (text->size && !span_equals(*text, name))
             return reader_fail(
                 reader, 0, 0,
                 "two objects hold different wwsim settings in their names; rename one");
@@ -142,11 +141,9 @@ static bool is_tile(const Drawn *drawn, const VoxInstance *instance)
 {
     const Vec3 size = drawn->reader->loaded->circuit->size;
     const Vec3 last = box_of_size(instance->model->size).high;
-    Box box = box_empty();
-    box_include(&box, vox_cell_of(drawn->placed, instance, (const uint8_t[]){0, 0, 0}));
-    box_include(&box,
-                vox_cell_of(drawn->placed, instance,
-                            (const uint8_t[]){(uint8_t)last.x, (uint8_t)last.y, (uint8_t)last.z}));
+    const uint8_t near[AXES] = {0}, far[] = {(uint8_t)last.x, (uint8_t)last.y, (uint8_t)last.z};
+    const Box box = box_between(vox_cell_of(drawn->placed, instance, near),
+                                vox_cell_of(drawn->placed, instance, far));
     for (int axis = 0; axis < AXES; axis++)
         if (box.low.on[axis] % VOX_MODEL_SIDE ||
             box_size(box).on[axis] != MIN(size.on[axis] - box.low.on[axis], VOX_MODEL_SIDE))

@@ -262,7 +262,7 @@ static Span find_comment(Span line)
 
 static bool keep_comments(Reader *reader, Span content)
 {
-    if (!memmem(content.at, content.size, "//", 2))
+    if (!span_contains(content, "//"))
         return true;
     for (Lines lines = lines_of(content); lines_next(&lines);) {
         Span comment = span_trim(find_comment(lines.line));

@@ -58,8 +58,7 @@ static bool is_zero(Span text)
     if (span_contains(text, "'")) {
         if (!span_only(span_take_until(&text, "'"), "0123456789 "))
             return false;
-        while (text.size && strchr("sSbBoOdDhH", *text.at))
-            text = span_from(text, 1);
+        span_take_all(&text, "sSbBoOdDhH");
     }
     return span_contains(text, "0") && span_only(text, "0_ ");
 }

@@ -162,7 +162,7 @@ Description module_place(Span source)
     Description place = {""};
     if (colon && colon[1] != '0')
         snprintf(place.text, sizeof place.text,
-                 "%.*s: ", (int)(colon + 1 + strspn(colon + 1, "0123456789") - source.at),
+                 "%.*s: ", (int)(colon + 1 + strspn(colon + 1, DECIMAL_DIGITS) - source.at),
                  source.at);
     return place;
 }

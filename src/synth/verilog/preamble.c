@@ -5,13 +5,12 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
 static bool is_identifier(Span name)
 {
     return name.size && span_only((Span){name.at, 1}, LETTERS) &&
-           span_only(name, LETTERS DIGITS "$");
+           span_only(name, LETTERS DECIMAL_DIGITS "$");
 }
 
 // Such as 12, 1.5 or 8'hff.
@@ -20,8 +19,10 @@ static bool is_verilog_number(Span value)
     const bool has_base = span_contains(value, "'");
     const Span size = span_take_until(&value, "'");
     if (!has_base)
-        return size.size && isdigit((unsigned char)*size.at) && span_only(size, DIGITS "_.");
-    return span_only(size, DIGITS) && value.size > 1 && span_only(value, DIGITS LETTERS);
+        return size.size && isdigit((unsigned char)*size.at) &&
+               span_only(size, DECIMAL_DIGITS "_.");
+    return span_only(size, DECIMAL_DIGITS) && value.size > 1 &&
+           span_only(value, DECIMAL_DIGITS LETTERS);
 }
 
 // A number as Verilog or any option of wwsim has it, in Verilog's form and to be freed; or NULL.
@@ -32,7 +33,8 @@ static char *translate_number(Span value)
     uint64_t count;
     if (is_verilog_number(value))
         return memory_format("%s%.*s", sign, (int)value.size, value.at);
-    if (digits.size && span_starts(value, "0x") && span_only(digits, DIGITS "abcdefABCDEF_"))
+    if (digits.size && span_starts(value, "0x") &&
+        span_only(digits, DECIMAL_DIGITS "abcdefABCDEF_"))
         return memory_format("%s'h%.*s", sign, (int)digits.size, digits.at);
     if (digits.size && span_starts(value, "0b") && span_only(digits, "01_"))
         return memory_format("%s'b%.*s", sign, (int)digits.size, digits.at);

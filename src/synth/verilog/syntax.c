@@ -12,7 +12,7 @@ static Span take_place(Span *rest)
         return (Span){rest->at, 0};
     size_t size = 1;
     while (size < rest->size &&
-           !(rest->at[size] == '>' && span_only((Span){rest->at + size - 1, 1}, "0123456789") &&
+           !(rest->at[size] == '>' && span_only((Span){rest->at + size - 1, 1}, DECIMAL_DIGITS) &&
              (size + 1 == rest->size || rest->at[size + 1] == ' ')))
         size++;
     const Span place = {rest->at, MIN(size, rest->size)};

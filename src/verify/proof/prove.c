@@ -32,7 +32,7 @@ static size_t find_port(const Circuit *circuit, const char *name)
         return port;
     const size_t length = strlen(name), is_indexed = length && name[length - 1] == ']';
     size_t stem = length - is_indexed;
-    while (stem && strchr("0123456789", name[stem - 1]))
+    while (stem && strchr(DECIMAL_DIGITS, name[stem - 1]))
         stem--;
     const int digits = (int)(length - is_indexed - stem);
     if (!digits || (is_indexed && (!stem || name[stem - 1] != '[')))

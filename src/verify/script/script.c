@@ -231,7 +231,7 @@ static bool parse_test_line(const Line *line)
             return false;
         return kinds[i].parse(line);
     }
-    if (test && test->table.columns.count && span_only((Span){word, 1}, "0123456789"))
+    if (test && test->table.columns.count && span_only((Span){word, 1}, DECIMAL_DIGITS))
         return fail_input(line->error, "a row needs '->' between its inputs and its outputs");
     if (test && test->is_table && line_find_output(line, word, &(Signal){0}))
         return fail_input(line->error, "a header needs '->' between its inputs and its outputs");
@@ -259,8 +259,7 @@ static bool parse_words(Parser *parser, const Lines *lines, const Strings *words
                        words->count,
                        error};
     const Span first = span_of(words->items[0]);
-    const bool has_arrow =
-        parser->test && parser->test->is_table && memmem(line.text.at, line.text.size, "->", 2);
+    const bool has_arrow = parser->test && parser->test->is_table && span_contains(line.text, "->");
     const bool quotes_first = span_starts(span_trim(line.text), "\"");
     if (span_is(first, "circuit") && !(has_arrow && quotes_first)) {
         if (!end_test(parser, error))

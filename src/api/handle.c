@@ -123,10 +123,7 @@ bool handle_check(const wwsim_circuit *circuit, Error *error)
 
 bool handle_check_port(const wwsim_circuit *circuit, size_t port, Error *error)
 {
-    if (!handle_check(circuit, error))
-        return false;
-    return port < circuit->probes.count ||
-           fail_input(error, "there is no port number %zu, of %zu", port, circuit->probes.count);
+    return handle_check(circuit, error) && check_number("port", port, circuit->probes.count, error);
 }
 
 bool handle_note(wwsim_circuit *circuit, bool worked)
@@ -148,6 +145,12 @@ Circuit *handle_copy_cells(wwsim_circuit *circuit, Error *error)
 {
     const Circuit *cells = handle_cells(circuit, error);
     return cells ? circuit_copy(cells, error) : NULL;
+}
+
+bool check_number(const char *kind, size_t number, size_t count, Error *error)
+{
+    return number < count ||
+           fail_input(error, "there is no %s number %zu, of %zu", kind, number, count);
 }
 
 bool check_size(Vec3 size, Error *error)

@@ -63,6 +63,8 @@ wwsim_status call_finish(const wwsim_circuit *circuit, bool worked, const String
 wwsim_status call_abandon(wwsim_circuit *circuit);
 
 #define check_given(argument, error) ((argument) || fail_input(error, #argument " is NULL"))
+// `kind` is what is numbered, such as "port".
+bool check_number(const char *kind, size_t number, size_t count, Error *error);
 
 static inline Vec3 vec3_of(wwsim_vector vector)
 {

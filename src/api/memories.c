@@ -7,13 +7,10 @@ static const DebugInfo *debug_of(const wwsim_circuit *circuit)
     return &sim_layout(circuit->sim)->debug;
 }
 
-static bool check_number(const wwsim_circuit *circuit, size_t number, Error *error)
+static bool check_memory(const wwsim_circuit *circuit, size_t number, Error *error)
 {
-    if (!handle_check(circuit, error))
-        return false;
-    const size_t count = debug_of(circuit)->memories.count;
-    return number < count ||
-           fail_input(error, "there is no memory number %zu, of %zu", number, count);
+    return handle_check(circuit, error) &&
+           check_number("memory", number, debug_of(circuit)->memories.count, error);
 }
 
 EXPORTED wwsim_status wwsim_count_memories(const wwsim_circuit *circuit, size_t *count)
@@ -29,7 +26,7 @@ EXPORTED wwsim_status wwsim_get_memory(const wwsim_circuit *circuit, size_t numb
                                        wwsim_memory *memory)
 {
     Error error;
-    const bool valid = check_number(circuit, number, &error) && check_given(memory, &error);
+    const bool valid = check_memory(circuit, number, &error) && check_given(memory, &error);
     if (valid) {
         const MemoryRecord *own = &debug_of(circuit)->memories.items[number];
         *memory =
@@ -56,7 +53,7 @@ EXPORTED wwsim_status wwsim_read_memory(wwsim_circuit *circuit, size_t number, u
 {
     CALL_BEGIN(circuit);
     Error error;
-    const bool valid = check_number(circuit, number, &error) && check_given(words, &error);
+    const bool valid = check_memory(circuit, number, &error) && check_given(words, &error);
     const Circuit *cells = valid ? handle_cells(circuit, &error) : NULL;
     const bool read = cells && dump_memory(cells, &cells->debug.memories.items[number],
                                            circuit->pool, words, &error);
@@ -84,7 +81,7 @@ static bool set_first_words(Circuit *cells, size_t number, const uint8_t *words,
 static bool write_memory(wwsim_circuit *circuit, size_t number, const uint8_t *words, size_t count,
                          Error *error)
 {
-    if (!check_number(circuit, number, error) || (count && !check_given(words, error)))
+    if (!check_memory(circuit, number, error) || (count && !check_given(words, error)))
         return false;
     Circuit *copy = handle_copy_cells(circuit, error);
     if (copy && set_first_words(copy, number, words, count, error))

@@ -22,9 +22,8 @@ static bool get_signal(const wwsim_circuit *circuit, size_t number, wwsim_signal
     if (!handle_check(circuit, error) || !check_given(signal, error))
         return false;
     const DebugInfo *debug = &sim_layout(circuit->sim)->debug;
-    if (number >= debug->signals.count)
-        return fail_input(error, "there is no signal number %zu, of %zu", number,
-                          debug->signals.count);
+    if (!check_number("signal", number, debug->signals.count, error))
+        return false;
     const InnerSignal *own = &debug->signals.items[number];
     *signal = (wwsim_signal){own->name, own->left, own->right};
     return true;

@@ -12,7 +12,7 @@ static bool check_path(const char *path, Error *error)
 {
     if (!check_given(path, error))
         return false;
-    return strcmp(path, "-") != 0 || fail_input(error, "the library prints nothing; name a file");
+    return !path_is_stream(path) || fail_input(error, "the library prints nothing; name a file");
 }
 
 static bool write_state(wwsim_circuit *circuit, const char *path, Strings *warnings, Error *error)

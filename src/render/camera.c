@@ -29,6 +29,12 @@ void camera_center(Camera *camera)
                                        basis.up, camera->shift_y));
 }
 
+void camera_orbit(Camera *camera, double azimuth, double elevation)
+{
+    camera->angles.azimuth = remainder(camera->angles.azimuth + azimuth, 360);
+    camera->angles.elevation = fmin(fmax(camera->angles.elevation + elevation, -90), 90);
+}
+
 void camera_pan(Camera *camera, double x, double y)
 {
     const Basis basis = camera_basis(camera->angles);

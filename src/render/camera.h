@@ -41,6 +41,8 @@ static inline int32_t camera_inner_height(const Camera *camera)
 void camera_look_at(Camera *camera, Point target);
 // Looks at what is in the middle of the picture, which hardly changes it.
 void camera_center(Camera *camera);
+// Turns the eye around the target by so many degrees, but not over a pole.
+void camera_orbit(Camera *camera, double azimuth, double elevation);
 // Drags the scene by so many pixels.
 void camera_pan(Camera *camera, double x, double y);
 // Keeps what is at that pixel, in the plane of the target, where it is.

@@ -94,15 +94,11 @@ bool caster_load(Caster *caster, const Circuit *circuit, Error *error)
         glUniform1i(glGetUniformLocation(caster->program, layouts[buffer].sampler),
                     (GLint)caster->buffers[buffer].unit);
     uniforms_set_colors(caster->program, &circuit->scheme);
-    if (!upload(caster, BUFFER_WIRE, trees->wire.items, trees->wire.count, error))
-        return false;
-    if (!upload(caster, BUFFER_SCENERY, trees->scenery.items, trees->scenery.count, error))
-        return false;
-    if (!upload(caster, BUFFER_COLORS, trees->colors.items, trees->colors.count, error))
-        return false;
-    if (!caster_tint(caster, circuit, &(Tints){0}, error))
-        return false;
-    return caster_update(caster, circuit, error);
+    return upload(caster, BUFFER_WIRE, trees->wire.items, trees->wire.count, error) &&
+           upload(caster, BUFFER_SCENERY, trees->scenery.items, trees->scenery.count, error) &&
+           upload(caster, BUFFER_COLORS, trees->colors.items, trees->colors.count, error) &&
+           caster_tint(caster, circuit, &(Tints){0}, error) &&
+           caster_update(caster, circuit, error);
 }
 
 bool caster_update(Caster *caster, const Circuit *circuit, Error *error)

@@ -118,9 +118,7 @@ static bool list_modules(Modules *modules, const DebugInfo *debug, Error *error)
         return false;
     for (size_t i = 0; i < debug->regions.count; i++) {
         const char *name = region_module_name(&debug->regions.items[i]);
-        if (!names_have(&modules->names, span_of(name)) && !names_add(&modules->names, name, error))
-            return false;
-        const uint32_t number = (uint32_t)names_find(&modules->names, name);
+        const uint32_t number = (uint32_t)names_include(&modules->names, span_of(name));
         modules->of_region[i] = modules->sizes[number].number = number;
     }
     return true;

@@ -8,9 +8,7 @@ void exposure_free(Exposure *exposure)
 {
     wiring_free(&exposure->wiring);
     free(exposure->cells);
-    exposure->cells = NULL;
-    exposure->wiring = (Wiring){0};
-    exposure->time = 0;
+    *exposure = (Exposure){exposure->length};
 }
 
 float exposure_level(const Exposure *exposure, uint32_t node)

@@ -7,7 +7,7 @@
 #define LABELLED_MARGIN 1.28
 #define LEAST_SPAN 4.0
 
-Box framing_brick_bounds(const Shot *shot, const Circuit *circuit, const Brick *brick)
+static Box drawn_part(const Shot *shot, const Circuit *circuit, const Brick *brick)
 {
     const Box whole = brick_bounds(circuit, brick, !shot->no_scenery);
     if (!boxes_meet(whole, shot->clip))
@@ -31,7 +31,7 @@ Box framing_bounds(const Shot *shot, const Circuit *circuit)
 {
     Box bounds = box_empty();
     for (size_t i = 0; i < circuit->bricks.count; i++) {
-        const Box box = framing_brick_bounds(shot, circuit, &circuit->bricks.items[i]);
+        const Box box = drawn_part(shot, circuit, &circuit->bricks.items[i]);
         if (!box_is_empty(box))
             bounds = box_union(bounds, box);
     }
@@ -45,7 +45,7 @@ static bool is_very_long(Vec3 size)
            MAX(size.x, size.y) > 200;
 }
 
-Angles framing_best_angles(Vec3 size)
+static Angles best_angles(Vec3 size)
 {
     const int32_t across = MIN(size.x, size.y);
     const bool along_y = size.y > size.x;
@@ -67,7 +67,7 @@ Angles framing_choose_angles(const Circuit *circuit, Vec3 size)
 {
     const Panel *panel = &circuit->debug.panel;
     if (!panel->pixels.count)
-        return framing_best_angles(size);
+        return best_angles(size);
     // A display looks away from the rest of the circuit.
     const Box face = panel->pixels.items[0].face;
     const Vec3 middle = box_center(circuit_voxel_bounds(circuit));
@@ -102,7 +102,7 @@ static Outline outline_of(const Shot *shot, const Circuit *circuit, double orbit
         const Basis basis = camera_basis((Angles){
             camera->angles.azimuth + sweep * turn / MAX(turns, 1), camera->angles.elevation});
         for (size_t i = 0; i < circuit->bricks.count; i++) {
-            const Box box = framing_brick_bounds(shot, circuit, &circuit->bricks.items[i]);
+            const Box box = drawn_part(shot, circuit, &circuit->bricks.items[i]);
             if (!box_is_empty(box))
                 outline_include(&outline, camera, &basis, box);
         }

@@ -3,12 +3,10 @@
 
 #include "render/shot.h"
 
-// Empty if the shot draws nothing of that brick, or of that circuit.
-Box framing_brick_bounds(const Shot *shot, const Circuit *circuit, const Brick *brick);
+// Empty if the shot draws nothing.
 Box framing_bounds(const Shot *shot, const Circuit *circuit);
-// The side from which a box of this size shows best.
-Angles framing_best_angles(Vec3 size);
-// The same for a circuit whose drawn part has that size, but from in front of an upright display.
+// The side from which a circuit shows best if its drawn part has this size. That is the front, if
+// it has an upright display.
 Angles framing_choose_angles(const Circuit *circuit, Vec3 size);
 // Fits it into the picture, at every azimuth that an orbit of so many degrees passes.
 void framing_fit(Shot *shot, const Circuit *circuit, double orbit);

@@ -23,12 +23,10 @@ static void drag(Viewer *viewer, double x, double y)
     viewer->mouse.dragged += hypot(x, y) / density;
     if (viewer->mouse.dragged <= CLICK_SLACK_PIXELS)
         return;
-    if (viewer->mouse.button == GLFW_MOUSE_BUTTON_LEFT) {
-        camera->angles.azimuth = remainder(camera->angles.azimuth - x * degrees, 360);
-        camera->angles.elevation = fmin(fmax(camera->angles.elevation + y * degrees, -90), 90);
-    } else {
+    if (viewer->mouse.button == GLFW_MOUSE_BUTTON_LEFT)
+        camera_orbit(camera, -x * degrees, y * degrees);
+    else
         camera_pan(camera, x, y);
-    }
     viewer_recast(viewer);
 }
 

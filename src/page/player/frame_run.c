@@ -3,7 +3,7 @@
 static Location locate(const Circuit *circuit, bool exists, Vec3 at)
 {
     if (!exists)
-        return FRAME_RUN_NOWHERE;
+        return NOWHERE;
     const size_t brick = (size_t)(circuit_find_brick(circuit, at) - circuit->bricks.items);
     return (Location)(brick * BRICK_SIDE + (size_t)brick_layer(at)) * BRICK_AREA +
            (Location)brick_bit(at);
@@ -19,7 +19,7 @@ FrameRun frame_run_create(const FrameLogic *frames, const Probes *probes, const 
     const FrameRun run = {
         .frames = frames,
         .probes = probes,
-        .locations = memory_zeroed(registers, sizeof(RegisterLocations)),
+        .locations = memory_zeroed(registers, sizeof(ElectronPlace)),
         .sim = events_create(&frames->logic, probes->inputs, &observed),
         .pulsed = memory_zeroed(probes->inputs, sizeof(bool)),
         .whole_frame = logic_run_create(&frames->logic),
@@ -28,8 +28,8 @@ FrameRun frame_run_create(const FrameLogic *frames, const Probes *probes, const 
     ARRAY_FREE(observed);
     for (size_t i = 0; i < registers; i++) {
         const RegisterElectron *cells = &frames->registers.items[i];
-        run.locations[i] = (RegisterLocations){locate(circuit, cells->has_head, cells->head),
-                                               locate(circuit, cells->has_tail, cells->tail)};
+        run.locations[i] = (ElectronPlace){locate(circuit, cells->has_head, cells->head),
+                                           locate(circuit, cells->has_tail, cells->tail)};
     }
     return run;
 }
@@ -45,7 +45,7 @@ void frame_run_free(FrameRun *run)
 
 static bool holds(const Circuit *circuit, Location location, Cell cell)
 {
-    return location == FRAME_RUN_NOWHERE || location_cell(circuit, location) == cell;
+    return location == NOWHERE || location_cell(circuit, location) == cell;
 }
 
 // Their electrons are taken off the count.
@@ -69,14 +69,14 @@ bool frame_run_load(FrameRun *run, const Circuit *circuit)
 {
     Census unexplained = circuit_census(circuit);
     for (size_t i = 0; i < run->frames->registers.count; i++) {
-        const RegisterLocations at = run->locations[i];
+        const ElectronPlace at = run->locations[i];
         const bool is_set =
             holds(circuit, at.head, CELL_HEAD) && holds(circuit, at.tail, CELL_TAIL);
         if (!is_set && run->frames->registers.items[i].is_constant)
             return false;
         run->loaded_registers[i] = is_set;
-        unexplained.heads -= is_set && at.head != FRAME_RUN_NOWHERE;
-        unexplained.tails -= is_set && at.tail != FRAME_RUN_NOWHERE;
+        unexplained.heads -= is_set && at.head != NOWHERE;
+        unexplained.tails -= is_set && at.tail != NOWHERE;
     }
     memset(run->pulsed, false, run->probes->inputs);
     run->probation = run->frames->probation;
@@ -86,7 +86,7 @@ bool frame_run_load(FrameRun *run, const Circuit *circuit)
 
 static void erase(Circuit *circuit, Location location)
 {
-    if (location == FRAME_RUN_NOWHERE)
+    if (location == NOWHERE)
         return;
     Brick *brick = &circuit->bricks.items[location / (BRICK_SIDE * BRICK_AREA)];
     const uint64_t cell = UINT64_C(1) << location % BRICK_AREA;
@@ -96,7 +96,7 @@ static void erase(Circuit *circuit, Location location)
 
 void frame_run_store_registers(const FrameRun *run, Circuit *circuit)
 {
-    const RegisterLocations *locations = run->locations;
+    const ElectronPlace *locations = run->locations;
     const Vec3 *inputs = run->probes->cells.items;
     for (size_t i = 0; i < run->frames->registers.count; i++) {
         erase(circuit, locations[i].head);
@@ -107,9 +107,9 @@ void frame_run_store_registers(const FrameRun *run, Circuit *circuit)
 
     for (size_t i = 0; i < run->frames->registers.count; i++) {
         const bool is_set = events_register(&run->sim, i);
-        if (is_set && locations[i].head != FRAME_RUN_NOWHERE)
+        if (is_set && locations[i].head != NOWHERE)
             location_add_electron(circuit, locations[i].head, CELL_HEAD);
-        if (is_set && locations[i].tail != FRAME_RUN_NOWHERE)
+        if (is_set && locations[i].tail != NOWHERE)
             location_add_electron(circuit, locations[i].tail, CELL_TAIL);
     }
     for (size_t i = 0; i < run->probes->inputs; i++)

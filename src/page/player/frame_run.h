@@ -1,9 +1,8 @@
 // Runs the logic of whole frames on events, and moves its state to and from the cells.
 #pragma once
 
-#include "circuit/network.h"
+#include "extract/cells.h"
 #include "logic/events.h"
-#include "logic/simulate.h"
 #include "page/pack/frame_logic.h"
 
 typedef struct {
@@ -13,17 +12,11 @@ typedef struct {
 
 typedef ARRAY(ProbeEvent) ProbeEvents;
 
-typedef struct {
-    Location head, tail; // FRAME_RUN_NOWHERE if it lacks that end
-} RegisterLocations;
-
-#define FRAME_RUN_NOWHERE UINT32_MAX
-
 // It is always at the start of a frame.
 typedef struct {
     const FrameLogic *frames;
     const Probes *probes;
-    RegisterLocations *locations;
+    ElectronPlace *locations;
     EventSim sim; // whose taps are the firings, and then `fails`
     bool *pulsed; // by input
     uint32_t probation;

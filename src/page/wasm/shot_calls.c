@@ -26,9 +26,7 @@ EXPORT(void, shot_fit, void)
 
 EXPORT(void, shot_orbit, double azimuth, double elevation)
 {
-    Angles *angles = &view.shot.camera.angles;
-    angles->azimuth = remainder(angles->azimuth + azimuth, 360);
-    angles->elevation = fmin(fmax(angles->elevation + elevation, -90), 90);
+    camera_orbit(&view.shot.camera, azimuth, elevation);
 }
 
 EXPORT(void, shot_pan, double x, double y)

@@ -34,9 +34,9 @@ static Vec3 origin_of(Box bricks, uint64_t index)
     return vec3_scale(box_cell(bricks, index), BRICK_SIDE);
 }
 
-BoxWalk box_walk(const Circuit *circuit, Box asked)
+BoxWalk box_walk(const Circuit *circuit, Box box)
 {
-    const Box box = box_overlap(asked, box_of_size(circuit->size));
+    box = box_overlap(box, box_of_size(circuit->size));
     return (BoxWalk){.circuit = circuit, box, box_is_empty(box) ? box : bricks_of(box)};
 }
 

@@ -8,7 +8,9 @@ void exposure_free(Exposure *exposure)
 {
     wiring_free(&exposure->wiring);
     free(exposure->cells);
-    *exposure = (Exposure){exposure->length};
+    exposure->cells = NULL;
+    exposure->wiring = (Wiring){0};
+    exposure->time = 0;
 }
 
 float exposure_level(const Exposure *exposure, uint32_t node)

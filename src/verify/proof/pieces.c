@@ -118,6 +118,7 @@ bool pieces_propose(const Circuit *circuit, Pieces *pieces, double deadline, Err
         if (map_get(&taken, piece))
             continue;
         map_put(&taken, piece, true);
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): it holds pointers
         ARRAY_PUSH(*pieces, copy_piece(circuit, &topology, piece));
         if (pieces->count > MOST_PIECES)
             sound = fail_input(

@@ -17,9 +17,6 @@ REQUIRED_FLAGS := -std=c11 -D_GNU_SOURCE -pthread -fPIC -fvisibility=hidden -iqu
 # GLFW is loaded at run time.
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(filter-out glfw3,$(MODULES)) 2>/dev/null) -lgif -lresolv -pthread -ldl -lm
 
-# This spares a program with a large heap most of its page faults.
-HUGE_PAGES := GLIBC_TUNABLES=glibc.malloc.hugetlb=1
-
 # A recipe that starts with $(call step,NAME) prints one short line.
 step = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '%-5s %s\n' $(1) $(@:$(BUILD)/obj/%=%);)) \
 	mkdir -p $(@D);

@@ -52,14 +52,14 @@ $(BUILD)/tests/exhaustion: TEST_LINK_FLAGS := \
 	$(foreach name,malloc calloc reallocarray aligned_alloc strndup open_memstream vasprintf,-Xlinker --wrap=$(name))
 
 $(UNIT_TARGETS): test-%: $(BUILD)/tests/%
-	$(TEST_ENV) $(HUGE_PAGES) $<
+	$(TEST_ENV) $<
 
 # Under another name llvmpipe passes for a GPU, and so times its work shapes.
 test-compute-gpu test-vertex-gpu: GL_LIMIT := force_gl_renderer=GPU
 test-vertex test-vertex-2: GL_LIMIT := $(ONLY_GL_42)
 test-fragment: GL_LIMIT := $(ONLY_ES_20)
 $(ENGINE_TARGETS): test-%: $(BUILD)/tests/engines
-	$(TEST_ENV) $(HUGE_PAGES) $(GL_LIMIT) $< $(subst -, ,$*)
+	$(TEST_ENV) $(GL_LIMIT) $< $(subst -, ,$*)
 
 # On circuits as small as these, llvmpipe's threads would spend most of their time on waking each other.
 $(CLI_TARGETS): bats/%: $(BUILD)/wwsim | test-packages

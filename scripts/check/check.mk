@@ -23,8 +23,9 @@ TIDY_FLAGS = $(REQUIRED_FLAGS) -iquote tests/support
 # Its size_t has 32 bits, which is enough within the limits of a page.
 tidy/src/page/wasm/%: TIDY_FLAGS = $(WASM_FLAGS) $(WARNINGS) -Wno-shorten-64-to-32
 
+# The analyser roams over a large heap, and does so a little faster on huge pages.
 $(TIDY_TARGETS): tidy/%: | lint-packages
-	@$(HUGE_PAGES) clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>/dev/null
+	@GLIBC_TUNABLES=glibc.malloc.hugetlb=1 clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>/dev/null
 
 # Where all was built with -Werror already, as in CI, nothing need be compiled again.
 typecheck: | lint-packages

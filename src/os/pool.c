@@ -113,6 +113,20 @@ static void *work(void *argument)
     }
 }
 
+// A kernel may leave a new thread on its creator's CPU for longer than a short run lasts. So it is
+// moved off that CPU, and then set free again. If that cannot be done, it only costs time.
+static void send_away(pthread_t thread)
+{
+    cpu_set_t allowed;
+    const int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)here, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+}
+
 static void start_workers(Pool *pool)
 {
     pool->workers = memory_check(aligned_alloc(CACHE_LINE, (size_t)pool->threads * sizeof(Worker)));
@@ -127,6 +141,8 @@ static void start_workers(Pool *pool)
         // Fewer threads give the same result, only later.
         if (pthread_create(&worker->thread, NULL, work, worker) != 0)
             pool->threads = i;
+        else
+            send_away(worker->thread);
     }
 }
 

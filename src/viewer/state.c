@@ -39,11 +39,23 @@ static void choose_colors(Viewer *viewer)
     viewer->playback.change = MAX(viewer->playback.change, CHANGED_CELLS);
 }
 
+static void make_room_for_legend(Viewer *viewer)
+{
+    Camera *camera = &viewer->shot.camera;
+    const ColorBy by = viewer->chosen_colors;
+    const int32_t room =
+        by ? legend_height(coloring_legend_lines(by), camera->width, camera->height) : 0;
+    if (room != camera->inset_bottom)
+        viewer_recast(viewer);
+    camera->inset_bottom = room;
+}
+
 static bool step_and_upload(Viewer *viewer)
 {
     Playback *playback = &viewer->playback;
     Scene *scene = &viewer->scene;
     choose_colors(viewer);
+    make_room_for_legend(viewer);
     // Delays may be measured from the heads, which must be those of the file.
     if (playback->change == CHANGED_FILE) {
         scene_forget(scene);

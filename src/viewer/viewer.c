@@ -36,19 +36,13 @@ static bool follow_size(Viewer *viewer)
     if (width < 1 || height < 1)
         return false;
     const int32_t help = hud_help_width(viewer, width, height);
-    const int32_t legend =
-        viewer->chosen_colors
-            ? legend_height(coloring_legend_lines(viewer->chosen_colors), width, height)
-            : 0;
-    if (width != camera->width || height != camera->height || help != camera->inset_right ||
-        legend != camera->inset_bottom)
+    if (width != camera->width || height != camera->height || help != camera->inset_right)
         viewer_recast(viewer);
     // The picture shrinks to make room for the help, and so still shows as much.
     camera->span *= (double)MAX(width - camera->inset_right, 1) / (width - help);
     camera->width = width;
     camera->height = height;
     camera->inset_right = help;
-    camera->inset_bottom = legend;
     return true;
 }
 

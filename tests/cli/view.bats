@@ -80,7 +80,11 @@ title_matches() {
 @test "render draws what is on screen, from the options that E prints" {
     open_viewer "$PATTERNS/crossing.vox"
     xdotool mousedown 1 mousemove_relative 30 10 mouseup 1 click 4 mousedown 3 mousemove_relative 9 5 mouseup 3
-    press_for picture.png n n k bracketleft e p
+    # The keys arrive together, with no frame between them.
+    kill -STOP "$VIEWER"
+    xdotool key n n k bracketleft e p
+    kill -CONT "$VIEWER"
+    eventually test -e picture.png
     close_viewer
     xargs wwsim render "$PATTERNS/crossing.vox" -o rendered.png <"$SCRATCH/printed"
     python -c "from grids import *

@@ -47,23 +47,22 @@ bool grid_equal(const Grid *a, const Grid *b)
     return memcmp(a->cells, b->cells, vec3_volume(a->size)) == 0;
 }
 
-// Adds a head to the count of each of its neighbours in the grid.
-static void count_head(const Grid *grid, Vec3 head, uint8_t *restrict heads_around)
+static bool is_neighbor(Vec3 offset, Neighborhood neighborhood)
 {
-    // A neighbour is one cell away along this many axes at most.
-    const int32_t most_axes = grid->neighborhood == 6 ? 1 : grid->neighborhood == 18 ? 2 : 3;
+    const int distance = abs(offset.x) + abs(offset.y) + abs(offset.z);
+    return distance == 1 || (distance == 2 && neighborhood != 6) ||
+           (distance == 3 && neighborhood == 26);
+}
+
+// Adds a head to the count of each of its neighbours in the grid.
+static void count_head(const Grid *grid, Vec3 head, uint8_t *heads_around)
+{
     const Vec3 size = grid->size;
-    for (int32_t z = MAX(head.z - 1, 0); z < MIN(head.z + 2, size.z); z++) {
-        for (int32_t y = MAX(head.y - 1, 0); y < MIN(head.y + 2, size.y); y++) {
-            const int32_t axes = (z != head.z) + (y != head.y);
-            uint8_t *in_line = &heads_around[index_of(grid, vec3(head.x, y, z))];
-            in_line[0] += axes > 0 && axes <= most_axes;
-            if (head.x > 0)
-                in_line[-1] += axes < most_axes;
-            if (head.x < size.x - 1)
-                in_line[1] += axes < most_axes;
-        }
-    }
+    for (int32_t z = MAX(head.z - 1, 0); z < MIN(head.z + 2, size.z); z++)
+        for (int32_t y = MAX(head.y - 1, 0); y < MIN(head.y + 2, size.y); y++)
+            for (int32_t x = MAX(head.x - 1, 0); x < MIN(head.x + 2, size.x); x++)
+                heads_around[index_of(grid, vec3(x, y, z))] +=
+                    is_neighbor(vec3(x - head.x, y - head.y, z - head.z), grid->neighborhood);
 }
 
 static uint8_t next_state(uint8_t cell, uint8_t heads_around)

@@ -37,7 +37,7 @@ Span span_trim(Span span)
 
 bool span_is(Span span, const char *text)
 {
-    return span.size == strlen(text) && span_starts(span, text);
+    return span_equals(span, span_of(text));
 }
 
 bool span_is_any_case(Span span, const char *text)

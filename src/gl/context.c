@@ -138,13 +138,6 @@ bool gl_check(GlContext *context, const char *doing, Error *error)
     return false;
 }
 
-int32_t gl_limit(GLenum name)
-{
-    GLint value = 0;
-    glGetIntegerv(name, &value);
-    return value;
-}
-
 bool gl_require(const char *limit_name, int64_t limit, int64_t needed, Error *error)
 {
     if (needed <= limit)

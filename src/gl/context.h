@@ -30,7 +30,13 @@ bool gl_use(GlContext *context, Error *error);
 // Fails if GL has reported an error or a reset. `doing` completes "while ...".
 bool gl_check(GlContext *context, const char *doing, Error *error);
 
-int32_t gl_limit(GLenum name);
+static inline int32_t gl_limit(GLenum name)
+{
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
 // Fails, naming the limit and both numbers, if `needed` is over it.
 bool gl_require(const char *limit_name, int64_t limit, int64_t needed, Error *error);
 #define GL_REQUIRE(limit, needed, error) gl_require(#limit, gl_limit(limit), needed, error)

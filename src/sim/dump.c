@@ -13,8 +13,7 @@ bool dump_memory(const Circuit *circuit, const MemoryRecord *memory, Pool *pool,
     const SimOptions options = {.run = {.choice.cpu_only = true,
                                         .engine_options.pool = pool,
                                         .expected_generations = wait}};
-    Circuit *copy = circuit_copy(circuit, error);
-    Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
+    Sim *sim = sim_create_from_copy(circuit, &options, error);
     const Circuit *later =
         sim && sim_advance(sim, circuit->generation + wait, error) ? sim_cells(sim, error) : NULL;
     const bool read = later && contents_read(later, memory, bytes, error);

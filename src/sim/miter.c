@@ -9,8 +9,7 @@ bool miter_create(Miter *miter, Circuit *circuit, uint64_t cycle, SimOptions opt
         !sim_cells(miter->resting, error))
         return false;
     miter->start = circuit_copy(sim_layout(miter->resting), error);
-    Circuit *copy = miter->start ? circuit_copy(miter->start, error) : NULL;
-    miter->pulsed = copy ? sim_create(copy, &options, error) : NULL;
+    miter->pulsed = miter->start ? sim_create_from_copy(miter->start, &options, error) : NULL;
     return miter->pulsed && sim_watch_all(miter->pulsed, error) &&
            sim_watch_all(miter->resting, error);
 }

@@ -159,6 +159,12 @@ Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error)
     return NULL;
 }
 
+Sim *sim_create_from_copy(const Circuit *circuit, const SimOptions *options, Error *error)
+{
+    Circuit *copy = circuit_copy(circuit, error);
+    return copy ? sim_create(copy, options, error) : NULL;
+}
+
 void sim_destroy(Sim *sim)
 {
     if (!sim)

@@ -27,6 +27,7 @@ typedef struct {
 
 // Takes over `circuit`, even if it fails and returns NULL.
 Sim *sim_create(Circuit *circuit, const SimOptions *options, Error *error);
+Sim *sim_create_from_copy(const Circuit *circuit, const SimOptions *options, Error *error);
 void sim_destroy(Sim *sim);
 
 uint64_t sim_generation(const Sim *sim);

@@ -33,8 +33,7 @@ bool bench_open(Bench *bench, const Circuit *circuit, Error *error)
 {
     *bench = (Bench){pool_create(1)};
     const SimOptions options = bench_options(bench->pool);
-    Circuit *copy = circuit_copy(circuit, error);
-    bench->sim = copy ? sim_create(copy, &options, error) : NULL;
+    bench->sim = sim_create_from_copy(circuit, &options, error);
     return bench->sim && sim_watch_all(bench->sim, error);
 }
 

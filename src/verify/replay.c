@@ -82,8 +82,7 @@ static bool run_until(void *subject, const Step *step, uint64_t *reached)
     Error *error = recording->error;
     SimOptions options = recording->options;
     options.stimuli = &recording->replay->stimuli;
-    Circuit *copy = circuit_copy(recording->circuit, error);
-    Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
+    Sim *sim = sim_create_from_copy(recording->circuit, &options, error);
     const uint64_t last = recording->generation + step->number;
     const bool searched =
         sim && sim_advance(sim, recording->generation, error) &&

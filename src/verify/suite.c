@@ -34,8 +34,7 @@ static uint64_t expected_generations(const FixtureRun *run)
 
 static bool add_sim(FixtureRun *run, SimOptions options, bool is_last, Error *error)
 {
-    Circuit *circuit = circuit_copy(run->fixture->circuit, error);
-    Sim *sim = circuit ? sim_create(circuit, &options, error) : NULL;
+    Sim *sim = sim_create_from_copy(run->fixture->circuit, &options, error);
     if (!sim)
         return false;
     // Of several engines, those too small for this circuit stand aside, unless none would be left.

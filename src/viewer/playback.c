@@ -66,8 +66,7 @@ static bool take_input(Playback *playback, ViewInput *input, Error *error)
     options.observer = has_time;
     options.observer_context = playback;
     options.run.expected_generations = MAX(first_steps, TYPICAL_GENERATIONS);
-    Circuit *copy = circuit_copy(input->loaded.circuit, error);
-    Sim *sim = copy ? sim_create(copy, &options, error) : NULL;
+    Sim *sim = sim_create_from_copy(input->loaded.circuit, &options, error);
     if (!sim)
         return false;
     sim_destroy(playback->sim);

@@ -15,13 +15,6 @@ bool gl_check(GlContext *context, const char *doing, Error *error)
     return true;
 }
 
-int32_t gl_limit(GLenum name)
-{
-    GLint limit = 0;
-    glGetIntegerv(name, &limit);
-    return limit;
-}
-
 bool gl_require(const char *limit_name, int64_t limit, int64_t needed, Error *error)
 {
     return needed <= limit || fail_system(error, "it is over the device's %s", limit_name);

@@ -37,8 +37,7 @@ static bool apply_fault(Circuit *circuit, const FaultList *fault_list, size_t fa
 static bool judge(const Test *test, const Circuit *faulty, const Map *changed, SimOptions options,
                   bool *caught, Error *error)
 {
-    Circuit *copy = circuit_copy(faulty, error);
-    const TestSim sim = {copy ? sim_create(copy, &options, error) : NULL, options};
+    const TestSim sim = {sim_create_from_copy(faulty, &options, error), options};
     if (!sim.sim)
         return false;
     TestRun test_run = {test, &sim, 1, .uncompared = changed};

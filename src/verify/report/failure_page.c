@@ -83,8 +83,7 @@ bool failure_page_write(const FailurePage *page, const char *path, Error *error)
         page_check_size(page->loaded, 0, options.last, error) &&
         replay_record(page->test_run->test, failure->is_in_table ? &failure->series : NULL,
                       options.last, page->loaded, tested, &replay, error);
-    Circuit *circuit = is_recorded ? circuit_copy(page->loaded, error) : NULL;
-    Sim *sim = circuit ? sim_create(circuit, &replaying, error) : NULL;
+    Sim *sim = is_recorded ? sim_create_from_copy(page->loaded, &replaying, error) : NULL;
     const bool written = sim && sim_advance(sim, first, error) &&
                          page_write(sim, &options, path, &(PageSummary){0}, error);
     sim_destroy(sim);

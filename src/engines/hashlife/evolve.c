@@ -17,7 +17,7 @@ bool evolver_has_room(Evolver *evolver)
 
 void evolver_forget_numbers(Evolver *evolver)
 {
-    evolver->allocator.next = evolver->allocator.end = 0;
+    evolver->allocator.nodes = evolver->allocator.tiles = (Allotment){0};
     if (evolver->watch_cache)
         memset(evolver->watch_cache, 0, CACHE_ENTRIES * sizeof(CacheEntry));
 }

@@ -22,6 +22,7 @@ enum {
     PLACE_HINTS = 256,
     GROUP_NODES = 16,                                   // that go through the recursion together
     SPARE_NODES = 5 * GROUP_NODES + NODES_AN_ALLOTMENT, // for each thread, beside a column's
+    SPARE_TILES = MOST_QUEUED_LAYERS + TILES_AN_ALLOTMENT,
 };
 
 typedef enum {

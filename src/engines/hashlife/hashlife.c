@@ -59,7 +59,7 @@ static bool survey(HashLife *life, Error *error)
     for (size_t i = 0; i < threads; i++) {
         Evolver *evolver = &life->leaper.evolvers[i];
         evolver->spare_nodes = threads * (SPARE_NODES + layers);
-        evolver->spare_tiles = threads * (MOST_QUEUED_LAYERS + layers);
+        evolver->spare_tiles = threads * (SPARE_TILES + layers);
         if (!block_reserve(&evolver->block, layers, error))
             return false;
     }

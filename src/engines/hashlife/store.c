@@ -113,29 +113,30 @@ bool store_reserve(Store *store, size_t nodes, size_t tiles)
                 store->nodes.count + nodes + NODES_AN_ALLOTMENT, &store->node_index);
     store->tiles.items =
         enlarge(store, &tile, store->tiles.items, store->tiles.count, &store->tiles.capacity,
-                store->tiles.count + tiles, &store->tile_index);
+                store->tiles.count + tiles + TILES_AN_ALLOTMENT, &store->tile_index);
     return store_has_room(store, nodes, tiles);
 }
 
 // Numbers that are never used must look like garbage to a collection, so they are cleared.
-static void take_allotment(Allocator *allocator)
+// NOLINTNEXTLINE(readability-non-const-parameter)
+static Allotment take_allotment(void *items, size_t *count, uint32_t wanted, size_t item_bytes)
 {
-    Store *store = allocator->store;
-    allocator->next =
-        (NodeId)__atomic_fetch_add(&store->nodes.count, NODES_AN_ALLOTMENT, __ATOMIC_RELAXED);
-    allocator->end = allocator->next + NODES_AN_ALLOTMENT;
-    memset(&store->nodes.items[allocator->next], 0, NODES_AN_ALLOTMENT * sizeof(Node));
+    const size_t first = __atomic_fetch_add(count, wanted, __ATOMIC_RELAXED);
+    memset((char *)items + first * item_bytes, 0, wanted * item_bytes);
+    return (Allotment){(uint32_t)first, (uint32_t)first + wanted};
 }
 
 // Returns 0 if the slot now has a new node, and otherwise what another thread has put there.
 static inline uint32_t try_new_node(Allocator *allocator, uint32_t *slot, uint32_t tag, NodeKey key,
                                     uint8_t level)
 {
-    if (allocator->next == allocator->end)
-        take_allotment(allocator);
-    Node *node = &allocator->store->nodes.items[allocator->next];
+    Store *store = allocator->store;
+    if (allocator->nodes.next == allocator->nodes.end)
+        allocator->nodes = take_allotment(store->nodes.items, &store->nodes.count,
+                                          NODES_AN_ALLOTMENT, sizeof(Node));
+    Node *node = &store->nodes.items[allocator->nodes.next];
     *node = (Node){key, .result = NO_NODE, .level = level};
-    const uint32_t winner = index_claim(slot, tag | allocator->next);
+    const uint32_t winner = index_claim(slot, tag | allocator->nodes.next);
     // The index is filled again from the nodes, and must not take in one that was never made.
     if (winner)
         *node = (Node){0};
@@ -155,7 +156,7 @@ INLINE NodeId find_node(Allocator *allocator, NodeKey key, uint8_t level)
         if (!entry)
             entry = try_new_node(allocator, slot, tag, key, level);
         if (!entry)
-            return allocator->next++;
+            return allocator->nodes.next++;
         const NodeId id = index_match(index, entry, tag);
         if (id && same_key(store->nodes.items[id].key, key))
             return id;
@@ -198,24 +199,31 @@ void make_nodes(Allocator *allocator, const NodeKey *keys, size_t count, uint8_t
             ids[i] = make_node(allocator, keys[i], level);
 }
 
-static uint32_t find_tile(Store *store, const Tile *tile, uint64_t hash)
+// As try_new_node.
+static uint32_t try_new_tile(Allocator *allocator, uint32_t *slot, uint32_t tag, const Tile *tile)
 {
+    Store *store = allocator->store;
+    if (allocator->tiles.next == allocator->tiles.end)
+        allocator->tiles = take_allotment(store->tiles.items, &store->tiles.count,
+                                          TILES_AN_ALLOTMENT, sizeof(Tile));
+    store->tiles.items[allocator->tiles.next] = *tile;
+    const uint32_t winner = index_claim(slot, tag | allocator->tiles.next);
+    if (winner)
+        store->tiles.items[allocator->tiles.next] = (Tile){0};
+    return winner;
+}
+
+static uint32_t find_tile(Allocator *allocator, const Tile *tile, uint64_t hash)
+{
+    const Store *store = allocator->store;
     const HashIndex *index = &store->tile_index;
     const uint32_t tag = index_tag(index, hash);
-    uint32_t spare = 0;
     for (uint32_t *slot = index_bucket(index, hash);; slot = index_next_slot(index, slot)) {
         uint32_t entry = SHARED_LOAD(*slot);
-        if (!entry) {
-            if (!spare)
-                spare = (uint32_t)__atomic_fetch_add(&store->tiles.count, 1, __ATOMIC_RELAXED);
-            store->tiles.items[spare] = *tile;
-            entry = index_claim(slot, tag | spare);
-            if (!entry)
-                return spare;
-            // No search is for a tile without wire, but a twin could be found in place of the
-            // first.
-            store->tiles.items[spare] = (Tile){0};
-        }
+        if (!entry)
+            entry = try_new_tile(allocator, slot, tag, tile);
+        if (!entry)
+            return allocator->tiles.next++;
         const uint32_t id = index_match(index, entry, tag);
         if (id && memcmp(&store->tiles.items[id], tile, sizeof *tile) == 0)
             return id;
@@ -231,8 +239,8 @@ NodeId make_layer(Allocator *allocator, const Tile *tile, uint32_t z, NodeId abo
 {
     if (!tile_has_wire(tile))
         return above;
-    return make_node(allocator,
-                     layer_key(find_tile(allocator->store, tile, hash_tile(tile)), z, above), 0);
+    return make_node(allocator, layer_key(find_tile(allocator, tile, hash_tile(tile)), z, above),
+                     0);
 }
 
 // As in make_nodes, each pass fetches what a later one will read.
@@ -252,7 +260,7 @@ void flush_layers(Allocator *allocator)
     }
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(&store->nodes.items[index_guess(&store->node_index, likely_nodes[i])]);
-        tiles[i] = find_tile(store, &layers[i].tile, layers[i].hash);
+        tiles[i] = find_tile(allocator, &layers[i].tile, layers[i].hash);
     }
     for (size_t i = 0; i < count; i++)
         *layers[i].column =

@@ -59,7 +59,8 @@ typedef struct {
 } Store;
 
 enum {
-    NODES_AN_ALLOTMENT = 64,
+    NODES_AN_ALLOTMENT = 256,
+    TILES_AN_ALLOTMENT = 32,
     MOST_KEYS_AT_ONCE = 80,
     MOST_QUEUED_LAYERS = 16,
 };
@@ -71,10 +72,15 @@ typedef struct {
     NodeId *column;
 } QueuedLayer;
 
-// One thread's access to the store. It takes numbers for its nodes an allotment at a time.
+typedef struct {
+    uint32_t next, end;
+} Allotment;
+
+// One thread's access to the store. It takes numbers an allotment at a time, since each change to
+// the store's counts takes their cache line from every other core.
 typedef struct {
     Store *store;
-    NodeId next, end; // must be reset by a collection
+    Allotment nodes, tiles; // must be reset by a collection
     QueuedLayer queue[MOST_QUEUED_LAYERS];
     size_t queued;
 } Allocator;
@@ -84,7 +90,7 @@ void store_free(Store *store);
 static inline bool store_has_room(const Store *store, size_t nodes, size_t tiles)
 {
     return SHARED_LOAD(store->nodes.count) + nodes + NODES_AN_ALLOTMENT < store->nodes.capacity &&
-           SHARED_LOAD(store->tiles.count) + tiles < store->tiles.capacity;
+           SHARED_LOAD(store->tiles.count) + tiles + TILES_AN_ALLOTMENT < store->tiles.capacity;
 }
 
 // Makes room for so many more nodes and tiles, if the store may grow that far. It may then move.

@@ -46,6 +46,8 @@ LIBRARY_OBJECTS := $(call objects,$(filter-out src/cli/%,$(SOURCES))) $(EMBEDDED
 KERNEL_SOURCES := $(filter %kernel.c,$(SOURCES))
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 LIBRARY_OBJECTS += $(foreach set,avx2 avx512,$(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.$(set).o))
+# Without it, a prefetch for writing is compiled as one for reading.
+$(BUILD)/obj/src/engines/hashlife/%.o: EXTRA_FLAGS := -mprfchw
 endif
 
 .PHONY: all library patterns pictures clean

@@ -78,6 +78,12 @@ static inline uint32_t index_guess(const HashIndex *index, IndexSearch search)
     return index_match(index, least ^ search.tag, search.tag);
 }
 
+// Starts to take the bucket from the other cores' caches, which a claim would otherwise wait for.
+static inline void index_prepare_claim(IndexSearch search)
+{
+    __builtin_prefetch(search.bucket, 1);
+}
+
 // Fills an empty slot and returns 0, or returns what another thread has just put there.
 // NOLINTNEXTLINE(readability-non-const-parameter)
 static inline uint32_t index_claim(uint32_t *slot, uint32_t entry)

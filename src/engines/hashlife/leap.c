@@ -5,7 +5,7 @@
 enum {
     LAYERS_WORTH_SHARING = 8,
     NODES_A_LAYER = 4, // that take about as long
-    HANDFULS = 2,      // of squares, in each thread's share of a half leap
+    HANDFULS = 4,      // of squares, in each thread's share of a half leap
 };
 
 typedef struct {

@@ -187,6 +187,8 @@ void make_nodes(Allocator *allocator, const NodeKey *keys, size_t count, uint8_t
         unguessed += (ids[i] == 0) > is_empty(keys[i]);
         __builtin_prefetch(&nodes[ids[i]]);
     }
+    for (size_t i = 0; i < unguessed; i++)
+        index_prepare_claim(searches[places[i]]);
     for (size_t i = 0; i < unguessed; i++) {
         const size_t at = places[i];
 #pragma GCC unroll 4
@@ -243,6 +245,11 @@ NodeId make_layer(Allocator *allocator, const Tile *tile, uint32_t z, NodeId abo
                      0);
 }
 
+static IndexSearch search_layer(const Store *store, const QueuedLayer *layer, uint32_t tile)
+{
+    return index_search(&store->node_index, hash_key(layer_key(tile, layer->z, *layer->column)));
+}
+
 // As in make_nodes, each pass fetches what a later one will read.
 void flush_layers(Allocator *allocator)
 {
@@ -252,15 +259,19 @@ void flush_layers(Allocator *allocator)
     IndexSearch likely_nodes[MOST_QUEUED_LAYERS];
     uint32_t tiles[MOST_QUEUED_LAYERS];
     for (size_t i = 0; i < count; i++) {
-        const uint32_t likely_tile =
-            index_guess(&store->tile_index, index_search(&store->tile_index, layers[i].hash));
-        tile_prefetch(&store->tiles.items[likely_tile]);
-        likely_nodes[i] = index_search(
-            &store->node_index, hash_key(layer_key(likely_tile, layers[i].z, *layers[i].column)));
+        const IndexSearch search = index_search(&store->tile_index, layers[i].hash);
+        tiles[i] = index_guess(&store->tile_index, search);
+        tile_prefetch(&store->tiles.items[tiles[i]]);
+        if (!tiles[i])
+            index_prepare_claim(search);
+        likely_nodes[i] = search_layer(store, &layers[i], tiles[i]);
     }
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(&store->nodes.items[index_guess(&store->node_index, likely_nodes[i])]);
+        const uint32_t likely_tile = tiles[i];
         tiles[i] = find_tile(allocator, &layers[i].tile, layers[i].hash);
+        if (tiles[i] != likely_tile)
+            index_prepare_claim(search_layer(store, &layers[i], tiles[i]));
     }
     for (size_t i = 0; i < count; i++)
         *layers[i].column =

@@ -61,6 +61,7 @@ verilog yosys program yosys
 verilog iverilog program iverilog
 bench golly program bgolly
 bench python3 program python3
+bench time program /usr/bin/time
 bench python3-numpy dpkg
 bench yosys program yosys
 bench iverilog program iverilog

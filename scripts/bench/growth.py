@@ -105,4 +105,4 @@ def growth(bench: Bench) -> None:
     at_most("diodes", "`build`", "the time for one input to 150 diodes, for 1,900", 30,
             ratio(diodes, 150, lambda result: result.seconds, 1900))
     at_most("firings", "", "the memory for 10x 10^6 firings that no line reads", 1.5,
-            ratio(unread_firings, 10**6, lambda result: result.peak_megabytes))
+            ratio(unread_firings, 10**6, lambda result: result.peak_megabytes()))

@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
@@ -20,13 +21,19 @@ GOLLY_CIRCUITS = GOLLY / "Patterns/WireWorld"
 
 @dataclass(frozen=True)
 class Run:
+    words: Sequence[str]
     seconds: float
-    peak_megabytes: float
     output: str
 
     @property
     def summary(self) -> dict[str, Any]:
         return dict(json.loads(self.output))
+
+    def peak_megabytes(self) -> float:
+        """Runs it again under a small parent, since a child of Python inherits Python's peak."""
+        with tempfile.NamedTemporaryFile("r") as report:
+            run(["/usr/bin/time", "-f", "%M", "-o", report.name, *self.words])
+            return int(report.read()) * 1024 / 1e6
 
 
 def run(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Run:
@@ -35,11 +42,9 @@ def run(command: Sequence[object], environment: Mapping[str, str] | None = None)
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
                           env={**os.environ, **(environment or {})}) as process:
         output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise SystemExit(f"exit {process.returncode}: {' '.join(words)}\n{output}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
+    return Run(words, time.perf_counter() - start, output)
 
 
 def interleave(sides: Mapping[str, Callable[[], float]],
@@ -53,7 +58,7 @@ class Bench:
     def __init__(self, build: Path) -> None:
         self.wwsim = build / "wwsim"
         self.folder = build / "bench"
-        self.peaks: dict[tuple[str, str], float] = {}
+        self.runs: dict[tuple[str, str], Run] = {}  # the latest that wrote no file
         self.devices: dict[str, str] = {}
         self.expected: dict[tuple[str, int], tuple[Path, dict[str, Any]]] = {}
 
@@ -120,7 +125,7 @@ class Bench:
         if any(result.summary[key] != expected[key] for key in ("heads", "tails", "conductors")):
             raise SystemExit(f"{engine} is wrong on {name}: {result.summary} is not {expected}")
         if "-o" not in more:
-            self.peaks[name, engine] = result.peak_megabytes
+            self.runs[name, engine] = result
         if not kernel:
             self.devices[result.summary["engine"]] = result.summary["device"]
         return result

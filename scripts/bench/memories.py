@@ -47,7 +47,7 @@ def memories(bench: Bench) -> None:
     cycle = small.summary["cycle"]
     row("1 KiB of RAM", "`build`", "a cycle of at most 1,500", f"{cycle:,}", cycle <= 1500)
     density("16 KiB of RAM", large, 16384, 40)
-    memory("16 KiB of RAM", "`build`", 2000, large.peak_megabytes)
+    memory("16 KiB of RAM", "`build`", 2000, large.peak_megabytes())
     times = interleave({"small": lambda: ram(1024).seconds, "large": lambda: ram(16384).seconds}, 3)
     at_most("16 KiB of RAM", "`build`", "the time for 1 KiB", 30, times["large"] / times["small"])
 

@@ -42,7 +42,7 @@ def soup(bench: Bench) -> None:
     for engine, least in {"compute": 120, "vertex": 60, **kernels}.items():
         faster("soup", f"`simd`, {engine}" if engine in kernels else f"`{engine}`",
                f"{least:,}x the baseline", least, times[engine], times["baseline"])
-    memory("soup", "`simd`", 150, bench.peaks["soup", "simd"])
+    memory("soup", "`simd`", 150, bench.runs["soup", "simd"].peak_megabytes())
     for engine in ("compute", "simd"):
         faster("idle", f"`{engine}`", "25x itself on `soup`", 25, times[f"idle {engine}"],
                times[engine])
@@ -52,9 +52,9 @@ def soup(bench: Bench) -> None:
            times["sparse far"], 3 * times["baseline"])
     faster("soup", "`simd`", "loading, set-up and read-back before 250 generations", 1,
            times["loading"], 250 * times["simd"])
-    memory("sparse", "`auto`", 200, bench.peaks["sparse", "auto"])
+    memory("sparse", "`auto`", 200, bench.runs["sparse", "auto"].peak_megabytes())
     memory("sparse", "`info`", 100,
-           run([bench.wwsim, "info", bench.circuit("sparse")]).peak_megabytes)
+           run([bench.wwsim, "info", bench.circuit("sparse")]).peak_megabytes())
 
 
 def slices(bench: Bench) -> None:
@@ -121,7 +121,8 @@ def scaling(bench: Bench) -> None:
         at_most(f"{name}10", f"`{engine}`", f"the time a generation of `{name}`", most,
                 times["10"] / times[""])
         at_most(f"{name}10", f"`{engine}`", f"the memory of `{name}`", 12,
-                bench.peaks[f"{name}10", engine] / bench.peaks[name, engine])
+                bench.runs[f"{name}10", engine].peak_megabytes()
+                / bench.runs[name, engine].peak_megabytes())
         if engine != "simd":
             continue
         for size, scale in (("", 1), ("10", 10)):

@@ -58,8 +58,9 @@ static void hash_nodes(const void *items, size_t first, size_t count, uint64_t *
 
 static void hash_tiles(const void *items, size_t first, size_t count, uint64_t *hashes)
 {
+    const Tile *tiles = (const Tile *)items + first;
     for (size_t i = 0; i < count; i++)
-        hashes[i] = hash_tile((const Tile *)items + first + i);
+        hashes[i] = tile_has_wire(&tiles[i]) ? hash_tile(&tiles[i]) : 0;
 }
 
 void store_reindex(Store *store)
@@ -117,7 +118,7 @@ bool store_reserve(Store *store, size_t nodes, size_t tiles)
     return store_has_room(store, nodes, tiles);
 }
 
-// Numbers that are never used must look like garbage to a collection, so they are cleared.
+// A collection and an index must pass over numbers that are never used, so they are cleared.
 // NOLINTNEXTLINE(readability-non-const-parameter)
 static Allotment take_allotment(void *items, size_t *count, uint32_t wanted, size_t item_bytes)
 {

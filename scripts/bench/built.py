@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import Bench, interleave, run
+from measure import Bench, interleave, peak_megabytes, run
 from report import at_most, duration, faster, memory, row
 
 SAMPLES = Path("../shared/samples/verilog")
@@ -63,7 +63,7 @@ def fibonacci(bench: Bench) -> None:
     }, 3)
     at_most("fibonacci.v", "`build`", f"Yosys's own {duration(times['yosys'])}", 5,
             times["ours"] / times["yosys"])
-    memory("fibonacci.v", "`build`", 2000, run(build).peak_megabytes())
+    memory("fibonacci.v", "`build`", 2000, peak_megabytes(build))
     ours = beside_graph("fibonacci.v", "2,000 cycles", run_cycles(
         bench, circuit, 2000, "valid", "value", [1, 1, 2, 3, 5, 8, 13, 21]))
     faster("fibonacci.v", "`auto`", "2,000 cycles before `bgolly`'s 2^24 of `primes`", 1, ours,

@@ -1,10 +1,10 @@
 """The section that gives ten times the input to whatever should be linear in it, or free."""
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from measure import Bench, Run, interleave, run
+from measure import Bench, interleave, peak_megabytes, run
 from report import at_most
 
 CLOCK = Path("patterns/clock6.ww").resolve()
@@ -87,10 +87,13 @@ def diodes(folder: Path, size: int) -> list[object]:
 
 
 def growth(bench: Bench) -> None:
-    def ratio(case: Case, size: int, measure: Callable[[Run], float], larger: int = 0) -> float:
+    def seconds(command: Sequence[object]) -> float:
+        return run(command).seconds
+
+    def ratio(case: Case, size: int, measure: Callable[[Sequence[object]], float],
+              larger: int = 0) -> float:
         small, large = ([bench.wwsim, *case(bench.folder, n)] for n in (size, larger or 10 * size))
-        figures = interleave({"small": lambda: measure(run(small)),
-                              "large": lambda: measure(run(large))}, 3)
+        figures = interleave({"small": lambda: measure(small), "large": lambda: measure(large)}, 3)
         return figures["large"] / figures["small"]
 
     for case, size, what, most in (
@@ -101,8 +104,8 @@ def growth(bench: Bench) -> None:
             (pulses, 10_000, "cells around 200,000 pulses", 2),
             (waveform, 10**8, "generations of a waveform of period 100,000", 4)):
         at_most(case.__name__, "", f"the time for 10x {size:,} {what}", most,
-                ratio(case, size, lambda result: result.seconds))
+                ratio(case, size, seconds))
     at_most("diodes", "`build`", "the time for one input to 150 diodes, for 1,900", 30,
-            ratio(diodes, 150, lambda result: result.seconds, 1900))
+            ratio(diodes, 150, seconds, 1900))
     at_most("firings", "", "the memory for 10x 10^6 firings that no line reads", 1.5,
-            ratio(unread_firings, 10**6, lambda result: result.peak_megabytes()))
+            ratio(unread_firings, 10**6, peak_megabytes))

@@ -1,7 +1,7 @@
 """The sections that set wwsim beside Golly, from the first generations to the furthest."""
 
 import chart
-from measure import Bench, interleave, run
+from measure import Bench, interleave, peak_megabytes, run
 from report import at_most, count, faster, memory
 
 TICK = 38  # generations, of counter32
@@ -56,7 +56,7 @@ def capped(bench: Bench) -> None:
     ours = bench.simulate("primes", "auto", 2**26, "--memory", "256M")
     faster("primes", "`auto`", "2^26 generations in 256 MiB, 1x `bgolly -M 256`", 1, ours.seconds,
            bench.golly("primes", 2**26, 2**26, "-M", 256).seconds)
-    memory("primes", "`auto`", 2**28 // 10**6, ours.peak_megabytes())
+    memory("primes", "`auto`", 2**28 // 10**6, peak_megabytes(ours.words))
 
 
 def read_counter(bench: Bench, generations: int) -> int:

@@ -29,12 +29,6 @@ class Run:
     def summary(self) -> dict[str, Any]:
         return dict(json.loads(self.output))
 
-    def peak_megabytes(self) -> float:
-        """Runs it again under a small parent, since a child of Python inherits Python's peak."""
-        with tempfile.NamedTemporaryFile("r") as report:
-            run(["/usr/bin/time", "-f", "%M", "-o", report.name, *self.words])
-            return int(report.read()) * 1024 / 1e6
-
 
 def run(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Run:
     words = [str(word) for word in command]
@@ -45,6 +39,13 @@ def run(command: Sequence[object], environment: Mapping[str, str] | None = None)
     if process.returncode:
         raise SystemExit(f"exit {process.returncode}: {' '.join(words)}\n{output}")
     return Run(words, time.perf_counter() - start, output)
+
+
+def peak_megabytes(command: Sequence[object]) -> float:
+    """It runs under a small parent, since a child of Python inherits Python's peak."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        run(["/usr/bin/time", "-f", "%M", "-o", report.name, *command])
+        return int(report.read()) * 1024 / 1e6
 
 
 def interleave(sides: Mapping[str, Callable[[], float]],
@@ -58,7 +59,7 @@ class Bench:
     def __init__(self, build: Path) -> None:
         self.wwsim = build / "wwsim"
         self.folder = build / "bench"
-        self.runs: dict[tuple[str, str], Run] = {}  # the latest that wrote no file
+        self.commands: dict[tuple[str, str], Sequence[str]] = {}  # the latest that wrote no file
         self.devices: dict[str, str] = {}
         self.expected: dict[tuple[str, int], tuple[Path, dict[str, Any]]] = {}
 
@@ -125,7 +126,7 @@ class Bench:
         if any(result.summary[key] != expected[key] for key in ("heads", "tails", "conductors")):
             raise SystemExit(f"{engine} is wrong on {name}: {result.summary} is not {expected}")
         if "-o" not in more:
-            self.runs[name, engine] = result
+            self.commands[name, engine] = result.words
         if not kernel:
             self.devices[result.summary["engine"]] = result.summary["device"]
         return result

@@ -3,7 +3,7 @@
 import random
 
 from built import FIBONACCI
-from measure import Bench, Run, interleave, run
+from measure import Bench, Run, interleave, peak_megabytes, run
 from report import at_most, memory, row
 
 RAM = """module ram #(parameter BYTES = 1024) (input clk, write, input [$clog2(BYTES)-1:0] to, from,
@@ -47,7 +47,7 @@ def memories(bench: Bench) -> None:
     cycle = small.summary["cycle"]
     row("1 KiB of RAM", "`build`", "a cycle of at most 1,500", f"{cycle:,}", cycle <= 1500)
     density("16 KiB of RAM", large, 16384, 40)
-    memory("16 KiB of RAM", "`build`", 2000, large.peak_megabytes())
+    memory("16 KiB of RAM", "`build`", 2000, peak_megabytes(large.words))
     times = interleave({"small": lambda: ram(1024).seconds, "large": lambda: ram(16384).seconds}, 3)
     at_most("16 KiB of RAM", "`build`", "the time for 1 KiB", 30, times["large"] / times["small"])
 

@@ -11,7 +11,7 @@ from gpu import gpu
 from growth import growth
 from horizons import capped, cycles, golly, horizons
 from machine import machine
-from measure import SOUP_CELLS, Bench, interleave, run
+from measure import SOUP_CELLS, Bench, interleave, peak_megabytes, run
 from memories import memories
 from page import page
 from proofs import faults, proofs
@@ -42,7 +42,7 @@ def soup(bench: Bench) -> None:
     for engine, least in {"compute": 120, "vertex": 60, **kernels}.items():
         faster("soup", f"`simd`, {engine}" if engine in kernels else f"`{engine}`",
                f"{least:,}x the baseline", least, times[engine], times["baseline"])
-    memory("soup", "`simd`", 150, bench.runs["soup", "simd"].peak_megabytes())
+    memory("soup", "`simd`", 150, peak_megabytes(bench.commands["soup", "simd"]))
     for engine in ("compute", "simd"):
         faster("idle", f"`{engine}`", "25x itself on `soup`", 25, times[f"idle {engine}"],
                times[engine])
@@ -52,9 +52,9 @@ def soup(bench: Bench) -> None:
            times["sparse far"], 3 * times["baseline"])
     faster("soup", "`simd`", "loading, set-up and read-back before 250 generations", 1,
            times["loading"], 250 * times["simd"])
-    memory("sparse", "`auto`", 200, bench.runs["sparse", "auto"].peak_megabytes())
+    memory("sparse", "`auto`", 200, peak_megabytes(bench.commands["sparse", "auto"]))
     memory("sparse", "`info`", 100,
-           run([bench.wwsim, "info", bench.circuit("sparse")]).peak_megabytes())
+           peak_megabytes([bench.wwsim, "info", bench.circuit("sparse")]))
 
 
 def slices(bench: Bench) -> None:
@@ -121,8 +121,8 @@ def scaling(bench: Bench) -> None:
         at_most(f"{name}10", f"`{engine}`", f"the time a generation of `{name}`", most,
                 times["10"] / times[""])
         at_most(f"{name}10", f"`{engine}`", f"the memory of `{name}`", 12,
-                bench.runs[f"{name}10", engine].peak_megabytes()
-                / bench.runs[name, engine].peak_megabytes())
+                peak_megabytes(bench.commands[f"{name}10", engine])
+                / peak_megabytes(bench.commands[name, engine]))
         if engine != "simd":
             continue
         for size, scale in (("", 1), ("10", 10)):
